@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+# mypy and import-linter cannot follow setuptools' package-dir, so they read the source through links.
+LINKS := .cache/links
+
+.PHONY: demo test check install
+
+demo: $(INSTALLED)
+	$(BIN)/kindof demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+check: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	mkdir -p $(LINKS)/kindof
+	for part in app assets engine jobs; do ln -sfn ../../../$$part $(LINKS)/kindof/$$part; done
+	$(BIN)/mypy -p kindof
+	PYTHONPATH=$(LINKS) $(BIN)/lint-imports --no-cache
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	touch $@

@@ -1,0 +1,9 @@
+"""Errors that a user can cause and mend."""
+
+
+class KindofError(Exception):
+    """Its message says what was wrong, where, and what to do next, and is shown without a traceback."""
+
+
+class UnanswerableError(KindofError):
+    """A run has no answer for one term. Other terms are not affected."""

@@ -1,0 +1,43 @@
+"""What a token is, and the one spelling by which terms and candidates are matched."""
+
+import unicodedata
+
+import regex
+
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
+_TOKEN = regex.compile(
+    rf"""
+    (?:\p{{L}}\.){{2,}}                                     # e.g., U.S.
+    | \d+(?:[.,]\d+)+(?![\p{{L}}\p{{N}}])                   # 3.14
+    | '[sS]\b                                               # the possessive is a token of its own
+    | {_LETTERS} (?:(?:[-&]|'(?![sS]\b)){_LETTERS})*        # HIV-1, R&B, don't
+      (?:(?:\+\+?|\#)(?![\p{{L}}\p{{N}}]))?                 # C++, CD4+, F#
+    | \X
+    """,
+    regex.VERBOSE,
+)
+_PLAIN_FORMS = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2011_", "''\"\"-- ", "\u00ad\u200b\ufeff")
+_NUMBER = regex.compile(r"[\d.,-]+(?:s|st|nd|rd|th)?[+#]*")
+_LETTER = regex.compile(r"\p{L}")
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() and "_" not in text else unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)
+
+
+def tokenise(text: str) -> list[str]:
+    """Words and punctuation marks, in their own case."""
+    return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
+
+
+def normalise(term: str) -> str:
+    """Lower case, one Unicode form, single spaces, no enclosing quotes."""
+    plain = " ".join(_plain(term).lower().split())
+    while len(plain) > 1 and plain[0] == plain[-1] and plain[0] in "'\"`":
+        plain = plain[1:-1].strip()
+    return plain
+
+
+def is_word(token: str) -> bool:
+    """False for markers, numbers and punctuation, which are never offered as candidates."""
+    return bool(_LETTER.search(token)) and token[0] not in "<'" and not _NUMBER.fullmatch(token)
