@@ -1,0 +1,37 @@
+"""Why background work failed, in the user's words."""
+
+import errno
+import signal
+from pathlib import Path
+
+from kindof.engine.errors import KindofError
+
+OUT_OF_MEMORY = "There was not enough memory. Close other programs or choose smaller settings, then try again."
+DISK_FULL = "The disk is full. Free some space, then try again."
+
+# torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
+_MEMORY_SIGNS = ("out of memory", "can't allocate memory", "cannot allocate memory", "not enough memory", "bad_alloc")
+_DISK_SIGNS = ("no space left on device", "disk quota exceeded", "disk is full", "not enough space on the disk")
+
+
+def explain_error(error: BaseException, log: Path) -> str:
+    if isinstance(error, KindofError):
+        return str(error)
+    text = str(error).strip()
+    if isinstance(error, MemoryError) or any(sign in text.lower() for sign in _MEMORY_SIGNS):
+        return OUT_OF_MEMORY
+    if getattr(error, "errno", None) == errno.ENOSPC or any(sign in text.lower() for sign in _DISK_SIGNS):
+        return DISK_FULL
+    summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return f"{summary} (the traceback is in {log})"
+
+
+def explain_exit(code: int, log: Path) -> str:
+    """For a process that ended without saying why."""
+    if code == -9:  # SIGKILL, which has no name on Windows
+        return (
+            "The process was killed, which usually means that the system ran out of memory. "
+            "Close other programs or choose smaller settings, then try again."
+        )
+    cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+    return f"The process stopped unexpectedly ({cause}). Its output is in {log}"
