@@ -29,7 +29,7 @@ def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sh
     """One entry a line from SemEval's two files, as its scorer averages over lines; one a term from a table."""
     entries = _table_entries(path, encoding, sheet) if gold is None else _semeval_entries(path, gold, encoding)
     if not any(entry.hypernyms for entry in entries):
-        raise KindofError(f"{(gold or path).name} holds no hypernyms. Give a file with at least one term's.")
+        raise KindofError(f"{(gold or path).name} holds no hypernyms. Give a file of terms with their hypernyms.")
     return entries
 
 
@@ -49,8 +49,10 @@ def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) ->
                 f"{path.name}, line {row.number}: more cells than headings. "
                 "Put quotation marks around text that holds the separator, or add the missing heading."
             )
-    terms = (_term(row.cell(column), path, row.number) for row in rows)
-    return list(dict.fromkeys(filter(None, terms)))
+    terms = list(dict.fromkeys(filter(None, (_term(row.cell(column), path, row.number) for row in rows))))
+    if not terms:
+        raise KindofError(f'{path.name} has nothing in the column "{table.columns[column]}". Write the terms there.')
+    return terms
 
 
 def read_kinds(path: Path, encoding: str = "utf-8") -> list[str]:
@@ -68,7 +70,12 @@ def read_answer_lines(path: Path, encoding: str = "utf-8") -> list[list[str]]:
         if file.suffix in TABLES - {".tsv"}:
             raise KindofError(f"{path.name} is a table, where a SemEval file is needed. Save it as tab-separated .txt.")
         stripped = map(str.strip, lines(file, encoding))
-        return [[field.strip() for field in line.split("\t")] if line else [] for line in stripped]
+        found = [[field.strip() for field in line.split("\t")] if line else [] for line in stripped]
+    filled = [(number, fields) for number, fields in enumerate(found, 1) if fields]
+    joined = [number for number, (first, *_) in filled if ";" in first or _LIST_COMMA.search(first)]
+    if 2 * len(joined) > len(filled) and all(len(fields) == 1 for _, fields in filled):
+        raise KindofError(f"{path.name}, line {joined[0]}: commas or semicolons part the fields. SemEval's need tabs.")
+    return found
 
 
 def _semeval_entries(path: Path, gold: Path, encoding: str) -> list[Entry]:

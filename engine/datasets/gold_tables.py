@@ -31,11 +31,11 @@ def is_pairs_header(cells: list[str]) -> bool:
 
 
 def is_terms_header(cells: list[str]) -> bool:
-    if cells[-1].lower() in KINDS:
+    roles = [_role(cell) for cell in cells if cell]
+    if cells[-1].lower() in KINDS:  # a line of a SemEval terms file
         return False
-    first = next(cell for cell in cells if cell)
-    named = set(map(_role, cells))
-    return is_pairs_header(cells) or _role(first) in _TERM or ("id" in named and bool(named & set(_TERM)))
+    numbered = "id" in roles and bool(set(roles) & set(_TERM))
+    return is_pairs_header(cells) or numbered or roles[0] in ("word", "candidate", "keyword")
 
 
 def term_column(table: Table, rows: list[Row]) -> int:
@@ -46,6 +46,12 @@ def term_column(table: Table, rows: list[Row]) -> int:
         if len(others) != 1:
             raise KindofError(f'{table.name}: head the column of terms "term". It has {listed(table.columns)}.')
         return others[0]
+    for row in rows[:10]:
+        if row.filled > 1 and _role(row.cells[0]) in ("term", "hyponym") and row.cells[-1].lower() not in KINDS:
+            raise KindofError(
+                f"{table.name}, line {row.number}: this could be the header. "
+                'If it is, delete the rows above it; if not, start with a header row that names "term".'
+            )
     first, *others = _used(rows)
     if others and all(_NUMBER.fullmatch(cell) for cell in _values(rows[1:] or rows, first)):
         raise KindofError(f'{table.name}: the first column holds numbers. Head the column of terms "term".')

@@ -127,7 +127,7 @@ def _decoded(file: File, encoding: str) -> Iterator[tuple[int, str]]:
             number += line_ends.decode(before, final=True).count("\n")
             raise KindofError(
                 f"{file.name}, line {number}: byte 0x{error.object[error.start]:02X} is not {decoder.encoding.name} "
-                "text. Name the file's encoding with --encoding (windows-1252 is usual on Windows), or save it as UTF-8."
+                "text. Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8."
             ) from None
         _refuse_binary(file, number, text)
         yield number, text

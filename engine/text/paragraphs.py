@@ -4,6 +4,7 @@ Wrapping leaves a mark that lists lack: a line that stops in mid-sentence had no
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 
@@ -40,7 +41,7 @@ def _margin(lines: list[str]) -> int | None:
     # Titles of even length are full too, but each starts with a capital, or none ends a sentence.
     run_on = sum(not _starts_item(after) for after in full)
     is_prose = any(_ends_sentence(line) for line in lines) or any(not a and b for a, b in pairwise(lines[3:]))
-    wrapped = len(full) >= max(0.7 * len(broken), 0.1 * len(pairs)) and 2 * run_on >= len(full)
+    wrapped = len(full) >= max(0.7 * len(broken), 0.1 * len(pairs)) and 3 * run_on >= len(full)
     return margin if wrapped and is_prose and margin in _MARGINS else None
 
 
@@ -70,7 +71,9 @@ def _runs_on(line: str, after: str, margin: int) -> bool:
 
 def _reach(line: str, after: str) -> int:
     """How long the line would be with the next word on it."""
-    return len(line) + 1 + len(after.split(maxsplit=1)[0])
+    word = after.split(maxsplit=1)[0]
+    # Chinese and Japanese have no spaces, and break after any character.
+    return len(line) + (1 if unicodedata.east_asian_width(word[0]) == "W" else 1 + len(word))
 
 
 def _ends_sentence(line: str) -> bool:

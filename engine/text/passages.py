@@ -34,7 +34,7 @@ class Passages:
     """Iterable once. `done` of `total` bytes on disk have been read, and `repeats` passages skipped."""
 
     def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
-        self._given = [path.name for path in paths]
+        self._given = [path.name or str(path) for path in paths]
         self._files = [found for path in paths for found in _files_under(path)]
         self._options = options
         self._saw_table = False
@@ -72,7 +72,8 @@ class Passages:
             with open_file(path, name) as outer:
                 for file, stored, length in _members(outer) if outer.suffix == ".zip" else [(outer, size, size)]:
                     for passage in self._passages(file):
-                        self.done = max(self.done, min(end, start + stored * file.raw.tell() // max(length, 1)))
+                        if length:  # a pipe has neither a size nor a position
+                            self.done = max(self.done, min(end, start + stored * file.raw.tell() // length))
                         yield passage
                     start += stored
             self.done = start = end
@@ -130,11 +131,11 @@ def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:
         return
     ids = table.find(options.id_column, "--id-column") if options.id_column else None
     columns = [table.find(column, "--column") for column in options.columns] or [_text_column(table, ids)]
-    width = len(table.header)
+    width = len(table.header or table.sample[0].cells)
     for row in table.rows:
-        if width and any(row.cells[width:]):
+        if any(row.cells[width:]):
             raise KindofError(
-                f"{table.name}, line {row.number}: {len(row.cells)} cells under {width} headings. "
+                f"{table.name}, line {row.number}: {len(row.cells)} cells, but the first row has {width}. "
                 "Put quotation marks around text that holds the separator."
             )
         source = table.name if ids is None else row.cell(ids) or table.name

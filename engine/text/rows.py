@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -54,16 +55,17 @@ def sheet_rows(file: File, sheet: str | None) -> Iterator[Row]:
     from python_calamine import SheetVisibleEnum
 
     with _workbook(file) as workbook:
+        load = cache(lambda name: workbook.get_sheet_by_name(name, load_merged_cells=False))
         if sheet is None:
             visible = [each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-            names = [name for name in visible if workbook.get_sheet_by_name(name).height]
+            names = [name for name in visible if load(name).height]
             if len(names) > 1:
                 raise KindofError(f"{file.name} has several sheets. Choose one with --sheet: {listed(names)}.")
         else:
             names = [name for name in workbook.sheet_names if name.strip().lower() == sheet.strip().lower()]
             if not names:
                 raise KindofError(f'{file.name} has no sheet "{sheet}". --sheet takes {listed(workbook.sheet_names)}.')
-        values = workbook.get_sheet_by_name(names[0]).to_python(skip_empty_area=False) if names else []
+        values = load(names[0]).to_python(skip_empty_area=False) if names else []
     return (Row(number, [_text(value) for value in row]) for number, row in enumerate(values, 1))
 
 

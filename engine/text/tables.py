@@ -84,7 +84,9 @@ def read_table(file: File, encoding: str, sheet: str | None, tests: Sequence[Hea
         rows = delimited_rows(file.name, chain(first, text), _delimiter(file, first, tests[0], plain))
     head = list(islice(rows, _SAMPLE))
     for test in tests:
-        if (place := _header(head, test)) is not None:
+        place = _header(head, test)
+        # A loose test is no reason to drop the rows above a lone cell.
+        if place is not None and (test is tests[0] or head[place].filled > 1 or place == _filled(head)[0]):
             return _table(file.name, head[place].cells, chain(head[place + 1 :], rows))
     return _table(file.name, [], chain(head[_past_titles(head) :], rows))
 
@@ -102,11 +104,18 @@ def _labels(cells: list[str]) -> bool:
 
 def _header(head: list[Row], test: HeaderTest) -> int | None:
     """The widest row that passes the test and has nothing but titles above it."""
-    filled = [place for place, row in enumerate(head) if row.filled][: _MOST_TITLES + 1]
-    first_wide = [place for place in filled if head[place].filled > 1][:1]
-    first_after_gap = [place for place in filled[1:] if not head[place - 1].filled][:1]
-    places = [place for place in sorted({*filled[:1], *first_wide, *first_after_gap}) if test(head[place].cells)]
+    filled = _filled(head)[: _MOST_TITLES + 1]
+    wide = [place for place in filled if head[place].filled > 1]
+    after_gap = [place for place in filled[1:] if not head[place - 1].filled]
+    # Headings of groups of columns leave holes in their row, and the header comes under them.
+    grouped = bool(wide) and not all(head[wide[0]].cells[: head[wide[0]].filled])
+    possible = {*filled[:1], *after_gap[:1], *wide[: 2 if grouped else 1]}
+    places = [place for place in sorted(possible) if test(head[place].cells)]
     return max(places, key=lambda place: head[place].filled, default=None)
+
+
+def _filled(head: list[Row]) -> list[int]:
+    return [place for place, row in enumerate(head) if row.filled]
 
 
 def _past_titles(head: list[Row]) -> int:
