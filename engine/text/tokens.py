@@ -4,6 +4,9 @@ import unicodedata
 
 import regex
 
+END = "<end>"  # of a sentence; id 0
+UNKNOWN = "<unknown>"  # stands for words too rare for a model; id 1
+
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TOKEN = regex.compile(
     rf"""
@@ -27,6 +30,8 @@ def _plain(text: str) -> str:
 
 def tokenise(text: str) -> list[str]:
     """Words and punctuation marks, in their own case."""
+    if text.isascii() and text.isalnum():
+        return [text]
     return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
 
 

@@ -1,0 +1,189 @@
+"""kindof from Python. The command line and the dashboard are layers over the same calls.
+
+workspace = Workspace("my-workspace")
+workspace.add_corpus("abstracts", "abstracts.txt.gz")
+workspace.build("abstracts")
+workspace.query("asthma", corpus="abstracts")
+"""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import platformdirs
+
+from kindof.app import frames, terminal
+from kindof.engine.datasets.gold import Split, import_gold
+from kindof.engine.datasets.gold_files import read_split, read_terms
+from kindof.engine.errors import KindofError
+from kindof.engine.evaluation.evaluating import gold_filters
+from kindof.engine.evaluation.prediction_files import score_files
+from kindof.engine.evaluation.results import Scope, Subset
+from kindof.engine.filters import PAPER_FILTERS, Filters
+from kindof.engine.library import Judged, Library
+from kindof.engine.methods import find_method
+from kindof.engine.store.artifacts import Artifact, Facts
+from kindof.engine.text.importing import import_corpus
+from kindof.engine.text.passages import Passages, ReadOptions
+from kindof.jobs import recipes
+from kindof.jobs.queue import JobQueue
+
+__all__ = ["PAPER_FILTERS", "Filters", "KindofError", "Workspace", "score"]
+File = str | os.PathLike[str]
+Names = str | Sequence[str]
+
+
+class Workspace:
+    """The folder `path`, else KINDOF_WORKSPACE, else one in the user's data folder. It is created on first write."""
+
+    def __init__(self, path: File | None = None, *, progress: bool = True) -> None:
+        default = os.environ.get("KINDOF_WORKSPACE") or platformdirs.user_data_path("kindof") / "workspace"
+        self.library = Library(Path(path or default))
+        self.path = self.library.store.root
+        self.queue = JobQueue(self.path)
+        self._progress = progress
+
+    def add_corpus(
+        self,
+        name: str,
+        *paths: File,
+        subject: str = "",
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        columns: Names = (),
+        id_column: str | None = None,
+        keep_repeats: bool = False,
+    ) -> Facts:
+        """Import files or folders. Returns the corpus's sizes."""
+        options = ReadOptions(encoding, sheet, tuple(_listed(columns)), id_column, keep_repeats)
+        passages = Passages([Path(path) for path in paths], options)
+        with terminal.reporting(name, self._progress) as report:
+            store = self.library.store
+            return self.library.register("corpora", name, lambda: import_corpus(store, passages, subject, report)).facts
+
+    def add_gold(
+        self,
+        name: str,
+        *,
+        validation: File,
+        test: File,
+        validation_gold: File | None = None,
+        test_gold: File | None = None,
+        candidates: File | None = None,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+    ) -> Facts:
+        """A split is one table, or SemEval's terms file with its gold file. Returns the gold set's sizes."""
+        files: dict[Split, Any] = {"validation": (validation, validation_gold), "test": (test, test_gold)}
+        splits = {
+            split: read_split(Path(terms), gold and Path(gold), encoding, sheet)
+            for split, (terms, gold) in files.items()
+        }
+        allowed = read_terms(Path(candidates), encoding) if candidates else []
+        return self.library.register("golds", name, lambda: import_gold(self.library.store, splits, allowed)).facts
+
+    def build(
+        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Mapping[str, Any] | None = None
+    ) -> pd.DataFrame:
+        """Train what is not trained yet, wait for it, and return the runs."""
+        gold_id = self.library.resolve("golds", gold) if gold else None
+        corpus_id = self.library.resolve("corpora", corpus)
+        run_ids = self._carry_out(recipes.build(self.library, corpus_id, _listed(methods), gold_id, settings or {}))
+        return frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
+
+    def runs(self) -> pd.DataFrame:
+        return frames.runs(self.library, self.library.runs())
+
+    def query(
+        self,
+        terms: Names,
+        corpus: str,
+        methods: Names = (),
+        *,
+        alpha: float | None = None,
+        top: int = 15,
+        gold: str | None = None,
+        filters: Filters = Filters(),  # noqa: B008 (it is immutable)
+    ) -> pd.DataFrame:
+        """The top candidates of each term under each method. An unanswered term has one row, with the reason."""
+        if top < 1:
+            raise KindofError(f"A list needs at least one candidate, not {top}.")
+        corpus_id = self.library.resolve("corpora", corpus)
+        gold_id = self.library.resolve("golds", gold) if gold else self.library.current_gold(corpus_id)
+        runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
+        alphas = [self.library.alpha(run, gold_id, _finite(alpha)) for run in runs]
+        return frames.candidates(_listed(terms), list(zip(runs, alphas, strict=True)), filters, top)
+
+    def evaluate(
+        self,
+        corpus: str,
+        gold: str,
+        methods: Names = (),
+        *,
+        only: Subset = "all",
+        split: Split = "test",
+        alpha: float | None = None,
+        filters: Filters | None = None,
+    ) -> pd.DataFrame:
+        """The official metrics in percent, one row a method. By default, the gold set's candidate list applies."""
+        judged = self._judged(corpus, gold, methods, alpha, filters)
+        return frames.metrics(judged, Scope(split, only))
+
+    def precision_by_frequency(
+        self, corpus: str, gold: str, methods: Names = (), *, only: Subset = "all", split: Split = "test"
+    ) -> pd.DataFrame:
+        """Precision in eight bins of the hypernym's count in the corpus."""
+        return frames.precision_by_frequency(self._judged(corpus, gold, methods, None, None), Scope(split, only))
+
+    def gold_filters(self, gold: str, filters: Filters = Filters()) -> Filters:  # noqa: B008
+        """`filters`, limited to the gold set's candidate list if it has one."""
+        return replace(filters, allowed=gold_filters(self.library.gold(self.library.resolve("golds", gold))).allowed)
+
+    def _judged(
+        self, corpus: str, gold: str, methods: Names, alpha: float | None, filters: Filters | None
+    ) -> list[Judged]:
+        gold_id = self.library.resolve("golds", gold)
+        plan = recipes.evaluate(self.library, self._chosen_runs(corpus, methods, gold_id), gold_id, filters)
+        judged = (self.library.judged(run, gold_id, _finite(alpha), filters) for run in self._carry_out(plan))
+        return list(filter(None, judged))
+
+    def _chosen_runs(self, corpus: str, methods: Names, gold_id: str | None) -> list[Artifact]:
+        """A method's name stands for its current run; a run's id for that run."""
+        corpus_id = self.library.resolve("corpora", corpus)
+        current = self.library.current_runs(corpus_id, gold_id)
+        if not current:
+            raise KindofError(f"Nothing is built on {corpus!r} yet. Run: kindof build {corpus}")
+        known = current | {run.id: run for run in self.library.runs(corpus_id)}
+        names = [name if name in known else find_method(name).name for name in _listed(methods)]
+        if missing := [name for name in names if name not in known]:
+            raise KindofError(f"{missing[0]} is not built on {corpus!r}. Run: kindof build {corpus} -m {missing[0]}")
+        return [known[name] for name in dict.fromkeys(names or current)]
+
+    def _carry_out(self, plan: recipes.Plan) -> list[str]:
+        if plan.jobs:
+            with self.queue.worker(), terminal.watching(self._progress) as show:
+                ended = self.queue.wait([self.queue.submit(job.title, job.stages) for job in plan.jobs], show)
+            if problems := [f"{job.title}: {job.error or job.state}" for job in ended if job.state != "done"]:
+                raise KindofError("\n".join(problems))
+        return plan.run_ids
+
+
+def score(
+    gold: File, predictions: File, *, terms: File | None = None, only: Subset = "all", encoding: str = "utf-8"
+) -> dict[str, float]:
+    """The official metrics, in percent, of a SemEval prediction file."""
+    return score_files(Path(gold), Path(predictions), Path(terms) if terms else None, only, encoding)
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _finite(alpha: float | None) -> float | None:
+    if alpha is not None and not (math.isfinite(alpha) and abs(alpha) <= 1000):
+        raise KindofError(f"α must be a number from -1000 to 1000, not {alpha}. Useful values are below 1.")
+    return alpha

@@ -1,0 +1,1 @@
+"""Results shaped for the browser: plain data that the scripts in assets/ draw. Nothing here imports Streamlit."""

@@ -1,0 +1,38 @@
+"""The progress of background jobs, above every page. The page is drawn again when they add something."""
+
+import streamlit as st
+
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.app.wording import stage_line
+from kindof.jobs.status import JobStatus, StageStatus
+
+_STAGES_A_ROW = 4
+
+
+def watch(visit: Visit, contents: object) -> None:
+    @st.fragment(run_every=0.25 if visit.awaited else 1)
+    def strip() -> None:
+        still_loading = visit.loader.pending([one.run for one in visit.shown]) if visit.awaited else frozenset()
+        if visit.library.fingerprint() != contents or still_loading != visit.awaited:
+            st.rerun()
+        jobs = visit.workspace.queue.jobs()[::-1]
+        watched = st.session_state.setdefault("watched jobs", set())
+        watched.update(job.id for job in jobs if job.active)
+        if stages := [(job, stage) for job in jobs if job.active for stage in job.stages]:
+            with st.container(border=True, key="jobs"):
+                columns = st.columns(min(len(stages), _STAGES_A_ROW))
+                for place, (job, stage) in enumerate(stages):
+                    with columns[place % _STAGES_A_ROW]:
+                        _bar(job, stage)
+        for job in jobs:
+            if job.id in watched and job.error:
+                st.error(escaped(f"{job.title} failed. {job.error}"))
+
+    strip()
+
+
+def _bar(job: JobStatus, stage: StageStatus) -> None:
+    title = stage.title if len(job.stages) > 1 else job.title
+    fraction = 1.0 if stage.state == "done" else min(stage.fraction or 0.0, 1.0)
+    st.progress(fraction, f"**{escaped(title)}**  \n{escaped(stage_line(stage))}")

@@ -1,0 +1,20 @@
+"""Phrases that the terminal and the pages share."""
+
+from kindof.jobs.status import StageStatus
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+def stage_line(stage: StageStatus) -> str:
+    if stage.state != "running":
+        return stage.state.capitalize()
+    left = "" if stage.seconds_left is None else f", about {duration(stage.seconds_left)} left"
+    return (stage.phase or "Starting") + left
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

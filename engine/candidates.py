@@ -1,0 +1,54 @@
+"""A run's candidate table: the strings that it can offer, with what the filters need to know of each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kindof.engine.arrays import Ints
+from kindof.engine.store import tables
+from kindof.engine.text.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Candidates:
+    candidate: NDArray[Any]  # normalised strings; a scorer's columns come in this order
+    count: Ints
+    lemma: NDArray[Any]
+    lemma_count: Ints  # of singular and plural together
+    word_class: Ints
+
+    @classmethod
+    def of(cls, corpus: Corpus, strings: Iterable[str]) -> "Candidates":
+        names = list(dict.fromkeys(strings))
+        forms = [corpus.inflections(name) for name in names]
+        counted = list({*names, *(form for group in forms for form in group)})
+        counts = dict(zip(counted, corpus.count(counted).tolist(), strict=True))
+        return cls(
+            candidate=np.array(names, object),
+            count=np.array([counts[name] for name in names], np.int64),
+            lemma=np.array([corpus.lemma(name) for name in names], object),
+            lemma_count=np.array(
+                [sum(counts[form] for form in {name, *group}) for name, group in zip(names, forms, strict=True)],
+                np.int64,
+            ),
+            word_class=np.array([corpus.word_class(name) for name in names], np.int8),
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "Candidates":
+        return cls(**tables.read(folder, f"SELECT {', '.join(field.name for field in fields(cls))} FROM candidates"))
+
+    def columns(self) -> tables.Columns:
+        return dict(vars(self))
+
+    def __len__(self) -> int:
+        return len(self.candidate)
+
+
+def frequent_words(corpus: Corpus, limit: int, known: int) -> Ints:
+    """Ids of the most frequent words, among the ids below `known`."""
+    return np.flatnonzero(corpus.is_word[:known])[:limit]

@@ -1,0 +1,146 @@
+"""A workspace's contents by name, each loaded once and shared between threads."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from kindof.engine.datasets.gold import Gold
+from kindof.engine.errors import KindofError
+from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
+from kindof.engine.evaluation.results import Evaluation
+from kindof.engine.filters import Filters
+from kindof.engine.methods import METHODS
+from kindof.engine.runs import Run
+from kindof.engine.store.artifacts import Artifact, Kind, Store
+from kindof.engine.store.catalog import Catalog
+from kindof.engine.text.corpus import Corpus
+
+T = TypeVar("T")
+Named = Literal["corpora", "golds"]
+_WORDS = {"corpora": ("corpus", "corpus"), "golds": ("gold set", "gold")}  # in prose, and on the command line
+MAX_NAME_LENGTH = 80
+
+
+@dataclass(frozen=True)
+class ChosenAlpha:
+    value: float
+    origin: Literal["given", "saved", "tuned", "untuned"]
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A run with its evaluation, and the α at which that is read."""
+
+    run: Run
+    evaluation: Evaluation
+    alpha: ChosenAlpha | None
+
+    @property
+    def step(self) -> int:
+        return self.evaluation.step(self.alpha.value if self.alpha else 0)
+
+
+class Library:
+    def __init__(self, root: Path) -> None:
+        self.store = Store(root.expanduser().resolve())
+        self.catalog = Catalog(self.store)
+        self._loaded: dict[tuple[Kind, str], tuple[float, Any]] = {}
+        self._lock = threading.RLock()
+
+    def names(self, kind: Named) -> dict[str, str]:
+        """Name -> artifact id, oldest first."""
+        return self.catalog.entries(kind)
+
+    def name_of(self, kind: Named, artifact_id: str) -> str:
+        return next((name for name, found in self.names(kind).items() if found == artifact_id), artifact_id)
+
+    def resolve(self, kind: Named, name: str) -> str:
+        names = self.names(kind)
+        if name not in names:
+            noun, command = _WORDS[kind]
+            advice = f"It has: {', '.join(names)}." if names else f"Add one with `kindof {command} add`."
+            raise KindofError(f"The workspace {self.store.root} has no {noun} called {name!r}. {advice}")
+        return names[name]
+
+    def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
+        """Name what `make` imports. Importing the same content under the same name again does no harm."""
+        if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
+            raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
+        artifact = make()
+        if not self.catalog.add(kind, name, artifact.id):
+            if artifact.id not in self.names(kind).values():
+                self.store.remove(artifact)
+            raise KindofError(f"A different {_WORDS[kind][0]} is already called {name!r}. Choose another name.")
+        return artifact
+
+    def fingerprint(self) -> object:
+        """Changes when anything is added, removed or edited."""
+        paths = [*(self.store.root / kind for kind in ("runs", "evaluations")), self.catalog.path]
+        return [path.exists() and path.stat().st_mtime_ns for path in paths]
+
+    def corpus(self, corpus_id: str) -> Corpus:
+        return self._load("corpora", corpus_id, Corpus)
+
+    def gold(self, gold_id: str) -> Gold:
+        return self._load("golds", gold_id, Gold)
+
+    def run(self, run_id: str) -> Run:
+        return self._load("runs", run_id, lambda run: Run(self.store, run, self.corpus(run.spec.inputs["corpus"])))
+
+    def runs(self, corpus_id: str | None = None) -> list[Artifact]:
+        """Oldest first."""
+        found = (run for run in self.store.all("runs") if run.spec.maker in METHODS)
+        return [run for run in found if corpus_id in (None, run.spec.inputs["corpus"])]
+
+    def current_runs(self, corpus_id: str, gold_id: str | None = None) -> dict[str, Artifact]:
+        """Each method's run that was last asked for, in the methods' order. Those that fit the gold set go first."""
+        asked = self.catalog.entries("asked")
+
+        def preference(run: Artifact) -> tuple[bool, float]:
+            fits = not METHODS[run.spec.maker].takes_gold or gold_id in (None, run.spec.inputs.get("gold"))
+            return fits, asked.get(run.id, run.created)
+
+        latest = {run.spec.maker: run for run in sorted(self.runs(corpus_id), key=preference)}
+        return {name: latest[name] for name in METHODS if name in latest}
+
+    def current_gold(self, corpus_id: str) -> str | None:
+        """The gold set that the corpus was last built with, or else first evaluated on."""
+        gold_id: str | None = self.catalog.entries("current_golds").get(corpus_id)
+        return gold_id if gold_id in self.names("golds").values() else None
+
+    def evaluation(self, run_id: str, gold_id: str, filters: Filters | None = None) -> Evaluation | None:
+        artifact = self._evaluation_artifact(run_id, gold_id, filters)
+        return artifact and self._load("evaluations", artifact.id, Evaluation)
+
+    def judged(
+        self, run_id: str, gold_id: str, alpha: float | None = None, filters: Filters | None = None
+    ) -> Judged | None:
+        run, evaluation = self.run(run_id), self.evaluation(run_id, gold_id, filters)
+        return evaluation and Judged(run, evaluation, self.alpha(run, gold_id, alpha))
+
+    def alpha(self, run: Run, gold_id: str | None, given: float | None = None) -> ChosenAlpha | None:
+        """The α that was given, else the saved one, else the tuned one, else the method's default."""
+        if run.method.alpha is None:
+            return None
+        if given is not None:
+            return ChosenAlpha(given, "given")
+        if (saved := self.catalog.entries("alphas").get(run.id)) is not None:
+            return ChosenAlpha(saved, "saved")
+        if gold_id and (evaluation := self._evaluation_artifact(run.id, gold_id, None)):
+            return ChosenAlpha(evaluation.facts["tuned_alpha"], "tuned")
+        return ChosenAlpha(run.method.alpha.default, "untuned")
+
+    def _evaluation_artifact(self, run_id: str, gold_id: str, filters: Filters | None) -> Artifact | None:
+        gold = self.gold(gold_id)
+        return self.store.find("evaluations", evaluation_spec(run_id, gold, filters or gold_filters(gold)).id)
+
+    def _load(self, kind: Kind, artifact_id: str, load: Callable[[Artifact], T]) -> T:
+        artifact = self.store.get(kind, artifact_id)
+        with self._lock:
+            # An artifact that was deleted and built again has the same id, but may hold other weights.
+            if self._loaded.get((kind, artifact_id), (None,))[0] != artifact.created:
+                self._loaded[kind, artifact_id] = (artifact.created, load(artifact))
+            loaded: T = self._loaded[kind, artifact_id][1]
+            return loaded

@@ -1,0 +1,110 @@
+"""What a method is. Pages and jobs read these descriptions, and never ask for a method by name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+
+from kindof.engine.arrays import Floats
+from kindof.engine.candidates import Candidates
+from kindof.engine.datasets.gold import Gold
+from kindof.engine.progress import Report
+from kindof.engine.store.artifacts import Artifact, Facts, Store
+from kindof.engine.store.tables import TableWriter
+from kindof.engine.text.corpus import Corpus
+
+Source = Literal["corpus", "pretrained model", "lexicon", "labels"]
+PAPER_ALPHAS = (0, 1 / 30, 1 / 25, 1 / 20, 1 / 15, 1 / 10, 1 / 5)
+
+
+@dataclass(frozen=True)
+class Alpha:
+    """The final score is `raw + sign * α * log P(w)`."""
+
+    sign: Literal[-1, 1]
+    low: float
+    high: float
+    step: float
+    default: float
+
+    @cached_property
+    def grid(self) -> Floats:
+        """The slider's steps, at which runs are evaluated too."""
+        even = np.arange(self.low, self.high + self.step / 2, self.step)
+        return np.unique(np.round(np.concatenate([even, PAPER_ALPHAS]), 6) + 0.0)
+
+
+@dataclass(frozen=True)
+class Scores:
+    raw: Floats  # one for each candidate; NaN where the run has no opinion
+    scored_as: str  # the term, or the word that stood in for it
+    held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """What a method gets while it makes a run."""
+
+    store: Store
+    corpus: Corpus
+    gold: Gold | None
+    settings: Any
+    folder: Path
+    tables: TableWriter
+    report: Report
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What a method says of the run that it made. Its `candidates` table must hold `Candidates.columns()`."""
+
+    models: dict[str, Artifact]  # shared models that it used, by role
+    learnt_from: tuple[Source, ...]
+    facts: Facts
+    lexicon_terms: frozenset[str] = frozenset()  # words whose hypernyms it learnt from a lexicon
+    labelled_terms: frozenset[str] = frozenset()  # terms whose gold hypernyms it learnt
+
+
+@dataclass(frozen=True)
+class Loading:
+    """What a method gets to load one of its runs."""
+
+    run: Artifact
+    corpus: Corpus
+    candidates: Candidates
+    model: Callable[[str], Artifact]
+
+
+class Scorer(ABC):
+    """A run, loaded and ready for queries."""
+
+    def __init__(self, loading: Loading) -> None:
+        self.loading = loading
+        self.corpus = loading.corpus
+
+    @abstractmethod
+    def score(self, term: str) -> Scores:
+        """Raises UnanswerableError, with the reason, for a term that the run knows nothing of."""
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    explanation: str
+    version: int  # raise it when the same inputs and settings would give another run
+    settings: type
+    fit: Callable[[Fitting], Fitted]
+    scorer: type[Scorer]
+    alpha: Alpha | None = None
+    learns_from: tuple[Source, ...] = ("corpus",)  # at most; a run records what it did learn from
+    scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
+    without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which a gold set is only withheld
+
+    @property
+    def takes_gold(self) -> bool:
+        return "labels" in self.learns_from or "lexicon" in self.learns_from

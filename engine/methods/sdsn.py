@@ -1,0 +1,68 @@
+"""SDSN as a ranker: a network on frozen word vectors, trained on WordNet's pairs and a gold set's validation pairs.
+
+A gold set's terms are withheld from the WordNet pairs. Each validation term is answered by a network that was
+fine-tuned without it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores
+from kindof.engine.models.word_vectors import VectorSettings, load_vectors
+from kindof.engine.settings import setting
+from kindof.engine.store import tables
+from kindof.engine.text.stand_ins import stand_in
+
+
+@dataclass(frozen=True)
+class Settings(VectorSettings):
+    candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
+    folds: int = setting(5, "folds of the validation split", low=2)
+    steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
+    tuning_steps: int = setting(300, "further steps with the validation pairs", low=1)
+    sdsn_rate: float = setting(5e-3, "peak learning rate", low=1e-6)
+    mapping_dim: int = setting(300, "size of the mapped vectors", low=1)
+    hidden_dim: int = setting(100, "size of the hidden layer", low=1)
+    dropout: float = setting(0.4, "share of input features dropped")
+
+
+def fit(fitting: Fitting) -> Fitted:
+    from kindof.engine.methods.sdsn_fitting import fit_ranker
+
+    return fit_ranker(fitting)
+
+
+class Grader(Scorer):
+    def __init__(self, loading: Loading) -> None:
+        from kindof.engine.models.sdsn import load_networks
+
+        super().__init__(loading)
+        folder = loading.run.folder
+        self._vectors = load_vectors(loading.model("vectors"))
+        self._candidates, self._sole_fold = tables.read(folder, "SELECT vector, sole_fold FROM candidates").values()
+        self._fold_of = dict(zip(*tables.read(folder, "SELECT term, fold FROM folds").values(), strict=True))
+        self._networks = load_networks(folder)
+
+    def score(self, term: str) -> Scores:
+        word = stand_in(term, self.corpus, len(self._vectors))
+        fold = self._fold_of.get(self.corpus.lemma(term), 0)
+        grades = self._networks[fold].grade(self._vectors[word], self._candidates)
+        if fold:
+            grades[self._sole_fold == fold] = np.nan  # only held-out labels made these candidates
+        return Scores(grades, self.corpus.words[word], held_out=fold > 0)
+
+
+METHOD = Method(
+    name="sdsn",
+    title="SDSN",
+    explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
+    version=1,
+    settings=Settings,
+    fit=fit,
+    scorer=Grader,
+    learns_from=("corpus", "lexicon", "labels"),
+    scale=(0, 10),
+    without_labels={"validation_pairs": False},
+)

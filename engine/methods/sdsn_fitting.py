@@ -1,0 +1,114 @@
+"""Make an SDSN run: gather the pairs that it may learn from, then train a network for each fold."""
+
+import copy
+import itertools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import torch
+
+from kindof.engine.arrays import Floats
+from kindof.engine.candidates import Candidates, frequent_words
+from kindof.engine.datasets.labels import Labels
+from kindof.engine.datasets.lexicon_pairs import lexicon_pairs
+from kindof.engine.errors import KindofError
+from kindof.engine.methods.base import Fitted, Fitting, Source
+from kindof.engine.models import sdsn_ranker
+from kindof.engine.models.sdsn import SDSN, save_networks
+from kindof.engine.models.sdsn_ranker import Pairs
+from kindof.engine.models.word_vectors import ensure_vectors, load_vectors
+from kindof.engine.progress import Progress
+from kindof.engine.text.corpus import Corpus
+
+_LABELLED = 0.75  # of each batch in fine-tuning; WordNet's pairs fill the rest, so that they are not forgotten
+
+
+def fit_ranker(fitting: Fitting) -> Fitted:
+    corpus, settings = fitting.corpus, fitting.settings
+    trained = ensure_vectors(fitting.store, corpus, settings, fitting.report)
+    word_vectors = load_vectors(trained)
+    fitting.report(Progress("Collecting WordNet pairs"))
+    labels = Labels(fitting.gold, corpus, len(word_vectors), settings.folds, settings.seed)
+    entries = labels.training if settings.validation_pairs else []
+
+    # Hypernyms from the labels are candidates too, phrases among them. Their vectors follow the words' in one table.
+    words = corpus.words[frequent_words(corpus, settings.candidates, len(word_vectors))].tolist()
+    rows = {word: corpus.ids[word] for word in words}
+    added = _mean_vectors(sorted({h for entry in entries for h in entry.hypernyms} - set(rows)), corpus, word_vectors)
+    rows |= {name: len(word_vectors) + place for place, name in enumerate(added)}
+    vectors = np.vstack([word_vectors, *added.values()])
+
+    known = set(corpus.words[frequent_words(corpus, len(word_vectors), len(word_vectors))].tolist())
+    from_lexicon = [
+        (word, corpus.ids[pair.hypernym], pair.weight)
+        for pair in lexicon_pairs(known, labels.is_withheld_from_lexicon)
+        if (word := labels.stand_in(pair.term)) is not None
+    ]
+    labelled = [
+        (labels.fold_of[corpus.lemma(entry.term)], (word, rows[hypernym], 1 / len(entry.hypernyms)))
+        for entry in entries
+        if (word := labels.stand_in(entry.term)) is not None
+        for hypernym in entry.hypernyms
+        if hypernym in rows
+    ]
+    if not from_lexicon and not labelled:
+        raise KindofError(
+            "SDSN has nothing to learn from: WordNet, which is English, links none of this corpus's words. "
+            "Add a gold set and build with it."
+        )
+
+    folds = range(settings.folds + 1) if labelled else range(0)  # fold 0 holds nothing out
+    steps = (settings.steps or int(np.clip(len(from_lexicon) // 40, 200, 4000))) if from_lexicon else 0
+    total, counter = steps + len(folds) * settings.tuning_steps, itertools.count(1)
+    candidate_rows = np.array(list(rows.values()))
+
+    def train(network: SDSN, sources: list[tuple[Pairs, float]], steps: int, rate: float) -> SDSN:
+        def on_step() -> None:
+            fitting.report(Progress("Training SDSN", next(counter), total))
+
+        if sources := [(pairs, share) for pairs, share in sources if len(pairs)]:
+            sdsn_ranker.train(network, vectors, candidate_rows[: len(words)], sources, steps, rate, settings.seed, on_step)
+        return network
+
+    torch.manual_seed(settings.seed)
+    lexicon = _pairs(from_lexicon)
+    network = SDSN(vectors.shape[1], settings.mapping_dim, settings.hidden_dim, min(settings.dropout, 1))
+    base = train(network, [(lexicon, 1)], steps, settings.sdsn_rate)
+    networks = [
+        train(
+            copy.deepcopy(base),
+            [(_pairs([pair for owner, pair in labelled if owner != fold]), _LABELLED), (lexicon, 1 - _LABELLED)],
+            settings.tuning_steps,
+            settings.sdsn_rate / 2,
+        )
+        for fold in folds
+    ]
+    save_networks(networks or [base], fitting.folder)
+
+    sole_folds = labels.sole_folds()
+    columns = {"vector": vectors[candidate_rows], "sole_fold": [sole_folds.get(n, 0) * (n in added) for n in rows]}
+    fitting.tables.append("candidates", Candidates.of(corpus, rows).columns() | columns)
+    fold_of = labels.fold_of if labelled else {}
+    fitting.tables.append("folds", {"term": list(fold_of), "fold": np.array(list(fold_of.values()), np.int32)})
+    sources: dict[Source, bool] = {"corpus": True, "lexicon": bool(from_lexicon), "labels": bool(labelled)}
+    return Fitted(
+        models={"vectors": trained},
+        learnt_from=tuple(source for source, used in sources.items() if used),
+        facts={"lexicon_pairs": len(from_lexicon), "validation_pairs": len(labelled)},
+        lexicon_terms=frozenset(corpus.words[lexicon.terms].tolist()),
+        labelled_terms=frozenset(fold_of),
+    )
+
+
+def _pairs(rows: Sequence[tuple[int, int, float]]) -> Pairs:
+    table = np.array(rows).reshape(-1, 3)
+    return Pairs(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2])
+
+
+def _mean_vectors(phrases: Iterable[str], corpus: Corpus, vectors: Floats) -> dict[str, Floats]:
+    """Unit-length means of the words' vectors, for the phrases of which any word has one."""
+    sums = {
+        phrase: vectors[[id_ for word in phrase.split() if (id_ := corpus.ids.get(word, 0)) < len(vectors)]].sum(axis=0)
+        for phrase in phrases
+    }
+    return {phrase: total / np.linalg.norm(total) for phrase, total in sums.items() if total.any()}

@@ -1,0 +1,91 @@
+"""A trained language model as an artifact: its automatic settings, checkpoints and losses."""
+
+import math
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file, save_file
+
+from kindof.engine.errors import KindofError
+from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.lm_settings import LanguageModelSettings
+from kindof.engine.models.lm_training import Recipe, Trainer
+from kindof.engine.models.measuring import ContextReader
+from kindof.engine.progress import Progress, Report
+from kindof.engine.settings import narrowed
+from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.text.corpus import Corpus
+
+_WEIGHTS = "weights.safetensors"
+_PHASE = "Training the language model"
+CHECKPOINT_SECONDS = 20
+_REPORTS = 100
+_REPORTS_PER_HELD_OUT_LOSS = 20
+
+
+def choose_recipe(settings: LanguageModelSettings, corpus: Corpus, hardware: Hardware) -> Recipe:
+    """A small corpus is read more often, and a GPU affords a larger model."""
+    millions = corpus.size / 1e6
+    epochs = min(max(3.2 / millions**0.17, 1), 6) * (2 if hardware.on_gpu and millions > 5 else 1)
+    large = hardware.on_gpu and millions > 5
+    return Recipe(
+        words=corpus.vocabulary_size(settings.min_count, settings.vocabulary),
+        dim=settings.dim or (300 if large else 128),
+        epochs=settings.epochs or round(epochs),
+        learning_rate=settings.learning_rate or (8e-3 if millions < 5 else 5e-3),
+        batch=settings.batch or (512 if large else 128 if millions > 5 else 64 if millions > 0.3 else 16),
+        window=settings.window,
+        negatives=settings.negatives,
+        seed=settings.seed,
+    )
+
+
+def ensure(store: Store, corpus: Corpus, settings: LanguageModelSettings, report: Report) -> Artifact:
+    def make(draft: Draft) -> Facts:
+        hardware = Hardware.choose(settings.device, settings.precision)
+        recipe = choose_recipe(settings, corpus, hardware)
+        if recipe.window * 4 > corpus.size:
+            raise KindofError(f"A window of {recipe.window} tokens is too long for this corpus. Lower window.")
+        trainer = Trainer(corpus.tokens, corpus.counts, recipe, hardware)
+        # The name holds the recipe, because a job may resume on other hardware, which chooses another.
+        checkpoint = draft.scratch / f"{Spec('models', 'checkpoint', 1, settings=asdict(recipe)).id}.safetensors"
+        outcome = _train(trainer, checkpoint, report)
+        save_file(trainer.model.state_dict(), draft.folder / _WEIGHTS)
+        return {"recipe": asdict(recipe), "device": hardware.device.type, "precision": hardware.precision} | outcome
+
+    spec = Spec("models", "cblstm", 1, {"corpus": corpus.id}, narrowed(settings, LanguageModelSettings))
+    return store.ensure(spec, make)
+
+
+def context_reader(trained: Artifact, corpus: Corpus) -> ContextReader:
+    weights = load_file(trained.folder / _WEIGHTS)
+    model = CBLSTM(weights["biases"], weights["embeddings"].shape[1])
+    model.load_state_dict(weights)
+    device = "cpu" if trained.facts["device"] == "cpu" else "auto"
+    precision = "fp32" if trained.facts["precision"] == "fp32" else "auto"
+    return ContextReader(model, corpus.tokens, Hardware.choose(device, precision))
+
+
+def _train(trainer: Trainer, checkpoint: Path, report: Report) -> Facts:
+    if checkpoint.exists():
+        trainer.restore(load_file(checkpoint))
+    first_step, total = trainer.steps_done, trainer.total_steps
+    stride = math.ceil(total / _REPORTS)
+    started = saved = time.monotonic()
+    report(Progress(_PHASE, first_step, total))
+    while trainer.steps_done < total:
+        loss = float(torch.stack([trainer.step() for _ in range(min(stride, total - trainer.steps_done))]).mean())
+        if not math.isfinite(loss):
+            raise KindofError("Training diverged. Lower learning_rate.")
+        due = trainer.steps_done % (stride * _REPORTS_PER_HELD_OUT_LOSS) == 0 and trainer.steps_done < total
+        if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            save_file(trainer.state(), checkpoint.with_suffix(".draft"))
+            checkpoint.with_suffix(".draft").replace(checkpoint)
+            saved = time.monotonic()
+        report(Progress(_PHASE, trainer.steps_done, total, loss, trainer.held_out_loss() if due else None))
+    seconds, held_out_loss = time.monotonic() - started, trainer.held_out_loss()
+    report(Progress(_PHASE, total, total, held_out_loss=held_out_loss))
+    return {"held_out_loss": held_out_loss, "seconds": seconds, "resumed_at_step": first_step, "steps": total}

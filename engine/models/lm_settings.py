@@ -1,0 +1,20 @@
+"""A language model's settings. They are kept apart from it so that planning a build imports no torch."""
+
+from dataclasses import dataclass
+
+from kindof.engine.settings import setting
+
+
+@dataclass(frozen=True)
+class LanguageModelSettings:
+    dim: int | None = setting(None, "size of the embeddings and of the LSTM states", kind=int, low=2)
+    epochs: float | None = setting(None, "passes over the corpus; may be a fraction", kind=float, low=0.001)
+    learning_rate: float | None = setting(None, "peak rate of the LSTMs", kind=float, low=1e-6)
+    batch: int | None = setting(None, "windows a step", kind=int, low=1)
+    window: int = setting(32, "tokens a window", low=2)
+    negatives: int = setting(512, "words sampled for the softmax; 0 takes them all")
+    vocabulary: int = setting(80_000, "how many of the most frequent words the model tells apart", low=3)
+    min_count: int = setting(3, "rarer words are unknown to the model", low=1)
+    device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
+    precision: str = setting("auto", "auto takes bf16 where the hardware has it", choices=("auto", "bf16", "fp32"))
+    seed: int = setting(0, "random seed")

@@ -1,0 +1,81 @@
+"""Train SDSN to rank: each true pair must outscore false ones with the same term.
+
+The false pairs are of three kinds. Random candidates teach relatedness. Other terms' hypernyms stop it from
+offering the commonest hypernyms for everything. The reversed pair teaches direction.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from kindof.engine.arrays import Floats, Ints
+from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.sdsn import SDSN
+
+_BATCH = 128  # true pairs
+_RANDOM, _BORROWED = 3, 4  # false pairs of the first two kinds for each true one
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Rows of a table of vectors."""
+
+    terms: Ints
+    hypernyms: Ints
+    weights: Floats
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+
+def train(
+    model: SDSN,
+    vectors: Floats,
+    candidates: Ints,
+    sources: list[tuple[Pairs, float]],
+    steps: int,
+    rate: float,
+    seed: int,
+    on_step: Callable[[], None],
+) -> None:
+    """`sources` are sets of true pairs, each with its share of every batch."""
+    hardware = Hardware.choose()
+    random = np.random.default_rng(seed)
+    torch.manual_seed(seed)
+    table = torch.tensor(vectors, device=hardware.device)
+    drawn = [_examples(pairs, candidates, steps, round(share * _BATCH), random) for pairs, share in sources]
+    terms, others, truth = (torch.from_numpy(np.concatenate(part, 1)).to(table.device) for part in zip(*drawn, strict=True))
+    model.to(hardware.device).train()
+    optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
+    for step in range(steps):
+        optimizer.param_groups[0]["lr"] = rate * min(20 * (step + 1) / steps, 1 - step / steps)
+        with hardware.autocast():
+            logits = model(table[terms[step]], table[others[step]])
+        # On validation terms this ranks better than the squared error that suits graded pairs.
+        loss = functional.binary_cross_entropy_with_logits(logits, truth[step].float())
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+        on_step()
+    model.cpu().eval()
+
+
+def _examples(
+    pairs: Pairs, candidates: Ints, steps: int, size: int, random: np.random.Generator
+) -> tuple[Ints, Ints, Ints]:
+    """Terms, candidates and labels, each (steps, examples)."""
+    chances = pairs.weights / pairs.weights.sum()
+    true = random.choice(len(pairs), (steps, size, 1), p=chances)
+    term, hypernym = pairs.terms[true], pairs.hypernyms[true]
+    false = [
+        random.choice(candidates, (steps, size, _RANDOM)),
+        pairs.hypernyms[random.choice(len(pairs), (steps, size, _BORROWED), p=chances)],
+    ]
+    others = np.concatenate([hypernym, *false, term], 2)
+    terms = np.concatenate([term.repeat(others.shape[2] - 1, 2), hypernym], 2)
+    # A drawn pair may happen to be a true one.
+    truth = np.isin(terms.astype(np.int64) << 32 | others, pairs.terms.astype(np.int64) << 32 | pairs.hypernyms)
+    return terms.reshape(steps, -1), others.reshape(steps, -1), truth.reshape(steps, -1)

@@ -1,0 +1,85 @@
+"""A run: one method fitted on pinned inputs. How one is identified, made and loaded."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import cached_property, lru_cache
+from typing import Any
+
+from kindof.engine import settings
+from kindof.engine.candidates import Candidates
+from kindof.engine.datasets.gold import Gold
+from kindof.engine.filters import Filters, Pool
+from kindof.engine.methods import find_method
+from kindof.engine.methods.base import Fitting, Loading, Method, Scorer, Scores, Source
+from kindof.engine.progress import Report
+from kindof.engine.store import tables
+from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.text.corpus import Corpus
+
+
+def run_spec(method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any]) -> Spec:
+    inputs = {"corpus": corpus_id} | ({"gold": gold_id} if gold_id and method.takes_gold else {})
+    return Spec("runs", method.name, method.version, inputs, asdict(settings.parse(method.settings, values)))
+
+
+def ensure_run(store: Store, spec: Spec, corpus: Corpus, report: Report) -> Artifact:
+    method = find_method(spec.maker)
+
+    def make(draft: Draft) -> Facts:
+        gold = Gold(store.get("golds", spec.inputs["gold"])) if "gold" in spec.inputs else None
+        with tables.writing(draft.folder) as writer:
+            chosen = method.settings(**spec.settings)
+            fitted = method.fit(Fitting(store, corpus, gold, chosen, draft.folder, writer, report))
+            writer.append("lexicon_terms", {"term": sorted(fitted.lexicon_terms)})
+            writer.append("labelled_terms", {"term": sorted(fitted.labelled_terms)})
+        models = {role: model.id for role, model in fitted.models.items()}
+        return fitted.facts | {"models": models, "learnt_from": list(fitted.learnt_from)}
+
+    return store.ensure(spec, make)
+
+
+class Run:
+    """Loads its tables on first use, and may be shared between threads."""
+
+    def __init__(self, store: Store, artifact: Artifact, corpus: Corpus) -> None:
+        self.artifact, self.corpus, self._store = artifact, corpus, store
+        self.id = artifact.id
+        self.method = find_method(artifact.spec.maker)
+        self.learnt_from: list[Source] = artifact.facts["learnt_from"]
+        self._scorer: Scorer | None = None
+        self._loading = threading.Lock()
+        self.pool = lru_cache(8)(self._pool)
+        self.score = lru_cache(64)(self._score)
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return Candidates.load(self.artifact.folder)
+
+    @cached_property
+    def _terms_seen(self) -> list[frozenset[str]]:
+        found = (tables.read(self.artifact.folder, f"FROM {table}") for table in ("lexicon_terms", "labelled_terms"))
+        return [frozenset(map(self.corpus.lemma, columns["term"])) for columns in found]
+
+    def saw_labels(self, term: str, scores: Scores) -> bool:
+        """Whether these scores come from a model that had been told the term's hypernyms."""
+        lexicon, labelled = self._terms_seen
+        lemma = self.corpus.lemma(term)
+        in_lexicon = lemma in lexicon or self.corpus.lemma(scores.scored_as) in lexicon
+        return in_lexicon or (lemma in labelled and not scores.held_out)
+
+    @property
+    def scorer(self) -> Scorer:
+        with self._loading:
+            if self._scorer is None:
+                self._scorer = self.method.scorer(Loading(self.artifact, self.corpus, self.candidates, self.model))
+            return self._scorer
+
+    def model(self, role: str) -> Artifact:
+        return self._store.get("models", self.artifact.facts["models"][role])
+
+    def _pool(self, filters: Filters) -> Pool:
+        return Pool(self.candidates, self.corpus, filters)
+
+    def _score(self, term: str) -> Scores:
+        return self.scorer.score(term)

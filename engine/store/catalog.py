@@ -1,0 +1,55 @@
+"""What people edit, in one SQLite file beside the artifacts: names, saved α and comparisons."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Literal
+
+from kindof.engine.store.artifacts import Store
+
+Section = Literal[
+    "corpora",  # name -> id
+    "golds",  # name -> id
+    "current_golds",  # corpus id -> gold id
+    "asked",  # run id -> when a build last asked for it
+    "alphas",  # run id -> saved α
+    "comparisons",  # name -> view
+]
+
+
+class Catalog:
+    """Named JSON values in sections."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self.path = store.root / "catalog.sqlite"
+
+    def entries(self, section: Section) -> dict[str, Any]:
+        """Oldest first."""
+        if not self.path.exists():
+            return {}
+        with self._transaction() as connection:
+            rows = connection.execute("SELECT name, value FROM entries WHERE section = ? ORDER BY rowid", (section,))
+            return {name: json.loads(value) for name, value in rows}
+
+    def add(self, section: Section, name: str, value: Any) -> bool:
+        """False, with nothing changed, if the name already stands for something else."""
+        with self._transaction() as connection:
+            connection.execute("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", (section, name, json.dumps(value)))
+        return bool(self.entries(section).get(name) == value)
+
+    def put(self, section: Section, name: str, value: Any) -> None:
+        with self._transaction() as connection:
+            connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (section, name, json.dumps(value)))
+
+    def remove(self, section: Section, name: str) -> None:
+        with self._transaction() as connection:
+            connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", (section, name))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        self._store.create()
+        with closing(sqlite3.connect(self.path, timeout=30)) as connection, connection:
+            connection.execute("CREATE TABLE IF NOT EXISTS entries (section, name, value, PRIMARY KEY (section, name))")
+            yield connection

@@ -1,0 +1,64 @@
+"""An artifact's DuckDB file: written once, then only read."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kindof.engine.errors import KindofError
+
+FILE_NAME = "tables.duckdb"
+Columns = dict[str, NDArray[Any]]
+
+
+class TableWriter:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection = connection
+
+    def append(self, table: str, columns: Mapping[str, Any]) -> None:
+        """Add rows, creating the table if need be. A matrix becomes one column of `FLOAT[d]`."""
+        self._connection.register("new_rows", pa.table({name: _to_arrow(values) for name, values in columns.items()}))
+        self.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM new_rows LIMIT 0; INSERT INTO {table} FROM new_rows")
+        self._connection.unregister("new_rows")
+
+    def execute(self, sql: str) -> None:
+        self._connection.execute(sql)
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[TableWriter]:
+    # The oldest storage version, so that any DuckDB client can open the file.
+    with duckdb.connect(folder / FILE_NAME, config={"storage_compatibility_version": "v1.0.0"}) as connection:
+        yield TableWriter(connection)
+        connection.execute("CHECKPOINT")  # closing would swallow a full disk
+
+
+def read(folder: Path, sql: str, *parameters: object) -> Columns:
+    """The result of a query, one array a column."""
+    try:
+        # Without external access, a view in someone else's workspace cannot read this machine's files.
+        with duckdb.connect(folder / FILE_NAME, read_only=True, config={"enable_external_access": False}) as connection:
+            table = connection.sql(sql, params=parameters or None).to_arrow_table()
+    except duckdb.Error as error:
+        name = f"{folder.parent.name}/{folder.name}"
+        raise KindofError(f"{name} is damaged or was deleted. Delete it and build it again. ({error})") from error
+    return {name: _to_numpy(table[name].combine_chunks()) for name in table.column_names}
+
+
+def _to_arrow(values: Any) -> pa.Array:
+    if isinstance(values, np.ndarray) and values.ndim == 2:
+        return pa.FixedSizeListArray.from_arrays(values.astype(np.float32).ravel(), values.shape[1])
+    if isinstance(values, pa.Array):
+        return values
+    return pa.array(values, pa.string() if isinstance(values, list) and not values else None)
+
+
+def _to_numpy(column: pa.Array) -> NDArray[Any]:
+    if pa.types.is_fixed_size_list(column.type):
+        return _to_numpy(column.flatten()).reshape(len(column), column.type.list_size)
+    return np.asarray(column.to_numpy(zero_copy_only=False))

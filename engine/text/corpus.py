@@ -1,0 +1,106 @@
+"""An imported corpus: its tokens, vocabulary and counts."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from kindof.engine.arrays import Floats, Ints
+from kindof.engine.store import tables
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.text import morphology, occurrences
+from kindof.engine.text.morphology import WordClass
+from kindof.engine.text.tokens import tokenise
+
+TOKENS_FILE = "tokens.npy"
+_UNSEEN_COUNT = 0.5
+_SUGGESTED_FROM = 200_000
+
+
+class Corpus:
+    """Word ids rise as counts fall, after the two markers, so a model's vocabulary is a prefix of the corpus's."""
+
+    def __init__(self, artifact: Artifact) -> None:
+        self.artifact = artifact
+        self.id = artifact.id
+        self.subject: str = artifact.spec.settings["subject"]
+        self.size: int = artifact.facts["tokens"]
+        vocabulary = tables.read(artifact.folder, "FROM vocabulary")
+        self.words = vocabulary["word"]
+        self.spellings = vocabulary["spelling"]
+        self.counts: Ints = vocabulary["count"]
+        self.is_word = vocabulary["is_word"]
+        self.lemmas = vocabulary["lemma"]
+        self.word_classes = vocabulary["word_class"]
+        self.ids: dict[str, int] = dict(zip(self.words.tolist(), range(len(self.words)), strict=True))
+
+    @cached_property
+    def tokens(self) -> Ints:
+        return np.asarray(np.load(self.artifact.folder / TOKENS_FILE, mmap_mode="r"))
+
+    def vocabulary_size(self, min_count: int, limit: int) -> int:
+        """How many ids a model needs to cover the markers and the words seen at least `min_count` times."""
+        return min(2 + int(np.count_nonzero(self.counts[2:] >= min_count)), limit)
+
+    def encode(self, term: str) -> tuple[int, ...]:
+        """Empty if the corpus lacks any of the term's tokens."""
+        if self.ids.get(term, 0) > 1:
+            return (self.ids[term],)
+        ids = tuple(self.ids.get(token, 0) for token in tokenise(term))
+        return ids if all(ids) else ()
+
+    def positions(self, term: str) -> Ints:
+        ids = self.encode(term)
+        return occurrences.positions(self.tokens, ids) if ids else np.zeros(0, np.int64)
+
+    def count(self, terms: Iterable[str]) -> Ints:
+        encoded = [self.encode(term) for term in terms]
+        phrases = list({ids for ids in encoded if len(ids) > 1})
+        found = np.zeros(len(phrases), np.int64)
+        if len(phrases) > 10:
+            for _, which in occurrences.matches(self.tokens, phrases, len(self.words)):
+                found += np.bincount(which, minlength=len(phrases))
+        else:
+            found[:] = [len(occurrences.positions(self.tokens, ids)) for ids in phrases]
+        counts = dict(zip(phrases, found.tolist(), strict=True))
+        return np.array([self.counts[ids[0]] if len(ids) == 1 else counts.get(ids, 0) for ids in encoded], np.int64)
+
+    def log_share(self, counts: Ints) -> Floats:
+        """log P(w), for words, phrases and unseen candidates alike."""
+        return np.log(np.maximum(counts, _UNSEEN_COUNT) / self.size).astype(np.float32)
+
+    def lemma(self, term: str) -> str:
+        """The term with its last word in the singular."""
+        start, space, last = term.rpartition(" ")
+        if last in self.ids:
+            return f"{start}{space}{self.lemmas[self.ids[last]]}"
+        return start + space + next((guess for guess in morphology.singular_guesses(last) if guess in self.ids), last)
+
+    def inflections(self, term: str) -> list[str]:
+        """The term, its singular and its plurals, as far as the corpus has their last words."""
+        start, space, last = term.rpartition(" ")
+        lemma = self.lemma(last)
+        forms = dict.fromkeys([last, lemma, *self._plurals.get(lemma, ())])
+        return [start + space + form for form in forms if form in self.ids]
+
+    @cached_property
+    def _plurals(self) -> dict[str, list[str]]:
+        plurals: dict[str, list[str]] = {}
+        for word in np.flatnonzero(self.words != self.lemmas):
+            plurals.setdefault(self.lemmas[word], []).append(self.words[word])
+        return plurals
+
+    def spelling(self, term: str) -> str:
+        """As the corpus usually writes it. In a phrase only acronyms keep their capitals."""
+        spelled = [self.spellings[self.ids[word]] if word in self.ids else word for word in term.split(" ")]
+        return " ".join(word.lower() if len(spelled) > 1 and word.istitle() else word for word in spelled)
+
+    def word_class(self, term: str) -> int:
+        return int(self.word_classes[self.ids[term]]) if term in self.ids else WordClass.UNKNOWN
+
+    def completions(self, start: str, limit: int = 8) -> list[tuple[str, int]]:
+        """The commonest words that begin with `start`, with their counts."""
+        frequent = enumerate(self.words[:_SUGGESTED_FROM] if start else ())
+        found = islice((id_ for id_, word in frequent if word.startswith(start) and self.is_word[id_]), limit)
+        return [(self.spellings[id_], int(self.counts[id_])) for id_ in found]

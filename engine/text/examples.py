@@ -1,0 +1,43 @@
+"""Terms to offer someone who has not typed one, or has typed one that the corpus lacks."""
+
+import difflib
+from functools import lru_cache
+
+from kindof.engine.datasets.gold import Gold
+from kindof.engine.filters import stop_words
+from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.morphology import WordClass
+from kindof.engine.text.stand_ins import stand_in_or_none
+
+_OFFERED = 5
+_RARE = 3  # occurrences; a rarer word may be a typing error in the corpus too
+_SEARCHED = 50_000  # most frequent words
+
+
+@lru_cache(8)
+def example_terms(corpus: Corpus, gold: Gold | None) -> list[str]:
+    """The gold set's commonest validation terms, else common nouns that are long enough to be specific."""
+    ids = sorted({corpus.ids.get(entry.term, 0) for entry in gold.splits["validation"]} - {0}) if gold else []
+    words = [word for word in range(min(len(corpus.words), 3000)) if corpus.is_word[word]]
+    words = [word for word in words if corpus.words[word] not in stop_words()] or words
+    nouns = [
+        word
+        for word in words[len(words) // 20 :]
+        if corpus.word_classes[word] == WordClass.NOUN
+        and corpus.words[word] == corpus.lemmas[word]
+        and len(corpus.words[word]) > 5
+    ]
+    return [corpus.spellings[word] for word in list(dict.fromkeys(ids + nouns + words))[:_OFFERED]]
+
+
+@lru_cache(64)
+def near_matches(corpus: Corpus, term: str) -> list[str]:
+    """Likely corrections of a term whose last word is rare or absent."""
+    known = corpus.vocabulary_size(_RARE, _SEARCHED)
+    word = stand_in_or_none(term, corpus, len(corpus.words))
+    if word is not None and corpus.counts[word] >= _RARE:
+        return []
+    start, space, last = term.rpartition(" ")
+    words = corpus.words[:known][corpus.is_word[:known]]
+    alike = [other for other in words if other[0] == last[:1] or other[-2:] == last[-2:]]
+    return [start + space + corpus.spelling(match) for match in difflib.get_close_matches(last, alike, _OFFERED, 0.72)]

@@ -1,0 +1,33 @@
+"""Which word of the corpus stands for a term, in methods that score single words."""
+
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.tokens import is_word, tokenise
+
+THIN_EVIDENCE = 10  # occurrences
+
+
+def stand_in(term: str, corpus: Corpus, known: int) -> int:
+    """The term itself or, as in the LM-Measure paper, its last word. The method knows word ids below `known`."""
+    words = [token for token in tokenise(term) if is_word(token)]
+    if not words:
+        raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+    whole = [term] if term.endswith(words[-1]) else [term, term.replace(" ", "-")]  # "hiv 1" is "hiv-1"
+    for word in (*whole, words[-1], words[-1].rpartition("-")[2]):
+        ids = (corpus.ids.get(form, known) for form in corpus.inflections(word))
+        if forms := [form for form in ids if form < known and corpus.is_word[form]]:
+            # A rare form gives way to its commonest inflection, which has the lowest id.
+            return forms[0] if corpus.counts[forms[0]] >= THIN_EVIDENCE else min(forms)
+    subject = "It" if words[-1] == term else f"Its last word, “{words[-1]}”,"
+    if words[-1] not in corpus.ids:
+        raise UnanswerableError(f"{subject} does not occur in the corpus.")
+    count = int(corpus.counts[corpus.ids[words[-1]]])
+    times = "only once" if count == 1 else f"only {count} times"
+    raise UnanswerableError(f"{subject} occurs {times} in the corpus, too rarely for this method.")
+
+
+def stand_in_or_none(term: str, corpus: Corpus, known: int) -> int | None:
+    try:
+        return stand_in(term, corpus, known)
+    except UnanswerableError:
+        return None

@@ -1,0 +1,66 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+KINDOF = str(Path(sys.executable).with_name("kindof"))
+
+
+def kindof(folder, *arguments, status=0):
+    command = [KINDOF, *map(str, arguments), "--workspace", str(folder)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def test_from_text_to_metrics(samples, tmp_path):
+    assert "3,001 sentences" in kindof(tmp_path, "corpus", "add", "farm", samples / "corpus.txt").stdout
+    assert "100%" in kindof(tmp_path, "build", "farm", "--method", "clogp", "--set", "vector_dim=16").stderr
+    assert "α 0.05" in kindof(tmp_path, "query", "cat", "--corpus", "farm").stdout
+    splits = ("--validation", samples / "validation.tsv", "--test", samples / "test.tsv")
+    kindof(tmp_path, "gold", "add", "kinds", *splits)
+    (row,) = json.loads(kindof(tmp_path, "evaluate", "farm", "--gold", "kinds", "--format", "json").stdout)
+    assert (row["method"], row["split"], row["terms"]) == ("clogp", "test", 14)
+    assert row["MAP"] > 50
+
+
+def test_the_command_line_ranks_as_python_does_and_an_unknown_term_keeps_its_row(built):
+    arguments = ("query", "cat", "qzxv", "--corpus", "farm", "--alpha", "0.3", "--format", "json")
+    rows = json.loads(kindof(built.path, *arguments).stdout)
+    expected = built.query("cat", "farm", alpha=0.3)
+    assert [row["candidate"] for row in rows[:-3]] == list(expected["candidate"])
+    assert [row["score"] for row in rows[:-3]] == pytest.approx(list(expected["score"]))
+    assert [(row["term"], row["rank"]) for row in rows[-3:]] == [("qzxv", None)] * 3
+
+
+def test_users_text_stays_text_in_csv_and_in_the_terminal(built):
+    query = ("query", "--corpus", "farm", "-m", "clogp")
+    rows = list(csv.DictReader(kindof(built.path, *query, "=1+1 cat", "--format", "csv").stdout.splitlines()))
+    assert (rows[0]["term"], rows[0]["rank"]) == ("'=1+1 cat", "1")
+    printed = kindof(built.path, *query, "[bold]\x1b[2J cat").stdout
+    assert "[bold]" in printed
+    assert "\x1b" not in printed
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("query", "cat", "--corpus", "form"), "It has: farm"),
+        (("query", "qzxv", "--corpus", "farm", "-m", "clogp"), "does not occur"),
+        (("query", "cat", "--corpus", "farm", "--alpha", "nan"), "α must be"),
+        (("build", "farm", "--method", "magic"), "lm-measure"),
+        (("corpus", "add", "new", "absent.txt"), "absent.txt"),
+    ],
+)
+def test_a_mistake_gets_a_message(built, arguments, message):
+    assert message in kindof(built.path, *arguments, status=1).stderr
+
+
+def test_a_query_with_lm_measure_loads_neither_torch_nor_streamlit(built):
+    script = "import sys; from kindof.app.api import *; Workspace(sys.argv[1]).query('cat', 'farm', 'lm-measure');"
+    script += "print([name for name in ('torch', 'streamlit', 'nltk', 'dbos') if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", script, str(built.path)], text=True).strip() == "[]"

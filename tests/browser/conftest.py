@@ -1,0 +1,86 @@
+"""A real server, and headless Chromium."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("KINDOF_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on the PATH, or in KINDOF_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@contextmanager
+def _serving(folder, command="serve"):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    arguments = [command, "--no-browser", "--port", str(port), "--workspace", str(folder)]
+    process = subprocess.Popen([str(Path(sys.executable).with_name("kindof")), *arguments])
+    try:
+        for _ in range(600):
+            with socket.socket() as client:
+                if process.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+@pytest.fixture(scope="session")
+def site(built, browser):
+    """The address of a server on the `built` workspace."""
+    with _serving(built.path) as url:
+        yield url
+
+
+@pytest.fixture
+def serve(browser):
+    """Starts a server on a folder, for this test."""
+    with ExitStack() as stack:
+        yield lambda folder, command="serve": stack.enter_context(_serving(folder, command))
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test whose pages raise an error or ask anything of another host."""
+    problems = []
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        own = ("http://127.0.0.1:", "data:", "blob:", "file:")
+        context.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+        context.on("weberror", lambda error: problems.append(error.error))
+        page = context.new_page()
+        yield page
+        assert page.get_by_test_id("stException").count() == 0
+    assert problems == []
+
+
+@pytest.fixture
+def drag(page):
+    """Presses a slider's thumb and moves it to a share of its track, without letting go."""
+
+    def move(slider, share):
+        slider.scroll_into_view_if_needed()
+        box, now = slider.bounding_box(), int(slider.input_value()) / int(slider.get_attribute("max"))
+        y = box["y"] + box["height"] / 2
+        page.mouse.move(box["x"] + 8 + (box["width"] - 16) * now, y)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 8 + (box["width"] - 16) * share, y, steps=5)
+
+    return move

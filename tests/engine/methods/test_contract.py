@@ -1,0 +1,83 @@
+"""What every method promises. A new method needs no change here."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from kindof.engine.candidates import Candidates
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.evaluation.evaluating import ensure_evaluation
+from kindof.engine.evaluation.results import Evaluation, Scope
+from kindof.engine.filters import Filters
+from kindof.engine.methods import METHODS
+from kindof.engine.methods.base import PAPER_ALPHAS, Fitted, Method, Scorer, Scores
+from kindof.engine.progress import silent
+from kindof.engine.ranking import Ranking
+from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.store.artifacts import Store
+
+
+@dataclass(frozen=True)
+class NoSettings:
+    pass
+
+
+class SparseScorer(Scorer):
+    def score(self, term):
+        if not term.endswith("bus"):
+            raise UnanswerableError("Not listed.")
+        return Scores(np.array([2, 1, np.nan], np.float32), term)
+
+
+def fit_sparse(fitting):
+    fitting.tables.append("candidates", Candidates.of(fitting.corpus, ["motor vehicle", "vehicle", "tool"]).columns())
+    return Fitted({}, ("corpus",), {})
+
+
+SPARSE = Method("sparse", "Sparse", "Scores few candidates, one a phrase.", 1, NoSettings, fit_sparse, SparseScorer)
+
+
+@pytest.fixture
+def sparse(corpus, tmp_path, monkeypatch):
+    monkeypatch.setitem(METHODS, "sparse", SPARSE)
+    store = Store(tmp_path / "sparse")
+    return Run(store, ensure_run(store, run_spec(SPARSE, corpus.id, None, {}), corpus, silent), corpus)
+
+
+@pytest.fixture(params=[*METHODS, "sparse"])
+def run(request, runs):
+    return runs.get(request.param) or request.getfixturevalue(request.param)
+
+
+def test_a_list_is_ordered_and_holds_only_words_other_than_the_term(run):
+    rows = Ranking(run, "bus", Filters(nouns_only=False, hide_stop_words=False)).top(0.1, 1000)
+    assert rows
+    assert rows == sorted(rows, key=lambda row: (-row.score, row.candidate))
+    assert all(row.candidate.replace(" ", "").isalpha() and row.candidate != "bus" for row in rows)
+    assert np.isfinite([row.score for row in rows]).all()
+
+
+@pytest.mark.parametrize("term", ["qzxv", "", "42", "<end>", "?!", "x" * 1000])
+def test_a_term_that_cannot_be_scored_gets_a_reason(run, term):
+    with pytest.raises(UnanswerableError, match=r"\w+"):
+        Ranking(run, term, Filters())
+
+
+def test_a_phrase_is_answered(run):
+    assert Ranking(run, "Yellow  bus", Filters()).top(0, 3)
+
+
+def test_a_slider_has_the_default_and_the_papers_values(run):
+    if alpha := run.method.alpha:
+        assert all(np.isclose(alpha.grid, value, atol=1e-6).any() for value in (*PAPER_ALPHAS, alpha.default))
+    assert set(run.learnt_from) <= set(run.method.learns_from)
+
+
+def test_unscored_candidates_are_not_listed_and_a_phrase_can_be_a_hit(sparse, built, tmp_path):
+    assert [row.candidate for row in Ranking(sparse, "bus", Filters()).top(0, 15)] == ["motor vehicle", "vehicle"]
+    gold = built.library.gold(built.library.resolve("golds", "kinds"))
+    evaluation = Evaluation(ensure_evaluation(Store(tmp_path), sparse, gold, Filters(), silent))
+    # One of the 14 test terms is answered, and perfectly.
+    assert evaluation.curves(Scope())[0] == pytest.approx([100 / 14] * 6)
+    assert evaluation.coverage(Scope()) == pytest.approx(100 / 14)
