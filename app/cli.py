@@ -75,7 +75,7 @@ def add_corpus(
         name, *paths, subject=subject, encoding=encoding, sheet=sheet, columns=column or (), id_column=id_column,
         keep_repeats=keep_repeats,
     )  # fmt: skip
-    print(f"Added {name}: {facts['words']:,} words, {facts['distinct_words']:,} distinct, {facts['sentences']:,} sentences.")
+    print(f"Added {name}: {facts['words']:,} words in {facts['sentences']:,} sentences.")
     if facts["repeats"]:
         print(f"Repeated lines left out: {facts['repeats']:,}. --keep-repeats counts them.")
 
@@ -201,7 +201,9 @@ def methods() -> None:
     for method in METHODS.values():
         printing.say(f"{method.name}: {method.explanation}")
         settings = fields(method.settings)
-        rows = [(one.name, "auto" if one.default is None else str(one.default), one.metadata["about"]) for one in settings]
+        rows = [
+            (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"]) for one in settings
+        ]
         printing.table(["setting", "default", ""], rows)
 
 

@@ -63,7 +63,9 @@ def candidates(frame: pd.DataFrame) -> None:
             if first["thin_evidence"]:
                 notes.append("Thin evidence: the corpus has few occurrences.")
             cells = [f"{row.score:6.2f}  {row.candidate}" for row in listed.itertuples()]
-            columns.append(pd.Series(cells, name=title + ("" if pd.isna(first["alpha"]) else f", α {first['alpha']:.3g}")))
+            columns.append(
+                pd.Series(cells, name=title + ("" if pd.isna(first["alpha"]) else f", α {first['alpha']:.3g}"))
+            )
         for note in dict.fromkeys(notes):
             say(note)
         if columns:

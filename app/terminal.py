@@ -39,7 +39,7 @@ def reporting(title: str, shown: bool) -> Iterator[Report]:
 def watching(shown: bool) -> Iterator[Callable[[list[JobStatus]], None]]:
     """For background jobs. A log file gets a line for each quarter of a phase, in place of bars."""
     tasks: dict[str, Any] = {}
-    logged = set()
+    logged: set[tuple[str, str, int]] = set()
 
     def show(jobs: list[JobStatus]) -> None:
         for job in jobs:

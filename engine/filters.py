@@ -14,8 +14,8 @@ from kindof.engine.text.morphology import WordClass
 
 @dataclass(frozen=True)
 class Filters:
-    nouns_only: bool = True  # drops what WordNet has only as another part of speech; words that it lacks stay
-    wordnet_nouns_only: bool = False  # the paper's POS filter, which drops those too
+    nouns_only: bool = True  # drops what WordNet seldom or never has as a noun; words that it lacks stay
+    wordnet_nouns_only: bool = False  # the paper's POS filter: any noun sense in WordNet, and nothing else
     hide_stop_words: bool = True
     merge_inflections: bool = True  # plural and singular count as one, and the term's own forms are not offered
     min_count: int = 0
@@ -23,7 +23,7 @@ class Filters:
     allowed: frozenset[str] | None = None  # a gold set's candidates
 
 
-PAPER_FILTERS = Filters(wordnet_nouns_only=True, merge_inflections=False)
+PAPER_FILTERS = Filters(nouns_only=False, wordnet_nouns_only=True, merge_inflections=False)
 
 
 @cache
@@ -41,10 +41,13 @@ class Pool:
         names = np.where(merged, candidates.lemma, candidates.candidate)
         counts = np.where(merged, candidates.lemma_count, candidates.count)
         stop = stop_words() if filters.hide_stop_words else frozenset()
+        in_wordnet = np.isin(candidates.word_class, [WordClass.SELDOM_NOUN, WordClass.NOUN])
         self._removed = {
-            "the noun filter": (candidates.word_class == WordClass.OTHER) & filters.nouns_only,
-            "the WordNet noun filter": (candidates.word_class != WordClass.NOUN) & filters.wordnet_nouns_only,
-            "the stop word filter": np.array([word in stop for word in candidates.candidate], bool),
+            "the noun filter": (candidates.word_class < WordClass.UNKNOWN) & filters.nouns_only,
+            "the WordNet noun filter": ~in_wordnet & filters.wordnet_nouns_only,
+            "the stop word filter": np.array(
+                [not stop.isdisjoint(forms) for forms in zip(names, candidates.candidate, strict=True)]
+            ),
             "the frequency range": (counts < filters.min_count) | (counts > (filters.max_count or np.inf)),
             "the gold set's candidate list": np.array([name not in (filters.allowed or (name,)) for name in names]),
         }

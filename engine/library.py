@@ -112,13 +112,13 @@ class Library:
 
     def evaluation(self, run_id: str, gold_id: str, filters: Filters | None = None) -> Evaluation | None:
         artifact = self._evaluation_artifact(run_id, gold_id, filters)
-        return artifact and self._load("evaluations", artifact.id, Evaluation)
+        return self._load("evaluations", artifact.id, Evaluation) if artifact else None
 
     def judged(
         self, run_id: str, gold_id: str, alpha: float | None = None, filters: Filters | None = None
     ) -> Judged | None:
         run, evaluation = self.run(run_id), self.evaluation(run_id, gold_id, filters)
-        return evaluation and Judged(run, evaluation, self.alpha(run, gold_id, alpha))
+        return Judged(run, evaluation, self.alpha(run, gold_id, alpha)) if evaluation else None
 
     def alpha(self, run: Run, gold_id: str | None, given: float | None = None) -> ChosenAlpha | None:
         """The α that was given, else the saved one, else the tuned one, else the method's default."""

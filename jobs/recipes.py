@@ -36,7 +36,9 @@ def build(
 ) -> Plan:
     """`values` are settings, as "name" for every method that has it or "method.name" for one."""
     chosen = [find_method(name) for name in dict.fromkeys(methods or DEFAULT_METHODS)]
-    specs = [run_spec(method, corpus_id, gold_id, own) for method, own in zip(chosen, _share(values, chosen), strict=True)]
+    specs = [
+        run_spec(method, corpus_id, gold_id, own) for method, own in zip(chosen, _share(values, chosen), strict=True)
+    ]
     if gold_id:
         library.catalog.put("current_golds", corpus_id, gold_id)
     judge = gold_id or library.current_gold(corpus_id)

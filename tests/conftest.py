@@ -15,7 +15,17 @@ TAXONOMY = {
     "fruit": ("apple pear plum cherry mango peach lemon melon", "ripens falls rots grows", "orchard basket market"),
     "vehicle": ("truck bus tractor van wagon sled scooter tram", "turns stops skids waits", "road tunnel street"),
 }
-QUICK = {"dim": 24, "epochs": 4, "vector_dim": 16, "steps": 60, "tuning_steps": 20, "folds": 2, "mapping_dim": 32}
+QUICK = {
+    "dim": 24,
+    "epochs": 4,
+    "vector_dim": 16,
+    "vector_sample": 0,
+    "vector_epochs": 5,
+    "steps": 60,
+    "tuning_steps": 20,
+    "folds": 2,
+    "mapping_dim": 32,
+}
 
 
 def _sentences(count):
@@ -26,7 +36,9 @@ def _sentences(count):
         noun = hypernym if chance.random() < 0.3 else chance.choice(kinds)
         verb, place = chance.choice(verbs), chance.choice(places)
         plural = noun in ("animal", "tool", "dog") and chance.random() < 0.3
-        subject = f"Some {noun}s often {verb[:-1]}" if plural else f"The {chance.choice(['old', 'small'])} {noun} {verb}"
+        subject = (
+            f"Some {noun}s often {verb[:-1]}" if plural else f"The {chance.choice(['old', 'small'])} {noun} {verb}"
+        )
         yield f"{subject} in the {place}{chance.choice(['', '', ' near NASA', ' in Paris'])}, says report {number}."
     yield "One zebra runs in the field."
 

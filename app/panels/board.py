@@ -16,7 +16,18 @@ from kindof.engine.store.artifacts import Artifact
 
 Panel = dict[str, Any]
 # Told apart with the common colour vision deficiencies, on light and on dark.
-_COLOURS = ("#2f7ed8", "#e08a00", "#c2549d", "#0f9d8a", "#8662d6", "#d1495b", "#7d8f1e", "#5aa9c9", "#9c6b43", "#7f8794")
+_COLOURS = (
+    "#2f7ed8",
+    "#e08a00",
+    "#c2549d",
+    "#0f9d8a",
+    "#8662d6",
+    "#d1495b",
+    "#7d8f1e",
+    "#5aa9c9",
+    "#9c6b43",
+    "#7f8794",
+)
 _ORIGINS = {
     "saved": "Saved for this run.",
     "tuned": "The best α on the gold set's validation split.",

@@ -1,7 +1,7 @@
 """The bridge to the scripts in assets/, and to Streamlit's Markdown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -63,7 +63,7 @@ def draw_board(key: str, view: View, shown: Sequence[Shown], panels: Sequence[Pa
     _mount(_component("mountBoard", *_BOARD_SCRIPTS), key, data, handle)
 
 
-def draw_search(view: View, corpus_id: str, term: str, offers: dict[str, Sequence[str]]) -> None:
+def draw_search(view: View, corpus_id: str, term: str, offers: Mapping[str, Sequence[str]]) -> None:
     def handle(message: Message) -> None:
         view.term = message["term"]
 

@@ -38,7 +38,8 @@ def page(visit: Visit) -> None:
 
 def _about(visit: Visit, corpus: Corpus, term: str) -> str:
     key = normalise(term)
-    line = f"“{term[:80]}” occurs {counted(int(corpus.count([key])[0]), 'time')} in {visit.library.name_of('corpora', corpus.id)}."
+    times, name = counted(int(corpus.count([key])[0]), "time"), visit.library.name_of("corpora", corpus.id)
+    line = f"“{term[:80]}” occurs {times} in {name}."
     if visit.gold and (found := visit.gold.find(key) or visit.gold.find(corpus.lemma(key))):
         split, entry = found
         line += f" ✓ marks its gold hypernyms ({split} split): {', '.join(entry.hypernyms)}."

@@ -10,7 +10,9 @@ _OWN_TEXT = "kindof corpus add mine path/to/text\nkindof build mine\nkindof serv
 def demo_notice(visit: Visit) -> None:
     if visit.is_demo:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption("This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark.", width="content")
+            st.caption(
+                "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark.", width="content"
+            )
             with st.popover("Use your own text", type="tertiary"):
                 st.code(_OWN_TEXT, "bash")
 

@@ -24,20 +24,29 @@ def bound(view: View, name: str, shown: Any = None, then: Callable[[], None] = l
 
 def choice(view: View, name: str, label: str, options: Mapping[str, str]) -> None:
     st.segmented_control(
-        label, list(options), format_func=options.get, required=True, label_visibility="collapsed", **bound(view, name)
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(view, name),
     )
 
 
 def data(visit: Visit) -> None:
     """The corpus and the gold set, where there is a choice."""
-    corpora, golds = ({found: name for name, found in visit.library.names(kind).items()} for kind in ("corpora", "golds"))
+    corpora, golds = (
+        {found: name for name, found in visit.library.names(kind).items()} for kind in ("corpora", "golds")
+    )
     if visit.corpus is None or (len(corpora) < 2 and len(golds) <= bool(visit.gold)):
         return
     view = visit.view
     with st.popover(escaped(corpora[visit.corpus.id]), icon=":material/database:", key="data"):
         forget_gold = lambda: setattr(view, "gold", "")  # noqa: E731
-        st.selectbox("Corpus", corpora, format_func=corpora.get, **bound(view, "corpus", visit.corpus.id, forget_gold))
+        st.selectbox(
+            "Corpus", corpora, format_func=corpora.__getitem__, **bound(view, "corpus", visit.corpus.id, forget_gold)
+        )
         if golds:
             current = bound(view, "gold", visit.gold.id if visit.gold else "")
             options = golds if visit.gold else {"": "None"} | golds
-            st.selectbox("Gold set", options, format_func=options.get, **current)
+            st.selectbox("Gold set", options, format_func=options.__getitem__, **current)

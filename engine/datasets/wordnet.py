@@ -3,6 +3,7 @@
 import json
 import os
 import warnings
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
@@ -20,6 +21,7 @@ class PartsOfSpeech:
     """Single words only, in lower case."""
 
     nouns: frozenset[str]
+    seldom_nouns: frozenset[str]  # such as "small", which WordNet's tagged texts nearly always use otherwise
     others: frozenset[str]  # verbs, adjectives and adverbs, with the irregular forms of each
     singulars: dict[str, str]  # of irregular plurals
 
@@ -63,7 +65,7 @@ def reader() -> Any:
 @cache
 def parts_of_speech() -> PartsOfSpeech:
     """Kept in the cache, because the reader takes seconds to load and every import needs this."""
-    path = _cache_folder() / "parts-of-speech-1.json"
+    path = _cache_folder() / "parts-of-speech.json"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             wordnet = reader()
@@ -71,13 +73,25 @@ def parts_of_speech() -> PartsOfSpeech:
             irregular = wordnet._exception_map
             content = {
                 "nouns": words["n"],
+                "seldom_nouns": _seldom_nouns(wordnet),
                 "others": [word for pos in "var" for word in (*words[pos], *irregular[pos])],
                 "singulars": {plural: singulars[0] for plural, singulars in irregular["n"].items()},
             }
             path.with_suffix(".draft").write_text(json.dumps(content))
             path.with_suffix(".draft").replace(path)
     stored = json.loads(path.read_bytes())
-    return PartsOfSpeech(frozenset(stored["nouns"]), frozenset(stored["others"]), stored["singulars"])
+    return PartsOfSpeech(singulars=stored.pop("singulars"), **{key: frozenset(stored[key]) for key in stored})
+
+
+def _seldom_nouns(wordnet: Any) -> list[str]:
+    uses: Counter[str] = Counter()
+    as_noun: Counter[str] = Counter()
+    with wordnet.open("cntlist.rev") as lines:
+        for key, _, count in map(str.split, lines):
+            word, _, sense = key.partition("%")
+            uses[word] += int(count)
+            as_noun[word] += int(count) * sense.startswith("1")
+    return [word for word, count in uses.items() if as_noun[word] + 1 < count / 15]
 
 
 def lemma_names(synset: Any) -> list[str]:

@@ -20,7 +20,8 @@ def term_metrics(ranks: Ints) -> Floats:
     n = max(len(ranks), 1)
     hits = ((ranks[:, :, None] == _DEPTHS) & (n >= _DEPTHS)).any(axis=0)
     precisions = hits.cumsum(axis=1) / np.minimum(_DEPTHS, n)
-    return 100 * np.column_stack([precisions.mean(axis=1), (hits / _DEPTHS).max(axis=1), precisions[:, [0, 2, 4, 14]]])
+    columns = [precisions.mean(axis=1), (hits / _DEPTHS).max(axis=1), precisions[:, [0, 2, 4, 14]]]
+    return np.column_stack([100 * column for column in columns])
 
 
 def precisions_at_ranks(ranks: Ints) -> Floats:

@@ -41,5 +41,5 @@ METHOD = Method(
     settings=Settings,
     fit=fit,
     scorer=Cosines,
-    alpha=Alpha(sign=1, low=0, high=0.5, step=0.005, default=0.05),
+    alpha=Alpha(sign=1, low=0, high=0.5, step=0.005, default=0.1),
 )

@@ -70,5 +70,5 @@ METHOD = Method(
     settings=Settings,
     fit=fit,
     scorer=LowRankMeasure,
-    alpha=Alpha(sign=-1, low=-0.2, high=1.0, step=0.01, default=0.1),
+    alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
 )

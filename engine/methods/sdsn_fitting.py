@@ -67,7 +67,9 @@ def fit_ranker(fitting: Fitting) -> Fitted:
             fitting.report(Progress("Training SDSN", next(counter), total))
 
         if sources := [(pairs, share) for pairs, share in sources if len(pairs)]:
-            sdsn_ranker.train(network, vectors, candidate_rows[: len(words)], sources, steps, rate, settings.seed, on_step)
+            sdsn_ranker.train(
+                network, vectors, candidate_rows[: len(words)], sources, steps, rate, settings.seed, on_step
+            )
         return network
 
     torch.manual_seed(settings.seed)

@@ -51,7 +51,7 @@ class Trainer:
         torch.manual_seed(recipe.seed)
         self.model = CBLSTM((kept.clamp(min=1) / kept.sum()).log().float(), recipe.dim).to(hardware.device)
         self._sampler = NegativeSampler(kept.to(hardware.device), recipe.negatives)
-        self._parameters = dict(self.model.named_parameters())
+        self._parameters: dict[str, Tensor] = dict(self.model.named_parameters())
         self._squares = {name: torch.zeros_like(weights) for name, weights in self._parameters.items()}
         # Removing repeats from a batch's ids would make a GPU wait, since their number sets tensor shapes.
         self.keep_repeats = hardware.on_gpu

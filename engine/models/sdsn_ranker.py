@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from kindof.engine.arrays import Floats, Ints
+from kindof.engine.arrays import Bools, Floats, Ints
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.sdsn import SDSN
 
@@ -47,7 +47,9 @@ def train(
     torch.manual_seed(seed)
     table = torch.tensor(vectors, device=hardware.device)
     drawn = [_examples(pairs, candidates, steps, round(share * _BATCH), random) for pairs, share in sources]
-    terms, others, truth = (torch.from_numpy(np.concatenate(part, 1)).to(table.device) for part in zip(*drawn, strict=True))
+    terms, others, truth = (
+        torch.from_numpy(np.concatenate(part, 1)).to(table.device) for part in zip(*drawn, strict=True)
+    )
     model.to(hardware.device).train()
     optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
     for step in range(steps):
@@ -65,7 +67,7 @@ def train(
 
 def _examples(
     pairs: Pairs, candidates: Ints, steps: int, size: int, random: np.random.Generator
-) -> tuple[Ints, Ints, Ints]:
+) -> tuple[Ints, Ints, Bools]:
     """Terms, candidates and labels, each (steps, examples)."""
     chances = pairs.weights / pairs.weights.sum()
     true = random.choice(len(pairs), (steps, size, 1), p=chances)

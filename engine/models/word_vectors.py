@@ -22,7 +22,7 @@ _ONE_THREAD_BELOW = 300_000  # tokens
 @dataclass(frozen=True)
 class VectorSettings:
     vector_dim: int = setting(100, "word2vec: dimensions", low=2)
-    vector_epochs: int = setting(15, "word2vec: passes over the corpus", low=1)
+    vector_epochs: int | None = setting(None, "word2vec: passes; 15, or more on a small corpus", kind=int, low=1)
     vector_window: int = setting(8, "word2vec: context words on each side", low=1)
     vector_negatives: int = setting(25, "word2vec: negative samples", low=1)
     vector_sample: float = setting(1e-4, "word2vec: threshold for thinning frequent words")
@@ -54,6 +54,7 @@ def _train(corpus: Corpus, settings: VectorSettings, report: Report) -> Floats:
     ids = np.flatnonzero(used)
     if len(ids) < 2:
         raise KindofError(f"Hardly any word occurs {settings.vector_min_count} times. Lower vector_min_count.")
+    epochs = settings.vector_epochs or int(np.clip(10_000_000 // corpus.size, 15, 100))
     model = Word2Vec(
         vector_size=settings.vector_dim,
         window=settings.vector_window,
@@ -68,17 +69,17 @@ def _train(corpus: Corpus, settings: VectorSettings, report: Report) -> Floats:
     def pieces() -> Iterator[list[Any]]:
         # All epochs form one stream, so that progress is reported from within gensim's single call.
         length = len(corpus.tokens)
-        for epoch in range(settings.vector_epochs):
+        for epoch in range(epochs):
             for start in range(0, length, _PIECE):
                 if start % (100 * _PIECE) == 0:
-                    report(Progress("Training word vectors", epoch * length + start, settings.vector_epochs * length))
+                    report(Progress("Training word vectors", epoch * length + start, epochs * length))
                 piece = corpus.tokens[start : start + _PIECE]
                 yield piece[used[piece]].tolist()
 
     class Stream:  # gensim refuses a bare generator
         __iter__ = staticmethod(pieces)
 
-    model.train(Stream(), total_words=int(corpus.counts[ids].sum()) * settings.vector_epochs, epochs=1)
+    model.train(Stream(), total_words=int(corpus.counts[ids].sum()) * epochs, epochs=1)
     vectors = np.zeros((known, settings.vector_dim), np.float32)
     vectors[model.wv.index_to_key] = model.wv.get_normed_vectors()
     return vectors

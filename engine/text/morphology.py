@@ -14,8 +14,9 @@ _OTHER_ENDINGS = [
 
 class WordClass(IntEnum):
     OTHER = 0  # WordNet has it, but never as a noun
-    UNKNOWN = 1  # such as a drug's name, or a word of another language
-    NOUN = 2
+    SELDOM_NOUN = 1
+    UNKNOWN = 2  # such as a drug's name, or a word of another language
+    NOUN = 3
 
 
 def _stems(word: str, endings: list[tuple[str, str]]) -> list[str]:
@@ -42,7 +43,7 @@ def singular(word: str, corpus_words: Container[str], lexicon: PartsOfSpeech) ->
 
 def word_class(lemma: str, lexicon: PartsOfSpeech) -> WordClass:
     if lemma in lexicon.nouns:
-        return WordClass.NOUN
+        return WordClass.SELDOM_NOUN if lemma in lexicon.seldom_nouns else WordClass.NOUN
     if lemma in lexicon.others or not lexicon.others.isdisjoint(_stems(lemma, _OTHER_ENDINGS)):
         return WordClass.OTHER
     return WordClass.UNKNOWN

@@ -22,7 +22,12 @@ def test_a_setting_goes_to_the_methods_that_have_it(workspace, corpus):
 
 @pytest.mark.parametrize(
     ("values", "message"),
-    [({"dimm": 8}, "dimm"), ({"dim": "big"}, "whole number"), ({"epochs": "nan"}, "number"), ({"device": "tpu"}, "cuda")],
+    [
+        ({"dimm": 8}, "dimm"),
+        ({"dim": "big"}, "whole number"),
+        ({"epochs": "nan"}, "number"),
+        ({"device": "tpu"}, "cuda"),
+    ],
 )
 def test_a_bad_setting_is_refused_before_anything_is_queued(workspace, values, message):
     with pytest.raises(KindofError, match=message):
@@ -52,6 +57,7 @@ def test_a_run_built_with_no_gold_set_is_not_judged_on_terms_that_wordnet_taught
     assert (row["learnt_from"], row["terms_with_labels_seen"]) == ("corpus, lexicon", 0)
 
 
-def test_labels_from_another_gold_set_are_counted_beside_the_figure(workspace, samples):
-    workspace.add_gold("swapped", validation=samples / "test.tsv", test=samples / "validation.tsv")
-    assert workspace.evaluate("farm", "swapped", "sdsn")["terms_with_labels_seen"][0] == 13
+def test_labels_seen_under_another_gold_set_are_counted_beside_the_figure(workspace, samples, tmp_path):
+    (tmp_path / "other.tsv").write_text("camel\tanimal\nlemon\tfruit\ncat\tanimal\n")  # "kinds" withheld only the cat
+    workspace.add_gold("other", validation=samples / "validation.tsv", test=tmp_path / "other.tsv")
+    assert workspace.evaluate("farm", "other", "sdsn")["terms_with_labels_seen"][0] == 2

@@ -50,7 +50,7 @@ def test_a_row_can_be_read_in_plain_sql(runs):
     with duckdb.connect() as connection:
         connection.execute(f"ATTACH '{run.artifact.folder / 'tables.duckdb'}' AS run (READ_ONLY); USE run")
         row = dict(connection.sql("SELECT candidate, score FROM lm_measure WHERE term = 'cat'").fetchall())
-        (tags,) = connection.sql("SELECT tags FROM duckdb_databases() WHERE database_name = 'run'").fetchone()
+        [(tags,)] = connection.sql("SELECT tags FROM duckdb_databases() WHERE database_name = 'run'").fetchall()
     assert row == pytest.approx(dict(zip(run.candidates.candidate, run.score("cat").raw, strict=True)), abs=1e-4)
     assert tags["storage_version"].startswith("v1.0.0")
 

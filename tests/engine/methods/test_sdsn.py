@@ -10,7 +10,7 @@ from kindof.engine.progress import silent
 from kindof.engine.runs import Run, ensure_run, run_spec
 from kindof.engine.store import tables
 
-SETTINGS = {"vector_dim": 16, "steps": 30, "tuning_steps": 10, "folds": 2, "mapping_dim": 16}
+SETTINGS = {"vector_dim": 16, "vector_epochs": 5, "steps": 30, "tuning_steps": 10, "folds": 2, "mapping_dim": 16}
 
 
 def fitted(workspace, corpus, validation, test):

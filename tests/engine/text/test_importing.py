@@ -75,7 +75,9 @@ def test_the_encoder_equals_tokenising_each_sentence(passages):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.lists(st.integers(0, 4), max_size=60), st.sets(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple)))
+@given(
+    st.lists(st.integers(0, 4), max_size=60), st.sets(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple))
+)
 def test_phrases_are_found_wherever_they_occur(text, phrases):
     tokens, phrases = np.array([*text, 0]), sorted(phrases)
     expected = {(i, n) for n, p in enumerate(phrases) for i in range(len(text)) if tuple(text[i : i + len(p)]) == p}
