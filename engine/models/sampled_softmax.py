@@ -64,5 +64,5 @@ def sampled_loss(
     slots = torch.where(negatives[slots] == targets, slots, len(negatives))
     vectors = torch.nn.functional.pad(vectors.to(z.dtype), (0, 0, 0, 1))
     offsets = torch.nn.functional.pad(offsets.to(z.dtype), (0, 1), value=-1e4)
-    loss: Tensor = _SampledLoss.apply(z, vectors, offsets, true_logits.to(z.dtype)[:, None], slots[:, None])
+    loss: Tensor = _SampledLoss.apply(z, vectors, offsets, true_logits.to(z.dtype)[:, None], slots[:, None])  # type: ignore[no-untyped-call]
     return loss
