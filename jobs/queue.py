@@ -152,7 +152,8 @@ class JobQueue:
         if state != "running":  # a stage that was cut off had no chance to say so
             statuses = [replace(s, state=state, seconds_left=None) if s.state == "running" else s for s in statuses]
         error = str(row.error or "The job was interrupted too many times.") if state == "failed" else None
-        job = JobStatus(row.workflow_id, title, state, statuses, error, created)
+        uses = frozenset(used for stage in stages for used in stage.uses)
+        job = JobStatus(row.workflow_id, title, state, statuses, error, created, uses)
         if not job.active:
             self._ended[job.id] = job
         return job

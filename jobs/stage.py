@@ -1,6 +1,7 @@
 """The unit of background work. A job is a title and a list of stages, run in order until one fails."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -14,3 +15,8 @@ class Stage:
     title: str
     action: str  # "module:function"
     arguments: dict[str, Any]  # JSON; paths must be absolute, since another command's worker may run the stage
+    uses: list[str] = field(default_factory=list)  # ids or names of what must not be deleted while the job is active
+
+    @classmethod
+    def calling(cls, title: str, action: Callable[..., None], uses: Iterable[str], **arguments: Any) -> "Stage":
+        return cls(title, f"{action.__module__}:{action.__name__}", arguments, sorted(uses))

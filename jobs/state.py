@@ -48,6 +48,10 @@ class StateFolder:
     def stage_lease(self) -> Path:
         return self.path / "stage.lock"
 
+    @property
+    def uploads(self) -> Path:
+        return self.path / "uploads"
+
     def log(self, name: str) -> Path:
         return self.path / f"{name}.log"
 

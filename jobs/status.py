@@ -32,6 +32,7 @@ class JobStatus:
     stages: list[StageStatus]
     error: str | None
     created: float  # seconds since the epoch
+    uses: frozenset[str] = frozenset()  # of all its stages
 
     @property
     def active(self) -> bool:

@@ -2,11 +2,18 @@
 
 from dataclasses import dataclass
 
-from kindof.engine.candidates import Candidates, frequent_words
+from kindof.engine.arrays import Floats
+from kindof.engine.candidates import Candidates
 from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models.word_vectors import VectorSettings, ensure_vectors, load_vectors
+from kindof.engine.models.word_vectors import (
+    VectorSettings,
+    ensure_vectors,
+    load_vectors,
+    vector_row,
+    vector_seconds,
+    words_with_vectors,
+)
 from kindof.engine.settings import setting
-from kindof.engine.text.stand_ins import stand_in
 
 
 @dataclass(frozen=True)
@@ -17,9 +24,9 @@ class Settings(VectorSettings):
 def fit(fitting: Fitting) -> Fitted:
     corpus = fitting.corpus
     vectors = ensure_vectors(fitting.store, corpus, fitting.settings, fitting.report)
-    ids = frequent_words(corpus, fitting.settings.candidates, vectors.facts["words"])
+    ids = words_with_vectors(corpus, load_vectors(vectors))[: fitting.settings.candidates]
     fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[ids]).columns())
-    return Fitted({"vectors": vectors}, ("corpus",), {})
+    return Fitted({"vectors": vectors}, ("corpus", "pretrained model") if fitting.settings.vectors else ("corpus",), {})
 
 
 class Cosines(Scorer):
@@ -29,8 +36,12 @@ class Cosines(Scorer):
         self._candidates = self._vectors[[self.corpus.ids[word] for word in loading.candidates.candidate]]
 
     def score(self, term: str) -> Scores:
-        word = stand_in(term, self.corpus, len(self._vectors))
+        word = vector_row(term, self.corpus, self._vectors)
         return Scores(self._candidates @ self._vectors[word], self.corpus.words[word])
+
+    def reverse(self, row: int) -> Floats:
+        cosines: Floats = self._candidates @ self._candidates[row]
+        return cosines
 
 
 METHOD = Method(
@@ -42,4 +53,6 @@ METHOD = Method(
     fit=fit,
     scorer=Cosines,
     alpha=Alpha(sign=1, low=0, high=0.5, step=0.005, default=0.1),
+    seconds=lambda corpus, settings: vector_seconds(corpus, settings) | {"ClogP": 2},
+    learns_from=("corpus", "pretrained model"),
 )

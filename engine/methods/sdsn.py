@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kindof.engine.arrays import Floats
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models.word_vectors import VectorSettings, load_vectors
+from kindof.engine.models.word_vectors import VectorSettings, load_vectors, vector_row, vector_seconds
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text.stand_ins import stand_in
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,20 @@ class Grader(Scorer):
         self._networks = load_networks(folder)
 
     def score(self, term: str) -> Scores:
-        word = stand_in(term, self.corpus, len(self._vectors))
+        word = vector_row(term, self.corpus, self._vectors)
         fold = self._fold_of.get(self.corpus.lemma(term), 0)
         grades = self._networks[fold].grade(self._vectors[word], self._candidates)
         if fold:
             grades[self._sole_fold == fold] = np.nan  # only held-out labels made these candidates
         return Scores(grades, self.corpus.words[word], held_out=fold > 0)
+
+    def score_pair(self, term: str, candidate: str) -> float:
+        words = [vector_row(text, self.corpus, self._vectors) for text in (term, candidate)]
+        network = self._networks[self._fold_of.get(self.corpus.lemma(term), 0)]
+        return float(network.grade(self._vectors[words[0]], self._vectors[words[1:]])[0])
+
+    def reverse(self, row: int) -> Floats:
+        return self._networks[0].grade(self._candidates, self._candidates[row])
 
 
 METHOD = Method(
@@ -62,7 +70,8 @@ METHOD = Method(
     settings=Settings,
     fit=fit,
     scorer=Grader,
-    learns_from=("corpus", "lexicon", "labels"),
+    seconds=lambda corpus, settings: vector_seconds(corpus, settings) | {"SDSN": 50},
+    learns_from=("corpus", "pretrained model", "lexicon", "labels"),
     scale=(0, 10),
     without_labels={"validation_pairs": False},
 )

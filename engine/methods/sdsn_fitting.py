@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from kindof.engine.arrays import Floats
-from kindof.engine.candidates import Candidates, frequent_words
+from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.labels import Labels
 from kindof.engine.datasets.lexicon_pairs import lexicon_pairs
 from kindof.engine.errors import KindofError
@@ -16,7 +16,7 @@ from kindof.engine.methods.base import Fitted, Fitting, Source
 from kindof.engine.models import sdsn_ranker
 from kindof.engine.models.sdsn import SDSN, save_networks
 from kindof.engine.models.sdsn_ranker import Pairs
-from kindof.engine.models.word_vectors import ensure_vectors, load_vectors
+from kindof.engine.models.word_vectors import ensure_vectors, load_vectors, words_with_vectors
 from kindof.engine.progress import Progress
 from kindof.engine.text.corpus import Corpus
 
@@ -32,22 +32,23 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     entries = labels.training if settings.validation_pairs else []
 
     # Hypernyms from the labels are candidates too, phrases among them. Their vectors follow the words' in one table.
-    words = corpus.words[frequent_words(corpus, settings.candidates, len(word_vectors))].tolist()
+    usable = corpus.words[words_with_vectors(corpus, word_vectors)].tolist()
+    words = usable[: settings.candidates]
     rows = {word: corpus.ids[word] for word in words}
     added = _mean_vectors(sorted({h for entry in entries for h in entry.hypernyms} - set(rows)), corpus, word_vectors)
     rows |= {name: len(word_vectors) + place for place, name in enumerate(added)}
     vectors = np.vstack([word_vectors, *added.values()])
 
-    known = set(corpus.words[frequent_words(corpus, len(word_vectors), len(word_vectors))].tolist())
+    known = set(usable)
     from_lexicon = [
         (word, corpus.ids[pair.hypernym], pair.weight)
         for pair in lexicon_pairs(known, labels.is_withheld_from_lexicon)
-        if (word := labels.stand_in(pair.term)) is not None
+        if (word := labels.stand_in(pair.term)) is not None and corpus.words[word] in known
     ]
     labelled = [
         (labels.fold_of[corpus.lemma(entry.term)], (word, rows[hypernym], 1 / len(entry.hypernyms)))
         for entry in entries
-        if (word := labels.stand_in(entry.term)) is not None
+        if (word := labels.stand_in(entry.term)) is not None and corpus.words[word] in known
         for hypernym in entry.hypernyms
         if hypernym in rows
     ]
@@ -92,7 +93,12 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     fitting.tables.append("candidates", Candidates.of(corpus, rows).columns() | columns)
     fold_of = labels.fold_of if labelled else {}
     fitting.tables.append("folds", {"term": list(fold_of), "fold": np.array(list(fold_of.values()), np.int32)})
-    sources: dict[Source, bool] = {"corpus": True, "lexicon": bool(from_lexicon), "labels": bool(labelled)}
+    sources: dict[Source, bool] = {
+        "corpus": True,
+        "pretrained model": bool(settings.vectors),
+        "lexicon": bool(from_lexicon),
+        "labels": bool(labelled),
+    }
     return Fitted(
         models={"vectors": trained},
         learnt_from=tuple(source for source, used in sources.items() if used),

@@ -1,4 +1,4 @@
-"""word2vec vectors of a corpus, trained by gensim and shared by the methods that need them."""
+"""Vectors of a corpus's words, trained by word2vec or taken from a file, and shared by the methods that need them."""
 
 import os
 from collections.abc import Iterator
@@ -7,20 +7,23 @@ from typing import Any
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
-from kindof.engine.errors import KindofError
+from kindof.engine.arrays import Floats, Ints
+from kindof.engine.candidates import frequent_words
+from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed, setting
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.stand_ins import stand_in
 
 _PIECE = 1000  # tokens handed over at once; gensim silently drops all after 10,000
 _ONE_THREAD_BELOW = 300_000  # tokens
+_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)  # in one pass, on 2 cores, at the default settings
 
 
 @dataclass(frozen=True)
-class VectorSettings:
+class Word2VecSettings:
     vector_dim: int = setting(100, "word2vec: dimensions", low=2)
     vector_epochs: int | None = setting(None, "word2vec: passes; 15, or more on a small corpus", kind=int, low=1)
     vector_window: int = setting(8, "word2vec: context words on each side", low=1)
@@ -31,22 +34,69 @@ class VectorSettings:
     seed: int = setting(0, "random seed")
 
 
+@dataclass(frozen=True)
+class VectorSettings(Word2VecSettings):
+    vectors: str = setting("", "the name of a vector file to use in place of word2vec")  # recipes turn it into an id
+
+
 def ensure_vectors(store: Store, corpus: Corpus, settings: VectorSettings, report: Report) -> Artifact:
     def make(draft: Draft) -> Facts:
-        vectors = _train(corpus, settings, report)
+        if settings.vectors:
+            report(Progress("Looking up the corpus's words"))
+            vectors = _look_up(corpus, store.get("models", settings.vectors))
+        else:
+            vectors = _train(corpus, settings, report)
         with tables.writing(draft.folder) as writer:
             writer.append("vectors", {"word": corpus.words[: len(vectors)], "vector": vectors})
         return {"words": len(vectors)}
 
-    return store.ensure(Spec("models", "word2vec", 1, {"corpus": corpus.id}, narrowed(settings, VectorSettings)), make)
+    if settings.vectors:
+        return store.ensure(Spec("models", "looked up", 1, {"corpus": corpus.id, "vectors": settings.vectors}), make)
+    spec = Spec("models", "word2vec", 1, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
+    return store.ensure(spec, make)
+
+
+def vector_seconds(corpus: Corpus, settings: VectorSettings) -> dict[str, float]:
+    if settings.vectors:
+        return {"looking up vectors": 5}
+    effort = settings.vector_dim / 100 * settings.vector_negatives / 25
+    return {"word vectors": 3 + _SECONDS_A_TOKEN * corpus.size * _epochs(corpus, settings) * effort}
 
 
 def load_vectors(model: Artifact) -> Floats:
-    """Unit length, one row a word id. Punctuation and numbers have zeros."""
+    """Unit length, one row a word id. Punctuation, numbers and words that a vector file lacks have zeros."""
     return tables.read(model.folder, "SELECT vector FROM vectors")["vector"]
 
 
-def _train(corpus: Corpus, settings: VectorSettings, report: Report) -> Floats:
+def words_with_vectors(corpus: Corpus, vectors: Floats) -> Ints:
+    """Their ids, the most frequent first."""
+    ids = frequent_words(corpus, len(vectors), len(vectors))
+    return np.intersect1d(ids, np.flatnonzero(vectors.any(axis=1)))
+
+
+def vector_row(term: str, corpus: Corpus, vectors: Floats) -> int:
+    """The id of the word that stands for the term."""
+    word = stand_in(term, corpus, len(vectors))
+    if not vectors[word].any():
+        raise UnanswerableError(f"The vector file lacks “{corpus.words[word]}”.")
+    return word
+
+
+def _look_up(corpus: Corpus, file: Artifact) -> Floats:
+    wanted = corpus.words[corpus.is_word].tolist()
+    words, found = tables.read(file.folder, "FROM vectors WHERE word IN (SELECT unnest(?))", wanted).values()
+    if len(words) < 2:
+        raise KindofError("The vector file has hardly any of the corpus's words. Choose one in the corpus's language.")
+    vectors = np.zeros((len(corpus.words), found.shape[1]), np.float32)
+    vectors[[corpus.ids[word] for word in words]] = found / np.linalg.norm(found, axis=1, keepdims=True)
+    return vectors
+
+
+def _epochs(corpus: Corpus, settings: Word2VecSettings) -> int:
+    return settings.vector_epochs or int(np.clip(10_000_000 // corpus.size, 15, 100))
+
+
+def _train(corpus: Corpus, settings: Word2VecSettings, report: Report) -> Floats:
     from gensim.models import Word2Vec
 
     known = corpus.vocabulary_size(settings.vector_min_count, 1_000_000)
@@ -54,7 +104,7 @@ def _train(corpus: Corpus, settings: VectorSettings, report: Report) -> Floats:
     ids = np.flatnonzero(used)
     if len(ids) < 2:
         raise KindofError(f"Hardly any word occurs {settings.vector_min_count} times. Lower vector_min_count.")
-    epochs = settings.vector_epochs or int(np.clip(10_000_000 // corpus.size, 15, 100))
+    epochs = _epochs(corpus, settings)
     model = Word2Vec(
         vector_size=settings.vector_dim,
         window=settings.vector_window,

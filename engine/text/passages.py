@@ -70,7 +70,7 @@ class Passages:
         for path, name, size in self._files:
             end = start + size
             with open_file(path, name) as outer:
-                for file, stored, length in _members(outer) if outer.suffix == ".zip" else [(outer, size, size)]:
+                for file, stored, length in members(outer) if outer.suffix == ".zip" else [(outer, size, size)]:
                     for passage in self._passages(file):
                         if length:  # a pipe has neither a size nor a position
                             self.done = max(self.done, min(end, start + stored * file.raw.tell() // length))
@@ -110,16 +110,16 @@ def _is_litter(path: PurePath) -> bool:
     return any(part.startswith((".", "~$")) or part.lower() in _LITTER for part in path.parts if part != "..")
 
 
-def _members(archive: File) -> Iterator[tuple[File, int, int]]:
+def members(archive: File) -> Iterator[tuple[File, int, int]]:
     """Each member, with its packed and unpacked size. Nothing is written to disk."""
     with reading(archive.name):
-        members = zipfile.ZipFile(archive.unpacked())
-        for member in sorted(members.infolist(), key=lambda member: PurePosixPath(member.filename)):
+        packed = zipfile.ZipFile(archive.unpacked())
+        for member in sorted(packed.infolist(), key=lambda member: PurePosixPath(member.filename)):
             if member.is_dir() or _is_litter(PurePosixPath(member.filename)):
                 continue
             name = f"{archive.name}/{member.filename.lstrip('/')}"
             try:
-                raw = members.open(member)
+                raw = packed.open(member)
             except RuntimeError:
                 raise KindofError(f"{name} has a password or an unusual compression. Unpack it first.") from None
             with raw:

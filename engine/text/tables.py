@@ -57,14 +57,6 @@ def sheet_names(path: Path) -> list[str]:
         return sheets(file) if file.suffix in WORKBOOKS else []
 
 
-def column_names(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
-    """Empty unless the file is a table."""
-    if path.is_dir():
-        return []
-    with open_file(path) as file:
-        return read_text_table(file, encoding, sheet).columns if file.suffix in TABLES else []
-
-
 def read_text_table(file: File, encoding: str, sheet: str | None, wanted: Sequence[str] = ()) -> Table:
     """A corpus's columns can be called anything, so failing a known heading, any row of short labels will do."""
     known = TEXT_HEADINGS | set(map(heading, wanted))

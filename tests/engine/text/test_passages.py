@@ -9,7 +9,8 @@ from pyarrow import parquet
 
 from kindof.engine.errors import KindofError
 from kindof.engine.text.passages import Passages, ReadOptions
-from kindof.engine.text.tables import column_names, sheet_names
+from kindof.engine.text.preview import table_columns
+from kindof.engine.text.tables import sheet_names
 
 JAM, DARK = "The printer jams, then beeps.", "My screen went dark at noon."
 RECORDS = [{"id": 17, "notes": JAM}, {"id": 18, "notes": None}, {"id": 19, "notes": DARK}]
@@ -120,7 +121,7 @@ def test_one_of_several_sheets_must_be_chosen(tmp_path):
 
 def test_two_text_columns_must_be_chosen(write):
     path = write("t.tsv", f"Export\nid\tproblem\tanswer\n1\t{JAM}\t{DARK}")
-    assert column_names(path, "utf-8", None) == ["id", "problem", "answer"]
+    assert table_columns([path], "utf-8", None) == ["id", "problem", "answer"]
     assert texts(path, columns=("Answer", "problem")) == [DARK, JAM]
     with pytest.raises(KindofError, match='--column takes "id", "problem", "answer"'):
         read(path)
@@ -128,7 +129,7 @@ def test_two_text_columns_must_be_chosen(write):
 
 def test_plain_text_has_no_columns_or_sheets(write):
     path = write("t.txt", "id,text\n1,dog")
-    assert column_names(path, "utf-8", None) == sheet_names(path) == []
+    assert table_columns([path], "utf-8", None) == sheet_names(path) == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,35 @@
+"""Data: add text, gold sets and vectors, build on them, watch the jobs and free disk space."""
+
+import streamlit as st
+
+from kindof.app.views import data_build, data_corpus, data_disk, data_gold, data_jobs, data_steps, data_vectors
+from kindof.app.visit import Visit
+from kindof.jobs import uploads
+
+_SECTIONS = {
+    data_steps.TEXT: (data_corpus.section, "description"),
+    "Add a gold set": (data_gold.section, "fact_check"),
+    "Add vectors": (data_vectors.section, "scatter_plot"),
+    data_steps.BUILD: (data_build.section, "construction"),
+    data_steps.JOBS: (data_jobs.section, "pending_actions"),
+    "Disk": (data_disk.section, "hard_drive"),
+}
+
+
+def page(visit: Visit) -> None:
+    uploads.sweep(visit.workspace.queue)
+    jobs = visit.workspace.queue.jobs()
+    st.session_state["data sections"] = shown = data_steps.current(visit, jobs)
+    st.segmented_control(
+        "Section",
+        list(_SECTIONS),
+        format_func=lambda title: f":material/{_SECTIONS[title][1]}: {title}",
+        required=True,
+        label_visibility="collapsed",
+        key="data sections",
+        on_change=lambda: data_steps.turn_to(st.session_state["data sections"]),
+    )
+    with st.container():
+        data_steps.next_step(visit, jobs, shown)
+    with st.container(key=f"data {shown}"):
+        _SECTIONS[shown][0](visit)

@@ -1,0 +1,127 @@
+"""Choose a corpus, methods and settings, see how long they will take, and start."""
+
+from collections.abc import Sequence
+from dataclasses import Field, fields
+from typing import Any
+
+import streamlit as st
+
+from kindof.app.views import data_forms, data_steps
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.app.wording import duration
+from kindof.engine import settings
+from kindof.engine.methods import DEFAULT_METHODS, METHODS
+from kindof.engine.methods.base import Method
+from kindof.jobs import recipes
+from kindof.jobs.estimates import Estimate, estimate
+
+_SETTINGS_A_ROW = 4
+
+
+def section(visit: Visit) -> None:
+    library = visit.library
+    corpora, golds = library.names("corpora"), library.names("golds")
+    if not corpora:
+        st.caption("Methods can be built as soon as there is a corpus.")
+        return
+    inputs, offered, summary = st.columns([3, 5, 4], gap="large")
+    with offered:
+        methods = _methods()
+    with inputs:
+        corpus = st.selectbox("Corpus", corpora, _place(list(corpora), data_steps.corpus_in_hand(visit)) or 0)
+        usual = st.session_state.get("data gold") or library.name_of(
+            "golds", library.current_gold(corpora[corpus]) or ""
+        )
+        about = "Methods are tuned on its validation terms, and scored on its test terms."
+        gold = st.selectbox("Gold set", golds, _place(list(golds), usual), placeholder="None", help=about)
+        values = _vectors(visit, methods)
+    values |= _settings(methods)
+    box = summary.container(border=True)
+    with box, data_forms.problems(box):
+        if not methods:
+            st.markdown("Choose at least one method.")
+            return
+        request = (library, corpora[corpus], [method.name for method in methods], golds.get(gold or ""), values)
+        work = estimate(*request)
+        _show(work)
+        if len(work.built) < len(methods):
+            if st.button("Start building", type="primary"):
+                data_steps.start(visit, recipes.build(*request).jobs, corpus)
+        elif st.button("Explore these runs", type="primary"):
+            recipes.build(*request)  # queues nothing, but makes them the current ones
+            data_steps.explore(visit, corpora[corpus])
+
+
+def _place(names: list[str], name: str) -> int | None:
+    return names.index(name) if name in names else None
+
+
+def _methods() -> list[Method]:
+    def offer(tier: str) -> list[Method]:
+        return [
+            method
+            for method in METHODS.values()
+            if method.tier == tier
+            and st.checkbox(f"**{method.title}**  \n:gray[{method.explanation}]", method.name in DEFAULT_METHODS)
+        ]
+
+    st.markdown(":small[Methods]")
+    chosen = offer("main")
+    if any(method.tier == "baseline" for method in METHODS.values()):
+        with st.expander("Baselines"):
+            chosen += offer("baseline")
+    return chosen
+
+
+def _vectors(visit: Visit, methods: Sequence[Method]) -> dict[str, Any]:
+    takers = [method.title for method in methods if "vectors" in settings.names(method.settings)]
+    if not takers or not (names := visit.library.names("vectors")):
+        return {}
+    about = f"For {' and '.join(takers)}. Words that the file lacks are neither offered nor answered."
+    chosen = st.selectbox("Word vectors", names, None, placeholder="Train on the corpus", help=about)
+    return {"vectors": chosen} if chosen else {}
+
+
+def _settings(methods: Sequence[Method]) -> dict[str, Any]:
+    """A field that methods inherit from one class is asked for once, so that they go on sharing their model."""
+    groups: dict[tuple[str, ...], list[Field[Any]]] = {}
+    for field in dict.fromkeys(field for method in methods for field in fields(method.settings)):
+        if field.name != "vectors":
+            owners = tuple(method.name for method in methods if field in fields(method.settings))
+            groups.setdefault(owners, []).append(field)
+    values: dict[str, Any] = {}
+    if groups:
+        titles = [" and ".join(METHODS[name].title for name in owners) for owners in groups]
+        tabs = st.expander("Settings (optional)").tabs(titles)
+        for tab, (owners, group) in zip(tabs, groups.items(), strict=True):
+            for place, field in enumerate(group):
+                if place % _SETTINGS_A_ROW == 0:
+                    row = tab.columns(_SETTINGS_A_ROW)
+                with row[place % _SETTINGS_A_ROW].container(gap="xxsmall"):
+                    value = _setting(field, f"setting {owners[0]} {field.name}")
+                values |= {f"{owner}.{field.name}": value for owner in owners}
+    return values
+
+
+def _setting(field: Field[Any], key: str) -> Any:
+    label, choices = escaped(field.name), field.metadata["choices"]
+    value: Any
+    if field.metadata["kind"] is bool:
+        value = st.checkbox(label, bool(field.default), key=key)
+    elif choices:
+        value = st.selectbox(label, choices, choices.index(field.default), key=key)
+    else:
+        default = "automatic" if field.default is None else str(field.default)
+        value = st.text_input(label, placeholder=default, key=key).strip() or field.default
+    st.caption(escaped(field.metadata["about"]))
+    return value
+
+
+def _show(work: Estimate) -> None:
+    if work.pieces:
+        st.markdown(f"#### Roughly {duration(work.seconds)}", anchors=False)
+        st.markdown("\n".join(f"- {escaped(name)}: {duration(seconds)}" for name, seconds in work.pieces.items()))
+        st.caption("A rough estimate for 2 processor cores. You can close this page while it builds.")
+    if work.built:
+        st.markdown(f"Already built with these settings: {', '.join(work.built)}.")

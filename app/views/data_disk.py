@@ -1,0 +1,98 @@
+"""What takes up the disk, and deleting it after a confirmation that names what else goes."""
+
+import time
+
+import streamlit as st
+
+from kindof.app.frames import changed_settings
+from kindof.app.views import data_forms
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.app.wording import counted
+from kindof.engine import removal
+from kindof.engine.library import Library, Named
+from kindof.engine.runs import run_title
+from kindof.engine.store.artifacts import Artifact
+from kindof.jobs import recipes
+
+_HEADINGS = {"corpora": "Corpora", "golds": "Gold sets", "models": "Vector files", "runs": "Runs"}
+_NAMED: dict[str, Named] = {"corpora": "corpora", "golds": "golds", "models": "vectors"}
+_SIZES = {
+    "corpora": "{words:,} words in {sentences:,} sentences",
+    "golds": "{validation:,} validation and {test:,} test terms",
+    "models": "{words:,} words, {dim} dimensions",
+}
+
+
+def section(visit: Visit) -> None:
+    library = visit.library
+    used = removal.disk_use(library)
+    st.markdown(f"The workspace takes **{_bytes(removal.folder_size(library.store.root))}**.")
+    for kind, heading in _HEADINGS.items():
+        if rows := [(artifact, size) for artifact, size in used if artifact.spec.kind == kind]:
+            note = " &nbsp; :gray[:small[A shared model is counted under each of its runs.]]" if kind == "runs" else ""
+            st.markdown(f"**{heading}**{note}")
+            with st.container(border=True, gap="xxsmall"):
+                for artifact, size in rows:
+                    _row(visit, artifact.id, _title(library, artifact), _details(library, artifact), size)
+    if size := removal.plan_removal(library, None, _busy(visit)).size:
+        with st.container(border=True):
+            _row(visit, None, "Leftovers", "Checkpoints of cancelled work, and models that no run uses", size)
+
+
+def _row(visit: Visit, target: str | None, title: str, details: str, size: int) -> None:
+    with st.container(key=f"stored-{target}"):
+        name, about, amount, action = st.columns([4, 6, 1.2, 1.2], vertical_alignment="center")
+    name.markdown(escaped(title))
+    about.markdown(f":gray[{escaped(details)}]")
+    amount.markdown(_bytes(size), text_alignment="right")
+    if action.button("Delete", key=f"delete {target}", type="tertiary", icon=":material/delete:", width="stretch"):
+        _confirm(visit, target, title)
+
+
+@st.dialog("Delete for good?")
+def _confirm(visit: Visit, target: str | None, title: str) -> None:
+    with data_forms.problems(st.container()):
+        plan = removal.plan_removal(visit.library, target, _busy(visit))
+        st.markdown(f"Deleting **{escaped(title)}** frees {_bytes(plan.size)}.")
+        runs = [_title(visit.library, run) for run in reversed(plan.runs) if run.id != target]
+        _listed(f"It also deletes {counted(len(runs), 'run')} built on it:", runs)
+        _listed("These saved comparisons are kept, but lose what is deleted:", plan.comparisons)
+        if plan.checkpoints:
+            st.markdown("The checkpoints of all cancelled work go too. If you resume it, its training starts again.")
+        with st.container(horizontal=True, horizontal_alignment="right"):
+            kept, deleted = st.button("Keep"), st.button("Delete", type="primary")
+        if deleted:
+            removal.remove(visit.library, target, _busy(visit))
+        if kept or deleted:
+            st.rerun()
+
+
+def _listed(lead: str, names: list[str]) -> None:
+    if names:
+        st.markdown("\n- ".join([lead, *map(escaped, names)]))
+
+
+def _busy(visit: Visit) -> removal.Busy:
+    return recipes.in_use(visit.library, visit.workspace.queue.jobs())
+
+
+def _title(library: Library, artifact: Artifact) -> str:
+    if artifact.spec.kind == "runs":
+        return f"{run_title(artifact)} on {library.name_of('corpora', artifact.spec.inputs['corpus'])}"
+    return library.name_of(_NAMED[artifact.spec.kind], artifact.id)
+
+
+def _details(library: Library, artifact: Artifact) -> str:
+    if artifact.spec.kind != "runs":
+        return _SIZES[artifact.spec.kind].format(**artifact.facts)
+    roles: dict[str, Named] = {"gold": "golds", "vectors": "vectors"}
+    inputs = [library.name_of(roles[role], found) for role, found in artifact.spec.inputs.items() if role in roles]
+    built = time.strftime("Built %d %b %Y at %H:%M", time.localtime(artifact.created))
+    given = [*inputs, *filter(None, [changed_settings(artifact)])]
+    return f"{built} with {', '.join(given)}" if given else built
+
+
+def _bytes(size: int) -> str:
+    unit, scale = ("GB", 1e9) if size >= 1e9 else ("MB", 1e6) if size >= 1e6 else ("kB", 1e3)
+    return f"{size / scale:,.{int(scale > 1e3)}f} {unit}"

@@ -1,0 +1,85 @@
+"""What the forms for text, gold sets and vectors share."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.engine.errors import KindofError
+from kindof.engine.library import MAX_NAME_LENGTH, Named
+from kindof.engine.text.tables import sheet_names
+from kindof.jobs import uploads
+
+_LARGEST_UPLOAD = 4000  # MB
+_ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "macintosh", "windows-1250", "windows-1251", "shift_jis", "gb18030")
+# The readers' messages name options of the command line. These are the same controls here.
+_CONTROLS = {
+    "--encoding": "Encoding",
+    "--sheet": "Sheet",
+    "--column": "Text columns",
+    "--id-column": "Id column",
+    "--validation-gold or --test-gold": "SemEval’s two files",
+}
+_sheet_names = lru_cache(64)(sheet_names)  # an upload never changes under its path
+
+
+def columns() -> Sequence[DeltaGenerator]:
+    """For the controls and the preview."""
+    return st.columns([2, 3], gap="large")
+
+
+def upload(visit: Visit, label: str, *, several: bool = False, about: str | None = None) -> list[Path]:
+    """The chosen files, on disk. One that is taken out of the box is deleted."""
+    key = f"upload {label} {st.session_state.get('data forms sent', 0)}"
+    chosen = st.file_uploader(
+        label, accept_multiple_files=several, help=about, key=key, max_upload_size=_LARGEST_UPLOAD
+    )
+    files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
+    paths = [uploads.stage(visit.workspace.queue, file.file_id, file.name, file.getvalue()) for file in files]
+    uploads.discard(set(st.session_state.get(f"{key} staged", ())) - set(paths))
+    st.session_state[f"{key} staged"] = paths
+    return paths
+
+
+def hand_over() -> None:
+    """Empties the form, whose files now belong to their import."""
+    st.session_state["data forms sent"] = st.session_state.get("data forms sent", 0) + 1
+
+
+def encoding() -> str:
+    about = "Change it if letters with accents look wrong. Any name that browsers know can be typed."
+    return st.selectbox("Encoding", _ENCODINGS, accept_new_options=True, help=about)
+
+
+def sheet(paths: Sequence[Path], label: str = "Sheet") -> str | None:
+    names = list(dict.fromkeys(name for path in paths for name in _sheet_names(path)))
+    return st.selectbox(label, names) if len(names) > 1 else None
+
+
+def name(visit: Visit, kind: Named, file_name: str) -> str:
+    """Empty, with the reason shown, unless it is free."""
+    suggestion = file_name.partition(".")[0][:MAX_NAME_LENGTH]
+    typed = " ".join(st.text_input("Name", suggestion, max_chars=MAX_NAME_LENGTH).split())
+    if typed and typed not in visit.library.names(kind):
+        return typed
+    st.caption(f":red[{'That name is taken. Choose another.' if typed else 'Type a name.'}]")
+    return ""
+
+
+@contextmanager
+def problems(place: DeltaGenerator) -> Iterator[None]:
+    """Ends the block at a file that cannot be read, and says why."""
+    try:
+        yield
+    except KindofError as error:
+        place.error(message(str(error)), icon=":material/error:")
+
+
+def message(text: str) -> str:
+    return escaped(re.sub("|".join(_CONTROLS), lambda option: f"“{_CONTROLS[option[0]]}”", text))

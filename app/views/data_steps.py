@@ -1,0 +1,80 @@
+"""The way through the Data page: add text, build, explore. Each step points to the next."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.engine.datasets import demo
+from kindof.jobs import recipes
+from kindof.jobs.status import JobStatus
+
+TEXT, BUILD, JOBS = "Add text", "Build", "Jobs"
+
+
+def current(visit: Visit, jobs: Sequence[JobStatus]) -> str:
+    """A visitor starts where there is something to do."""
+    start = JOBS if any(job.active for job in jobs) else BUILD if visit.library.names("corpora") else TEXT
+    return str(st.session_state.setdefault("data section", start))
+
+
+def turn_to(section: str) -> None:
+    st.session_state["data section"] = section
+
+
+def start(visit: Visit, jobs: Sequence[recipes.Job], corpus: str = "") -> None:
+    """Queue the jobs and show them. `corpus` names the one that the next steps are about."""
+    for job in jobs:
+        visit.workspace.queue.submit(job.title, job.stages)
+    if corpus:
+        st.session_state["data corpus"] = corpus
+    turn_to(JOBS)
+    st.rerun()
+
+
+def corpus_in_hand(visit: Visit) -> str:
+    """The name of the one last added or built on, which may not exist yet."""
+    return str(st.session_state.get("data corpus") or next(reversed(visit.library.names("corpora")), ""))
+
+
+def next_step(visit: Visit, jobs: Sequence[JobStatus], shown: str) -> None:
+    corpora, name = visit.library.names("corpora"), corpus_in_hand(visit)
+    busy = recipes.in_use(visit.library, jobs)
+    if not corpora and not busy:
+        _welcome(visit, shown)
+    elif name in corpora and shown == JOBS:
+        if visit.library.runs(corpora[name]):
+            if _offer(f"**{escaped(name)}** has results to look at.", "Explore them"):
+                explore(visit, corpora[name])
+        elif not any(corpora[name] in used for used in busy.values()):
+            offer_build(f"**{escaped(name)}** is ready. Next, choose the methods to train on it.")
+
+
+def offer_build(text: str) -> None:
+    if _offer(text, "Choose methods"):
+        turn_to(BUILD)
+        st.rerun()
+
+
+def explore(visit: Visit, corpus_id: str) -> None:
+    visit.view.corpus, visit.view.runs, visit.view.term, visit.view.gold = corpus_id, [], "", ""
+    st.switch_page(st.session_state["pages"]["Explore"])
+
+
+def _offer(text: str, action: str) -> bool:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f":green[:material/check_circle:] {text}", width="stretch")
+        return st.button(action, type="primary", icon=":material/arrow_forward:", icon_position="right")
+
+
+def _welcome(visit: Visit, shown: str) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "**Start with your text.** Then build methods on it, and explore what each of its terms is a kind of.",
+            width="stretch",
+        )
+        if shown != TEXT:
+            st.button("Upload text", type="primary", on_click=turn_to, args=(TEXT,))
+        if st.button("Try the demo instead", help="Builds on a toy corpus, made of WordNet's definitions."):
+            start(visit, recipes.build_demo(visit.library), demo.NAME)

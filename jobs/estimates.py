@@ -1,0 +1,50 @@
+"""Roughly how long a build will take, from what each method says of its own work."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kindof.engine.library import Library
+from kindof.engine.methods import find_method
+from kindof.engine.store.artifacts import Spec
+from kindof.jobs import recipes
+
+_SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
+
+
+@dataclass(frozen=True)
+class Estimate:
+    pieces: dict[str, float]  # seconds on 2 cores for the work that is still to do, by name
+    built: list[str]  # titles of the methods that need none
+
+    @property
+    def seconds(self) -> float:
+        return sum(self.pieces.values())
+
+
+def estimate(
+    library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
+) -> Estimate:
+    """For `recipes.build` with the same arguments. It changes nothing."""
+    specs, judge = recipes.run_specs(library, corpus_id, methods, gold_id, values)
+    finished = [run.spec for run in library.runs(corpus_id)]
+    pieces: dict[str, float] = {}
+    for spec in specs:
+        if not library.store.find("runs", spec.id):
+            shared = {name for other in finished if _shares_work(spec, other) for name in _pieces(library, other)}
+            pieces |= {name: seconds for name, seconds in _pieces(library, spec).items() if name not in shared}
+    if judge and (unjudged := sum(not library.evaluation(spec.id, judge) for spec in specs)):
+        terms = sum(map(len, library.gold(judge).splits.values()))
+        pieces["evaluation"] = unjudged * terms * _SECONDS_A_GOLD_TERM
+    return Estimate(pieces, [find_method(spec.maker).title for spec in specs if recipes.is_done(library, spec, judge)])
+
+
+def _pieces(library: Library, spec: Spec) -> dict[str, float]:
+    method = find_method(spec.maker)
+    return method.seconds(library.corpus(spec.inputs["corpus"]), method.settings(**spec.settings))
+
+
+def _shares_work(spec: Spec, other: Spec) -> bool:
+    """Another method's piece of the same name is taken to serve, if their common settings agree."""
+    agree = all(other.settings.get(name, value) == value for name, value in spec.settings.items())
+    return other.maker != spec.maker and agree and find_method(other.maker).tier != "imported"

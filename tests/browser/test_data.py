@@ -1,0 +1,157 @@
+import csv
+
+import pytest
+from playwright.sync_api import expect
+
+from kindof.app.api import Workspace
+
+
+@pytest.fixture
+def open_data(page, serve):
+    return lambda folder: page.goto(f"{serve(folder)}/data")
+
+
+def turn_to(page, section):
+    page.locator(".st-key-data-sections").get_by_text(section).click()
+
+
+def press(place, name):
+    place.get_by_role("button", name=name).click()
+
+
+def upload(page, label, path):
+    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+    box.locator("input[type=file]").set_input_files(path)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def type_in(page, label, text):
+    page.get_by_role("textbox", name=label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def untick(page, *titles):
+    for title in titles:
+        page.get_by_test_id("stCheckbox").get_by_text(title, exact=True).click()
+
+
+def job(page, title):
+    return page.locator("[class*=st-key-job-]").filter(has_text=title)
+
+
+def test_an_empty_workspace_leads_from_a_table_to_results(page, open_data, samples, tmp_path):
+    lines = ["**Café** <b>![x](http://127.0.0.1:1/x.png)", *(samples / "corpus.txt").read_text().splitlines()[:300]]
+    with (tmp_path / "tickets.csv").open("w", encoding="cp1252", newline="") as file:
+        rows = [
+            (f"T{number}", f"{line}\nBest regards, Ann", "It was all put right") for number, line in enumerate(lines)
+        ]
+        csv.writer(file).writerows([("ticket", "problem", "answer"), *rows])
+    open_data(tmp_path / "empty")
+    expect(page.get_by_text("Start with your text.")).to_be_visible()
+    upload(page, "Text files", tmp_path / "tickets.csv")
+    expect(page.get_by_role("alert")).to_contain_text("Name the file's encoding with “Encoding”")
+    choose(page, "Encoding", "windows-1252")
+    expect(page.get_by_role("alert")).to_contain_text("say which columns hold the text")
+    choose(page, "Text columns", "problem")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("300 repeated lines")).to_be_visible()
+    choose(page, "Id column", "ticket")
+    expect(page.get_by_role("row").filter(has_text=lines[0])).to_contain_text("T0")
+    type_in(page, "Subject", "farming")
+    press(page, "Add this corpus")
+
+    press(page, "Choose methods")
+    untick(page, "LM-Measure", "SDSN")
+    expect(page.get_by_text("SDSN: 50 s")).to_have_count(0)
+    expect(page.get_by_text("Roughly")).to_be_visible()
+    press(page, "Start building")
+    expect(job(page, "ClogP on tickets")).to_contain_text("Done")
+    workspace = Workspace(tmp_path / "empty")
+    corpus = workspace.library.corpus(workspace.library.resolve("corpora", "tickets"))
+    assert (corpus.subject, corpus.artifact.facts["repeats"], "café" in corpus.ids) == ("farming", 300, True)
+    assert list(workspace.queue.state.uploads.iterdir()) == []
+    press(page, "Explore them")
+    expect(page.get_by_text("ClogP", exact=True).first).to_be_visible()
+    assert f"corpus={corpus.id}" in page.url
+
+
+def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, open_data, workspace, tmp_path):
+    files = {
+        "Validation terms": "dog\tConcept\n",
+        "Validation hypernyms": "animal\tpet\n",
+        "Test terms": "cat\tConcept\nParis\tEntity\n",
+        "Test hypernyms": "animal\ncity\n",
+        "Candidates": "animal\npet\ncity\n",
+    }
+    open_data(workspace.path)
+    turn_to(page, "Add a gold set")
+    page.get_by_text("SemEval’s two files").click()
+    for label, content in files.items():
+        upload(page, label, {"name": f"{label}.txt", "mimeType": "text/plain", "buffer": content.encode()})
+    expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("animal; pet")
+    expect(page.get_by_text("3 candidates")).to_be_visible()
+    press(page, "Add this gold set")
+    expect(page.get_by_text("gold is added")).to_be_visible()
+    gold = workspace.library.gold(workspace.library.resolve("golds", "gold"))
+    assert [(entry.term, entry.kind) for entry in gold.splits["test"]] == [("cat", "concept"), ("paris", "entity")]
+
+    turn_to(page, "Add vectors")
+    (tmp_path / "glove.txt").write_text("dog 0.25 1 0\nanimal 1 1 0\n")
+    upload(page, "Vector file", tmp_path / "glove.txt")
+    expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("0.250 1.000 0.000")
+    press(page, "Add these vectors")
+    expect(job(page, "Add the vectors glove")).to_contain_text("Done")
+    turn_to(page, "Add vectors")
+    (tmp_path / "cut.vec").write_text("9 2\n" + "".join(f"{word} 1 2\n" for word in "abcdefg"))
+    upload(page, "Vector file", tmp_path / "cut.vec")
+    press(page, "Add these vectors")
+    expect(job(page, "Add the vectors cut")).to_contain_text("has 7 vectors, but its first line says 9")
+    turn_to(page, "Build")
+    choose(page, "Word vectors", "glove")
+    expect(page.get_by_text("looking up vectors")).to_be_visible()
+
+
+def test_a_job_is_cancelled_and_resumed_and_protects_its_corpus(page, open_data, workspace):
+    open_data(workspace.path)
+    untick(page, "ClogP", "SDSN")
+    page.get_by_text("Settings (optional)").click()
+    type_in(page, "epochs", "many")
+    expect(page.get_by_role("alert")).to_contain_text("epochs must be a number")
+    type_in(page, "epochs", "60")
+    press(page, "Start building")
+    training = job(page, "LM-Measure on farm")
+    expect(training).to_contain_text("Loss (lower is better)")
+    expect(training).to_contain_text("left")
+    press(training, "Cancel")
+    expect(training).to_contain_text("Cancelled")
+    press(training, "Resume")
+    expect(training).to_contain_text("Running")
+    turn_to(page, "Disk")
+    press(page.locator("[class*=st-key-stored-]").first, "Delete")
+    expect(page.get_by_role("dialog")).to_contain_text("“LM-Measure on farm” is using this")
+
+
+def test_deleting_names_what_depends_on_it_and_waits_for_a_yes(page, open_data, workspace, runs):
+    library = workspace.library
+    saved = {"params": {}, "notes": "", "runs": [runs["sdsn"].id], "gold": ""}
+    library.catalog.put("comparisons", "For *Monday*", saved)
+    open_data(workspace.path)
+    turn_to(page, "Disk")
+    row, dialog = page.locator(f".st-key-stored-{library.resolve('golds', 'kinds')}"), page.get_by_role("dialog")
+    press(row, "Delete")
+    expect(dialog.get_by_role("listitem")).to_have_text(["SDSN on farm", "For *Monday*"])
+    press(dialog, "Keep")
+    expect(dialog).to_have_count(0)
+    assert len(library.runs()) == 3
+    press(row, "Delete")
+    press(dialog, "Delete")
+    expect(row).to_have_count(0)
+    assert [run.spec.maker for run in library.runs()] == ["lm-measure", "clogp"]
+    press(page.locator(f".st-key-stored-{runs['sdsn'].corpus.id}"), "Delete")
+    press(dialog, "Delete")
+    expect(page.get_by_text("Start with your text.")).to_be_visible()
+    assert library.runs() == []
