@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 import platformdirs
 
-from kindof.app import frames, terminal
+from kindof.app import comparisons, frames, report, terminal
 from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import read_split, read_terms
 from kindof.engine.errors import KindofError
@@ -26,6 +26,8 @@ from kindof.engine.evaluation.results import Scope, Subset
 from kindof.engine.filters import PAPER_FILTERS, Filters
 from kindof.engine.library import Judged, Library
 from kindof.engine.methods import find_method
+from kindof.engine.models.vector_files import import_vectors
+from kindof.engine.predictions import import_predictions
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
@@ -61,9 +63,11 @@ class Workspace:
         """Import files or folders. Returns the corpus's sizes."""
         options = ReadOptions(encoding, sheet, tuple(_listed(columns)), id_column, keep_repeats)
         passages = Passages([Path(path) for path in paths], options)
-        with terminal.reporting(name, self._progress) as report:
+        with terminal.reporting(name, self._progress) as on_progress:
             store = self.library.store
-            return self.library.register("corpora", name, lambda: import_corpus(store, passages, subject, report)).facts
+            return self.library.register(
+                "corpora", name, lambda: import_corpus(store, passages, subject, on_progress)
+            ).facts
 
     def add_gold(
         self,
@@ -85,6 +89,21 @@ class Workspace:
         }
         allowed = read_terms(Path(candidates), encoding) if candidates else []
         return self.library.register("golds", name, lambda: import_gold(self.library.store, splits, allowed)).facts
+
+    def add_vectors(self, name: str, file: File, *, encoding: str = "utf-8") -> Facts:
+        """Import word vectors, for builds with the setting `vectors=name`. Returns their number and dimensions."""
+        with terminal.reporting(name, self._progress) as show:
+            store = self.library.store
+            return self.library.register(
+                "vectors", name, lambda: import_vectors(store, Path(file), encoding, show)
+            ).facts
+
+    def add_predictions(
+        self, name: str, path: File, *, corpus: str, gold: str, split: Split = "test", encoding: str = "utf-8"
+    ) -> None:
+        """Import another system's SemEval prediction file, to compare it like any method."""
+        corpus_id, gold_id = self.library.resolve("corpora", corpus), self.library.resolve("golds", gold)
+        import_predictions(self.library, name, Path(path), corpus_id, gold_id, Scope(split).split, encoding)
 
     def build(
         self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Mapping[str, Any] | None = None
@@ -115,7 +134,8 @@ class Workspace:
         corpus_id = self.library.resolve("corpora", corpus)
         gold_id = self.library.resolve("golds", gold) if gold else self.library.current_gold(corpus_id)
         runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
-        alphas = [self.library.alpha(run, gold_id, _finite(alpha)) for run in runs]
+        chosen = (self.library.alpha(run, gold_id, _finite(alpha)) for run in runs)
+        alphas = [one.value if one else 0 for one in chosen]
         return frames.candidates(_listed(terms), list(zip(runs, alphas, strict=True)), filters, top)
 
     def evaluate(
@@ -138,6 +158,15 @@ class Workspace:
     ) -> pd.DataFrame:
         """Precision in eight bins of the hypernym's count in the corpus."""
         return frames.precision_by_frequency(self._judged(corpus, gold, methods, None, None), Scope(split, only))
+
+    def save_alpha(self, corpus: str, method: str, alpha: float | None) -> None:
+        """Keep α for a run, everywhere. None goes back to the tuned or default one."""
+        gold_id = self.library.current_gold(self.library.resolve("corpora", corpus))
+        self.library.save_alpha(self.library.run(self._chosen_runs(corpus, method, gold_id)[0].id), _finite(alpha))
+
+    def report(self, comparison: str, *, sentences: bool = False) -> str:
+        """A saved comparison as one HTML page that works offline."""
+        return report.to_html(self.library, comparisons.find(self.library, comparison), sentences)
 
     def gold_filters(self, gold: str, filters: Filters = Filters()) -> Filters:  # noqa: B008
         """`filters`, limited to the gold set's candidate list if it has one."""

@@ -18,6 +18,10 @@ corpus_commands = Typer(help="Your text.", no_args_is_help=True)
 gold_commands = Typer(help="Terms with known hypernyms.", no_args_is_help=True)
 cli.add_typer(corpus_commands, name="corpus")
 cli.add_typer(gold_commands, name="gold")
+vectors_commands = Typer(help="Pretrained word vectors.", no_args_is_help=True)
+cli.add_typer(vectors_commands, name="vectors")
+prediction_commands = Typer(help="Other systems' answers.", no_args_is_help=True)
+cli.add_typer(prediction_commands, name="predictions")
 
 Folder = Annotated[Path | None, Option("--workspace", help="The workspace's folder. Also: KINDOF_WORKSPACE.")]
 Methods = Annotated[list[str] | None, Option("--method", "-m", help="A method or a run's id; may be repeated.")]
@@ -104,6 +108,28 @@ def add_gold(
         say(f"In both splits, and so never trained on ({len(both):,}): {', '.join(both[:10])}")
 
 
+@vectors_commands.command("add")
+def add_vectors(name: str, file: Path, encoding: Encoding = "utf-8", workspace: Folder = None) -> None:
+    """Import a word2vec, GloVe or fastText .vec file. Build with it through --set vectors=NAME."""
+    facts = _open(workspace).add_vectors(name, file, encoding=encoding)
+    print(f"Added {name}: {facts['words']:,} words, {facts['dim']} dimensions.")
+
+
+@prediction_commands.command("add")
+def add_predictions(
+    name: str,
+    path: Annotated[Path, Argument(help="A line of tab-separated answers for each term of the split.")],
+    corpus: Annotated[str, Option(help="The corpus whose runs it is compared with.")],
+    gold: Annotated[str, Option()],
+    split: Literal["test", "validation"] = "test",
+    encoding: Encoding = "utf-8",
+    workspace: Folder = None,
+) -> None:
+    """Import a SemEval prediction file as a run."""
+    _open(workspace).add_predictions(name, path, corpus=corpus, gold=gold, split=split, encoding=encoding)
+    print(f"Added {name}. `kindof evaluate` and the dashboard now list it.")
+
+
 @cli.command()
 def build(
     corpus: str,
@@ -184,6 +210,21 @@ def score(
 
 
 @cli.command()
+def report(
+    comparison: Annotated[str, Argument(help="A comparison saved on the Present page.")],
+    output: Annotated[Path, Option("--output", "-o")] = Path("kindof-report.html"),
+    sentences: Annotated[bool, Option("--sentences", help="Include corpus sentences as evidence.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
+    workspace: Folder = None,
+) -> None:
+    """Export a comparison as one HTML file that works offline."""
+    if output.exists() and not overwrite:
+        raise KindofError(f"{output} exists. Choose another file with --output, or pass --overwrite.")
+    output.write_text(_open(workspace).report(comparison, sentences=sentences), "utf-8")
+    print(f"Wrote {output}.")
+
+
+@cli.command()
 def runs(form: Format = "table", workspace: Folder = None) -> None:
     """List what has been built."""
     from kindof.app import printing
@@ -198,7 +239,7 @@ def methods() -> None:
     from kindof.app import printing
     from kindof.engine.methods import METHODS
 
-    for method in METHODS.values():
+    for method in (method for method in METHODS.values() if method.tier != "imported"):
         printing.say(f"{method.name}: {method.explanation}")
         settings = fields(method.settings)
         rows = [

@@ -7,11 +7,19 @@ import streamlit as st
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
 from kindof.app.view import View
-from kindof.app.views import components, evaluate, explore, progress
+from kindof.app.views import components, data, evaluate, explore, pair, present, progress, term_list, tune
 from kindof.app.visit import Visit
 from kindof.engine.errors import KindofError
 
-_PAGES = {"Explore": (explore.page, "search"), "Evaluate": (evaluate.page, "leaderboard")}
+_PAGES = {
+    "Explore": (explore.page, "search"),
+    "Pair": (pair.page, "compare_arrows"),
+    "List": (term_list.page, "list"),
+    "Tune": (tune.page, "tune"),
+    "Evaluate": (evaluate.page, "leaderboard"),
+    "Present": (present.page, "co_present"),
+    "Data": (data.page, "database"),
+}
 
 
 def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
@@ -20,18 +28,34 @@ def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
     components.apply_styles()
     if "view" not in st.session_state:
         st.session_state["view"] = View.from_params(st.query_params.to_dict())
+    contents = workspace.library.fingerprint()
     visit = Visit(workspace, loader, st.session_state["view"], started_as_demo)
-    pages = [
-        st.Page(partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not place)
-        for place, (title, (page, icon)) in enumerate(_PAGES.items())
-    ]
-    chosen = st.navigation(pages, position="top")
-    jobs_area, contents = st.container(), workspace.library.fingerprint()
+    pages = st.session_state["pages"] = {
+        title: st.Page(
+            partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not n
+        )
+        for n, (title, (page, icon)) in enumerate(_PAGES.items())
+    }
+    chosen = st.navigation(list(pages.values()), position="top")
+    if (wanted := st.session_state.pop("next page", chosen.title)) != chosen.title and wanted in pages:
+        st.switch_page(pages[wanted])
+    jobs_area = st.container(key="above")
     try:
         chosen.run()
+        _write_address(visit, compared=chosen.title == "Evaluate")
     except KindofError as error:
         st.error(components.escaped(str(error)))
-    if st.query_params.to_dict() != (params := visit.view.to_params()):
-        st.query_params.from_dict(params)
     with jobs_area:
-        progress.watch(visit, contents)
+        progress.watch(visit, contents, with_bars=chosen.title != "Data")
+
+
+def _write_address(visit: Visit, compared: bool) -> None:
+    """The address pins the runs on show, unless more are on their way."""
+    building = st.session_state.get("building", True)
+    view = (
+        visit.view
+        if building and not visit.view.runs
+        else visit.fixed_view(visit.compared if compared else visit.shown)
+    )
+    if st.query_params.to_dict() != (params := view.to_params()):
+        st.query_params.from_dict(params)

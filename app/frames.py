@@ -7,14 +7,15 @@ from typing import Any
 import pandas as pd
 
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.evaluation.frequency import hypernym_bins, hypernym_precision
+from kindof.engine.evaluation.frequency import by_hypernym
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.significance import interval
 from kindof.engine.filters import Filters
-from kindof.engine.library import ChosenAlpha, Judged, Library
+from kindof.engine.library import Judged, Library
 from kindof.engine.methods import find_method
 from kindof.engine.ranking import Ranking
-from kindof.engine.runs import Run
+from kindof.engine.runs import Run, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
@@ -26,17 +27,15 @@ _CANDIDATE_COLUMNS = [
 NOTHING_LEFT = "No candidate passes the filters."
 
 
-def candidates(
-    terms: Sequence[str], runs: Sequence[tuple[Run, ChosenAlpha | None]], filters: Filters, top: int
-) -> pd.DataFrame:
+def candidates(terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int) -> pd.DataFrame:
     corpora = {run.corpus for run, _ in runs}
     counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
     rows = []
     for number, term in enumerate(terms):
         for run, alpha in runs:
-            about = {"term": term, "method": run.method.name, "run": run.id, "term_count": counts[run.corpus][number]}
-            about["alpha"] = alpha and alpha.value
-            rows += [about | row for row in _answers(run, term, filters, alpha.value if alpha else 0, top)]
+            about = {"term": term, "method": run.name, "run": run.id, "term_count": counts[run.corpus][number]}
+            about["alpha"] = alpha if run.method.alpha else None
+            rows += [about | row for row in _answers(run, term, filters, alpha, top)]
     columns = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
     whole = {name: pd.array(columns[name], "Int64") for name in ("rank", "candidate_count")}
     return pd.DataFrame(columns | whole)
@@ -59,8 +58,12 @@ def _answers(run: Run, term: str, filters: Filters, alpha: float, top: int) -> l
 def metrics(judged: Sequence[Judged], scope: Scope) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "method": one.run.method.name,
+            "method": one.run.name,
             **dict(zip(METRICS, one.evaluation.curves(scope)[one.step].tolist(), strict=True)),
+            **dict(
+                zip(("MAP_low", "MAP_high"), interval(one.evaluation.per_term(scope, "MAP")[:, one.step]), strict=True)
+            ),
+            "best_reachable_MAP": one.evaluation.reachable(scope, "MAP"),
             "alpha": one.alpha and one.evaluation.alphas[one.step],
             "coverage": one.evaluation.coverage(scope),
             "learnt_from": ", ".join(one.run.learnt_from),
@@ -76,15 +79,12 @@ def metrics(judged: Sequence[Judged], scope: Scope) -> pd.DataFrame:
 
 
 def precision_by_frequency(judged: Sequence[Judged], scope: Scope) -> pd.DataFrame:
-    bins = hypernym_bins(one.evaluation for one in judged)
-    results = [(one, hypernym_precision(one.evaluation, scope, bins)) for one in judged]
     return pd.DataFrame(
-        {"method": one.run.method.name, "bin": number, "count": label, "precision": precision, "hypernyms": size}
-        | {"left_out": result.left_out, "split": scope.split, "only": scope.only, "run": one.run.id}
-        for one, result in results
-        for number, (label, precision, size) in enumerate(
-            zip(bins.labels, result.precision[one.step], result.hypernyms, strict=True), 1
-        )
+        {"method": one.run.name, "bin": place + 1, "count": label, "precision": binned.means[one.step, place]}
+        | {"hypernyms": len(binned.groups[place]), "left_out": binned.left_out}
+        | {"split": scope.split, "only": scope.only, "run": one.run.id}
+        for one, binned in zip(judged, by_hypernym([one.evaluation for one in judged], scope), strict=True)
+        for place, label in enumerate(binned.bins.labels)
     )
 
 
@@ -92,11 +92,11 @@ def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
     rows = [
         (
             run.id,
-            run.spec.maker,
+            run_name(run),
             library.name_of("corpora", run.spec.inputs["corpus"]),
             library.name_of("golds", run.spec.inputs.get("gold", "")),
             ", ".join(run.facts["learnt_from"]),
-            changed_settings(run),
+            changed_settings(library, run),
             f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M}",
         )
         for run in artifacts
@@ -104,12 +104,9 @@ def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["run", "method", "corpus", "gold", "learnt_from", "settings", "built"])
 
 
-def changed_settings(run: Artifact) -> str:
-    defaults = vars(find_method(run.spec.maker).settings())
-    return ", ".join(f"{name}={value}" for name, value in run.spec.settings.items() if value != defaults.get(name))
-
-
-def to_csv(frame: pd.DataFrame) -> str:
-    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    inert = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell)
-    return str(inert.astype(frame.dtypes).to_csv(index=False, lineterminator="\n"))
+def changed_settings(library: Library, run: Artifact) -> str:
+    method = find_method(run.spec.maker)
+    defaults = run.spec.settings if method.tier == "imported" else vars(method.settings())
+    changed = {name: value for name, value in run.spec.settings.items() if value != defaults.get(name)}
+    changed |= {"vectors": library.name_of("vectors", changed["vectors"])} if "vectors" in changed else {}
+    return ", ".join(f"{name}={value}" for name, value in changed.items())

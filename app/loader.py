@@ -2,7 +2,7 @@
 
 import contextlib
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from kindof.engine.errors import KindofError
 from kindof.engine.filters import Filters
@@ -23,8 +23,7 @@ class Loader:
         return frozenset(run.id for run, thread in threads.items() if thread.is_alive())
 
     def _start(self, run: Run) -> threading.Thread:
-        self._threads[run] = threading.Thread(target=_load, args=(run,), daemon=True)
-        self._threads[run].start()
+        self._threads[run] = _in_background(_load, run)
         return self._threads[run]
 
 
@@ -33,3 +32,15 @@ def _load(run: Run) -> None:
         run.pool(Filters())
         run.scorer  # noqa: B018
         run.corpus.inflections("")
+        _in_background(_prepare, run)
+
+
+def _prepare(run: Run) -> None:
+    with contextlib.suppress(KindofError):
+        run.scorer.prepare()
+
+
+def _in_background(work: Callable[[Run], None], run: Run) -> threading.Thread:
+    thread = threading.Thread(target=work, args=(run,), daemon=True)
+    thread.start()
+    return thread

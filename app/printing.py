@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kindof.app import frames
+from kindof.app import exports
 from kindof.app.wording import counted
 from kindof.engine.evaluation.metrics import METRICS
-from kindof.engine.methods import find_method
+from kindof.engine.methods import METHODS
 
 Format = Literal["table", "csv", "json"]
 
@@ -28,7 +28,7 @@ def say(text: str, error: bool = False) -> None:
 
 def for_programs(frame: pd.DataFrame, form: Format) -> None:
     if form == "csv":
-        print(frames.to_csv(frame), end="")
+        print(exports.to_csv(frame), end="")
     else:
         print(frame.to_json(orient="records", force_ascii=False, indent=1))
 
@@ -54,7 +54,7 @@ def candidates(frame: pd.DataFrame) -> None:
         columns, notes = [], []
         for _, listed in rows.groupby("run", sort=False):
             first = listed.iloc[0]
-            title = find_method(first["method"]).title
+            title = METHODS[first["method"]].title if first["method"] in METHODS else first["method"]
             if pd.notna(first["unanswered_because"]):
                 notes.append(f"{title}: {first['unanswered_because']}")
                 continue

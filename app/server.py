@@ -1,12 +1,10 @@
 """The dashboard's web server, with a worker beside it."""
 
-import importlib
 import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
@@ -19,6 +17,9 @@ from starlette.routing import Route
 from kindof.app import dashboard
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
+from kindof.app.report import PLOTLY_SCRIPT
+from kindof.app.scene import Scene
+from kindof.app.view import View
 from kindof.engine.errors import KindofError
 from kindof.engine.text.tokens import normalise
 from kindof.jobs import recipes
@@ -53,7 +54,7 @@ def serve(workspace: Workspace, port: int | None, open_browser: bool, demo: bool
         for job in recipes.build_demo(workspace.library) if demo else ():
             workspace.queue.submit(job.title, job.stages)
         workspace.queue.jobs()
-        importlib.import_module("plotly.graph_objects").Scatter()
+        loader.pending(one.run for one in Scene(workspace.library, View(), demo).shown)
 
     @asynccontextmanager
     async def announce(app: Any) -> AsyncIterator[None]:
@@ -72,8 +73,7 @@ def serve(workspace: Workspace, port: int | None, open_browser: bool, demo: bool
         return JSONResponse(corpus.completions(normalise(request.query_params.get("start", ""))))
 
     def plotly_script(request: Request) -> Response:
-        script = files("plotly") / "package_data" / "plotly.min.js"
-        return FileResponse(str(script), headers={"Cache-Control": "max-age=86400"})
+        return FileResponse(PLOTLY_SCRIPT, headers={"Cache-Control": "max-age=86400"})
 
     def page() -> None:
         dashboard.draw(workspace, loader, demo)

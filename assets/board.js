@@ -1,9 +1,25 @@
 // A board is a stack of panels that follow the runs' α. It draws the frames that Python sent, and ranks nothing.
-const PANELS = { lists: listsPanel, sliders: slidersPanel, table: tablePanel, chart: chartPanel };
+const PANELS = {
+  buttons: buttonsPanel,
+  card: cardPanel,
+  chart: chartPanel,
+  drawer: drawerPanel,
+  evidence: evidencePanel,
+  gauge: gaugePanel,
+  lists: listsPanel,
+  row: (board, panel) => el("div.row", {}, board.build(panel.panels)),
+  shortLists: shortListsPanel,
+  slider: (board, panel) => slider(board, board.runs[panel.run], panel.saveable),
+  sliders: slidersPanel,
+  slides: slidesPanel,
+  stack: (board, panel) => el("div.stack", {}, board.build(panel.panels)),
+  table: tablePanel,
+  text: (board, panel) => el(`p.${panel.style}`, {}, panel.text),
+};
 
 class Board {
-  constructor(root, send) {
-    Object.assign(this, { root, send, steps: {}, chosen: {}, cleanUps: [], edits: 0 });
+  constructor(root) {
+    Object.assign(this, { root, send: () => {}, steps: {}, chosen: {}, drawn: [], followers: new Set(), edits: 0 });
   }
 
   receive(data) {
@@ -11,23 +27,44 @@ class Board {
     if (this.held) return; // a page that reruns must not pull the slider from under the pointer
     // Until the server has heard of the latest choice, its steps are stale.
     if (data.edits >= this.edits) this.chosen = {};
-    this.edits = Math.max(this.edits, data.edits);
-    const steps = { ...data.steps, ...this.chosen };
-    if (data.digest !== this.digest) return this.draw(data, steps);
-    for (const id of Object.keys(this.runs)) this.show(id, steps[id]);
-  }
-
-  draw(data, steps) {
+    Object.assign(this, { runs: data.runs, interactive: data.interactive, edits: Math.max(this.edits, data.edits) });
     const focused = this.root.contains(document.activeElement) && document.activeElement.dataset.focus;
-    this.cleanUps.forEach((cleanUp) => cleanUp());
-    Object.assign(this, { digest: data.digest, runs: data.runs, steps, followers: {}, cleanUps: [] });
-    this.root.replaceChildren(...data.panels.map((panel) => PANELS[panel.kind](this, panel)));
-    if (focused) this.root.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus();
+    const kept = data.panels.map((panel, place) => this.drawn[place]?.digest === panel.digest && this.drawn[place]);
+    this.drawn.filter((part) => !kept.includes(part)).forEach((part) => part.remove());
+    for (const id of Object.keys(this.runs)) this.show(id, this.chosen[id] ?? data.steps[id]);
+    this.drawn = data.panels.map((panel, place) => kept[place] || this.insert(panel, this.root, place));
+    if (focused) this.root.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
   }
 
-  follow(id, follower) {
-    (this.followers[id] ??= []).push(follower);
-    follower(this.steps[id]);
+  // Returns a handle that removes the panel together with all that it registered.
+  insert(panel, parent, place) {
+    const outer = this.cleanUps;
+    const cleanUps = (this.cleanUps = []);
+    const [node] = this.build([panel]);
+    this.cleanUps = outer;
+    parent.insertBefore(node, parent.children[place] ?? null);
+    const remove = () => {
+      cleanUps.forEach((cleanUp) => cleanUp());
+      node.remove();
+    };
+    return { digest: panel.digest, remove };
+  }
+
+  build(panels) {
+    return panels.map((panel) => PANELS[panel.kind](this, panel));
+  }
+
+  onKey(node, listener) {
+    const whileShown = (event) => node.isConnected && listener(event);
+    addEventListener("keydown", whileShown);
+    this.onClear(() => removeEventListener("keydown", whileShown));
+  }
+
+  follow(id, update) {
+    const follower = { id, update };
+    this.followers.add(follower);
+    this.onClear(() => this.followers.delete(follower));
+    update(this.steps[id]);
   }
 
   onClear(cleanUp) {
@@ -37,7 +74,7 @@ class Board {
   show(id, step) {
     if (this.steps[id] === step) return;
     this.steps[id] = step;
-    this.followers[id]?.forEach((follower) => follower(step));
+    for (const follower of this.followers) if (follower.id === id) follower.update(step);
   }
 
   choose(id, step) {

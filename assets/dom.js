@@ -15,3 +15,11 @@ function el(tag, properties = {}, ...children) {
 const compactNumber = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 const showAlpha = (alpha) => String(Number(alpha.toFixed(3))).replace("-", "−");
 const tinted = (run) => `--run: ${run.colour}`;
+
+function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
+  el("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+const fileName = (title) => `kindof-${title.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "table"}`;

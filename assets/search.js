@@ -17,16 +17,19 @@ class Search {
       onblur: () => this.close(),
     });
     this.offers = el("div.offers");
-    const box = el("label.box", {}, this.input, el("span", {}, "is a kind of …"));
+    this.question = el("span");
+    const box = el("label.box", {}, this.input, this.question);
     parent.append(el("div.kindof.search", {}, el("div.field", {}, box, this.list), this.offers));
     this.close();
   }
 
   receive(data) {
     if (data.term !== this.data?.term && !this.typing) this.input.value = data.term;
+    this.question.textContent = data.question;
     if (JSON.stringify(data.offers) !== JSON.stringify(this.data?.offers)) {
-      const chip = (term) => el("button.chip", { onclick: () => this.submit(term) }, term);
-      this.offers.replaceChildren(...data.offers.map(({ label, terms }) => el("span", {}, label, terms.map(chip))));
+      const chip = ({ text, message }) => el("button.chip", { onclick: () => this.send(message) }, text);
+      const offer = ({ label, links, trail }) => el(trail ? "span.trail" : "span", {}, label, links.map(chip));
+      this.offers.replaceChildren(...data.offers.map(offer));
     }
     this.data = data;
   }
@@ -77,7 +80,7 @@ class Search {
   submit(term) {
     this.input.value = term;
     this.close();
-    if (term.trim()) this.send({ term });
+    if (term.trim()) this.send({ set: { term, ...this.data.resets } });
   }
 }
 

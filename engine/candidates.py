@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,11 @@ class Candidates:
         return cls(**tables.read(folder, f"SELECT {', '.join(field.name for field in fields(cls))} FROM candidates"))
 
     def columns(self) -> tables.Columns:
-        return dict(vars(self))
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return {name: row for row, name in enumerate(self.candidate.tolist())}
 
     def __len__(self) -> int:
         return len(self.candidate)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
+from kindof import assets
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates
 from kindof.engine.text.corpus import Corpus
@@ -24,11 +24,12 @@ class Filters:
 
 
 PAPER_FILTERS = Filters(nouns_only=False, wordnet_nouns_only=True, merge_inflections=False)
+NO_FILTERS = Filters(nouns_only=False, hide_stop_words=False, merge_inflections=False)
 
 
 @cache
 def stop_words() -> frozenset[str]:
-    return frozenset(files("kindof.assets").joinpath("stop_words.txt").read_text("utf-8").split())
+    return frozenset(assets.read("stop_words.txt").split())
 
 
 class Pool:

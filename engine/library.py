@@ -12,14 +12,15 @@ from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
 from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS
-from kindof.engine.runs import Run
+from kindof.engine.runs import Run, run_name
 from kindof.engine.store.artifacts import Artifact, Kind, Store
 from kindof.engine.store.catalog import Catalog
 from kindof.engine.text.corpus import Corpus
 
 T = TypeVar("T")
-Named = Literal["corpora", "golds"]
-_WORDS = {"corpora": ("corpus", "corpus"), "golds": ("gold set", "gold")}  # in prose, and on the command line
+Named = Literal["corpora", "golds", "vectors"]
+# In prose, and on the command line.
+_WORDS = {"corpora": ("corpus", "corpus"), "golds": ("gold set", "gold"), "vectors": ("vector file", "vectors")}
 MAX_NAME_LENGTH = 80
 
 
@@ -40,6 +41,11 @@ class Judged:
     @property
     def step(self) -> int:
         return self.evaluation.step(self.alpha.value if self.alpha else 0)
+
+
+def check_name(name: str) -> None:
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
+        raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
 
 
 class Library:
@@ -66,8 +72,7 @@ class Library:
 
     def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
         """Name what `make` imports. Importing the same content under the same name again does no harm."""
-        if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
-            raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
+        check_name(name)
         artifact = make()
         if not self.catalog.add(kind, name, artifact.id):
             if artifact.id not in self.names(kind).values():
@@ -102,8 +107,8 @@ class Library:
             fits = not METHODS[run.spec.maker].takes_gold or gold_id in (None, run.spec.inputs.get("gold"))
             return fits, asked.get(run.id, run.created)
 
-        latest = {run.spec.maker: run for run in sorted(self.runs(corpus_id), key=preference)}
-        return {name: latest[name] for name in METHODS if name in latest}
+        latest = {run_name(run): run for run in sorted(self.runs(corpus_id), key=preference)}
+        return dict(sorted(latest.items(), key=lambda item: list(METHODS).index(item[1].spec.maker)))
 
     def current_gold(self, corpus_id: str) -> str | None:
         """The gold set that the corpus was last built with, or else first evaluated on."""
@@ -131,6 +136,16 @@ class Library:
         if gold_id and (evaluation := self._evaluation_artifact(run.id, gold_id, None)):
             return ChosenAlpha(evaluation.facts["tuned_alpha"], "tuned")
         return ChosenAlpha(run.method.alpha.default, "untuned")
+
+    def save_alpha(self, run: Run, alpha: float | None) -> None:
+        """Keep the slider's nearest step for this run, everywhere. None forgets it."""
+        if run.method.alpha is None:
+            raise KindofError(f"{run.title} has no α.")
+        if alpha is None:
+            self.catalog.remove("alphas", run.id)
+        else:
+            grid = run.method.alpha.grid
+            self.catalog.put("alphas", run.id, float(grid[abs(grid - alpha).argmin()]))
 
     def _evaluation_artifact(self, run_id: str, gold_id: str, filters: Filters | None) -> Artifact | None:
         gold = self.gold(gold_id)

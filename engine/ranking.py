@@ -11,7 +11,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.filters import Filters
+from kindof.engine.filters import NO_FILTERS, Filters
 from kindof.engine.runs import Run
 from kindof.engine.text.tokens import normalise
 
@@ -33,11 +33,13 @@ class Ranking:
     """One term's candidates under one run. Raises UnanswerableError if the run cannot score the term."""
 
     def __init__(self, run: Run, term: str, filters: Filters) -> None:
-        self.run, self.pool = run, run.pool(filters)
+        final = run.method.tier == "imported"
+        filters = NO_FILTERS if final else filters
+        self.run, self.filters, self.pool = run, filters, run.pool(filters)
         self.term = canonical(term, run, filters)
         self.scores = run.score(self.term)
         self.raw = self.pool.gather(self.scores.raw)
-        self.own_forms = {normalise(term), self.term, self.term.replace(" ", "-")}
+        self.own_forms = set() if final else {normalise(term), self.term, self.term.replace(" ", "-")}
         if filters.merge_inflections:
             self.own_forms.update(run.corpus.inflections(self.term))
         self.raw[[self.pool.index[form] for form in self.own_forms if form in self.pool.index]] = np.nan

@@ -1,7 +1,7 @@
 """A run: one method fitted on pinned inputs. How one is identified, made and loaded."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.filters import Filters, Pool
 from kindof.engine.methods import find_method
-from kindof.engine.methods.base import Fitting, Loading, Method, Scorer, Scores, Source
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores, Source
 from kindof.engine.progress import Report
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
@@ -20,17 +20,30 @@ from kindof.engine.text.corpus import Corpus
 
 def run_spec(method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any]) -> Spec:
     inputs = {"corpus": corpus_id} | ({"gold": gold_id} if gold_id and method.takes_gold else {})
-    return Spec("runs", method.name, method.version, inputs, asdict(settings.parse(method.settings, values)))
+    chosen = asdict(settings.parse(method.settings, values))
+    inputs |= {"vectors": chosen["vectors"]} if chosen.get("vectors") else {}
+    return Spec("runs", method.name, method.version, inputs, chosen)
 
 
-def ensure_run(store: Store, spec: Spec, corpus: Corpus, report: Report) -> Artifact:
+def run_name(run: Artifact) -> str:
+    """What `--method` calls it: its method's name, or an imported system's own."""
+    return str(run.spec.settings.get("title") or run.spec.maker)
+
+
+def run_title(run: Artifact) -> str:
+    return str(run.spec.settings.get("title") or find_method(run.spec.maker).title)
+
+
+def ensure_run(
+    store: Store, spec: Spec, corpus: Corpus, report: Report, fit: Callable[[Fitting], Fitted] | None = None
+) -> Artifact:
     method = find_method(spec.maker)
 
     def make(draft: Draft) -> Facts:
         gold = Gold(store.get("golds", spec.inputs["gold"])) if "gold" in spec.inputs else None
         with tables.writing(draft.folder) as writer:
             chosen = method.settings(**spec.settings)
-            fitted = method.fit(Fitting(store, corpus, gold, chosen, draft.folder, writer, report))
+            fitted = (fit or method.fit)(Fitting(store, corpus, gold, chosen, draft.folder, writer, report))
             writer.append("lexicon_terms", {"term": sorted(fitted.lexicon_terms)})
             writer.append("labelled_terms", {"term": sorted(fitted.labelled_terms)})
         models = {role: model.id for role, model in fitted.models.items()}
@@ -44,7 +57,7 @@ class Run:
 
     def __init__(self, store: Store, artifact: Artifact, corpus: Corpus) -> None:
         self.artifact, self.corpus, self._store = artifact, corpus, store
-        self.id = artifact.id
+        self.id, self.name, self.title = artifact.id, run_name(artifact), run_title(artifact)
         self.method = find_method(artifact.spec.maker)
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
         self._scorer: Scorer | None = None

@@ -1,92 +1,95 @@
-"""A board: the runs on show, each with its colour and α, and the panels that follow them."""
+"""A board: the runs on show, and panels that follow their α. The simplest panels are here too.
+
+A table's cell is a text, `following(run, texts)`, `run_label(run)` or `link(text, message)`. A message is what a click
+sends back: "set" holds fields of the view, and "page" names a page to go to.
+"""
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
-from kindof.engine.arrays import Floats
-from kindof.engine.library import ChosenAlpha, Library
-from kindof.engine.methods import METHODS
-from kindof.engine.runs import Run
-from kindof.engine.store.artifacts import Artifact
+from kindof.app.panels.shown import Shown
 
 Panel = dict[str, Any]
-# Told apart with the common colour vision deficiencies, on light and on dark.
-_COLOURS = (
-    "#2f7ed8",
-    "#e08a00",
-    "#c2549d",
-    "#0f9d8a",
-    "#8662d6",
-    "#d1495b",
-    "#7d8f1e",
-    "#5aa9c9",
-    "#9c6b43",
-    "#7f8794",
-)
+Message = dict[str, Any]
+Cell = str | dict[str, Any]
+SCRIPTS = ("dom.js", "slider.js", "lists.js", "tables.js", "charts.js", "layout.js", "board.js")
 _ORIGINS = {
-    "saved": "Saved for this run.",
+    "saved": "Saved for this run with “Use this α”.",
     "tuned": "The best α on the gold set's validation split.",
     "untuned": "A default. Build with a gold set to have α tuned.",
+    "given": "As saved in this comparison.",
 }
 
 
-@dataclass(frozen=True)
-class Shown:
-    run: Run
-    colour: str
-    detail: str  # what tells it from other runs of its method
-    home: ChosenAlpha | None  # where its slider starts
-    alpha: float
-    loading: bool = False
-
-    @property
-    def label(self) -> str:
-        return f"{self.run.method.title} ({self.detail})" if self.detail else self.run.method.title
-
-    @property
-    def grid(self) -> Floats:
-        return self.run.method.alpha.grid if self.run.method.alpha else np.zeros(1)
-
-    def step(self, alpha: float | None = None) -> int:
-        return int(np.abs(self.grid - (self.alpha if alpha is None else alpha)).argmin())
-
-
-def show(library: Library, runs: Sequence[Artifact], gold_id: str | None, alphas: Mapping[str, float]) -> list[Shown]:
-    shown = []
-    for artifact in runs:
-        run = library.run(artifact.id)
-        home = library.alpha(run, gold_id)
-        colour = _COLOURS[list(METHODS).index(run.method.name) % len(_COLOURS)]
-        shown.append(Shown(run, colour, "", home, alphas.get(run.id, home.value) if home else 0))
-    return shown
-
-
-def board(shown: Sequence[Shown], panels: Sequence[Panel]) -> dict[str, Any]:
-    """The digest lets the browser keep what it has drawn when only α has changed."""
-    content = {"runs": {one.run.id: _describe(one) for one in shown}, "panels": list(panels)}
-    digest = hashlib.sha1(json.dumps(content).encode()).hexdigest()
-    return content | {"digest": digest, "steps": {one.run.id: one.step() for one in shown}, "edits": 0}
+def board(shown: Sequence[Shown], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
+    """Digests let the browser keep the panels that have not changed."""
+    runs = {one.run.id: _describe(one) for one in shown}
+    signed = [panel | {"digest": hashlib.sha1(json.dumps([runs, panel]).encode()).hexdigest()} for panel in panels]
+    steps = {one.run.id: one.step() for one in shown}
+    return {"runs": runs, "panels": signed, "steps": steps, "edits": 0, "interactive": interactive}
 
 
 def sliders(shown: Sequence[Shown]) -> Panel:
-    return {"kind": "sliders", "runs": [one.run.id for one in shown]}
+    return {"kind": "sliders", "runs": [one.run.id for one in shown if one.home]}
+
+
+def row(*panels: Panel) -> Panel:
+    return {"kind": "row", "panels": list(panels)}
+
+
+def card(one: Shown, *panels: Panel) -> Panel:
+    return {"kind": "card", "run": one.run.id, "panels": list(panels)}
+
+
+def text(body: str, style: str = "note") -> Panel:
+    return {"kind": "text", "text": body, "style": style}
+
+
+def buttons(messages: dict[str, Message]) -> Panel:
+    return {"kind": "buttons", "buttons": [link(label, message) for label, message in messages.items()]}
+
+
+def table(
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], caption: str = "", **options: Any
+) -> Panel:
+    """A heading that starts with ">" has numbers under it. A row of one cell heads a group."""
+    columns = [{"text": heading.removeprefix(">"), "numeric": heading.startswith(">")} for heading in headings]
+    listed = [list(cells) for cells in rows]
+    return {"kind": "table", "title": title, "caption": caption, "headings": columns, "rows": listed} | options
+
+
+def following(one: Shown, texts: Iterable[str]) -> Cell:
+    return {"run": one.run.id, "frames": list(texts)}
+
+
+def run_label(one: Shown, remark: str = "") -> Cell:
+    return {"run": one.run.id, "text": one.label + remark}
+
+
+def link(label: str, message: Message) -> dict[str, Any]:
+    return {"text": label, "message": message}
+
+
+def term_link(term: str, candidate: str = "") -> Cell:
+    return link(term, {"set": {"term": term, "candidate": candidate, "reverse": False, "trail": []}, "page": "Explore"})
+
+
+def number(value: float, digits: int = 2, sign: str = "") -> str:
+    return "" if value != value else f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
 
 
 def _describe(one: Shown) -> dict[str, Any]:
     method = one.run.method
-    about = {"id": one.run.id, "method": method.name, "title": method.title, "detail": one.detail, "label": one.label}
+    about = {"id": one.run.id, "method": method.name, "title": one.run.title, "detail": one.detail, "label": one.label}
     about |= {"explanation": method.explanation, "colour": one.colour}
     if not (method.alpha and one.home):
         return about | {"scale": method.scale}
     alpha = {
         "grid": one.grid.tolist(),
         "home": one.step(one.home.value),
-        "origin": one.home.origin,
+        "origin": one.home.origin.replace("given", "as saved"),
         "about": _ORIGINS[one.home.origin],
         "ends": ["more specific", "more general"][:: method.alpha.sign],
     }

@@ -1,17 +1,17 @@
 """What all Plotly charts share."""
 
 import html
-import json
 import math
 from collections.abc import Iterable
 from typing import Any
 
-import plotly.graph_objects as go
+from kindof.app.panels.board import Panel
+from kindof.app.panels.shown import Shown
 
-from kindof.app.panels.board import Panel, Shown
-
+Trace = dict[str, Any]
 _GRID = "rgba(128,128,128,0.2)"
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star")
+DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 
 
 def label(text: str) -> str:
@@ -23,17 +23,15 @@ def numbers(values: Iterable[float]) -> list[float | None]:
     return [None if math.isnan(value) else round(float(value), 2) for value in values]
 
 
-def run_line(one: Shown, place: int, **trace: Any) -> go.Scatter:
+def run_line(one: Shown, place: int, **trace: Any) -> Trace:
     """Markers differ as well as colours, so that colour alone carries no meaning."""
     marker = {"color": one.colour, "size": 9, "symbol": _SYMBOLS[place % len(_SYMBOLS)]}
-    style = {"name": label(one.label), "mode": "lines+markers", "line": {"color": one.colour}, "marker": marker}
-    return go.Scatter(style | trace)
+    return {"name": label(one.label), "mode": "lines+markers", "line": {"color": one.colour}, "marker": marker} | trace
 
 
-def chart(title: str, caption: str, traces: list[Any], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Panel:
-    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "fixedrange": True}
+def chart(title: str, caption: str, traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Panel:
+    """A Plotly figure as plain data, since building graph objects would take longer than the rest of a page."""
     shared = {
-        "template": {},
         "height": 340,
         "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
         "paper_bgcolor": "rgba(0,0,0,0)",
@@ -41,8 +39,19 @@ def chart(title: str, caption: str, traces: list[Any], x: dict[str, Any], y: dic
         "font": {"family": "Source Sans, sans-serif", "size": 13, "color": "#555"},
         "legend": {"orientation": "h", "yanchor": "bottom", "y": 1, "x": 0},
         "showlegend": True,
-        "xaxis": axis | x,
-        "yaxis": axis | y,
+        "xaxis": _axis(x),
+        "yaxis": _axis(y),
     }
-    figure = go.Figure(traces, shared | layout)
-    return {"kind": "chart", "title": title, "caption": caption, "figure": json.loads(figure.to_json())}
+    return {"kind": "chart", "title": title, "caption": caption, "figure": {"data": traces, "layout": shared | layout}}
+
+
+def alpha_chart(one: Shown, title: str, caption: str, traces: list[Trace], y: dict[str, Any], **layout: Any) -> Panel:
+    """A chart against one run's α, with a line that follows its slider. Fixed margins let the page place that line."""
+    x = {"title": "α", "range": [float(one.grid[0]), float(one.grid[-1])], "automargin": False, "zeroline": False}
+    layout = {"margin": {"l": 48, "r": 16, "t": 28, "b": 42, "autoexpand": False}} | layout
+    return chart(title, caption, traces, x, y | {"automargin": False}, **layout) | {"cursor": one.run.id}
+
+
+def _axis(given: dict[str, Any]) -> dict[str, Any]:
+    axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True, "fixedrange": True} | given
+    return axis | {"title": {"text": given.get("title", ""), "standoff": 6}}

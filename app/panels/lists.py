@@ -1,12 +1,15 @@
-"""A term's candidate lists, ranked at every step of α."""
+"""A term's candidate lists, ranked at every step of α, and how their ranks change with α."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from kindof.app.frames import NOTHING_LEFT
-from kindof.app.panels.board import Panel, Shown
+from kindof.app.panels.board import Panel, row
+from kindof.app.panels.charts import alpha_chart, label
+from kindof.app.panels.shown import COLOURS, Shown
 from kindof.app.wording import counted
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
@@ -15,35 +18,37 @@ from kindof.engine.ranking import Ranking
 from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
 
+Column = dict[str, Any]
+_CHARTED_RANKS = 8
+
 
 def lists(shown: Sequence[Shown], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
-    return {"kind": "lists", "term": term, "columns": [_column(one, term, filters, top, gold) for one in shown]}
+    return {"kind": "lists", "term": term, "columns": [column(one, term, filters, top, gold) for one in shown]}
 
 
-def gold_hypernyms(gold: Gold | None, *forms: str) -> tuple[str, ...]:
-    found = next(filter(None, (gold.find(form) for form in forms)), None) if gold else None
-    return found[1].hypernyms if found else ()
-
-
-def _column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None) -> dict[str, Any]:
-    column: dict[str, Any] = {"run": one.run.id, "notes": []}
+def column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None) -> Column:
+    """Each frame lists places in `words`, best first, with their scores."""
+    key = normalise(term)
+    count = int(one.run.corpus.count([key])[0])
+    found: Column = {"run": one.run.id, "term": term, "count": count, "notes": [f"{counted(count, 'occurrence')}."]}
     if one.loading:
-        return column | {"reason": "Loading…"}
+        return found | {"reason": "Loading…"}
     try:
         ranking = Ranking(one.run, term, filters)
     except KindofError as error:  # a damaged run spoils only its own column
-        return column | {"reason": f"No answer. {error}"}
+        return found | {"reason": f"No answer. {error}"}
     if not len(ranking):
-        return column | {"reason": NOTHING_LEFT}
+        return found | {"reason": NOTHING_LEFT}
     places, scores = ranking.tops(one.grid, top)
     used, orders = np.unique(places, return_inverse=True)
-    hits = gold_hypernyms(gold, normalise(term), ranking.term)
+    entry = gold and gold.find(key, ranking.term)
+    hits = entry[1].hypernyms if entry else ()
     rows = [ranking.describe(place, 0, 0) for place in used.tolist()]
-    return column | {
-        "notes": _notes(ranking, term, bool(hits)),
+    return found | {
+        "notes": found["notes"] + _notes(ranking, key, bool(hits)),
+        "thin": ranking.evidence < THIN_EVIDENCE,
         "words": [
-            {"key": row.candidate, "text": row.spelling, "count": row.count, "gold": row.candidate in hits}
-            for row in rows
+            {"key": r.candidate, "text": r.spelling, "count": r.count, "gold": r.candidate in hits} for r in rows
         ],
         "frames": [
             {"order": order, "scores": step}
@@ -52,15 +57,53 @@ def _column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None
     }
 
 
-def _notes(ranking: Ranking, term: str, has_gold: bool) -> list[str]:
+def rank_charts(shown: Sequence[Shown], panel: Panel) -> Panel:
+    """Made from the frames of a `lists` panel, so the two cannot disagree."""
+    pairs = zip(shown, panel["columns"], strict=True)
+    return row(*(_rank_chart(one, listed) for one, listed in pairs if one.home and "frames" in listed))
+
+
+def _rank_chart(one: Shown, listed: Column) -> Panel:
+    orders = np.array([frame["order"][:_CHARTED_RANKS] for frame in listed["frames"]])
+    traces, labels = [], []
+    for word, colour in zip(dict.fromkeys(orders.T.ravel().tolist()), cycle(COLOURS)):
+        steps, places = np.nonzero(orders == word)
+        ranks = np.full(len(orders), orders.shape[1] + 1)  # just off the chart
+        ranks[steps] = places + 1
+        about = listed["words"][word]
+        name = label(about["text"] + " ✓" * about["gold"])
+        line = {"color": f"#{colour}", "width": 4 if about["gold"] else 1.6}
+        turns = np.flatnonzero(np.diff(ranks, prepend=0) | np.diff(ranks, append=0))
+        trace = {"x": one.grid[turns].tolist(), "y": ranks[turns].tolist(), "name": name, "line": line}
+        traces.append(trace | {"mode": "lines", "hovertemplate": "rank %{y} at α %{x:.2f}"})
+        # The name goes on the word's longest level stretch, if there is room for it.
+        stretches = np.split(steps, np.flatnonzero((np.diff(steps) > 1) | (np.diff(places) != 0)) + 1)
+        longest = max(stretches, key=len)
+        if len(longest) >= len(orders) * len(about["text"]) / 90:
+            middle = float(one.grid[longest[[0, -1]]].mean())
+            labels.append(
+                {
+                    "x": middle,
+                    "y": int(ranks[longest[0]]),
+                    "text": name,
+                    "yshift": 9,
+                    "showarrow": False,
+                    "font": {"color": f"#{colour}"},
+                }
+            )
+    y = {"title": "Rank", "range": [orders.shape[1] + 0.4, 0.3], "dtick": 1, "showgrid": False, "zeroline": False}
+    title = f"{one.label}: rank against α"
+    return alpha_chart(one, title, "", traces, y, annotations=labels, showlegend=False, height=330)
+
+
+def _notes(ranking: Ranking, key: str, has_gold: bool) -> list[str]:
     scores, notes = ranking.scores, []
-    if scores.scored_as != normalise(term):
-        word = ranking.run.corpus.spelling(scores.scored_as)
-        notes.append(f"Scored as “{word}”, which occurs {counted(ranking.evidence, 'time')}.")
+    if scores.scored_as != key:
+        notes.append(f"Scored as “{ranking.run.corpus.spelling(scores.scored_as)}” ({ranking.evidence:,}).")
     if ranking.evidence < THIN_EVIDENCE:
         notes.append("⚠ Thin evidence.")
     if scores.held_out:
-        notes.append("From a model that did not see this term's gold answers.")
+        notes.append("Its gold answers were held out.")
     if has_gold and ranking.run.saw_labels(ranking.term, scores):
-        notes.append("This run was taught this term's hypernyms.")
+        notes.append("⚠ This run was taught its hypernyms.")
     return notes

@@ -1,18 +1,18 @@
 """The bridge to the scripts in assets/, and to Streamlit's Markdown."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import streamlit as st
 
-from kindof.app.panels.board import Panel, Shown, board
-from kindof.app.view import View
+from kindof import assets
+from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
+from kindof.app.panels.shown import Shown
+from kindof.app.view import MAX_PINNED
+from kindof.app.visit import Visit
 
-Message = dict[str, Any]
-_BOARD_SCRIPTS = ("dom.js", "slider.js", "lists.js", "figures.js", "board.js")
 _MARK = '<rect width="32" height="32" rx="7" fill="#3b5bdb"/><path d="M23 9h-7a7 7 0 0 0 0 14h7" {stroke}/>'.format(
     stroke='fill="none" stroke="#fff" stroke-width="3.5" stroke-linecap="round"'
 )
@@ -23,26 +23,47 @@ LOGO = (
 )
 
 
-def asset(*names: str) -> str:
-    return "\n".join(files("kindof.assets").joinpath(name).read_text("utf-8") for name in names)
-
-
 def escaped(text: str) -> str:
     """Users' text, for a place where Streamlit reads Markdown.
 
     Links, emoji and arrows are found after escapes are undone, so a word joiner breaks their patterns too.
     """
-    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"\\{mark[0]}" + "\u2060" * (mark[0] in ":.@-<>"), text)
+    marks = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+    return re.sub(r"(?i)www(?=\\\.)|\\[:@](?=\S)|\\[<>-](?=\\[-=>])", "\\g<0>\u2060", marks)
 
 
 def apply_styles() -> None:
-    st.html(f"<style>{asset('page.css', 'kindof.css')}</style>")
+    st.html(f"<style>{assets.read('page.css', 'kindof.css')}</style>")
+
+
+def draw_board(
+    key: str, visit: Visit, shown: Sequence[Shown], panels: Sequence[Panel], interactive: bool = True
+) -> None:
+    def handle(message: Message) -> None:
+        st.session_state[f"{key} edits"] = message["edits"]
+        _obey(visit, message)
+
+    data = board(shown, panels, interactive) | {"edits": st.session_state.get(f"{key} edits", 0)}
+    _mount(_component("mountBoard", *SCRIPTS), key, data, handle)
+
+
+def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    _mount(
+        _component("mountBoard", *SCRIPTS), key, board([], [table(title, headings, rows, compact=True)]), lambda _: None
+    )
+
+
+def draw_search(visit: Visit, question: str, offers: Sequence[dict[str, Any]], resets: dict[str, Any]) -> None:
+    """`resets` are the fields of the view that a new term sets too."""
+    assert visit.corpus
+    data = {"corpus": visit.corpus.id, "term": visit.term, "question": question, "offers": offers, "resets": resets}
+    _mount(_component("mountSearch", "dom.js", "search.js"), "search", data, lambda message: _obey(visit, message))
 
 
 @cache
 def _component(mount: str, *scripts: str) -> Any:
     # Plotly's styles do not reach into a shadow root.
-    script = f"{asset(*scripts)}\nexport default {mount};"
+    script = f"{assets.read(*scripts)}\nexport default {mount};"
     return st.components.v2.component(f"kindof_{mount}", js=script, isolate_styles=False)
 
 
@@ -54,19 +75,14 @@ def _mount(component: Any, key: str, data: dict[str, Any], handle: Callable[[Mes
     component(key=key, data=data, on_message_change=on_message)
 
 
-def draw_board(key: str, view: View, shown: Sequence[Shown], panels: Sequence[Panel]) -> None:
-    def handle(message: Message) -> None:
-        view.alphas.update(message["alphas"])
-        st.session_state[f"{key} edits"] = message["edits"]
-
-    data = board(shown, panels) | {"edits": st.session_state.get(f"{key} edits", 0)}
-    _mount(_component("mountBoard", *_BOARD_SCRIPTS), key, data, handle)
-
-
-def draw_search(view: View, corpus_id: str, term: str, offers: Mapping[str, Sequence[str]]) -> None:
-    def handle(message: Message) -> None:
-        view.term = message["term"]
-
-    rows = [{"label": label, "terms": list(terms)} for label, terms in offers.items() if terms]
-    data = {"corpus": corpus_id, "term": term, "offers": rows}
-    _mount(_component("mountSearch", "dom.js", "search.js"), "search", data, handle)
+def _obey(visit: Visit, message: Message) -> None:
+    view = visit.view
+    view.update({"alphas": view.alphas | message.get("alphas", {})})
+    if upward := message.get("follow"):
+        view.update({"trail": [*view.trail, visit.term][-MAX_PINNED:], "term": upward, "candidate": ""})
+    if run_id := message.get("save"):
+        alpha = view.alphas.pop(run_id, None)
+        visit.library.save_alpha(visit.library.run(run_id), alpha if message["keep"] else None)
+    view.update(message.get("set", {}))
+    if page := message.get("page"):
+        st.session_state["next page"] = page

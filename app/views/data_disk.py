@@ -86,10 +86,10 @@ def _title(library: Library, artifact: Artifact) -> str:
 def _details(library: Library, artifact: Artifact) -> str:
     if artifact.spec.kind != "runs":
         return _SIZES[artifact.spec.kind].format(**artifact.facts)
-    roles: dict[str, Named] = {"gold": "golds", "vectors": "vectors"}
+    roles: dict[str, Named] = {"gold": "golds"}
     inputs = [library.name_of(roles[role], found) for role, found in artifact.spec.inputs.items() if role in roles]
     built = time.strftime("Built %d %b %Y at %H:%M", time.localtime(artifact.created))
-    given = [*inputs, *filter(None, [changed_settings(artifact)])]
+    given = [*inputs, *filter(None, [changed_settings(library, artifact)])]
     return f"{built} with {', '.join(given)}" if given else built
 
 

@@ -1,46 +1,96 @@
-"""Explore: one term's candidates under each run."""
+"""Explore: one term's candidates under each run, or the terms that are kinds of it."""
+
+from typing import Any
 
 import streamlit as st
 
-from kindof.app.panels.lists import lists
+from kindof.app import exports, frames
+from kindof.app.panels import pairs
+from kindof.app.panels.board import Panel, card, link, row, text
+from kindof.app.panels.lists import lists, rank_charts
+from kindof.app.panels.shown import Shown
 from kindof.app.views import components, guidance, pickers
 from kindof.app.visit import Visit
-from kindof.app.wording import counted
 from kindof.engine.datasets import demo
-from kindof.engine.evaluation.metrics import ANSWERS
-from kindof.engine.filters import Filters
-from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.examples import example_terms, near_matches
+from kindof.engine.text.examples import near_matches
 from kindof.engine.text.tokens import normalise
+
+_NEW_TERM: dict[str, Any] = {"candidate": "", "trail": []}
 
 
 def page(visit: Visit) -> None:
-    corpus, view = visit.corpus, visit.view
-    if corpus is None or not visit.shown:
-        guidance.nothing_built(visit)
-        guidance.demo_notice(visit)
-        pickers.data(visit)
+    if not guidance.has_runs(visit):
         return
-    examples = demo.EXAMPLES if visit.is_demo else example_terms(corpus, visit.gold)
-    term = view.term or examples[0]
-    near = near_matches(corpus, normalise(term))
-    offers = {"Did you mean": near} if near else {"Try": [other for other in examples if other != demo.ALPHA_EXAMPLE]}
-    if visit.is_demo and not near:
-        offers["or drag α on"] = [demo.ALPHA_EXAMPLE]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        components.draw_search(view, corpus.id, term, offers)
-        pickers.data(visit)
-    st.caption(components.escaped(_about(visit, corpus, term)))
+    view = visit.view
+    components.draw_search(visit, "has these kinds …" if view.reverse else "is a kind of …", _offers(visit), _NEW_TERM)
     shown = visit.loaded()
-    components.draw_board("lists", view, shown, [lists(shown, term, Filters(), ANSWERS, visit.gold)])
+    _toolbar(visit, shown)
+    components.draw_board("lists", visit, shown, _kinds(visit, shown) if view.reverse else _hypernyms(visit, shown))
     guidance.demo_notice(visit)
 
 
-def _about(visit: Visit, corpus: Corpus, term: str) -> str:
-    key = normalise(term)
-    times, name = counted(int(corpus.count([key])[0]), "time"), visit.library.name_of("corpora", corpus.id)
-    line = f"“{term[:80]}” occurs {times} in {name}."
-    if visit.gold and (found := visit.gold.find(key) or visit.gold.find(corpus.lemma(key))):
-        split, entry = found
-        line += f" ✓ marks its gold hypernyms ({split} split): {', '.join(entry.hypernyms)}."
-    return line
+def _offers(visit: Visit) -> list[dict[str, Any]]:
+    def offer(label: str, terms: list[str]) -> dict[str, Any]:
+        return {"label": label, "links": [link(term, {"set": {"term": term} | _NEW_TERM}) for term in terms]}
+
+    assert visit.corpus
+    view = visit.view
+    if near := near_matches(visit.corpus, normalise(visit.term)):
+        return [offer("Did you mean", near)]
+    if view.trail:
+        back = [link(term, {"set": {"term": term, "trail": view.trail[:n]}}) for n, term in enumerate(view.trail)]
+        return [{"label": "Back to", "links": back, "trail": True}]
+    if view.pinned:
+        return [offer("Pinned", view.pinned)]
+    if visit.is_demo:
+        others = [term for term in visit.examples if term != demo.ALPHA_EXAMPLE]
+        return [offer("Try", others), offer("or drag α on", [demo.ALPHA_EXAMPLE])]
+    return [offer("Try", visit.examples)]
+
+
+def _toolbar(visit: Visit, shown: list[Shown]) -> None:
+    view, term = visit.view, visit.term
+    with pickers.toolbar():
+        pickers.choice(view, "reverse", "Direction", {False: "Hypernyms", True: "Kinds"}, candidate="")
+        pickers.data(visit)
+        pickers.runs(visit, shown)
+        pickers.filters(visit)
+        if not view.reverse:
+            style: dict[str, Any] = {"label_visibility": "collapsed", "width": 190, "icon": ":material/search:"}
+            st.text_input(
+                "Find a candidate", placeholder="Find a candidate", **style, **pickers.bound(view, "candidate")
+            )
+        st.space("stretch")
+        others = [other for other in view.pinned if other != term]
+        label, pinned = ("Unpin", others) if term in view.pinned else ("Pin", [*others, term])
+        about = "Pinned terms are the ones that Tune and Present show."
+        st.button(label, icon=":material/keep:", help=about, on_click=view.update, args=({"pinned": pinned},))
+        pickers.link(visit, shown)
+        if not view.reverse:
+            runs, filters, top = [(one.run, one.alpha) for one in shown], visit.filters, view.top
+            made = lambda: exports.to_csv(frames.candidates([term], runs, filters, top)).encode("utf-8-sig")  # noqa: E731
+            st.download_button("CSV", made, "kindof-candidates.csv", "text/csv", icon=":material/download:")
+
+
+def _hypernyms(visit: Visit, shown: list[Shown]) -> list[Panel]:
+    assert visit.corpus
+    view, key = visit.view, normalise(visit.term)
+    listed = lists(shown, visit.term, visit.filters, view.top, visit.gold)
+    legend = "Click a candidate to see why, or ↑ to follow it. Dots show which runs agree."
+    if found := visit.gold and visit.gold.find(key, visit.corpus.lemma(key)):
+        legend = f"✓ Gold hypernyms ({found[0]} split): {', '.join(found[1].hypernyms)}. {legend}"
+    panels = [listed, text(legend), rank_charts(shown, listed)]
+    return [*panels, pairs.why(shown, visit.term, view.candidate, visit.filters)] if view.candidate.strip() else panels
+
+
+def _kinds(visit: Visit, shown: list[Shown]) -> list[Panel]:
+    cards = [
+        card(
+            one,
+            *([{"kind": "slider", "run": one.run.id}] if one.home else []),
+            pairs.kinds(one, visit.term, visit.filters, visit.view.top),
+        )
+        for one in shown
+    ]
+    legend = f"The terms whose own lists rank “{visit.term}” highest, among the closest frequent words."
+    return [row(*cards), text(legend)]

@@ -2,24 +2,33 @@
 
 import streamlit as st
 
+from kindof.app.views import pickers
 from kindof.app.visit import Visit
 
-_OWN_TEXT = "kindof corpus add mine path/to/text\nkindof build mine\nkindof serve"
+
+def to_data(label: str) -> None:
+    st.page_link(st.session_state["pages"]["Data"], label=label, icon=":material/arrow_forward:")
 
 
 def demo_notice(visit: Visit) -> None:
     if visit.is_demo:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with pickers.toolbar():
             st.caption(
                 "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark.", width="content"
             )
-            with st.popover("Use your own text", type="tertiary"):
-                st.code(_OWN_TEXT, "bash")
+            to_data("Use your own text")
 
 
-def nothing_built(visit: Visit) -> None:
-    if visit.is_demo or any(job.active for job in visit.workspace.queue.jobs()):
+def has_runs(visit: Visit) -> bool:
+    """If there are none, the page says what to do instead."""
+    if visit.corpus and visit.shown:
+        pickers.run_notices(visit)
+        return True
+    if visit.is_demo or st.session_state.get("building"):
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
     else:
-        st.info("Nothing is built yet. Add your text and build on it, and this page fills in by itself.")
-        st.code(_OWN_TEXT, "bash")
+        st.info("Nothing is built yet. kindof learns from your own text: add some, build, and this page fills in.")
+        to_data("Build on this corpus" if visit.corpus else "Add your text")
+    demo_notice(visit)
+    pickers.data(visit)
+    return False

@@ -1,52 +1,140 @@
-"""Controls that several pages share. Each reads and writes one field of the view."""
+"""Controls that several pages share. Each reads and writes fields of the view."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
-from kindof.app.view import View
+from kindof.app import given_files
+from kindof.app.panels.shown import Shown, details
+from kindof.app.scene import NO_GOLD
+from kindof.app.view import MAX_COUNT, MAX_PINNED, MAX_TOP, View
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
+from kindof.engine.methods import METHODS
+from kindof.engine.runs import run_title
+
+_NOUNS = {"likely": "Likely nouns", "wordnet": "WordNet's nouns only", "any": "Any word"}
+_ENCODINGS = ("utf-8", "windows-1252", "utf-16le")
+_FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates")
 
 
-def bound(view: View, name: str, shown: Any = None, then: Callable[[], None] = lambda: None) -> dict[str, Any]:
+def bound(view: View, name: str, shown: Any = None, resets: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Arguments that tie a widget to a field. The view is the truth, since Streamlit forgets hidden widgets."""
     key = f"view {name}"
     st.session_state[key] = getattr(view, name) if shown is None else shown
-
-    def store() -> None:
-        setattr(view, name, st.session_state[key])
-        then()
-
-    return {"key": key, "on_change": store}
+    return {"key": key, "on_change": lambda: view.update({name: st.session_state[key], **(resets or {})})}
 
 
-def choice(view: View, name: str, label: str, options: Mapping[str, str]) -> None:
-    st.segmented_control(
-        label,
-        list(options),
-        format_func=options.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **bound(view, name),
-    )
+def choice(view: View, name: str, label: str, options: Mapping[Any, str], **resets: Any) -> None:
+    arguments = bound(view, name, resets=resets) | {"required": True, "label_visibility": "collapsed"}
+    st.segmented_control(label, list(options), format_func=options.__getitem__, **arguments)
+
+
+def menu(view: View, name: str, label: str, options: Mapping[Any, str], shown: Any = None, **style: Any) -> None:
+    resets = style.pop("resets", None)
+    st.selectbox(label, options, format_func=options.__getitem__, **bound(view, name, shown, resets), **style)
+
+
+def toolbar() -> Any:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
 def data(visit: Visit) -> None:
     """The corpus and the gold set, where there is a choice."""
-    corpora, golds = (
-        {found: name for name, found in visit.library.names(kind).items()} for kind in ("corpora", "golds")
-    )
+    corpora, golds = ({v: k for k, v in visit.library.names(kind).items()} for kind in ("corpora", "golds"))
     if visit.corpus is None or (len(corpora) < 2 and len(golds) <= bool(visit.gold)):
         return
-    view = visit.view
     with st.popover(escaped(corpora[visit.corpus.id]), icon=":material/database:", key="data"):
-        forget_gold = lambda: setattr(view, "gold", "")  # noqa: E731
-        st.selectbox(
-            "Corpus", corpora, format_func=corpora.__getitem__, **bound(view, "corpus", visit.corpus.id, forget_gold)
-        )
+        menu(visit.view, "corpus", "Corpus", corpora, visit.corpus.id, resets={"gold": "", "runs": []})
         if golds:
-            current = bound(view, "gold", visit.gold.id if visit.gold else "")
-            options = golds if visit.gold else {"": "None"} | golds
-            st.selectbox("Gold set", options, format_func=options.__getitem__, **current)
+            menu(visit.view, "gold", "Gold set", golds | {NO_GOLD: "None"}, visit.gold_id or NO_GOLD)
+
+
+def runs(visit: Visit, shown: list[Shown]) -> None:
+    chosen = [one.run.id for one in shown]
+    with st.popover(f"Runs ({len(chosen)})", icon=":material/view_column:", key="runs", on_change="rerun") as popover:
+        if not popover.open:
+            return
+        here = visit.corpus and visit.corpus.id
+        ordered = sorted(visit.all_runs, key=lambda run: list(METHODS).index(run.spec.maker))
+        groups: dict[str, list[tuple[str, str]]] = {"": [], "Baselines": [], "Other corpora": []}
+        for run, detail in zip(ordered, details(visit.library, ordered), strict=True):
+            baseline = METHODS[run.spec.maker].tier == "baseline"
+            group = "Other corpora" if run.spec.inputs["corpus"] != here else "Baselines" if baseline else ""
+            groups[group].append((run.id, f"**{escaped(run_title(run))}** {escaped(detail)}"))
+        for group, members in groups.items():
+            if members:
+                with st.expander(group, any(m[0] in chosen for m in members)) if group else st.container(gap="xxsmall"):
+                    for run_id, label in members:
+                        st.session_state[f"run {run_id}"] = run_id in chosen
+                        toggle = _toggler(visit.view, chosen, run_id)
+                        st.checkbox(label, key=f"run {run_id}", on_change=toggle, disabled=chosen == [run_id])
+        if visit.view.runs:
+            st.button("Back to the latest runs", type="tertiary", on_click=_follow_latest, args=(visit.view,))
+
+
+def run_notices(visit: Visit) -> None:
+    """Say so if a link's runs are gone, or are no longer the latest."""
+    if missing := len(set(visit.view.runs)) - len(visit.picked):
+        st.warning(f"Deleted since this view was made: {missing} of its runs.")
+    elif visit.picked and max(run.created for run in visit.picked) < max(
+        (r.created for r in visit.current.values()), default=0
+    ):
+        latest = {run.id for run in visit.current.values()}
+        if not latest.issuperset(run.id for run in visit.picked):
+            st.button("Newer runs exist. Show the latest", type="tertiary", on_click=_follow_latest, args=(visit.view,))
+
+
+def filters(visit: Visit) -> None:
+    view = visit.view
+    changed = sum(getattr(view, name) != getattr(View(), name) for name in _FILTER_FIELDS)
+    label = f"Filters ({changed} changed)" if changed else "Filters"
+    with st.popover(label, icon=":material/filter_list:", key="filters"):
+        about = "Likely nouns drops what WordNet seldom or never has as a noun. Words that it lacks stay."
+        st.radio("Candidates", _NOUNS, format_func=_NOUNS.__getitem__, help=about, **bound(view, "nouns"))
+        st.checkbox("Hide stop words", **bound(view, "hide_stop_words"))
+        st.checkbox("Count plural and singular as one", **bound(view, "merge_inflections"))
+        if visit.gold and visit.gold.has_candidates:
+            st.checkbox("Only the gold set's candidates", **bound(view, "gold_candidates"))
+        least, most, length = st.columns(3)
+        least.number_input("Least count", 0, MAX_COUNT, step=10, **bound(view, "min_count"))
+        most.number_input("Most count", 0, MAX_COUNT, step=100, help="0 sets no limit.", **bound(view, "max_count"))
+        length.number_input("List length", 1, MAX_TOP, step=5, **bound(view, "top"))
+
+
+def pinned(visit: Visit, label: str, terms: list[str], **style: Any) -> None:
+    options = list(dict.fromkeys([*terms, visit.term, *visit.examples]))
+    style |= {"max_selections": MAX_PINNED, "placeholder": "Type terms", "select_all": False}
+    st.multiselect(label, options, accept_new_options=True, **style, **bound(visit.view, "pinned", terms))
+
+
+def subset(visit: Visit) -> None:
+    if visit.mixes_kinds:
+        subsets = {"all": "All terms", "concepts": "Concepts", "entities": "Entities"}
+        menu(visit.view, "only", "Terms", subsets, label_visibility="collapsed", width=130)
+
+
+def reading(key: str, file: given_files.Upload | None) -> tuple[str, str | None]:
+    """An uploaded file's encoding and sheet."""
+    if file and (sheets := given_files.sheets(file)):
+        return "utf-8", st.selectbox("Sheet", sheets, key=f"{key} sheet") if len(sheets) > 1 else None
+    if file and not file.getvalue().isascii():
+        return st.selectbox("Encoding", _ENCODINGS, accept_new_options=True, key=f"{key} encoding") or "utf-8", None
+    return "utf-8", None
+
+
+def link(visit: Visit, shown: list[Shown]) -> None:
+    with st.popover("Link", icon=":material/link:", key="link"):
+        st.caption("It restores this view, with these runs and α, on this machine.")
+        st.code(f"{st.context.url}?{urlencode(visit.fixed_view(shown).to_params())}", None, wrap_lines=True, width=420)
+
+
+def _toggler(view: View, chosen: list[str], run_id: str) -> Callable[[], None]:
+    others = [other for other in chosen if other != run_id]
+    return lambda: view.update({"runs": others if run_id in chosen else [*chosen, run_id]})
+
+
+def _follow_latest(view: View) -> None:
+    view.update({"runs": [], "alphas": {}})

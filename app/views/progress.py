@@ -10,13 +10,19 @@ from kindof.jobs.status import JobStatus, StageStatus
 _STAGES_A_ROW = 4
 
 
-def watch(visit: Visit, contents: object) -> None:
+def watch(visit: Visit, contents: object, with_bars: bool) -> None:
     @st.fragment(run_every=0.25 if visit.awaited else 1)
     def strip() -> None:
         still_loading = visit.loader.pending([one.run for one in visit.shown]) if visit.awaited else frozenset()
         if visit.library.fingerprint() != contents or still_loading != visit.awaited:
             st.rerun()
         jobs = visit.workspace.queue.jobs()[::-1]
+        building = any(job.active for job in jobs)
+        if st.session_state.get("building") != building:
+            st.session_state["building"] = building
+            st.rerun()
+        if not with_bars:
+            return
         watched = st.session_state.setdefault("watched jobs", set())
         watched.update(job.id for job in jobs if job.active)
         if stages := [(job, stage) for job in jobs if job.active for stage in job.stages]:

@@ -36,8 +36,9 @@ class Gold:
             return None
         return frozenset(tables.read(self.artifact.folder, "FROM candidates")["candidate"].tolist())
 
-    def find(self, term: str) -> tuple[Split, Entry] | None:
-        return self._by_term.get(term)
+    def find(self, *forms: str) -> tuple[Split, Entry] | None:
+        """The entry of the first of a term's forms that the gold set has."""
+        return next((self._by_term[form] for form in forms if form in self._by_term), None)
 
 
 def import_gold(

@@ -34,7 +34,7 @@ def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sh
 
 
 def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
-    """Normalised, in order, each once."""
+    """Normalised and in order. Repeats stay, so that answers can be written line for line."""
     with open_file(path) as file:
         table = read_table(file, encoding, sheet, [is_terms_header], plain=file.suffix != ".csv")
         rows = list(table.rows)
@@ -49,7 +49,7 @@ def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) ->
                 f"{path.name}, line {row.number}: more cells than headings. "
                 "Put quotation marks around text that holds the separator, or add the missing heading."
             )
-    terms = list(dict.fromkeys(filter(None, (_term(row.cell(column), path, row.number) for row in rows))))
+    terms = list(filter(None, (_term(row.cell(column), path, row.number) for row in rows)))
     if not terms:
         raise KindofError(f'{path.name} has nothing in the column "{table.columns[column]}". Write the terms there.')
     return terms

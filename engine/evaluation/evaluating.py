@@ -24,7 +24,7 @@ def gold_filters(gold: Gold) -> Filters:
 
 def evaluation_spec(run_id: str, gold: Gold, filters: Filters) -> Spec:
     settings = asdict(replace(filters, allowed=None)) | {"allowed": filters.allowed is not None}
-    return Spec("evaluations", "official", 1, {"run": run_id, "gold": gold.id}, settings)
+    return Spec("evaluations", "official", 2, {"run": run_id, "gold": gold.id}, settings)
 
 
 def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, report: Report) -> Artifact:
@@ -45,6 +45,7 @@ def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, repo
                 "split": splits,
                 "term": [entry.term for entry in entries],
                 "kind": [entry.kind for entry in entries],
+                "count": run.corpus.count(entry.term for entry in entries),
                 "scored_as": scored_as,
                 "unanswered_because": reasons,
                 "labels_seen": seen,

@@ -8,7 +8,7 @@ import numpy as np
 from kindof.engine.arrays import Bools, Floats
 from kindof.engine.datasets.gold import SPLITS, Split
 from kindof.engine.errors import KindofError
-from kindof.engine.evaluation.metrics import METRICS
+from kindof.engine.evaluation.metrics import METRICS, term_metrics
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 
@@ -53,6 +53,19 @@ class Evaluation:
         """(alphas, METRICS). An unanswered term counts as zero."""
         curves: Floats = self.metrics[self.rows(scope)].mean(axis=0)
         return curves
+
+    def per_term(self, scope: Scope, metric: str) -> Floats:
+        """(terms, alphas)."""
+        return self.metrics[self.rows(scope), :, METRICS.index(metric)]
+
+    def reachable(self, scope: Scope, metric: str) -> float:
+        """The figure if every gold hypernym that the run ranks at all came first."""
+        term_ids, size = self.hypernyms["term_id"], len(self.metrics)
+        totals = np.bincount(term_ids, minlength=size)[self.rows(scope)]
+        found = np.bincount(term_ids[self.hypernyms["ranks"][:, 0] > 0], minlength=size)[self.rows(scope)]
+        cases, weights = np.unique(np.column_stack([totals, found]), axis=0, return_counts=True)
+        best = [term_metrics(np.pad(np.arange(1, hits + 1), (0, total - hits))[:, None])[0] for total, hits in cases]
+        return float(np.average(best, axis=0, weights=weights)[METRICS.index(metric)])
 
     def coverage(self, scope: Scope) -> float:
         """The percentage of terms that the run could answer."""

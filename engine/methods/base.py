@@ -1,5 +1,6 @@
 """What a method is. Pages and jobs read these descriptions, and never ask for a method by name."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,8 +17,9 @@ from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts, Store
 from kindof.engine.store.tables import TableWriter
 from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.quotes import Quote
 
-Source = Literal["corpus", "pretrained model", "lexicon", "labels"]
+Source = Literal["corpus", "pretrained model", "lexicon", "labels", "unknown"]
 PAPER_ALPHAS = (0, 1 / 30, 1 / 25, 1 / 20, 1 / 15, 1 / 10, 1 / 5)
 
 
@@ -43,6 +45,12 @@ class Scores:
     raw: Floats  # one for each candidate; NaN where the run has no opinion
     scored_as: str  # the term, or the word that stood in for it
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
+
+
+@dataclass(frozen=True)
+class Evidence:
+    summary: str
+    quotes: dict[str, list[tuple[float, Quote]]]  # heading -> sentences, each with its contribution
 
 
 @dataclass(frozen=True)
@@ -90,6 +98,21 @@ class Scorer(ABC):
     def score(self, term: str) -> Scores:
         """Raises UnanswerableError, with the reason, for a term that the run knows nothing of."""
 
+    def score_pair(self, term: str, candidate: str) -> float:
+        """The raw score of a candidate that is not in the candidate table; NaN if there is none."""
+        return math.nan
+
+    def reverse(self, row: int) -> Floats | None:
+        """Roughly how well each candidate, taken as a term, has the candidate in `row` as a hypernym."""
+        return None
+
+    def explain(self, term: str, row: int) -> Evidence | None:
+        """The corpus sentences behind the term's score for the candidate in `row`."""
+        return None
+
+    def prepare(self) -> None:  # noqa: B027 (most have nothing more to load)
+        """Load now what `explain` would load on first use."""
+
 
 @dataclass(frozen=True)
 class Method:
@@ -101,8 +124,12 @@ class Method:
     fit: Callable[[Fitting], Fitted]
     scorer: type[Scorer]
     alpha: Alpha | None = None
+    # Main methods are offered first. An imported system's lists are final: no filter applies to them.
+    tier: Literal["main", "baseline", "imported"] = "main"
     learns_from: tuple[Source, ...] = ("corpus",)  # at most; a run records what it did learn from
     scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
+    # Rough seconds on 2 cores for each piece of work, given the corpus and the settings. Methods may share a piece.
+    seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
     without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which a gold set is only withheld
 
     @property

@@ -21,6 +21,7 @@ from kindof.engine.progress import Progress
 from kindof.engine.text.corpus import Corpus
 
 _LABELLED = 0.75  # of each batch in fine-tuning; WordNet's pairs fill the rest, so that they are not forgotten
+_FLATTENING = 0.5  # a gold set's common hypernyms are good guesses, which WordNet's are not
 
 
 def fit_ranker(fitting: Fitting) -> Fitted:
@@ -74,13 +75,16 @@ def fit_ranker(fitting: Fitting) -> Fitted:
         return network
 
     torch.manual_seed(settings.seed)
-    lexicon = _pairs(from_lexicon)
+    lexicon = _pairs(from_lexicon, 1)
     network = SDSN(vectors.shape[1], settings.mapping_dim, settings.hidden_dim, min(settings.dropout, 1))
     base = train(network, [(lexicon, 1)], steps, settings.sdsn_rate)
     networks = [
         train(
             copy.deepcopy(base),
-            [(_pairs([pair for owner, pair in labelled if owner != fold]), _LABELLED), (lexicon, 1 - _LABELLED)],
+            [
+                (_pairs([pair for owner, pair in labelled if owner != fold], _FLATTENING), _LABELLED),
+                (lexicon, 1 - _LABELLED),
+            ],
             settings.tuning_steps,
             settings.sdsn_rate / 2,
         )
@@ -108,9 +112,9 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     )
 
 
-def _pairs(rows: Sequence[tuple[int, int, float]]) -> Pairs:
+def _pairs(rows: Sequence[tuple[int, int, float]], flattening: float) -> Pairs:
     table = np.array(rows).reshape(-1, 3)
-    return Pairs(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2])
+    return Pairs(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2], flattening)
 
 
 def _mean_vectors(phrases: Iterable[str], corpus: Corpus, vectors: Floats) -> dict[str, Floats]:

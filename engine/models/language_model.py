@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from kindof.engine.errors import KindofError
 from kindof.engine.models.cblstm import CBLSTM
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.lm_settings import LanguageModelSettings
+from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
 from kindof.engine.models.lm_training import Recipe, Trainer
 from kindof.engine.models.measuring import ContextReader
 from kindof.engine.progress import Progress, Report
@@ -27,14 +27,13 @@ _REPORTS_PER_HELD_OUT_LOSS = 20
 
 
 def choose_recipe(settings: LanguageModelSettings, corpus: Corpus, hardware: Hardware) -> Recipe:
-    """A small corpus is read more often, and a GPU affords a larger model."""
+    """A GPU affords a larger model and more passes, which pay only on a large corpus."""
     millions = corpus.size / 1e6
-    epochs = min(max(3.2 / millions**0.17, 1), 6) * (2 if hardware.on_gpu and millions > 5 else 1)
     large = hardware.on_gpu and millions > 5
     return Recipe(
         words=corpus.vocabulary_size(settings.min_count, settings.vocabulary),
         dim=settings.dim or (300 if large else 128),
-        epochs=settings.epochs or round(epochs),
+        epochs=settings.epochs or automatic_epochs(corpus.size) * (2 if large else 1),
         learning_rate=settings.learning_rate or (8e-3 if millions < 5 else 5e-3),
         batch=settings.batch or (512 if large else 128 if millions > 5 else 64 if millions > 0.3 else 16),
         window=settings.window,

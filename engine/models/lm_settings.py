@@ -18,3 +18,8 @@ class LanguageModelSettings:
     device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
     precision: str = setting("auto", "auto takes bf16 where the hardware has it", choices=("auto", "bf16", "fp32"))
     seed: int = setting(0, "random seed")
+
+
+def automatic_epochs(tokens: int) -> int:
+    """A small corpus is read more often."""
+    return round(min(max(3.2 / float((tokens / 1e6) ** 0.17), 1), 6))

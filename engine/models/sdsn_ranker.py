@@ -26,6 +26,8 @@ class Pairs:
     terms: Ints
     hypernyms: Ints
     weights: Floats
+    # Borrowed hypernyms are drawn by this power of their frequency. At 1, being a common one counts for nothing.
+    flattening: float
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -72,9 +74,10 @@ def _examples(
     chances = pairs.weights / pairs.weights.sum()
     true = random.choice(len(pairs), (steps, size, 1), p=chances)
     term, hypernym = pairs.terms[true], pairs.hypernyms[true]
+    flattened = np.bincount(pairs.hypernyms, chances) ** pairs.flattening
     false = [
         random.choice(candidates, (steps, size, _RANDOM)),
-        pairs.hypernyms[random.choice(len(pairs), (steps, size, _BORROWED), p=chances)],
+        random.choice(len(flattened), (steps, size, _BORROWED), p=flattened / flattened.sum()),
     ]
     others = np.concatenate([hypernym, *false, term], 2)
     terms = np.concatenate([term.repeat(others.shape[2] - 1, 2), hypernym], 2)

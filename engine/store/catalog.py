@@ -11,6 +11,7 @@ from kindof.engine.store.artifacts import Store
 Section = Literal[
     "corpora",  # name -> id
     "golds",  # name -> id
+    "vectors",  # name -> id of a model imported from a vector file
     "current_golds",  # corpus id -> gold id
     "asked",  # run id -> when a build last asked for it
     "alphas",  # run id -> saved α

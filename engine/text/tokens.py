@@ -5,7 +5,8 @@ import unicodedata
 import regex
 
 END = "<end>"  # of a sentence; id 0
-UNKNOWN = "<unknown>"  # stands for words too rare for a model; id 1
+UNKNOWN = "<unknown>"  # stands for words too rare for a model
+UNKNOWN_ID = 1
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TOKEN = regex.compile(
@@ -33,6 +34,18 @@ def tokenise(text: str) -> list[str]:
     if text.isascii() and text.isalnum():
         return [text]
     return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
+
+
+def token_spans(text: str) -> list[tuple[int, int]]:
+    """Where each token stands in a text of single spaces. Where normalising changes a length, its whole chunk."""
+    spans, start = [], 0
+    for chunk in text.split(" "):
+        plain = _plain(chunk)
+        found = [match.span() for match in _TOKEN.finditer(plain) if not match[0].isspace()]
+        exact = found if len(plain) == len(chunk) else [(0, len(chunk))] * len(found)
+        spans += [(start + low, start + high) for low, high in exact]
+        start += len(chunk) + 1
+    return spans
 
 
 def normalise(term: str) -> str:

@@ -6,6 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from kindof.app import comparisons
+from kindof.app.scene import Scene
+from kindof.app.view import View
+
 KINDOF = str(Path(sys.executable).with_name("kindof"))
 
 
@@ -64,3 +68,17 @@ def test_a_query_with_lm_measure_loads_neither_torch_nor_streamlit(built):
     script = "import sys; from kindof.app.api import *; Workspace(sys.argv[1]).query('cat', 'farm', 'lm-measure');"
     script += "print([name for name in ('torch', 'streamlit', 'nltk', 'dbos') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", script, str(built.path)], text=True).strip() == "[]"
+
+
+def test_predictions_are_imported_and_a_report_replaces_no_file(workspace, tmp_path):
+    (tmp_path / "theirs.txt").write_text("animal\n" * 14)
+    kindof(
+        workspace.path, "predictions", "add", "theirs", tmp_path / "theirs.txt", "--corpus", "farm", "--gold", "kinds"
+    )
+    assert "theirs" in kindof(workspace.path, "evaluate", "farm", "--gold", "kinds").stdout
+    scene = Scene(workspace.library, View(term="cat"))
+    comparisons.save(workspace.library, comparisons.from_scene(scene, "Cats", "They purr."), overwrite=False)
+    arguments = ("report", "Cats", "--output", tmp_path / "cats.html")
+    kindof(workspace.path, *arguments)
+    assert "They purr." in (tmp_path / "cats.html").read_text("utf-8")
+    assert "--overwrite" in kindof(workspace.path, *arguments, status=1).stderr

@@ -84,3 +84,15 @@ def drag(page):
         page.mouse.move(box["x"] + 8 + (box["width"] - 16) * share, y, steps=5)
 
     return move
+
+
+@pytest.fixture
+def download(page):
+    """Clicks a control and gives the path of the file that it saves."""
+
+    def save(control):
+        with page.expect_download() as started:
+            control.click()
+        return Path(started.value.path())
+
+    return save

@@ -1,9 +1,10 @@
 import http.client
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
-from kindof.app.api import Workspace
+from kindof.app.api import Filters, Workspace
 
 
 def words(page, method):
@@ -61,7 +62,9 @@ def test_an_unknown_term_gets_the_reason_and_near_matches_and_a_phrase_says_what
 def test_a_term_stays_text(page, site):
     page.goto(site)
     search(page, "<img src=x> ![a](b.png) www.a.test **cat**")
-    expect(page.get_by_text("**cat**” occurs")).to_be_visible()
+    page.get_by_role("button", name="Pin").click()
+    words(page, "clogp").first.click()
+    expect(page.get_by_role("complementary")).to_contain_text("![a](b.png) www.a.test **cat**” a kind of")
     expect(page.get_by_test_id("stMain").locator("img, strong, a[href*='a.test']")).to_have_count(0)
 
 
@@ -71,7 +74,7 @@ def test_the_metrics_and_the_chart_follow_alpha(page, site, built, drag):
 
     def expect_map(alpha):
         figure = built.evaluate("farm", "kinds", "lm-measure", alpha=alpha)["MAP"][0]
-        expect(page.locator('tr[data-method="lm-measure"] td').first).to_contain_text(f"{figure:.2f}")
+        expect(page.locator('tr[data-method="lm-measure"] td').nth(2)).to_contain_text(f"{figure:.2f}")
 
     page.goto(f"{site}/evaluate")
     expect_map(None)
@@ -79,7 +82,9 @@ def test_the_metrics_and_the_chart_follow_alpha(page, site, built, drag):
     before = plotted()
     drag(page.get_by_role("slider", name="α of LM-Measure"), 1)
     expect_map(1.0)
-    assert plotted() != before
+    page.wait_for_function(
+        "before => String(document.querySelector('.chart').data[0].y) !== String(before)", arg=before
+    )
 
 
 def test_columns_fill_in_as_jobs_finish_and_alpha_is_marked_untuned(page, serve, samples, tmp_path):
@@ -98,3 +103,102 @@ def test_other_host_names_are_refused(site):
         connection.request("GET", "/kindof/plotly.min.js", headers={"Host": host})
         assert connection.getresponse().status == status
         connection.close()
+
+
+def test_hovering_lights_a_word_in_every_column_that_has_it(page, site, built):
+    frame = built.query("cat", "farm")
+    holders = set(frame[frame["candidate"] == "animal"]["method"])
+    assert len(holders) > 1
+    page.goto(f"{site}/?term=cat")
+    expect_lists(page, frame)
+    row = page.locator('[data-word="animal"]').first
+    row.hover()
+    expect(page.locator(".lit")).to_have_count(len(holders))
+    expect(row.locator(".agreement .on")).to_have_count(len(holders))
+
+
+def test_filters_act_at_once_and_say_what_they_removed(page, site, built):
+    page.goto(f"{site}/?term=cat&candidate=animal")
+    page.get_by_role("button", name="Filters").click()
+    for label, value in (("Most count", "100"), ("List length", "5")):
+        page.get_by_role("spinbutton", name=label).fill(value)
+        page.keyboard.press("Enter")
+    expect_lists(page, built.query("cat", "farm", top=5, filters=Filters(max_count=100)))
+    expect(page.get_by_text("Removed by the frequency range")).to_have_count(3)
+
+
+def test_a_candidate_is_explained_followed_and_asked_in_reverse(page, site, built):
+    page.goto(f"{site}/?term=cat")
+    words(page, "lm-measure").first.focus()
+    page.keyboard.press("Enter")
+    drawer = page.get_by_role("complementary", name="Is “cat” a kind of “animal”?")
+    raw = built.query("cat", "farm", "lm-measure")["raw_score"][0]
+    expect(drawer.locator('tr[data-method="lm-measure"]')).to_contain_text(re.compile(f"{abs(raw):.2f}.*1 of"))
+    expect(drawer.locator("mark")).to_have_text(["cat"] * 8)
+    drawer.get_by_role("button", name="Explore “animal”").click()
+    expect_lists(page, built.query("animal", "farm"))
+    page.get_by_role("radio", name="Kinds").click()
+    kinds = page.locator('.card[data-method="lm-measure"] td button')
+    expect(kinds.first).to_have_text(re.compile("dog|cat|horse|sheep|rabbit|tiger|wolf|camel"))
+    page.get_by_role("radio", name="Hypernyms").click()
+    page.locator(".trail").get_by_role("button", name="cat").click()
+    expect_lists(page, built.query("cat", "farm"))
+
+
+def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site):
+    page.goto(f"{site}/?term=cat")
+    slider, cursor = page.get_by_role("slider", name="α of ClogP"), page.locator(".cursor").nth(1)
+    expect(page.get_by_role("img", name="ClogP: rank against α").locator(".trace").first).to_be_attached()
+    start, left = int(slider.input_value()), cursor.bounding_box()["x"]
+    for _ in range(5):
+        slider.press("ArrowRight")
+    page.wait_for_url(re.compile(f"%3A{slider.get_attribute('aria-valuetext')[:4]}"))
+    expect(slider).to_have_value(str(start + 5))
+    expect(slider).to_be_focused()
+    assert cursor.bounding_box()["x"] > left
+
+
+def test_a_link_means_the_same_after_newer_runs_and_two_runs_of_a_method_stand_side_by_side(page, serve, workspace):
+    old = workspace.query("plum", "farm", "clogp", alpha=0.5, top=5)
+    page.goto(f"{serve(workspace.path)}/?term=plum&top=5")
+    page.get_by_role("slider", name="α of ClogP").press("End")
+    page.wait_for_url(re.compile("%3A0.5"))
+    page.get_by_role("button", name="Link").click()
+    link = page.locator("code").inner_text()
+    new = workspace.build("farm", "clogp", settings={"vector_dim": 4, "vector_epochs": 1})["run"][0]
+    page.goto(link)
+    expect(page.get_by_text("Newer runs exist")).to_be_visible()
+    expect_lists(page, old)
+    page.get_by_role("button", name="Runs (3)").click()
+    page.get_by_test_id("stCheckbox").filter(has_text="vector_dim=4").click()
+    expect(page.locator(f'[data-run="{new}"] .word')).to_have_text(
+        list(workspace.query("plum", "farm", new, top=5)["candidate"])
+    )
+    colours = page.locator('.column[data-method="clogp"]').evaluate_all("all => all.map(one => one.style.cssText)")
+    assert len(set(colours)) == 2
+
+
+def test_a_pair_is_graded_both_ways(page, site, runs):
+    page.goto(f"{site}/pair?term=cat")
+    page.get_by_role("textbox", name="Hypernym").fill("animal")
+    page.keyboard.press("Enter")
+    grades = [runs["sdsn"].scorer.score_pair(*pair) for pair in (("cat", "animal"), ("animal", "cat"))]
+    expect(page.locator(".gauge b")).to_have_text([f"{grade:.1f}" for grade in grades])
+
+
+def test_a_pasted_or_uploaded_list_downloads_in_each_format(page, site, built, download, tmp_path):
+    terms = ["cat", "qzxv", "=red apple", "cat"]
+    page.goto(f"{site}/list")
+    page.get_by_role("textbox", name="Paste terms").fill("\n".join(terms))
+    page.get_by_role("button", name="Find candidates").click()
+    expect(page.get_by_role("heading", name="3 terms")).to_be_visible()
+    expected = built.query(terms[:3], "farm")
+    table = pd.read_csv(download(page.get_by_test_id("stDownloadButton").get_by_text("CSV")))
+    assert table["candidate"].equals(expected["candidate"])
+    sheet = pd.read_excel(download(page.get_by_role("button", name="Excel")), engine="calamine")
+    assert list(sheet["term"]) == list(expected["term"])
+    lines = download(page.get_by_role("button", name=re.compile("SemEval.*ClogP"))).read_text().splitlines()
+    assert [len(line.split()) for line in lines] == [15, 0, 15, 15]
+    (tmp_path / "terms.csv").write_text("id;term\n1;hammer\n2;plum\n")
+    page.locator("input[type=file]").set_input_files(tmp_path / "terms.csv")
+    expect(page.locator("td button")).to_have_text(["hammer", "plum"])

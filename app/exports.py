@@ -1,0 +1,70 @@
+"""Tables as files. In each format, users' text stays text."""
+
+import io
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from kindof.engine.evaluation.metrics import ANSWERS
+
+Rows = Sequence[Sequence[str]]
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "α": r"$\alpha$"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "–": "--", "−": "$-$", "⚠": "!"}
+_LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
+
+
+def to_csv(frame: pd.DataFrame) -> str:
+    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    inert = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell)
+    return str(inert.astype(frame.dtypes).to_csv(index=False, lineterminator="\n"))
+
+
+def to_excel(frame: pd.DataFrame) -> bytes:
+    buffer, options = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
+    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+        frame.to_excel(writer, sheet_name="kindof", index=False, freeze_panes=(1, 0))
+        # XlsxWriter takes "{=...}" for an array formula whatever the options say.
+        sheet = writer.sheets["kindof"]
+        for row, cells in enumerate(frame.itertuples(index=False), 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell, str) and cell.startswith("{="):
+                    sheet.write_string(row, column, cell)
+        sheet.autofit()
+    return buffer.getvalue()
+
+
+def to_semeval(frame: pd.DataFrame, terms: Sequence[str]) -> str:
+    """One run's candidates: a line for each of `terms`, empty if it went unanswered."""
+    top = frame[frame["rank"] <= ANSWERS].drop_duplicates(["term", "rank"])
+    lines = top.groupby("term")["candidate"].agg("\t".join)
+    return "".join(f"{lines.get(term, '').lower()}\n" for term in terms)
+
+
+def to_markdown(headings: Sequence[str], rows: Rows, caption: str) -> str:
+    def line(cells: Sequence[str]) -> str:
+        return "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|&~$!]", r"\\\g<0>", cell) for cell in cells) + " |\n"
+
+    return line(headings) + "|---" * len(headings) + "|\n" + "".join(map(line, rows)) + f"\n{caption}\n"
+
+
+def to_latex(headings: Sequence[str], rows: Rows, caption: str) -> str:
+    def escaped(text: str) -> str:
+        return text.translate(str.maketrans(_LATEX))
+
+    def line(cells: Sequence[str]) -> str:
+        return " & ".join(map(escaped, cells)) + r" \\"
+
+    columns = "".join(
+        "r" if all(row[place][:1] in "0123456789−" for row in rows) else "l" for place in range(len(headings))
+    )
+    opening = [
+        r"\begin{table}",
+        r"\centering",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\hline",
+        line(headings),
+        r"\hline",
+    ]
+    closing = [r"\hline", r"\end{tabular}", rf"\caption{{{escaped(caption)}}}", r"\end{table}", ""]
+    return "\n".join([*opening, *map(line, rows), *closing])

@@ -1,0 +1,109 @@
+"""One term and one candidate: where the candidate stands under each run, and why."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from kindof.app.panels.board import Cell, Panel, buttons, following, link, number, row, run_label, table, text
+from kindof.app.panels.shown import Shown
+from kindof.engine import inspection
+from kindof.engine.errors import KindofError
+from kindof.engine.filters import Filters
+from kindof.engine.inspection import Standing
+from kindof.engine.ranking import Ranking
+
+
+def why(shown: Sequence[Shown], term: str, candidate: str, filters: Filters) -> Panel:
+    actions = {
+        f"↑ Explore “{candidate}”": {"follow": candidate},
+        "Its kinds": {"set": {"term": candidate, "reverse": True, "candidate": ""}},
+        "Both directions": {"page": "Pair"},
+    }
+    panels = [buttons(actions), standings(shown, term, candidate, filters, "Where it stands")]
+    panels += [panel for one in shown for panel in evidence(one, term, candidate, filters)]
+    close = {"set": {"candidate": ""}}
+    return {"kind": "drawer", "title": f"Is “{term}” a kind of “{candidate}”?", "panels": panels, "close": close}
+
+
+def standings(shown: Sequence[Shown], term: str, candidate: str, filters: Filters, title: str) -> Panel:
+    rows = [[run_label(one), *_standing_cells(one, term, candidate, filters)] for one in shown]
+    return table(
+        title, ["Run", ">Raw score", ">α term", ">Score", "Rank"], rows, context={"term": term, "candidate": candidate}
+    )
+
+
+def evidence(one: Shown, term: str, candidate: str, filters: Filters) -> list[Panel]:
+    try:
+        found = None if one.loading else inspection.evidence(*_look_up(one, term, candidate, filters))
+    except KindofError:  # the table of standings gives the reason
+        return []
+    if found is None:
+        return []
+    groups = [
+        {
+            "heading": heading,
+            "quotes": [asdict(quote) | {"figure": number(figure, sign="+")} for figure, quote in quoted],
+        }
+        for heading, quoted in found.quotes.items()
+        if quoted
+    ]
+    return [{"kind": "evidence", "run": one.run.id, "summary": found.summary, "groups": groups}]
+
+
+def both_ways(shown: Sequence[Shown], first: str, second: str, filters: Filters) -> Panel:
+    sides = []
+    for term, candidate in ((first, second), (second, first)):
+        grades = [panel for one in shown for panel in _grade(one, term, candidate, filters)]
+        question = text(f"Is “{term}” a kind of “{candidate}”?", "question")
+        sides.append({"kind": "stack", "panels": [question, *grades, standings(shown, term, candidate, filters, "")]})
+    return row(*sides)
+
+
+def kinds(one: Shown, candidate: str, filters: Filters, top: int) -> Panel:
+    """The reverse question. The list is made for the α in force, not for every step."""
+    try:
+        found = [] if one.loading else inspection.kinds(one.run, candidate, filters, one.alpha, top)
+    except KindofError as error:
+        return text(f"No answer. {error}", "reason")
+    if not found:
+        return text("Loading…" if one.loading else "No term passes the filters.", "reason")
+    rows: list[list[Cell]] = [
+        [
+            link(one.run.corpus.spelling(kind.term), {"set": {"term": kind.term, "reverse": False, "candidate": ""}}),
+            number(kind.score) if one.run.method.scale else f"{kind.rank:,}",
+            f"{kind.count:,}",
+        ]
+        for kind in found
+    ]
+    figure = ">Grade" if one.run.method.scale else ">Its rank there"
+    return table("", ["Term", figure, ">Count"], rows, compact=True, context={"kinds of": candidate, "run": one.label})
+
+
+def _look_up(one: Shown, term: str, candidate: str, filters: Filters) -> tuple[Ranking, Standing]:
+    ranking = Ranking(one.run, term, filters)
+    return ranking, inspection.standing(ranking, candidate, one.grid)
+
+
+def _standing_cells(one: Shown, term: str, candidate: str, filters: Filters) -> list[Cell]:
+    if one.loading:
+        return ["", "", "", "Loading…"]
+    try:
+        _, found = _look_up(one, term, candidate, filters)
+    except KindofError as error:
+        return ["", "", "", f"No answer for “{term}”. {error}"]
+    scored = one.home and found.raw == found.raw
+    return [
+        number(found.raw),
+        following(one, (number(value, sign="+") for value in found.adjustments.tolist())) if scored else "",
+        following(one, map(number, (found.raw + found.adjustments).tolist())),
+        found.absent_because or following(one, (f"{rank:,} of {found.ranked:,}" for rank in found.ranks.tolist())),
+    ]
+
+
+def _grade(one: Shown, term: str, candidate: str, filters: Filters) -> list[Panel]:
+    if one.loading or not one.run.method.scale:
+        return []
+    try:
+        raw = _look_up(one, term, candidate, filters)[1].raw
+    except KindofError:
+        return []
+    return [{"kind": "gauge", "run": one.run.id, "value": raw}] if raw == raw else []

@@ -1,0 +1,30 @@
+"""A comparison's terms, one at a time."""
+
+from collections.abc import Sequence
+
+from kindof.app.panels import pairs
+from kindof.app.panels.board import Panel, row
+from kindof.app.panels.lists import lists, rank_charts
+from kindof.app.panels.shown import Shown
+from kindof.app.scene import Scene
+
+
+def slides(
+    scene: Scene, shown: Sequence[Shown], terms: Sequence[str], top: int, charts: bool = False, sentences: bool = False
+) -> Panel:
+    made = []
+    for term in terms:
+        panels = [listed := lists(shown, term, scene.filters, top, scene.gold)]
+        if charts:
+            panels.append(rank_charts(shown, listed))
+        if sentences:
+            leaders = [
+                (one, column["words"][column["frames"][one.step()]["order"][0]]["key"])
+                for one, column in zip(shown, listed["columns"], strict=True)
+                if "frames" in column
+            ]
+            panels.append(
+                row(*(p for one, leader in leaders for p in pairs.evidence(one, term, leader, scene.filters)))
+            )
+        made.append({"term": term, "panels": panels})
+    return {"kind": "slides", "slides": made, "rows": top}

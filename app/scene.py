@@ -1,0 +1,119 @@
+"""A view, resolved against what the workspace holds now. Pages and reports draw from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from kindof.app.panels.shown import Shown, show
+from kindof.app.view import View
+from kindof.engine.datasets import demo
+from kindof.engine.datasets.gold import Gold
+from kindof.engine.evaluation.results import Evaluation, Subset
+from kindof.engine.filters import Filters
+from kindof.engine.library import Library
+from kindof.engine.methods import default_columns
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.examples import example_terms
+
+NO_GOLD = "none"
+Evaluated = list[tuple[Shown, Evaluation]]
+
+
+@dataclass
+class Scene:
+    library: Library
+    view: View
+    started_as_demo: bool = False
+
+    @cached_property
+    def all_runs(self) -> list[Artifact]:
+        return self.library.runs()
+
+    @cached_property
+    def corpus(self) -> Corpus | None:
+        """The one in the view, by id or name; else the demo's under `kindof demo`; else the latest that is built."""
+        names = self.library.names("corpora")
+        built = {run.spec.inputs["corpus"] for run in self.all_runs}
+        latest = sorted(names.values(), key=built.__contains__)[-1:]
+        wanted = [self.view.corpus, names.get(self.view.corpus)]
+        wanted += [names.get(demo.NAME)] if self.started_as_demo else latest
+        return next((self.library.corpus(found) for found in wanted if found and found in names.values()), None)
+
+    @cached_property
+    def gold(self) -> Gold | None:
+        if self.view.gold in self.library.names("golds").values():
+            return self.library.gold(self.view.gold)
+        gold_id = self.corpus and self.view.gold != NO_GOLD and self.library.current_gold(self.corpus.id)
+        return self.library.gold(gold_id) if gold_id else None
+
+    @property
+    def gold_id(self) -> str | None:
+        return self.gold.id if self.gold else None
+
+    @property
+    def mixes_kinds(self) -> bool:
+        """Whether both splits of the gold set have concepts and entities, so that there are subsets to choose."""
+        return bool(self.gold and all(len({entry.kind for entry in split}) > 1 for split in self.gold.splits.values()))
+
+    @property
+    def subset(self) -> Subset:
+        return self.view.only if self.mixes_kinds else "all"
+
+    @property
+    def filters(self) -> Filters:
+        return self.view.filters(self.gold)
+
+    @property
+    def is_demo(self) -> bool:
+        if self.corpus is None:
+            return self.started_as_demo
+        return self.corpus.id == self.library.names("corpora").get(demo.NAME)
+
+    @cached_property
+    def examples(self) -> list[str]:
+        if self.is_demo:
+            return list(demo.EXAMPLES)
+        return example_terms(self.corpus, self.gold) if self.corpus else []
+
+    @property
+    def term(self) -> str:
+        return self.view.term or self.examples[0]
+
+    @cached_property
+    def current(self) -> dict[str, Artifact]:
+        return self.library.current_runs(self.corpus.id, self.gold_id) if self.corpus else {}
+
+    @cached_property
+    def picked(self) -> list[Artifact]:
+        """The runs that the view names, as far as they still exist."""
+        existing = {run.id: run for run in self.all_runs}
+        return [existing[run_id] for run_id in dict.fromkeys(self.view.runs) if run_id in existing]
+
+    @cached_property
+    def shown(self) -> list[Shown]:
+        return self.show(self.picked or [self.current[name] for name in default_columns(list(self.current))])
+
+    @cached_property
+    def compared(self) -> list[Shown]:
+        """What a leaderboard holds: the runs picked, else one of every method."""
+        return self.show(self.picked or list(self.current.values()))
+
+    def show(self, runs: list[Artifact]) -> list[Shown]:
+        return show(self.library, runs, self.all_runs, self.gold_id, self.view.alphas)
+
+    def evaluated(self, shown: list[Shown]) -> Evaluated:
+        found = ((one, self.gold and self.library.evaluation(one.run.id, self.gold.id)) for one in shown)
+        return [(one, evaluation) for one, evaluation in found if evaluation]
+
+    def fixed_view(self, shown: list[Shown]) -> View:
+        """The view with every default written out, so that it means the same once there are newer runs."""
+        if not (self.corpus and shown):
+            return self.view
+        return replace(
+            self.view,
+            corpus=self.corpus.id,
+            gold=self.gold_id or NO_GOLD,
+            runs=[one.run.id for one in shown],
+            alphas={one.run.id: one.alpha for one in shown if one.home},
+            term=self.term,
+        )

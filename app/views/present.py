@@ -1,0 +1,88 @@
+"""Present: save the view as a comparison, show it in large type, or export it."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from kindof.app import comparisons, report
+from kindof.app.comparisons import Comparison
+from kindof.app.panels.slides import slides
+from kindof.app.views import components, guidance, pickers
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.engine.errors import KindofError
+
+_PRESENTED = 10  # candidates; more would not fit a screen in large type
+
+
+def page(visit: Visit) -> None:
+    if not guidance.has_runs(visit):
+        return
+    view, terms, shown = visit.view, comparisons.terms_of(visit), visit.loaded()
+    if view.presenting:
+        deck = slides(visit, shown, terms, min(view.top, _PRESENTED)) | {"exit": {"set": {"presenting": False}}}
+        components.draw_board("presentation", visit, shown, [deck], interactive=False)
+        return
+    saved = comparisons.saved(visit.library)
+    side, main = st.columns([1, 3], gap="medium")
+    with side:
+        _saved_ones(visit, saved)
+        current = _editor(visit, saved.get(view.comparison), terms)
+    with main:
+        with pickers.toolbar():
+            begin = {"on_click": view.update, "args": ({"presenting": True},)}
+            st.button("Start presenting", type="primary", icon=":material/play_arrow:", **begin)  # type: ignore[arg-type]
+            _export(visit, current)
+            st.space("stretch")
+            pickers.data(visit)
+            pickers.runs(visit, shown)
+            pickers.filters(visit)
+            pickers.link(visit, shown)
+        components.draw_board("preview", visit, shown, [slides(visit, shown, terms, view.top)], interactive=False)
+
+
+def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
+    def switch() -> None:
+        name = st.session_state["open comparison"]
+        st.session_state["view"] = saved[name].view if name else replace(visit.view, comparison="")
+
+    if saved:
+        st.session_state["open comparison"] = visit.view.comparison if visit.view.comparison in saved else ""
+        label = lambda name: name or "A new one"  # noqa: E731
+        st.selectbox("Comparison", ["", *sorted(saved)], format_func=label, key="open comparison", on_change=switch)
+
+
+def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Comparison:
+    library, key = visit.library, opened.name if opened else ""
+    name = st.text_input("Name", key, key=f"name of {key}", persist_state="session").strip()
+    pickers.pinned(visit, "Terms", terms, wrap=True)
+    notes = st.text_area("Notes", opened.notes if opened else "", key=f"notes of {key}", persist_state="session")
+    current = comparisons.from_scene(visit, name, notes)
+    with pickers.toolbar():
+        updating = opened is not None and name == opened.name
+        pressed = st.button("Save changes" if updating else "Save", icon=":material/save:")
+        if opened:
+            with st.popover("Delete", key=f"delete {key}"):
+                st.caption(escaped(f"Delete “{key}” and its notes? Its runs stay."))
+                st.button("Delete it", type="primary", on_click=library.catalog.remove, args=("comparisons", key))
+            st.caption("Saved" if current == opened else "Unsaved changes", width="content")
+    if pressed:
+        try:
+            comparisons.save(library, current, overwrite=updating)
+        except KindofError as error:
+            st.error(escaped(str(error)))
+        else:
+            for field in ("name", "notes"):
+                st.session_state.pop(f"{field} of {key}", None)
+            visit.view.comparison = name
+            st.rerun()
+    return current
+
+
+def _export(visit: Visit, comparison: Comparison) -> None:
+    with st.popover("Export", icon=":material/download:", key="export"):
+        st.caption("One HTML file that opens anywhere, with no server and no network. Its sliders and charts work.")
+        sentences = st.checkbox("Include sentences from the corpus as evidence")
+        named = replace(comparison, name=comparison.name or "kindof comparison")
+        made = lambda: report.to_html(visit.library, named, sentences)  # noqa: E731
+        st.download_button("Download the report", made, "kindof-report.html", "text/html", on_click="ignore")

@@ -1,0 +1,66 @@
+"""List: the candidates of many terms at once, to download."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from kindof.app import exports, frames, given_files
+from kindof.app.panels.board import sliders
+from kindof.app.panels.term_table import term_table
+from kindof.app.views import components, guidance, pickers
+from kindof.app.visit import Visit
+from kindof.app.wording import counted
+
+_BATCH = 50
+
+
+def page(visit: Visit) -> None:
+    if not guidance.has_runs(visit):
+        return
+    with pickers.toolbar():
+        pickers.data(visit)
+        pickers.runs(visit, visit.shown)
+        pickers.filters(visit)
+    typed, uploaded = st.columns(2)
+    pasted = typed.text_area("Paste terms, one a line", key="pasted terms", height=130, persist_state="session")
+    with uploaded:
+        file = st.file_uploader("Or upload a list: text, CSV, Excel or SemEval's terms file", key="terms file")
+        encoding, sheet = pickers.reading("terms", file)
+    terms = given_files.terms(file, encoding, sheet) if file else given_files.pasted_terms(pasted)
+    if not st.button("Find candidates", type="primary") and not terms:
+        return
+    if not terms:
+        st.info("Paste or upload some terms first.")
+        return
+    frame = _candidates(visit, terms)
+    with pickers.toolbar():
+        save = partial(st.download_button, icon=":material/download:", on_click="ignore")
+        save("CSV", lambda: exports.to_csv(frame).encode("utf-8-sig"), "kindof-candidates.csv", "text/csv")
+        save("Excel", partial(exports.to_excel, frame), "kindof-candidates.xlsx")
+        for one in visit.shown:
+            lines = partial(exports.to_semeval, frame[frame["run"] == one.run.id], terms)
+            save(
+                components.escaped(f"SemEval: {one.label}"),
+                lines,
+                f"kindof-{one.run.method.name}.txt",
+                key=f"save {one.run.id}",
+            )
+    components.draw_board("term list", visit, visit.shown, [sliders(visit.shown), term_table(visit.shown, frame)])
+
+
+def _candidates(visit: Visit, terms: list[str]) -> pd.DataFrame:
+    """Each run's answers are kept, so that moving one slider ranks only that run again."""
+    distinct, kept = list(dict.fromkeys(terms)), st.session_state.get("term list answers", {})
+    answers, bar = {}, st.empty()
+    for one in visit.shown:
+        key = (one.run, one.alpha, visit.filters, visit.view.top, tuple(distinct))
+        parts = []
+        for start in () if key in kept else range(0, len(distinct), _BATCH):
+            bar.progress(start / len(distinct), components.escaped(f"{one.label}: {counted(len(distinct), 'term')}"))
+            parts.append(frames.candidates(distinct[start : start + _BATCH], [key[:2]], *key[2:4]))
+        answers[key] = pd.concat(parts) if parts else kept[key]
+    bar.empty()
+    st.session_state["term list answers"] = answers
+    order = {term: place for place, term in enumerate(distinct)}
+    return pd.concat(answers.values()).sort_values("term", key=lambda column: column.map(order), kind="stable")

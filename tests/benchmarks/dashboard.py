@@ -1,0 +1,122 @@
+"""The dashboard's response times in Chromium, on a built workspace.
+
+Usage: python tests/benchmarks/dashboard.py WORKSPACE CORPUS
+Times are taken inside the page, from the key or click to the frame that shows the result.
+"""
+
+import random
+import statistics
+import sys
+import time
+
+from demo_launch import browser_and_server
+
+from kindof.app.api import Workspace
+
+VISITORS = 10
+HELPERS = """
+window.until = (ready) => new Promise((resolve) => {
+  const started = performance.now();
+  const look = () => ready() ? setTimeout(() => resolve(performance.now() - started)) : requestAnimationFrame(look);
+  requestAnimationFrame(look);
+});
+window.ask = (term) => {
+  const box = document.querySelector(".search input");
+  box.value = term;
+  box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
+  return until(() => document.querySelectorAll(`ol[aria-label$="for ${term}"]`).length >= 3);
+};
+"""
+ALPHA_STEPS = """async () => {
+  const slider = document.querySelector("input[type=range]"), times = [];
+  for (let step = 0; step <= slider.max; step++) {
+    await new Promise(requestAnimationFrame);
+    const started = performance.now();
+    slider.value = step;
+    slider.dispatchEvent(new Event("input"));
+    await new Promise((resolve) => setTimeout(resolve));  // runs once this frame has been laid out and painted
+    times.push(performance.now() - started);
+  }
+  return times;
+}"""
+ASK_AT = """([term, at]) => {
+  window.asked = new Promise((go) => setTimeout(go, at - Date.now())).then(() => ask(term));
+}"""
+EVIDENCE = """() => {
+  document.querySelector('[data-method="lm-measure"] button.word').click();
+  return until(() => document.querySelector(".drawer mark"));
+}"""
+SWITCH = """([title, selector]) => {
+  const links = [...document.querySelectorAll('[data-testid="stTopNavLink"]')];
+  links.find((link) => link.textContent.endsWith(title)).click();
+  return until(() => document.querySelector(selector));
+}"""
+PAGES = {
+    "Pair": '[aria-label="Hypernym"]',
+    "List": '[aria-label^="Paste terms"]',
+    "Tune": ".short .word",
+    "Evaluate": '[aria-label="Leaderboard"]',
+    "Present": ".slides .word",
+    "Data": '[class*="st-key-data"] input, [data-testid="stFileUploader"]',
+    "Explore": ".lists .follow",
+}
+
+
+def show(name, milliseconds):
+    print(f"{name}: median {statistics.median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms", flush=True)
+
+
+def main(folder, corpus_name):
+    library = Workspace(folder).library
+    corpus = library.corpus(library.resolve("corpora", corpus_name))
+    terms = [word for word in corpus.words[200:8000] if word.isalpha() and len(word) > 5]
+    random.Random(0).shuffle(terms)
+    with browser_and_server() as (browser, serving), serving("serve", "--workspace", folder) as url:
+
+        def visit():
+            page = browser.new_page(viewport={"width": 1440, "height": 900})
+            page.add_init_script(HELPERS)
+            started = time.perf_counter()
+            page.goto(f"{url}/?corpus={corpus.id}")
+            page.locator(".search input").wait_for()
+            seconds = time.perf_counter() - started
+            page.locator(".column ol").nth(2).wait_for(timeout=120_000)
+            page.get_by_text("Loading…").first.wait_for(state="detached", timeout=120_000)
+            return page, seconds * 1000
+
+        page, cold = visit()
+        page.wait_for_timeout(3000)
+        show("first paint, while the server loads its models", [cold])
+        new_terms, evidence = [], []
+        for _ in range(15):
+            new_terms.append(page.evaluate("ask", terms.pop()))
+            page.wait_for_timeout(400)
+            evidence.append(page.evaluate(EVIDENCE))
+            page.wait_for_timeout(200)
+        show("a new term's columns", new_terms)
+        show("evidence", evidence)
+        page.keyboard.press("Escape")
+        page.wait_for_timeout(1000)
+        page.context.set_offline(True)
+        show("a step of α, offline", page.evaluate(ALPHA_STEPS))
+        page.close()
+
+        page, warm = visit()
+        switches = {
+            title: page.wait_for_timeout(800) or page.evaluate(SWITCH, [title, ready]) for title, ready in PAGES.items()
+        }
+        show(f"a page switch (slowest: {max(switches, key=switches.get)})", list(switches.values()))
+        pages, paints = zip((page, warm), *(visit() for _ in range(VISITORS - 1)), strict=True)
+        show("first paint", paints)
+        times = []
+        for _ in range(3):
+            page.wait_for_timeout(2000)
+            moment = time.time() * 1000 + 500
+            for visitor in pages:
+                visitor.evaluate(ASK_AT, [terms.pop(), moment])
+            times += [visitor.evaluate("window.asked") for visitor in pages]
+        show(f"a new term for each of {VISITORS} visitors at the same instant", times)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

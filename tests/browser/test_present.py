@@ -1,0 +1,44 @@
+import shutil
+
+from playwright.sync_api import expect
+
+
+def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offline(
+    page, serve, workspace, download, drag, tmp_path
+):
+    def listed(term, alpha, top=15):
+        return list(workspace.query(term, "farm", "lm-measure", alpha=alpha, top=top)["candidate"])
+
+    notes, words = "</script><b>Look</b> at the fruit", page.locator('[data-method="lm-measure"] .word')
+    page.goto(f'{serve(workspace.path)}/present?pinned=["cat","plum"]')
+    page.get_by_role("textbox", name="Name").fill("For Monday")
+    page.get_by_role("textbox", name="Notes").fill(notes)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+
+    page.goto(f"{serve(workspace.path)}/present")  # another server
+    page.get_by_role("combobox", name="Comparison").click()
+    page.get_by_role("option", name="For Monday").click()
+    expect(page.get_by_role("textbox", name="Notes")).to_have_value(notes)
+    page.get_by_role("button", name="Start presenting").click()
+    expect(words).to_have_text(listed("cat", None, 10))
+    page.keyboard.press("ArrowRight")
+    expect(words).to_have_text(listed("plum", None, 10))
+    page.keyboard.press("Escape")
+
+    page.get_by_role("button", name="Export").click()
+    file = shutil.copy(download(page.get_by_role("button", name="Download the report")), tmp_path / "report.html")
+    assert "says report" not in file.read_text("utf-8")
+    assert "says report" in workspace.report("For Monday", sentences=True)
+    page.context.set_offline(True)
+    page.goto(file.as_uri())
+    expect(page.get_by_text(notes)).to_be_visible()
+    page.get_by_role("button", name="plum").click()
+    drag(page.get_by_role("slider", name="α of LM-Measure").first, 1)
+    expect(words).to_have_text(listed("plum", 1))
+    figure = workspace.evaluate("farm", "kinds", "lm-measure", alpha=1)["MAP"][0]
+    expect(page.get_by_role("region", name="Leaderboard").locator('[data-method="lm-measure"] td').nth(2)).to_have_text(
+        f"{figure:.2f}"
+    )
+    expect(page.get_by_role("img", name="Precision by").locator(".point").first).to_be_attached()
+    expect(page.get_by_role("region", name="How this was made")).to_contain_text("dim=24")

@@ -1,0 +1,85 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+
+def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page, serve, workspace, drag):
+    def figure(split):
+        return f"{workspace.evaluate('farm', 'kinds', 'lm-measure', split=split, alpha=1)['MAP'][0]:.2f}"
+
+    page.goto(f'{serve(workspace.path)}/tune?pinned=["plum"]')
+    card = page.locator('.card[data-method="lm-measure"]')
+    expect(card.locator(".word")).to_have_count(5)
+    drag(card.get_by_role("slider"), 1)
+    expect(card.locator("td").first).to_have_text(figure("validation"))
+    expect(card.locator(".word")).to_have_text(
+        list(workspace.query("plum", "farm", "lm-measure", alpha=1, top=5)["candidate"])
+    )
+    page.mouse.up()
+    card.get_by_role("button", name="Use this α").click()
+    expect(card.locator(".badge")).to_have_text("saved")
+    assert workspace.query("plum", "farm", "lm-measure")["alpha"][0] == 1
+    page.get_by_text("Show the test split").click()
+    expect(page.get_by_role("alert")).to_contain_text("test split")
+    expect(card.locator("td").first).to_have_text(figure("test"))
+    card.get_by_role("button", name="Forget").click()
+    expect(card.locator(".badge")).to_have_text("tuned")
+
+
+def test_tuning_works_on_pinned_terms_without_a_gold_set(page, site):
+    page.goto(f"{site}/tune?gold=none")
+    expect(page.get_by_text("With a gold set")).to_be_visible()
+    expect(page.locator(".word")).to_have_count(2 * 3 * 5)
+
+
+def test_the_leaderboard_and_its_chart_download(page, site, built, download):
+    expected = built.evaluate("farm", "kinds").sort_values("MAP")
+    page.goto(f"{site}/evaluate")
+    board = page.get_by_role("region", name="Leaderboard")
+    expect(board.locator("tbody th")).to_have_text(["Learnt from: corpus", "Learnt from: corpus, lexicon, labels"])
+    table = pd.read_csv(download(board.get_by_role("button", name="CSV")))
+    assert sorted(table["MAP"]) == list(expected["MAP"].round(2))
+    assert set(table["split"]) == {"test"}
+    best = f"{expected['MAP'].max():.2f}"
+    assert f"| {best} |" in download(page.get_by_role("button", name="as Markdown")).read_text("utf-8")
+    assert f"& {best} &" in download(page.get_by_role("button", name="as LaTeX")).read_text("utf-8")
+    assert download(page.get_by_role("button", name="PNG")).read_bytes().startswith(b"\x89PNG")
+    assert "LM-Measure" in download(page.get_by_role("button", name="SVG")).read_text("utf-8")
+
+
+def test_a_bin_opens_its_terms_and_a_term_opens_explore(page, site):
+    page.goto(f"{site}/evaluate?section=frequency&more_alphas=[0.4]")
+    expect(page.locator(".legendtext").filter(has_text="α 0.4")).to_have_count(2)
+    page.locator(".chart .point").first.click(force=True)
+    expect(page.get_by_role("complementary", name="Hypernyms that occur")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="Term's count").click()
+    page.get_by_role("button", name="0", exact=True).first.wait_for()
+    page.get_by_role("region", name="Bins").get_by_role("button", name="0", exact=True).click()
+    drawer = page.get_by_role("complementary")
+    expect(drawer.locator("td button")).to_have_text(["red apple", "unicorn"])
+    drawer.get_by_role("button", name="red apple").click()
+    expect(page.get_by_role("combobox", name="Term")).to_have_value("red apple")
+
+
+def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, workspace, tmp_path):
+    gold = workspace.library.gold(workspace.library.resolve("golds", "kinds"))
+    (tmp_path / "oracle.txt").write_text("".join("\t".join(entry.hypernyms) + "\n" for entry in gold.splits["test"]))
+    url = serve(workspace.path)
+    page.goto(f"{url}/evaluate")
+    page.get_by_role("button", name="Import predictions").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "oracle.txt")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.locator('tr[data-method="imported"] td').nth(2)).to_have_text("100.00")
+    oracle = workspace.runs()["run"].iloc[-1]
+    page.goto(f"{url}/evaluate?section=pair&first={oracle}")
+    expect(page.get_by_role("region", name="Paired test: oracle against LM-Measure").locator("td").last).to_have_text(
+        "0"
+    )
+    expect(page.get_by_role("region", name="Found only by oracle")).to_contain_text("motor vehicle")
+    expect(page.get_by_role("region", name=re.compile("differs most")).locator("td button").first).to_have_text(
+        "unicorn"
+    )
+    page.goto(f'{url}/?term=unicorn&runs=["{oracle}"]')
+    expect(page.locator(".gold .word")).to_have_text(["animal"])
