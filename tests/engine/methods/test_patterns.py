@@ -1,0 +1,112 @@
+import math
+
+import numpy as np
+import pytest
+
+from kindof.app.api import Workspace
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.filters import Filters
+from kindof.engine.methods import METHODS, patterns
+from kindof.engine.models.pattern_counts import PairCounts
+from kindof.engine.progress import silent
+from kindof.engine.ranking import Ranking
+from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.text import hearst
+
+READINGS = {
+    "They own string instruments such as violins, the cello (see below) and harps, and drums too.": {
+        ("violin", "string instrument"),
+        ("cello", "string instrument"),
+        ("harp", "string instrument"),
+    },
+    "We own oaks, birches, and other trees.": {("oak", "tree"), ("birch", "tree")},
+    "Asthma (AS) is a chronic, incurable disease affecting children.": {("asthma", "incurable disease")},
+    "Cheddar is a type of cheese.": {("cheddar", "type"), ("cheddar", "cheese")},
+    "They met the otter, a mammal.": {("otter", "mammal")},
+    "Diseases of the lung, including pneumonia.": {("pneumonia", "disease")},
+    "This organ is bad for organs such as the liver.": {("liver", "organ")},
+    "The treatment of gout is a challenge.": set(),
+    "Such as it is.": set(),
+}
+STORY = [
+    "We own pack animals such as camels and donkeys.",
+    "The camel is a pack animal.",
+    "They own hammers and other tools.",
+    *(f"The {animal} sleeps and grazes by barn {n}." for n, animal in enumerate(("camel", "donkey", "llama") * 100)),
+    *(f"Some {tool} rusts or breaks in shed {n}." for n, tool in enumerate(("hammer", "chisel") * 100)),
+]
+
+
+def corpus_of(lines, folder):
+    (folder / "text.txt").write_text("\n".join(lines))
+    workspace = Workspace(folder / "workspace", progress=False)
+    workspace.add_corpus("text", folder / "text.txt")
+    return workspace.library.store, workspace.library.corpus(workspace.library.resolve("corpora", "text"))
+
+
+def run_on(lines, folder, **settings):
+    store, corpus = corpus_of(lines, folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(METHODS, "patterns", patterns.METHOD)
+        spec = run_spec(patterns.METHOD, corpus.id, None, {"vector_dim": 16, "vector_sample": 0} | settings)
+        return Run(store, ensure_run(store, spec, corpus, silent), corpus)
+
+
+def answers(run, term):
+    return [row.candidate for row in Ranking(run, term, Filters()).top(0, 15)]
+
+
+@pytest.fixture(scope="module")
+def story(tmp_path_factory):
+    return run_on(STORY, tmp_path_factory.mktemp("story"))
+
+
+@pytest.mark.parametrize(("sentence", "pairs"), READINGS.items())
+def test_a_sentence_yields_the_pairs_that_it_states(sentence, pairs, tmp_path):
+    _, corpus = corpus_of([sentence, *(f"And so on, {number}." for number in range(400))], tmp_path)
+    assert {match[:2] for match in hearst.matches(corpus, silent)} == pairs
+
+
+def test_ppmi_follows_a_worked_example():
+    said = [("cat", "pet")] * 3 + [("cat", "animal"), *[("cow", "animal")] * 4]
+    pairs = PairCounts.of([hearst.Match(x, y, "", 1, 0, 1) for x, y in said], 10)
+    names = [(pairs.terms[x], pairs.hypernyms[y]) for x, y in zip(pairs.rows, pairs.columns, strict=True)]
+    expected = {("cat", "pet"): math.log(3 * 8 / (4 * 3)), ("cat", "animal"): 0, ("cow", "animal"): math.log(8 / 5)}
+    assert dict(zip(names, pairs.ppmi(), strict=True)) == pytest.approx(expected)
+
+
+def test_the_first_topic_is_the_largest_block_of_hypernyms_that_go_together():
+    said = [(x, y) for x in ("cat", "cow", "dog") for y in ("animal", "beast")] + [("axe", "tool")] * 60
+    pairs = PairCounts.of([hearst.Match(x, y, "", 1, 0, 1) for x, y in said], 10)
+    topic = dict(zip(pairs.hypernyms, np.abs(pairs.topics(1)[:, 0]), strict=True))
+    assert topic == pytest.approx({"animal": 0.5**0.5, "beast": 0.5**0.5, "tool": 0}, abs=1e-5)
+
+
+def test_a_phrase_and_its_head_are_both_offered(story):
+    assert answers(story, "camels")[:2] == ["pack animal", "animal"]
+
+
+def test_a_term_in_no_pattern_takes_its_siblings_hypernyms_and_says_so(story):
+    assert (answers(story, "llama")[0], answers(story, "chisel")[0]) == ("pack animal", "tool")
+    evidence = story.scorer.explain("chisel", story.candidates.rows["tool"])
+    [(heading, [(share, quote)])] = evidence.quotes.items()
+    assert (heading, share, quote.marked) == ("Said of similar terms", 1, "hammers and other tools")
+
+
+def test_evidence_marks_the_pattern_in_the_terms_own_sentences(story):
+    evidence = story.scorer.explain("camel", story.candidates.rows["pack animal"])
+    marked = [quote.marked for _, quote in evidence.quotes["Said of the term"]]
+    assert marked == ["pack animals such as camels", "camel is a pack animal"]
+
+
+def test_without_siblings_a_phrase_backs_off_to_its_head_and_other_terms_go_unanswered(tmp_path):
+    run = run_on(STORY, tmp_path, siblings=0)
+    assert answers(run, "claw hammer of steel") == ["tool"]
+    assert list(run.scorer.explain("claw hammer", run.candidates.rows["tool"]).quotes) == ["Said of its head"]
+    with pytest.raises(UnanswerableError, match="No pattern mentions it"):
+        answers(run, "chisel")
+
+
+def test_a_corpus_with_no_pattern_builds_and_says_why_it_has_no_answers(tmp_path):
+    with pytest.raises(UnanswerableError, match="no pattern"):
+        answers(run_on(STORY[3:], tmp_path), "camel")
