@@ -78,6 +78,7 @@ class Workspace:
         validation_gold: File | None = None,
         test_gold: File | None = None,
         candidates: File | None = None,
+        from_wordnet: bool = False,
         encoding: str = "utf-8",
         sheet: str | None = None,
     ) -> Facts:
@@ -88,7 +89,9 @@ class Workspace:
             for split, (terms, gold) in files.items()
         }
         allowed = read_terms(Path(candidates), encoding) if candidates else []
-        return self.library.register("golds", name, lambda: import_gold(self.library.store, splits, allowed)).facts
+        return self.library.register(
+            "golds", name, lambda: import_gold(self.library.store, splits, allowed, from_wordnet)
+        ).facts
 
     def add_vectors(self, name: str, file: File, *, encoding: str = "utf-8") -> Facts:
         """Import word vectors, for builds with the setting `vectors=name`. Returns their number and dimensions."""

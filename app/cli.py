@@ -92,6 +92,7 @@ def add_gold(
     validation_gold: Annotated[Path | None, Option(help="SemEval's gold file for the validation terms.")] = None,
     test_gold: Annotated[Path | None, Option(help="SemEval's gold file for the test terms.")] = None,
     candidates: Annotated[Path | None, Option(help="The only answers allowed, one a line.")] = None,
+    from_wordnet: Annotated[bool, Option("--from-wordnet", help="Flag WordNet look-ups as circular.")] = False,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
     workspace: Folder = None,
@@ -101,7 +102,7 @@ def add_gold(
 
     facts = _open(workspace).add_gold(
         name, validation=validation, validation_gold=validation_gold, test=test, test_gold=test_gold,
-        candidates=candidates, encoding=encoding, sheet=sheet,
+        candidates=candidates, from_wordnet=from_wordnet, encoding=encoding, sheet=sheet,
     )  # fmt: skip
     say(f"Added {name}: {facts['validation']:,} validation terms, {facts['test']:,} test terms.")
     if both := facts["in_both_splits"]:
@@ -237,10 +238,11 @@ def runs(form: Format = "table", workspace: Folder = None) -> None:
 def methods() -> None:
     """List the methods and their settings."""
     from kindof.app import printing
+    from kindof.app.wording import download_notice
     from kindof.engine.methods import METHODS
 
     for method in (method for method in METHODS.values() if method.tier != "imported"):
-        printing.say(f"{method.name}: {method.explanation}")
+        printing.say(f"{method.name}: {method.explanation}" + download_notice(method))
         settings = fields(method.settings)
         rows = [
             (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"]) for one in settings

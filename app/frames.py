@@ -17,7 +17,6 @@ from kindof.engine.methods import find_method
 from kindof.engine.ranking import Ranking
 from kindof.engine.runs import Run, run_name
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
 
 _CANDIDATE_COLUMNS = [
@@ -46,7 +45,7 @@ def _answers(run: Run, term: str, filters: Filters, alpha: float, top: int) -> l
         ranking = Ranking(run, term, filters)
     except UnanswerableError as error:
         return [{"unanswered_because": str(error), "thin_evidence": True}]
-    about = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.evidence < THIN_EVIDENCE}
+    about = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
     return [
         about
         | {"rank": row.rank, "candidate": row.spelling, "score": row.score}
@@ -68,6 +67,7 @@ def metrics(judged: Sequence[Judged], scope: Scope) -> pd.DataFrame:
             "coverage": one.evaluation.coverage(scope),
             "learnt_from": ", ".join(one.run.learnt_from),
             "terms_with_labels_seen": one.evaluation.overlap(scope),
+            "circular": one.evaluation.circular,
             "split": scope.split,
             "only": scope.only,
             "terms": int(one.evaluation.rows(scope).sum()),

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kindof.app import exports
-from kindof.app.wording import counted
+from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.methods import METHODS
 
@@ -81,6 +81,8 @@ def metrics(frame: pd.DataFrame) -> None:
     whole_table(shown.assign(alpha=shown["alpha"].map("{:.3g}".format, na_action="ignore")))
     for row in frame[frame["terms_with_labels_seen"] > 0].itertuples():
         say(f"{row.method} saw labels for {row.terms_with_labels_seen} of these terms, which flatters its figures.")
+    for row in frame[frame["circular"]].itertuples():
+        say(f"{row.method}: {CIRCULAR}")
 
 
 def _cell(value: Any) -> str:

@@ -13,6 +13,7 @@ from kindof.engine.filters import Filters
 
 MAX_TOP = 100
 MAX_PINNED = 50
+MAX_WEIGHT = 3.0
 MAX_COUNT = 10**12
 
 
@@ -36,6 +37,7 @@ class View:
     min_count: int = 0
     max_count: int = 0  # 0 for no limit
     gold_candidates: bool = False
+    weights: dict[str, float] = field(default_factory=dict)  # method -> its weight in blends, where changed
 
     split: Split = "test"
     tuning_on_test: bool = False
@@ -60,6 +62,7 @@ class View:
             min_count=self.min_count,
             max_count=self.max_count or None,
             allowed=gold.candidates if gold and self.gold_candidates else None,
+            weights=tuple(sorted(self.weights.items())),
         )
 
     def update(self, values: Mapping[str, Any]) -> None:
@@ -108,6 +111,7 @@ _VALID: dict[str, Callable[[Any], bool]] = {
     **dict.fromkeys(("runs", "trail", "pinned"), _texts),
     **dict.fromkeys(("min_count", "max_count"), range(MAX_COUNT + 1).__contains__),
     "alphas": lambda alphas: _numbers(alphas.values()),
+    "weights": lambda weights: _numbers(weights.values()) and all(0 <= w <= MAX_WEIGHT for w in weights.values()),
     "more_alphas": _numbers,
     "top": range(1, MAX_TOP + 1).__contains__,
     "nouns": ("likely", "wordnet", "any").__contains__,

@@ -1,5 +1,7 @@
 """Phrases that the terminal and the pages share."""
 
+from kindof.engine.methods import find_method
+from kindof.engine.methods.base import Method
 from kindof.jobs.status import StageStatus
 
 
@@ -18,3 +20,11 @@ def stage_line(stage: StageStatus) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
+
+
+def download_notice(method: Method) -> str:
+    sizes = [one.download for one in (method, *map(find_method, method.needs)) if one.download]
+    return f" Its first build downloads {' + '.join(sizes)}." if sizes else ""

@@ -27,7 +27,9 @@ function walk(event) {
 
 function listColumn(board, column, group) {
   const run = board.runs[column.run];
-  const noAlpha = () => el("div.slider.none", {}, run.scale ? `Grades from ${run.scale.join(" to ")}, with no α.` : "No α.");
+  const carriers = new Map(column.words?.flatMap((word) => word.parts ?? []).map(([title, colour]) => [title, colour]));
+  const key = [...carriers].map(([title, colour]) => el("span.run", { style: `--run: ${colour}` }, title));
+  const noAlpha = () => el("div.slider.none", {}, key.length ? key : run.scale ? `Scores from ${run.scale.join(" to ")}, with no α.` : "No α.");
   const headings = el("div.headings", { "aria-hidden": "true" }, el("span", {}, "score"), el("span", {}, "count"));
   return el(
     "section.card.column",
@@ -93,6 +95,10 @@ function markAgreement(group, run, placed) {
 
 function candidateRow(board, column, word, group) {
   const [rank, move, bar, score] = [el("span.rank"), el("span.move"), el("span.bar"), el("span.score")];
+  if (word.parts) {
+    bar.append(...word.parts.map(([, colour, share]) => el("i", { style: `flex: ${share}; background: ${colour}` })));
+    bar.title = word.parts.map(([title, , share]) => `${title} ${share}%`).join(", ");
+  }
   const why = () => board.tell({ set: { term: column.term, candidate: word.text, reverse: false }, page: "Explore" });
   const follow = () => board.tell({ follow: word.text });
   const clickable = { onclick: why, onkeydown: (event) => event.key === "u" && follow(), title: `Why “${word.text}”?` };

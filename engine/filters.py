@@ -21,6 +21,7 @@ class Filters:
     min_count: int = 0
     max_count: int | None = None
     allowed: frozenset[str] | None = None  # a gold set's candidates
+    weights: tuple[tuple[str, float], ...] = ()  # in a blend, other weights for the methods named; 0 removes one
 
 
 PAPER_FILTERS = Filters(nouns_only=False, wordnet_nouns_only=True, merge_inflections=False)

@@ -12,8 +12,10 @@ from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
 from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS
+from kindof.engine.methods.base import Input
+from kindof.engine.pinned_runs import PinnedRun
 from kindof.engine.runs import Run, run_name
-from kindof.engine.store.artifacts import Artifact, Kind, Store
+from kindof.engine.store.artifacts import Artifact, Kind, Spec, Store
 from kindof.engine.store.catalog import Catalog
 from kindof.engine.text.corpus import Corpus
 
@@ -92,7 +94,20 @@ class Library:
         return self._load("golds", gold_id, Gold)
 
     def run(self, run_id: str) -> Run:
-        return self._load("runs", run_id, lambda run: Run(self.store, run, self.corpus(run.spec.inputs["corpus"])))
+        def load(run: Artifact) -> Run:
+            return Run(self.store, run, self.corpus(run.spec.inputs["corpus"]), self.inputs(run.spec))
+
+        return self._load("runs", run_id, load)
+
+    def inputs(self, spec: Spec) -> dict[str, Input]:
+        """The runs that a run builds on."""
+        needs = METHODS[spec.maker].needs
+        if missing := [name for name in needs if not self.store.find("runs", spec.inputs[name])]:
+            raise KindofError(
+                f"It builds on {METHODS[missing[0]].title}, which failed or was deleted. Build that first."
+            )
+        filters = gold_filters(self.gold(spec.inputs["gold"])) if needs and "gold" in spec.inputs else Filters()
+        return {name: PinnedRun(self.run(spec.inputs[name]), filters) for name in needs}
 
     def runs(self, corpus_id: str | None = None) -> list[Artifact]:
         """Oldest first."""
@@ -104,7 +119,7 @@ class Library:
         asked = self.catalog.entries("asked")
 
         def preference(run: Artifact) -> tuple[bool, float]:
-            fits = not METHODS[run.spec.maker].takes_gold or gold_id in (None, run.spec.inputs.get("gold"))
+            fits = not METHODS[run.spec.maker].reads_gold or gold_id in (None, run.spec.inputs.get("gold"))
             return fits, asked.get(run.id, run.created)
 
         latest = {run_name(run): run for run in sorted(self.runs(corpus_id), key=preference)}

@@ -4,7 +4,7 @@ A candidate's final score is a straight line in α, so one scoring of a term ser
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +13,7 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.filters import NO_FILTERS, Filters
 from kindof.engine.runs import Run
+from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
 
 MAX_TERM_LENGTH = 300
@@ -35,9 +36,11 @@ class Ranking:
     def __init__(self, run: Run, term: str, filters: Filters) -> None:
         final = run.method.tier == "imported"
         filters = NO_FILTERS if final else filters
-        self.run, self.filters, self.pool = run, filters, run.pool(filters)
+        self.run, self.filters, self.pool = run, filters, run.pool(replace(filters, weights=()))
         self.term = canonical(term, run, filters)
         self.scores = run.score(self.term)
+        if self.scores.parts and filters.weights:
+            self.scores = replace(self.scores, raw=self.scores.parts.total(len(run.candidates), dict(filters.weights)))
         self.raw = self.pool.gather(self.scores.raw)
         self.own_forms = set() if final else {normalise(term), self.term, self.term.replace(" ", "-")}
         if filters.merge_inflections:
@@ -50,6 +53,10 @@ class Ranking:
     def evidence(self) -> int:
         """How often the corpus has what was scored."""
         return int(self.run.corpus.count([self.scores.scored_as])[0])
+
+    @property
+    def thin(self) -> bool:
+        return self.evidence < THIN_EVIDENCE
 
     def __len__(self) -> int:
         return len(self._scored)
@@ -94,6 +101,11 @@ class Ranking:
             own = scores[:, split, None]
             ranks[row] = 1 + ahead.sum() + (scores[:, :split] >= own).sum(1) + (scores[:, split:] > own).sum(1)
         return ranks
+
+    def shares(self, name: str) -> dict[str, float]:
+        """What each method adds to a ranked candidate's score. Empty unless the run is a blend."""
+        parts = self.scores.parts
+        return parts.of(self.pool.best_form(name, self.scores.raw), dict(self.filters.weights)) if parts else {}
 
     def place(self, name: str) -> int | None:
         place = self.pool.index.get(name)

@@ -9,17 +9,23 @@ from typing import Any
 from kindof.engine import settings
 from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.gold import Gold
+from kindof.engine.errors import KindofError
 from kindof.engine.filters import Filters, Pool
 from kindof.engine.methods import find_method
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores, Source
+from kindof.engine.methods.base import Fitted, Fitting, Input, Loading, Method, Scorer, Scores, Source
 from kindof.engine.progress import Report
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
 
 
-def run_spec(method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any]) -> Spec:
-    inputs = {"corpus": corpus_id} | ({"gold": gold_id} if gold_id and method.takes_gold else {})
+def run_spec(
+    method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any], runs: Mapping[str, str] = {}
+) -> Spec:
+    """`runs` holds the id of a run for each method that this one needs."""
+    if method.needs_gold and not gold_id:
+        raise KindofError(f"{method.title} learns from a gold set. Choose one to build with (--gold).")
+    inputs = {"corpus": corpus_id, **runs} | ({"gold": gold_id} if gold_id and method.reads_gold else {})
     chosen = asdict(settings.parse(method.settings, values))
     inputs |= {"vectors": chosen["vectors"]} if chosen.get("vectors") else {}
     return Spec("runs", method.name, method.version, inputs, chosen)
@@ -35,7 +41,12 @@ def run_title(run: Artifact) -> str:
 
 
 def ensure_run(
-    store: Store, spec: Spec, corpus: Corpus, report: Report, fit: Callable[[Fitting], Fitted] | None = None
+    store: Store,
+    spec: Spec,
+    corpus: Corpus,
+    report: Report,
+    fit: Callable[[Fitting], Fitted] | None = None,
+    inputs: dict[str, Input] | None = None,
 ) -> Artifact:
     method = find_method(spec.maker)
 
@@ -43,7 +54,9 @@ def ensure_run(
         gold = Gold(store.get("golds", spec.inputs["gold"])) if "gold" in spec.inputs else None
         with tables.writing(draft.folder) as writer:
             chosen = method.settings(**spec.settings)
-            fitted = (fit or method.fit)(Fitting(store, corpus, gold, chosen, draft.folder, writer, report))
+            fitted = (fit or method.fit)(
+                Fitting(store, corpus, gold, chosen, draft.folder, writer, report, inputs or {})
+            )
             writer.append("lexicon_terms", {"term": sorted(fitted.lexicon_terms)})
             writer.append("labelled_terms", {"term": sorted(fitted.labelled_terms)})
         models = {role: model.id for role, model in fitted.models.items()}
@@ -55,8 +68,10 @@ def ensure_run(
 class Run:
     """Loads its tables on first use, and may be shared between threads."""
 
-    def __init__(self, store: Store, artifact: Artifact, corpus: Corpus) -> None:
-        self.artifact, self.corpus, self._store = artifact, corpus, store
+    def __init__(
+        self, store: Store, artifact: Artifact, corpus: Corpus, inputs: dict[str, Input] | None = None
+    ) -> None:
+        self.artifact, self.corpus, self._store, self.inputs = artifact, corpus, store, inputs or {}
         self.id, self.name, self.title = artifact.id, run_name(artifact), run_title(artifact)
         self.method = find_method(artifact.spec.maker)
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
@@ -74,18 +89,26 @@ class Run:
         found = (tables.read(self.artifact.folder, f"FROM {table}") for table in ("lexicon_terms", "labelled_terms"))
         return [frozenset(map(self.corpus.lemma, columns["term"])) for columns in found]
 
+    def is_circular(self, gold: Gold | None) -> bool:
+        """Whether it looks its answers up in the lexicon that the gold set was made from."""
+        methods = [self.method, *map(find_method, self.method.needs)]
+        return bool(gold and gold.from_wordnet and any(method.learns_from == ("lexicon",) for method in methods))
+
     def saw_labels(self, term: str, scores: Scores) -> bool:
         """Whether these scores come from a model that had been told the term's hypernyms."""
         lexicon, labelled = self._terms_seen
         lemma = self.corpus.lemma(term)
         in_lexicon = lemma in lexicon or self.corpus.lemma(scores.scored_as) in lexicon
-        return in_lexicon or (lemma in labelled and not scores.held_out)
+        directly = in_lexicon or (lemma in labelled and not scores.held_out)
+        return directly or any(other.saw_labels(term) for other in self.inputs.values())
 
     @property
     def scorer(self) -> Scorer:
         with self._loading:
             if self._scorer is None:
-                self._scorer = self.method.scorer(Loading(self.artifact, self.corpus, self.candidates, self.model))
+                self._scorer = self.method.scorer(
+                    Loading(self.artifact, self.corpus, self.candidates, self.model, self.inputs)
+                )
             return self._scorer
 
     def model(self, role: str) -> Artifact:

@@ -12,10 +12,19 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 def setting(
-    default: Any, about: str, *, kind: type | None = None, low: float = 0, choices: tuple[str, ...] = ()
+    default: Any,
+    about: str,
+    *,
+    kind: type | None = None,
+    low: float = 0,
+    choices: tuple[str, ...] = (),
+    model: bool = False,
 ) -> Any:
-    """A default of None means that the value is chosen from the corpus and the hardware."""
-    metadata = {"about": about, "kind": kind or type(default), "low": low, "choices": choices}
+    """A default of None means that the value is chosen from the corpus and the hardware.
+
+    `model` marks a pretrained model's name or folder.
+    """
+    metadata = {"about": about, "kind": kind or type(default), "low": low, "choices": choices, "model": model}
     return dataclasses.field(default=default, metadata=metadata)
 
 

@@ -9,16 +9,21 @@ from kindof.engine.datasets import demo
 from kindof.engine.datasets.gold import import_gold
 from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
 from kindof.engine.library import Library
-from kindof.engine.methods import find_method
 from kindof.engine.progress import Progress, Report
-from kindof.engine.runs import ensure_run, run_spec
+from kindof.engine.runs import ensure_run
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
 
 
 def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str | None) -> None:
-    _fit_and_evaluate(Library(workspace), Spec(**spec), gold_id, report)
+    library, wanted = Library(workspace), Spec(**spec)
+    run = ensure_run(
+        library.store, wanted, library.corpus(wanted.inputs["corpus"]), report, inputs=library.inputs(wanted)
+    )
+    if gold_id:
+        gold = library.gold(gold_id)
+        ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), report)
 
 
 def evaluate_run(workspace: Path, report: Report, run_id: str, gold_id: str, filters: dict[str, Any]) -> None:
@@ -43,21 +48,3 @@ def make_demo_data(workspace: Path, report: Report) -> None:
         splits = demo.gold_splits(corpus)
         library.register("golds", demo.NAME, lambda: import_gold(library.store, splits, from_wordnet=True))
     library.catalog.add("current_golds", corpus.id, library.resolve("golds", demo.NAME))
-
-
-def make_demo_run(workspace: Path, report: Report, method: str) -> None:
-    """Takes names, not ids, because it is queued before the demo's data exist."""
-    library = Library(workspace)
-    _fit_and_evaluate(library, demo_spec(library, method), library.resolve("golds", demo.NAME), report)
-
-
-def demo_spec(library: Library, method: str) -> Spec:
-    corpus_id, gold_id = library.resolve("corpora", demo.NAME), library.resolve("golds", demo.NAME)
-    return run_spec(find_method(method), corpus_id, gold_id, {})
-
-
-def _fit_and_evaluate(library: Library, spec: Spec, gold_id: str | None, report: Report) -> None:
-    run = ensure_run(library.store, spec, library.corpus(spec.inputs["corpus"]), report)
-    if gold_id:
-        gold = library.gold(gold_id)
-        ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), report)

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from kindof.engine import settings
@@ -13,6 +14,8 @@ from kindof.engine.filters import Filters
 from kindof.engine.library import Library, Named
 from kindof.engine.methods import DEFAULT_METHODS, find_method
 from kindof.engine.methods.base import Method
+from kindof.engine.models import pretrained
+from kindof.engine.progress import Report
 from kindof.engine.runs import run_spec
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.jobs import actions
@@ -47,29 +50,54 @@ def build(
 def run_specs(
     library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
 ) -> tuple[list[Spec], str | None]:
-    """The runs that a build asks for, and the gold set that will judge them."""
-    chosen = [find_method(name) for name in dict.fromkeys(methods or DEFAULT_METHODS)]
-    judge, specs = gold_id or library.current_gold(corpus_id), []
+    """The runs that a build asks for, after those that they need, and the gold set that will judge them."""
+    asked = [find_method(name) for name in dict.fromkeys(methods or DEFAULT_METHODS)]
+    needed = [find_method(name) for method in asked for name in method.needs]
+    chosen = list({method.name: method for method in (*needed, *asked)}.values())
+    judge, current = gold_id or library.current_gold(corpus_id), library.current_runs(corpus_id, gold_id)
+    specs: dict[str, Spec] = {}
     for method, own in zip(chosen, _share(values, chosen), strict=True):
-        if own.get("vectors"):
-            own["vectors"] = library.resolve("vectors", own["vectors"])
-        specs.append(_guarded(run_spec(method, corpus_id, gold_id, own), judge))
-    return specs, judge
+        if method not in asked and not own and not method.reads_gold and method.name in current:
+            specs[method.name] = current[method.name].spec  # built already, perhaps with the user's own settings
+            continue
+        runs = {name: specs[name].id for name in method.needs}
+        spec = run_spec(method, corpus_id, gold_id, _pinned(library, method, own), runs)
+        specs[method.name] = _guarded(spec, judge, specs)
+    return list(specs.values()), judge
 
 
 def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: Filters | None = None) -> Plan:
     for run in runs:
         library.catalog.add("current_golds", run.spec.inputs["corpus"], gold_id)
-    return _plan(library, [_guarded(run.spec, gold_id) for run in runs], gold_id, filters)
+    judged: list[Spec] = []
+    needed: list[Spec] = []
+    for run in runs:
+        used = {name: library.store.get("runs", run.spec.inputs[name]) for name in find_method(run.spec.maker).needs}
+        twins = {name: _guarded(one.spec, gold_id, {}) for name, one in used.items()}
+        judged.append(_guarded(run.spec, gold_id, twins))
+        needed += twins.values() if judged[-1] != run.spec else ()
+    plan = _plan(library, judged, gold_id, filters)
+    return Plan(plan.run_ids, _plan(library, needed, gold_id, None).jobs + plan.jobs)
 
 
 def build_demo(library: Library) -> list[Job]:
-    has_data = demo.NAME in library.names("corpora") and demo.NAME in library.names("golds")
-    gold_id = library.names("golds").get(demo.NAME)
-    if has_data and all(is_done(library, actions.demo_spec(library, name), gold_id) for name in DEFAULT_METHODS):
-        return []
-    runs = [Stage.calling(find_method(name).title, actions.make_demo_run, [], method=name) for name in DEFAULT_METHODS]
+    if demo.NAME in library.names("corpora") and demo.NAME in library.names("golds"):
+        specs, gold_id = _demo_specs(library, demo.METHODS)
+        if all(is_done(library, spec, gold_id) for spec in specs):
+            return []
+    runs = [Stage.calling(find_method(name).title, make_demo_run, [], method=name) for name in demo.METHODS]
     return [Job("The demo", [Stage.calling("Corpus and gold set", actions.make_demo_data, [demo.NAME]), *runs])]
+
+
+def make_demo_run(workspace: Path, report: Report, method: str) -> None:
+    """A stage that plans its own runs, because it is queued before the demo's data exist."""
+    specs, gold_id = _demo_specs(Library(workspace), [method])
+    for spec in specs:
+        actions.make_run(workspace, report, asdict(spec), gold_id)
+
+
+def _demo_specs(library: Library, methods: Sequence[str]) -> tuple[list[Spec], str | None]:
+    return run_specs(library, library.resolve("corpora", demo.NAME), methods, library.resolve("golds", demo.NAME), {})
 
 
 def in_use(library: Library, jobs: Sequence[JobStatus]) -> dict[str, set[str]]:
@@ -101,12 +129,23 @@ def _share(values: Mapping[str, Any], methods: Sequence[Method]) -> list[dict[st
     return shares
 
 
-def _guarded(spec: Spec, gold_id: str | None) -> Spec:
-    """A run that learnt from a lexicon with no gold set in view is judged by a twin that is denied its terms."""
+def _pinned(library: Library, method: Method, values: dict[str, Any]) -> dict[str, Any]:
+    """Names of vector files and folders of models become ids, which never change and hold no path."""
+    pinned = {"vectors": library.resolve("vectors", values["vectors"])} if values.get("vectors") else {}
+    for field in fields(method.settings):
+        given = values.get(field.name) if field.metadata["model"] else None
+        if given and (folder := Path(given).expanduser()).is_dir():
+            pinned[field.name] = pretrained.import_folder(library.store, folder).id
+    return values | pinned
+
+
+def _guarded(spec: Spec, gold_id: str | None, needed: Mapping[str, Spec]) -> Spec:
+    """A run made with no gold set in view is judged by a twin that has its candidates and is denied its terms."""
     method = find_method(spec.maker)
-    if not gold_id or not method.takes_gold or "gold" in spec.inputs:
+    if not gold_id or not method.reads_gold or "gold" in spec.inputs:
         return spec
-    return run_spec(method, spec.inputs["corpus"], gold_id, spec.settings | method.without_labels)
+    runs = {name: needed[name].id for name in method.needs}
+    return run_spec(method, spec.inputs["corpus"], gold_id, spec.settings | method.without_labels, runs)
 
 
 def _plan(library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None) -> Plan:

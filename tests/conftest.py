@@ -1,12 +1,16 @@
 """A small made-up corpus with a known taxonomy, and a workspace with real models trained on it."""
 
 import random
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from kindof.app.api import Workspace
+from kindof.engine.methods import DEFAULT_METHODS
+from kindof.engine.progress import silent
+from kindof.jobs import actions, recipes
 
 # hypernym -> (its kinds, what is said of them)
 TAXONOMY = {
@@ -40,6 +44,7 @@ def _sentences(count):
             f"Some {noun}s often {verb[:-1]}" if plural else f"The {chance.choice(['old', 'small'])} {noun} {verb}"
         )
         yield f"{subject} in the {place}{chance.choice(['', '', ' near NASA', ' in Paris'])}, says report {number}."
+    yield "Vehicles such as trucks, buses and vans wait. The cat and other animals sleep. A bus is a vehicle."
     yield "One zebra runs in the field."
 
 
@@ -75,12 +80,60 @@ def quick():
 
 @pytest.fixture(scope="session")
 def built(samples, private_folders, tmp_path_factory):
-    """The corpus "farm" and the gold set "kinds", with every method built. Tests must not change it."""
+    """The corpus "farm" and the gold set "kinds", with the default methods built. Tests must not change it."""
     workspace = Workspace(tmp_path_factory.mktemp("built"), progress=False)
     workspace.add_corpus("farm", samples / "corpus.txt")
     workspace.add_gold("kinds", validation=samples / "validation.tsv", test=samples / "test.tsv")
     workspace.build("farm", gold="kinds", settings=QUICK)
     return workspace
+
+
+@pytest.fixture(scope="session")
+def tiny_model(samples, tmp_path_factory):
+    """The folder of a small BERT with random weights, which knows the sample corpus's words."""
+    import torch
+    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+
+    folder = tmp_path_factory.mktemp("bert")
+    text = (samples / "corpus.txt").read_text().lower() + " is a type form of and or any other motor domestic"
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", ",", "##s", *sorted(set(re.findall("[a-z]+", text)))]
+    BertTokenizer(vocab={token: number for number, token in enumerate(tokens)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    BertForMaskedLM(BertConfig(vocab_size=len(tokens), initializer_range=0.3, **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def build_here(tiny_model):
+    """Builds methods on "farm" in this process, which saves starting one for each. Returns their runs by name."""
+
+    def build(workspace, methods, gold):
+        library, values = workspace.library, QUICK | {"model": str(tiny_model), "encoder": str(tiny_model)}
+        ids = library.resolve("corpora", "farm"), library.resolve("golds", gold)
+        for job in recipes.build(library, ids[0], [*methods, *DEFAULT_METHODS], ids[1], values).jobs:
+            if "sdsn" in methods or not job.title.startswith("SDSN"):
+                actions.make_run(workspace.path, silent, **job.stages[0].arguments)
+        return {name: library.run(run.id) for name, run in library.current_runs(*ids).items()}
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def everything(built, build_here, samples, tmp_path_factory):
+    """A copy of `built` with every method, and the gold set "listed", which has a list of candidates."""
+    workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("all") / "copy"), progress=False)
+    listed = [*TAXONOMY, "motor vehicle", "domestic animal", "bus", "dog", "apple", "cat", "barn", "small tool"]
+    (samples / "candidates.txt").write_text("\n".join(listed))
+    splits = {split: samples / f"{split}.tsv" for split in ("validation", "test")}
+    workspace.add_gold("listed", **splits, candidates=samples / "candidates.txt", from_wordnet=True)
+    build_here(workspace, ["blend", "blend-corpus", "blend-wordnet", "learned"], "listed")
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def all_runs(everything, corpus):
+    return {name: everything.library.run(run.id) for name, run in everything.library.current_runs(corpus.id).items()}
 
 
 @pytest.fixture

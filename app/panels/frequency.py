@@ -88,7 +88,8 @@ class FrequencyPanels:
 
     def _lines(self, one: Shown, binned: Binned, place: int, intervals: bool, alphas: Sequence[float]) -> list[Trace]:
         kept = list(self.labels)
-        means, frames = binned.means[:, kept], []
+        means = binned.means[:, kept]
+        frames: list[Trace] = []
         for step, mean in enumerate(means):
             frames.append({"y": numbers(mean)})
             if intervals:

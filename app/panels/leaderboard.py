@@ -5,7 +5,7 @@ from itertools import groupby
 from kindof.app.panels.board import Cell, Panel, following, number, run_label, table
 from kindof.app.panels.shown import Shown
 from kindof.app.scene import Evaluated
-from kindof.app.wording import counted
+from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.significance import interval
@@ -52,6 +52,7 @@ def leaderboard(evaluated: Evaluated, scope: Scope) -> Panel:
         *(f">{name}" for name in ("α", "MAP", "95% interval", *METRICS[1:], "Coverage", "Reachable MAP")),
     ]
     caption = f"{scope_line(evaluated[0][1], scope)} Official SemEval scorer, in percent; higher is better."
+    caption += f" {CIRCULAR}" * any(evaluation.circular for _, evaluation in evaluated)
     return table("Leaderboard", headings, rows, caption, about=ABOUT, context=scope_columns(evaluated[0][1], scope))
 
 
@@ -74,7 +75,7 @@ def _row(one: Shown, evaluation: Evaluation, scope: Scope) -> list[Cell]:
     overlap = evaluation.overlap(scope)
     warning = f" ⚠ saw labels for {counted(overlap, 'term')}" if overlap else ""
     return [
-        run_label(one, warning),
+        run_label(one, warning + " ⚠ circular" * evaluation.circular),
         following(one, (f"{alpha:.3g}".replace("-", "−") for alpha in one.grid.tolist())) if one.home else "",
         figures[0],
         following(one, (f"{number(low, 1)}–{number(high, 1)}" for low, high in bounds)),

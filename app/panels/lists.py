@@ -9,13 +9,13 @@ import numpy as np
 from kindof.app.frames import NOTHING_LEFT
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.charts import alpha_chart, label
-from kindof.app.panels.shown import COLOURS, Shown
-from kindof.app.wording import counted
+from kindof.app.panels.shown import COLOURS, Shown, method_colour
+from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
 from kindof.engine.filters import Filters
+from kindof.engine.methods import METHODS
 from kindof.engine.ranking import Ranking
-from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
 
 Column = dict[str, Any]
@@ -45,10 +45,14 @@ def column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None)
     hits = entry[1].hypernyms if entry else ()
     rows = [ranking.describe(place, 0, 0) for place in used.tolist()]
     return found | {
-        "notes": found["notes"] + _notes(ranking, key, bool(hits)),
-        "thin": ranking.evidence < THIN_EVIDENCE,
+        "notes": found["notes"]
+        + _notes(ranking, key, bool(hits))
+        + [CIRCULAR] * (bool(hits) and one.run.is_circular(gold)),
+        "thin": ranking.thin,
         "words": [
-            {"key": r.candidate, "text": r.spelling, "count": r.count, "gold": r.candidate in hits} for r in rows
+            {"key": r.candidate, "text": r.spelling, "count": r.count, "gold": r.candidate in hits}
+            | _carriers(ranking, r.candidate)
+            for r in rows
         ],
         "frames": [
             {"order": order, "scores": step}
@@ -96,11 +100,20 @@ def _rank_chart(one: Shown, listed: Column) -> Panel:
     return alpha_chart(one, title, "", traces, y, annotations=labels, showlegend=False, height=330)
 
 
+def _carriers(ranking: Ranking, name: str) -> dict[str, Any]:
+    """In a blend, the methods that carried a candidate: each one's title, colour and percentage of the score."""
+    shares = {method: share for method, share in ranking.shares(name).items() if share}
+    parts = [
+        (METHODS[m].title, method_colour(m), round(100 * share / sum(shares.values()))) for m, share in shares.items()
+    ]
+    return {"parts": parts} if parts else {}
+
+
 def _notes(ranking: Ranking, key: str, has_gold: bool) -> list[str]:
     scores, notes = ranking.scores, []
     if scores.scored_as != key:
         notes.append(f"Scored as “{ranking.run.corpus.spelling(scores.scored_as)}” ({ranking.evidence:,}).")
-    if ranking.evidence < THIN_EVIDENCE:
+    if ranking.thin:
         notes.append("⚠ Thin evidence.")
     if scores.held_out:
         notes.append("Its gold answers were held out.")

@@ -3,22 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from kindof.app.panels.board import Cell, Panel, buttons, following, link, number, row, run_label, table, text
+from kindof.app.panels.board import Cell, Message, Panel, buttons, following, link, number, row, run_label, table, text
 from kindof.app.panels.shown import Shown
 from kindof.engine import inspection
 from kindof.engine.errors import KindofError
 from kindof.engine.filters import Filters
 from kindof.engine.inspection import Standing
+from kindof.engine.methods import METHODS
 from kindof.engine.ranking import Ranking
 
 
 def why(shown: Sequence[Shown], term: str, candidate: str, filters: Filters) -> Panel:
-    actions = {
+    actions: dict[str, Message] = {
         f"↑ Explore “{candidate}”": {"follow": candidate},
         "Its kinds": {"set": {"term": candidate, "reverse": True, "candidate": ""}},
         "Both directions": {"page": "Pair"},
     }
     panels = [buttons(actions), standings(shown, term, candidate, filters, "Where it stands")]
+    panels += [panel for one in shown if not one.loading for panel in _carriers(one, term, candidate, filters)]
     panels += [panel for one in shown for panel in evidence(one, term, candidate, filters)]
     close = {"set": {"candidate": ""}}
     return {"kind": "drawer", "title": f"Is “{term}” a kind of “{candidate}”?", "panels": panels, "close": close}
@@ -76,6 +78,22 @@ def kinds(one: Shown, candidate: str, filters: Filters, top: int) -> Panel:
     ]
     figure = ">Grade" if one.run.method.scale else ">Its rank there"
     return table("", ["Term", figure, ">Count"], rows, compact=True, context={"kinds of": candidate, "run": one.label})
+
+
+def _carriers(one: Shown, term: str, candidate: str, filters: Filters) -> list[Panel]:
+    try:
+        ranking, found = _look_up(one, term, candidate, filters)
+    except KindofError:
+        return []
+    shares = (
+        ranking.scores.parts.of(found.row, dict(filters.weights))
+        if ranking.scores.parts and found.row is not None
+        else {}
+    )
+    rows = [
+        [METHODS[name].title, number(shares[name])] for name in sorted(shares, key=lambda n: -shares[n]) if shares[name]
+    ]
+    return [table(f"What carried it in {one.label}", ["Method", ">Weighted vote"], rows, compact=True)] if rows else []
 
 
 def _look_up(one: Shown, term: str, candidate: str, filters: Filters) -> tuple[Ranking, Standing]:

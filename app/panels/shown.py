@@ -13,7 +13,20 @@ from kindof.engine.methods import METHODS
 from kindof.engine.runs import Run, run_name
 from kindof.engine.store.artifacts import Artifact
 
-COLOURS = ("2f7ed8", "e08a00", "c2549d", "0f9d8a", "8662d6", "d1495b", "7d8f1e", "5aa9c9", "9c6b43", "7f8794")
+COLOURS = (
+    "2f7ed8",
+    "e08a00",
+    "c2549d",
+    "0f9d8a",
+    "8662d6",
+    "d1495b",
+    "7d8f1e",
+    "5aa9c9",
+    "9c6b43",
+    "7f8794",
+    "b3a125",
+    "4c6472",
+)
 _SHADES = ((0, 0), (0.04, -0.17), (-0.05, 0.17), (-0.09, -0.12), (0.09, 0.12), (0.14, -0.05), (-0.14, 0.03))
 
 
@@ -82,9 +95,13 @@ def details(library: Library, runs: Sequence[Artifact]) -> list[str]:
     return [detail for _, detail in found]
 
 
+def method_colour(name: str) -> str:
+    return f"#{COLOURS[list(METHODS).index(name) % len(COLOURS)]}"
+
+
 def _colour(run: Artifact, all_runs: Sequence[Artifact]) -> str:
     """A method has a hue. Its later runs take other shades, in the order in which they were built."""
-    base = COLOURS[list(METHODS).index(run.spec.maker) % len(COLOURS)]
+    base = method_colour(run.spec.maker)[1:]
     earlier = sum(other.spec.maker == run.spec.maker and other.created < run.created for other in all_runs)
     hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(base)))
     turn, lighten = _SHADES[earlier % len(_SHADES)]

@@ -17,7 +17,7 @@ def term_table(shown: Sequence[Shown], frame: pd.DataFrame) -> Panel:
     terms = frame["term"].unique()
     head = frame[frame["term"].isin(terms[:_TERMS]) & (frame["rank"].fillna(0) <= _CANDIDATES)]
     answers: dict[tuple[str, str], list[str]] = {}
-    counts = {}
+    counts: dict[str, str] = {}
     for row in head.itertuples():
         counts.setdefault(row.term, f"{row.term_count:,}")
         words = answers.setdefault((row.term, row.run), [])

@@ -47,7 +47,7 @@ def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
             compact=True,
             scrolls=True,
         )
-        for name, own, other in ((names[0], *sides), (names[1], *sides[::-1]))
+        for name, own, other in zip(names, sides, sides[::-1], strict=True)
     ]
     rows: list[list[Cell]] = [
         [term_link(one.term), *(number(figure, 0) for figure in one.figures), *map(_hits, one.hits)]

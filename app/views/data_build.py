@@ -9,7 +9,7 @@ import streamlit as st
 from kindof.app.views import data_forms, data_steps
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
-from kindof.app.wording import duration
+from kindof.app.wording import download_notice, duration
 from kindof.engine import settings
 from kindof.engine.methods import DEFAULT_METHODS, METHODS
 from kindof.engine.methods.base import Method
@@ -45,7 +45,7 @@ def section(visit: Visit) -> None:
         request = (library, corpora[corpus], [method.name for method in methods], golds.get(gold or ""), values)
         work = estimate(*request)
         _show(work)
-        if len(work.built) < len(methods):
+        if work.pieces:
             if st.button("Start building", type="primary"):
                 data_steps.start(visit, recipes.build(*request).jobs, corpus)
         elif st.button("Explore these runs", type="primary"):
@@ -63,13 +63,16 @@ def _methods() -> list[Method]:
             method
             for method in METHODS.values()
             if method.tier == tier
-            and st.checkbox(f"**{method.title}**  \n:gray[{method.explanation}]", method.name in DEFAULT_METHODS)
+            and st.checkbox(
+                f"**{method.title}**  \n:gray[{method.explanation}{download_notice(method)}]",
+                method.name in DEFAULT_METHODS,
+            )
         ]
 
     st.markdown(":small[Methods]")
     chosen = offer("main")
     if any(method.tier == "baseline" for method in METHODS.values()):
-        with st.expander("Baselines"):
+        with st.expander("Baselines and variants"):
             chosen += offer("baseline")
     return chosen
 

@@ -55,6 +55,7 @@ def _toolbar(visit: Visit, shown: list[Shown]) -> None:
         pickers.data(visit)
         pickers.runs(visit, shown)
         pickers.filters(visit)
+        pickers.weights(visit)
         if not view.reverse:
             style: dict[str, Any] = {"label_visibility": "collapsed", "width": 190, "icon": ":material/search:"}
             st.text_input(

@@ -9,7 +9,7 @@ import streamlit as st
 from kindof.app import given_files
 from kindof.app.panels.shown import Shown, details
 from kindof.app.scene import NO_GOLD
-from kindof.app.view import MAX_COUNT, MAX_PINNED, MAX_TOP, View
+from kindof.app.view import MAX_COUNT, MAX_PINNED, MAX_TOP, MAX_WEIGHT, View
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
 from kindof.engine.methods import METHODS
@@ -28,7 +28,7 @@ def bound(view: View, name: str, shown: Any = None, resets: Mapping[str, Any] | 
 
 
 def choice(view: View, name: str, label: str, options: Mapping[Any, str], **resets: Any) -> None:
-    arguments = bound(view, name, resets=resets) | {"required": True, "label_visibility": "collapsed"}
+    arguments: dict[str, Any] = bound(view, name, resets=resets) | {"required": True, "label_visibility": "collapsed"}
     st.segmented_control(label, list(options), format_func=options.__getitem__, **arguments)
 
 
@@ -102,6 +102,24 @@ def filters(visit: Visit) -> None:
         least.number_input("Least count", 0, MAX_COUNT, step=10, **bound(view, "min_count"))
         most.number_input("Most count", 0, MAX_COUNT, step=100, help="0 sets no limit.", **bound(view, "max_count"))
         length.number_input("List length", 1, MAX_TOP, step=5, **bound(view, "top"))
+
+
+def weights(visit: Visit) -> None:
+    """Sliders for the methods in the blends on show."""
+    view = visit.view
+    defaults = {name: w for one in visit.shown for name, w in one.run.artifact.facts.get("weights", {}).items()}
+
+    def store() -> None:
+        chosen = {name: st.session_state[f"weight {name}"] for name in defaults}
+        view.update({"weights": {name: weight for name, weight in chosen.items() if weight != defaults[name]}})
+
+    if defaults:
+        with st.popover("Weights (changed)" if view.weights else "Weights", icon=":material/balance:", key="weights"):
+            st.caption("How much each method's vote counts in a blend. Evaluate uses the default weights.")
+            for name, default in defaults.items():
+                st.session_state[f"weight {name}"] = float(view.weights.get(name, default))
+                st.slider(METHODS[name].title, 0.0, MAX_WEIGHT, step=0.05, key=f"weight {name}", on_change=store)
+            st.button("Back to the defaults", type="tertiary", on_click=view.update, args=({"weights": {}},))
 
 
 def pinned(visit: Visit, label: str, terms: list[str], **style: Any) -> None:

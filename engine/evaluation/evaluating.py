@@ -24,7 +24,7 @@ def gold_filters(gold: Gold) -> Filters:
 
 def evaluation_spec(run_id: str, gold: Gold, filters: Filters) -> Spec:
     settings = asdict(replace(filters, allowed=None)) | {"allowed": filters.allowed is not None}
-    return Spec("evaluations", "official", 2, {"run": run_id, "gold": gold.id}, settings)
+    return Spec("evaluations", "official", 3, {"run": run_id, "gold": gold.id}, settings)
 
 
 def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, report: Report) -> Artifact:
@@ -61,7 +61,11 @@ def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, repo
                 "precisions": np.concatenate([precisions_at_ranks(term_ranks) for term_ranks in ranks]),
             }
             writer.append("hypernyms", pairs)
-        return {"alphas": alphas.tolist(), "tuned_alpha": _tune(run, gold, alphas, metrics)}
+        return {
+            "alphas": alphas.tolist(),
+            "tuned_alpha": _tune(run, gold, alphas, metrics),
+            "circular": run.is_circular(gold),
+        }
 
     return store.ensure(evaluation_spec(run.id, gold, filters), make)
 

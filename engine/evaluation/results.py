@@ -33,6 +33,7 @@ class Evaluation:
         self.artifact = artifact
         self.alphas: Floats = np.array(artifact.facts["alphas"])
         self.candidate_list = "the gold set's" if artifact.spec.settings["allowed"] else "the run's own"
+        self.circular: bool = artifact.facts["circular"]
         self.terms = tables.read(artifact.folder, "FROM terms")
         self.hypernyms = tables.read(artifact.folder, "FROM hypernyms")
         columns = tables.read(artifact.folder, "FROM metrics")

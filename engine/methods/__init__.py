@@ -1,10 +1,37 @@
 """Every method, in the order in which they are offered."""
 
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import clogp, imported, lm_measure, sdsn
+from kindof.engine.methods import (
+    blend,
+    clogp,
+    cloze,
+    head_words,
+    imported,
+    learned,
+    lm_measure,
+    patterns,
+    sdsn,
+    wordnet_lookup,
+)
 from kindof.engine.methods.base import Method
 
-METHODS: dict[str, Method] = {module.METHOD.name: module.METHOD for module in (lm_measure, clogp, sdsn, imported)}
+METHODS: dict[str, Method] = {
+    method.name: method
+    for method in (
+        lm_measure.METHOD,
+        clogp.METHOD,
+        sdsn.METHOD,
+        learned.METHOD,
+        blend.METHOD,
+        patterns.METHOD,
+        cloze.METHOD,
+        head_words.METHOD,
+        wordnet_lookup.METHOD,
+        blend.CORPUS_ONLY,
+        blend.WITH_WORDNET,
+        imported.METHOD,
+    )
+}
 DEFAULT_METHODS = ("lm-measure", "clogp", "sdsn")
 
 
@@ -16,4 +43,5 @@ def find_method(name: str) -> Method:
 
 def default_columns(built: list[str]) -> list[str]:
     """Which of the built runs, by name, are shown side by side until the user picks."""
-    return [name for name in DEFAULT_METHODS if name in built] or built[:3]
+    best = [name for name in ("learned", "blend", "blend-corpus") if name in built][:1]
+    return [name for name in DEFAULT_METHODS if name in built] + best or built[:3]

@@ -2,15 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.progress import Report
@@ -41,16 +41,55 @@ class Alpha:
 
 
 @dataclass(frozen=True)
+class Parts:
+    """Scores that are a weighted sum of other methods' votes, which a user may weigh differently."""
+
+    rows: Ints  # of the candidate table
+    votes: dict[str, Floats]  # method -> its vote for each of `rows`
+    weights: dict[str, float]
+
+    def total(self, size: int, changed: Mapping[str, float]) -> Floats:
+        sums = sum(changed.get(name, self.weights[name]) * votes for name, votes in self.votes.items())
+        raw = np.full(size, np.nan, np.float32)
+        raw[self.rows] = np.where(sums > 0, sums, np.nan)
+        return raw
+
+    def of(self, row: int, changed: Mapping[str, float]) -> dict[str, float]:
+        own = self.rows == row
+        return {name: changed.get(name, self.weights[name]) * float(v[own].sum()) for name, v in self.votes.items()}
+
+
+@dataclass(frozen=True)
 class Scores:
     raw: Floats  # one for each candidate; NaN where the run has no opinion
     scored_as: str  # the term, or the word that stood in for it
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
+    parts: Parts | None = None
 
 
 @dataclass(frozen=True)
 class Evidence:
     summary: str
     quotes: dict[str, list[tuple[float, Quote]]]  # heading -> sentences, each with its contribution
+
+
+class Input(Protocol):
+    """A run that another builds on, with its α and filters pinned."""
+
+    learnt_from: list[Source]
+    scale: tuple[float, float] | None
+
+    def names(self) -> list[str]:
+        """All that it can offer."""
+
+    def top(self, term: str, k: int) -> dict[str, float]:
+        """Its best candidates with their scores, best first; empty if it has no answer."""
+
+    def explain(self, term: str, candidate: str) -> Evidence | None: ...
+
+    def saw_labels(self, term: str) -> bool: ...
+
+    def load(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -64,6 +103,11 @@ class Fitting:
     folder: Path
     tables: TableWriter
     report: Report
+    inputs: dict[str, Input]
+
+    def phrase_candidates(self) -> list[str]:
+        """The gold set's candidate list if there is one, else the corpus's frequent phrases."""
+        return sorted(self.gold.candidates or ()) if self.gold else []
 
 
 @dataclass(frozen=True)
@@ -85,6 +129,7 @@ class Loading:
     corpus: Corpus
     candidates: Candidates
     model: Callable[[str], Artifact]
+    inputs: dict[str, Input]
 
 
 class Scorer(ABC):
@@ -130,8 +175,8 @@ class Method:
     scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
     # Rough seconds on 2 cores for each piece of work, given the corpus and the settings. Methods may share a piece.
     seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
-    without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which a gold set is only withheld
-
-    @property
-    def takes_gold(self) -> bool:
-        return "labels" in self.learns_from or "lexicon" in self.learns_from
+    needs: tuple[str, ...] = ()  # methods whose runs it builds on
+    reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
+    needs_gold: bool = False
+    download: str = ""  # the size of the pretrained model that its first build fetches
+    without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which it learns from no gold labels

@@ -21,7 +21,7 @@ class Settings(VectorSettings):
     validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
     folds: int = setting(5, "folds of the validation split", low=2)
     steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(300, "further steps with the validation pairs", low=1)
+    tuning_steps: int = setting(700, "further steps with the validation pairs", low=1)
     sdsn_rate: float = setting(5e-3, "peak learning rate", low=1e-6)
     mapping_dim: int = setting(300, "size of the mapped vectors", low=1)
     hidden_dim: int = setting(100, "size of the hidden layer", low=1)
@@ -66,12 +66,13 @@ METHOD = Method(
     name="sdsn",
     title="SDSN",
     explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=Grader,
     seconds=lambda corpus, settings: vector_seconds(corpus, settings) | {"SDSN": 50},
     learns_from=("corpus", "pretrained model", "lexicon", "labels"),
     scale=(0, 10),
+    reads_gold=True,
     without_labels={"validation_pairs": False},
 )

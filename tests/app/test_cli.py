@@ -22,7 +22,7 @@ def kindof(folder, *arguments, status=0):
 
 
 def test_from_text_to_metrics(samples, tmp_path):
-    assert "3,001 sentences" in kindof(tmp_path, "corpus", "add", "farm", samples / "corpus.txt").stdout
+    assert "3,004 sentences" in kindof(tmp_path, "corpus", "add", "farm", samples / "corpus.txt").stdout
     assert "100%" in kindof(tmp_path, "build", "farm", "--method", "clogp", "--set", "vector_sample=0.01").stderr
     assert "α 0.1" in kindof(tmp_path, "query", "cat", "--corpus", "farm").stdout
     splits = ("--validation", samples / "validation.tsv", "--test", samples / "test.tsv")

@@ -202,3 +202,16 @@ def test_a_pasted_or_uploaded_list_downloads_in_each_format(page, site, built, d
     (tmp_path / "terms.csv").write_text("id;term\n1;hammer\n2;plum\n")
     page.locator("input[type=file]").set_input_files(tmp_path / "terms.csv")
     expect(page.locator("td button")).to_have_text(["hammer", "plum"])
+
+
+def test_learned_is_the_fourth_column_and_a_blends_weights_can_be_changed(page, serve, everything, all_runs):
+    url = serve(everything.path)
+    page.goto(f"{url}/?term=yellow+bus")
+    expect(page.locator(".column h3")).to_have_text(["LM-Measure", "ClogP", "SDSN", "Learned"])
+    expect_lists(page, everything.query("yellow bus", "farm", "learned"))
+    page.goto(f'{url}/?term=yellow+bus&candidate=bus&runs=["{all_runs["blend"].id}"]')
+    expect(page.get_by_role("region", name="What carried it in Blend")).to_contain_text("Head words")
+    page.get_by_role("button", name="Weights").click()
+    page.get_by_role("slider", name="Head words").press("Home")
+    expect(page.get_by_role("region", name="What carried it in Blend")).not_to_contain_text("Head words")
+    expect_lists(page, everything.query("yellow bus", "farm", "blend", filters=Filters(weights=(("head-words", 0),))))

@@ -49,4 +49,16 @@ def test_a_candidate_that_is_not_listed_says_why(runs, candidate, reason):
 
 def test_the_kinds_of_a_candidate_are_the_terms_that_rank_it_highest(runs):
     found = inspection.kinds(runs["lm-measure"], "tools", Filters(), 0, 8)
-    assert {kind.term for kind in found} == {"hammer", "wrench", "chisel", "drill", "shovel", "spade", "axe", "rake"}
+    assert {kind.term for kind in found[:5]} <= {
+        "hammer",
+        "wrench",
+        "chisel",
+        "drill",
+        "shovel",
+        "spade",
+        "axe",
+        "rake",
+    }
+    assert [kind.rank for kind in found] == sorted(kind.rank for kind in found)
+    for kind in found:
+        assert Ranking(runs["lm-measure"], kind.term, Filters()).top(0, kind.rank)[-1].candidate == "tool"

@@ -124,7 +124,7 @@ def test_an_ambiguous_table_is_refused(write, text, message):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("vocabulary.txt", "1,3-diene\n\nNA\nna\n2,4-d\n"),
+        ("vocabulary.txt", "1,3-diene\n\nNA\n2,4-d\n"),
         ("headed.txt", "My list\n\nTerms\n1,3-diene\nna\n2,4-d\n"),
         ("semeval.txt", "1,3-diene\tConcept\nNA\tstray\tEntity\n2,4-D\tConcept\n"),
         ("table.csv", 'count,term\n3,"1,3-diene"\n2,NA\n1,"2,4-D"\n'),
@@ -157,3 +157,7 @@ def test_kinds_and_answers_keep_the_place_of_empty_lines(write):
     assert read_kinds(write("terms.txt", "dog\n\nParis\tx\tEntity\n")) == ["concept", "concept", "entity"]
     answers = write("answers.txt", 'Pet \t"a_b"\tPet\t\r\n\r\ncity\r\n\r\n')
     assert read_answer_lines(answers) == [["Pet", '"a_b"', "Pet"], [], ["city"], []]
+
+
+def test_a_list_keeps_its_repeats_so_that_answers_stay_in_line(write):
+    assert read_terms(write("terms.txt", "NA\ndog\nna\n")) == ["na", "dog", "na"]

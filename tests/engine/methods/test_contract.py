@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
+from kindof.engine import inspection
 from kindof.engine.candidates import Candidates
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.evaluating import ensure_evaluation
@@ -16,6 +17,7 @@ from kindof.engine.progress import silent
 from kindof.engine.ranking import Ranking
 from kindof.engine.runs import Run, ensure_run, run_spec
 from kindof.engine.store.artifacts import Store
+from kindof.engine.text.tokens import is_word
 
 
 @dataclass(frozen=True)
@@ -45,23 +47,39 @@ def sparse(corpus, tmp_path, monkeypatch):
     return Run(store, ensure_run(store, run_spec(SPARSE, corpus.id, None, {}), corpus, silent), corpus)
 
 
-@pytest.fixture(params=[*METHODS, "sparse"])
-def run(request, runs):
-    return runs.get(request.param) or request.getfixturevalue(request.param)
+@pytest.fixture(params=[*(name for name, method in METHODS.items() if method.tier != "imported"), "sparse"])
+def run(request, all_runs):
+    return all_runs.get(request.param) or request.getfixturevalue(request.param)
 
 
 def test_a_list_is_ordered_and_holds_only_words_other_than_the_term(run):
-    rows = Ranking(run, "bus", Filters(nouns_only=False, hide_stop_words=False)).top(0.1, 1000)
+    rows = Ranking(run, "yellow bus", Filters(nouns_only=False, hide_stop_words=False)).top(0.1, 1000)
     assert rows
     assert rows == sorted(rows, key=lambda row: (-row.score, row.candidate))
-    assert all(row.candidate.replace(" ", "").isalpha() and row.candidate != "bus" for row in rows)
+    assert all(is_word(row.candidate) and row.candidate != "yellow bus" for row in rows)
     assert np.isfinite([row.score for row in rows]).all()
 
 
-@pytest.mark.parametrize("term", ["qzxv", "", "42", "<end>", "?!", "x" * 1000])
+@pytest.mark.parametrize("term", ["", "42", "<end>", "?!", "x" * 1000])
 def test_a_term_that_cannot_be_scored_gets_a_reason(run, term):
     with pytest.raises(UnanswerableError, match=r"\w+"):
         Ranking(run, term, Filters())
+
+
+def test_only_a_pretrained_model_answers_for_a_word_that_is_known_nowhere(run):
+    if "pretrained model" in run.learnt_from:
+        assert len(Ranking(run, "qzxv", Filters()))
+    else:
+        with pytest.raises(UnanswerableError):
+            Ranking(run, "qzxv", Filters())
+
+
+def test_the_first_answer_can_be_asked_about(run):
+    ranking = Ranking(run, "yellow bus", Filters())
+    found = inspection.standing(ranking, ranking.top(0, 1)[0].spelling, np.zeros(1))
+    assert found.ranks[0] == 1
+    if type(run.scorer).explain is not Scorer.explain:
+        assert inspection.evidence(ranking, found).summary
 
 
 def test_a_phrase_is_answered(run):

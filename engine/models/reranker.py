@@ -1,0 +1,48 @@
+"""A small network that turns a candidate's features into the probability that it is right.
+
+It is trained by cross-entropy on out-of-fold features, which makes that probability calibrated.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from kindof.engine.arrays import Bools, Floats
+
+_HIDDEN = 64
+_STEPS = 1200
+_BATCH = 512
+
+
+class Reranker(nn.Module):
+    def __init__(self, features: int) -> None:
+        super().__init__()
+        self.mean, self.spread = nn.Buffer(torch.zeros(features)), nn.Buffer(torch.ones(features))
+        self.direct = nn.Linear(features, 1)
+        self.hidden = nn.Sequential(nn.Linear(features, _HIDDEN), nn.SiLU(), nn.Dropout(0.2), nn.Linear(_HIDDEN, 1))
+
+    def forward(self, features: Tensor) -> Tensor:
+        standard = (features - self.mean) / self.spread
+        logits: Tensor = (self.direct(standard) + self.hidden(standard)).squeeze(-1)
+        return logits
+
+    @torch.no_grad()
+    def probabilities(self, features: Floats) -> Floats:
+        probabilities: Floats = self(torch.tensor(features, dtype=torch.float32)).sigmoid().numpy()
+        return probabilities
+
+
+def train(features: Floats, right: Bools, seed: int) -> Reranker:
+    torch.manual_seed(seed)
+    inputs, targets = torch.tensor(features, dtype=torch.float32), torch.tensor(right, dtype=torch.float32)
+    network = Reranker(inputs.shape[1])
+    network.mean.copy_(inputs.mean(0))
+    network.spread.copy_(inputs.std(0, correction=0).clamp(min=0.05))
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
+    steps = min(_STEPS, 100 + len(inputs) // 40)  # few labels get few steps, or it would learn them by heart
+    for step in range(steps):
+        optimizer.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
+        rows = torch.randint(len(inputs), (_BATCH,))
+        optimizer.zero_grad()
+        nn.functional.binary_cross_entropy_with_logits(network(inputs[rows]), targets[rows]).backward()
+        optimizer.step()
+    return network.eval()
