@@ -6,21 +6,25 @@ vectors, the measure is `(E_w - E_v) · m + b_w - b_v`, so the dense matrix is s
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates, frequent_words
 from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
+from kindof.engine.models.phrase_logits import phrase_logits
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.text import occurrences
 from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.heads import core
+from kindof.engine.text.noun_phrases import Spans, frequent_phrases, suffixes
 from kindof.engine.text.quotes import quotes
-from kindof.engine.text.stand_ins import stand_in
+from kindof.engine.text.stand_ins import stand_in, stand_in_or_none
 from kindof.engine.text.tokens import UNKNOWN_ID
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
 
 _SAMPLED = 1000  # occurrences of a frequent term that are read again for evidence
 _QUOTED = 4
+_PHRASE_TERMS = 100_000
 _MATRIX_VIEW = """
 CREATE VIEW lm_measure AS
 SELECT term, candidate, array_inner_product(embedding, context) + bias - own_logit AS score FROM terms, candidates
@@ -38,6 +43,13 @@ SELECT term, candidate, array_inner_product(embedding, context) + bias - own_log
 class Settings(LanguageModelSettings):
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
     terms: int = setting(200_000, "how many of the most frequent words are measured as terms", low=3)
+    phrase_candidates: int = setting(10_000, "how many of the most frequent noun phrases are candidates too")
+    phrase_terms: str = setting(
+        "head",
+        "whose blanks score a phrase: its head's, those of its longest frequent end, or its last word's (the paper)",
+        choices=("head", "span", "last-word"),
+    )
+    phrase_min_count: int = setting(10, "rarer phrases are neither candidates nor blanked whole", low=1)
 
 
 def fit(fitting: Fitting) -> Fitted:
@@ -49,14 +61,33 @@ def fit(fitting: Fitting) -> Fitted:
     reader = language_model.context_reader(trained, corpus)
     embeddings, biases = reader.output_layer()
     terms = min(len(corpus.words), settings.terms)
-    contexts = reader.means(terms, lambda done, total: fitting.report(Progress("Measuring contexts", done, total)))
+    as_terms = _PHRASE_TERMS if settings.phrase_terms == "span" else 0
+    phrases = frequent_phrases(corpus, settings.phrase_min_count, max(settings.phrase_candidates, as_terms))
+    spans = Spans.of(corpus, phrases)
+    contexts, phrase_contexts = reader.means(
+        terms, spans, lambda done, total: fitting.report(Progress("Measuring contexts", done, total))
+    )
+    phrase_embeddings, phrase_biases = phrase_logits(corpus, spans, contexts, phrase_contexts, embeddings, biases)
+    names = np.array([" ".join(corpus.words[list(phrase)]) for phrase in phrases], object)
+
+    def add_terms(names: NDArray[Any], means: Floats, own: Floats, own_biases: Floats) -> None:
+        own_logits = np.einsum("td,td->t", own, means) + own_biases
+        fitting.tables.append("terms", {"term": names, "context": means, "own_logit": own_logits})
+
     # A word too rare for the model is its unknown word. That shifts all of its scores alike.
     own = limit_vocabulary(np.arange(terms), len(embeddings))
-    own_logits = np.einsum("td,td->t", embeddings[own], contexts) + biases[own]
-    fitting.tables.append("terms", {"term": corpus.words[:terms], "context": contexts, "own_logit": own_logits})
+    add_terms(corpus.words[:terms], contexts, embeddings[own], biases[own])
+    if as_terms and phrases:
+        add_terms(names, phrase_contexts, phrase_embeddings, phrase_biases)
+        fitting.tables.append("phrases", {"term": names, "embedding": phrase_embeddings, "bias": phrase_biases})
     ids = frequent_words(corpus, settings.candidates, len(embeddings))
-    factors = {"embedding": embeddings[ids], "bias": biases[ids]}
-    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[ids]).columns() | factors)
+    offered = np.flatnonzero([phrase[-1] < len(embeddings) for phrase in phrases[: settings.phrase_candidates]])
+    factors = {
+        "embedding": np.concatenate([embeddings[ids], phrase_embeddings[offered]]),
+        "bias": np.concatenate([biases[ids], phrase_biases[offered]]),
+    }
+    candidates = Candidates.of(corpus, [*corpus.words[ids], *names[offered]])
+    fitting.tables.append("candidates", candidates.columns() | factors)
     fitting.tables.execute(_MATRIX_VIEW)
     return Fitted({"language model": trained}, ("corpus",), {})
 
@@ -65,46 +96,68 @@ class LowRankMeasure(Scorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder
-        self._contexts, self._own_logits = tables.read(folder, "SELECT context, own_logit FROM terms").values()
+        self._terms, self._contexts, self._own_logits = tables.read(folder, "FROM terms").values()
+        self._rule = loading.run.spec.settings.get("phrase_terms", "last-word")  # older runs know only that one
+        self._words = min(len(self.corpus.words), loading.run.spec.settings["terms"])  # phrases follow them
+        self._phrases = {phrase: row for row, phrase in enumerate(self._terms[self._words :].tolist(), self._words)}
         self._embeddings, self._biases = tables.read(folder, "SELECT embedding, bias FROM candidates").values()
         self._occurrences = lru_cache(16)(self._read_occurrences)
 
     def score(self, term: str) -> Scores:
-        word = stand_in(term, self.corpus, len(self._contexts))
-        raw = self._embeddings @ self._contexts[word] + self._biases - self._own_logits[word]
-        return Scores(raw, self.corpus.words[word])
+        blanked = self._blanked(term)
+        raw = self._embeddings @ self._contexts[blanked] + self._biases - self._own_logits[blanked]
+        return Scores(raw, self._terms[blanked])
 
     def reverse(self, row: int) -> Floats:
         # Raw scores of different terms do not compare, so this takes the angle of their contexts to the candidate.
         contexts = self._contexts.take(self._word_ids, axis=0, mode="clip")
         contexts -= contexts.mean(axis=0)
         cosines: Floats = contexts @ self._embeddings[row] / np.linalg.norm(contexts, axis=1)
-        return cosines
+        return np.pad(cosines, (0, len(self._biases) - len(cosines)), constant_values=np.nan)  # phrases come last
 
     def explain(self, term: str, row: int) -> Evidence:
         positions, contributions, total = self.contributions(term, row)
         order = np.argsort(-contributions, kind="stable")
         most, least = order[:_QUOTED], order[_QUOTED:][::-1][:_QUOTED]
         chosen = np.concatenate([most, least])
-        quoted = list(zip(contributions[chosen].tolist(), quotes(self.corpus, positions[chosen]), strict=True))
+        found = quotes(self.corpus, positions[chosen], len(self._ids(self._blanked(term))))
+        quoted = list(zip(contributions[chosen].tolist(), found, strict=True))
         read = f"a random {len(positions):,} of the {total:,}" if len(positions) < total else f"all {total:,}"
         return Evidence(
-            f"How much better “{self.loading.candidates.candidate[row]}” fills each blank than the word there. "
+            f"How much better “{self.loading.candidates.candidate[row]}” fills each blank than what stands there. "
             f"The raw score is the mean of these figures: {contributions.mean():.2f} over {read} blanks.",
             {"Sentences that contribute most": quoted[: len(most)], "and least": quoted[len(most) :]},
         )
 
     def contributions(self, term: str, row: int) -> tuple[Ints, Floats, int]:
         """Positions of the term, `(E_w - E_v) · z + b_w - b_v` at each, and how many there are before sampling."""
-        word = stand_in(term, self.corpus, len(self._contexts))
-        positions, contexts = self._occurrences(word)
-        embeddings, biases = self._reader.output_layer()
-        own = word if word < len(biases) else UNKNOWN_ID
+        blanked = self._blanked(term)
+        positions, contexts, total = self._occurrences(blanked)
+        embeddings, biases = self._phrase_layer if blanked >= self._words else self._reader.output_layer()
+        own = blanked - self._words if blanked >= self._words else blanked if blanked < len(biases) else UNKNOWN_ID
         differences = contexts @ (self._embeddings[row] - embeddings[own]) + self._biases[row] - biases[own]
-        return positions, differences, int(self.corpus.counts[word])
+        return positions, differences, total
 
     def prepare(self) -> None:
         self._reader.at(np.zeros(1, np.int64))
+
+    def _blanked(self, term: str) -> int:
+        """The row, among the terms, of the word or phrase whose blanks stand for this one."""
+        for ending in suffixes(core(term))[:-1]:
+            if rows := [self._phrases[form] for form in self.corpus.inflections(ending) if form in self._phrases]:
+                return rows[0]
+        by_head = self._rule != "last-word" and term.replace(" ", "-") not in self.corpus.ids  # "hiv 1" is "hiv-1"
+        if by_head and (head := stand_in_or_none(core(term), self.corpus, self._words)) is not None:
+            return head
+        return stand_in(term, self.corpus, self._words)
+
+    def _ids(self, blanked: int) -> list[int]:
+        return [self.corpus.ids[word] for word in self._terms[blanked].split(" ")]
+
+    @cached_property
+    def _phrase_layer(self) -> tuple[Floats, Floats]:
+        embeddings, biases = tables.read(self.loading.run.folder, "SELECT embedding, bias FROM phrases").values()
+        return embeddings, biases
 
     @cached_property
     def _reader(self) -> "ContextReader":
@@ -114,20 +167,21 @@ class LowRankMeasure(Scorer):
 
     @cached_property
     def _word_ids(self) -> list[int]:
-        return [self.corpus.ids[word] for word in self.loading.candidates.candidate]
+        return [self.corpus.ids[word] for word in self.loading.candidates.candidate if " " not in word]
 
-    def _read_occurrences(self, word: int) -> tuple[Ints, Floats]:
-        positions = occurrences.positions(self.corpus.tokens, [word])
-        if len(positions) > _SAMPLED:
+    def _read_occurrences(self, blanked: int) -> tuple[Ints, Floats, int]:
+        ids = self._ids(blanked)
+        positions = occurrences.positions(self.corpus.tokens, ids)
+        if (total := len(positions)) > _SAMPLED:
             positions = np.sort(np.random.default_rng(0).choice(positions, _SAMPLED, replace=False))
-        return positions, self._reader.at(positions)
+        return positions, self._reader.at(positions, len(ids)), total
 
 
 def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
     per_pass = corpus.size / 150_000 * ((settings.dim or 128) / 128) ** 1.5
     return {
         "language model": 5 + per_pass * (settings.epochs or automatic_epochs(corpus.size)),
-        "measuring": per_pass / 4,
+        "measuring": per_pass / 4 + corpus.size / 5e6,
     }
 
 
@@ -135,7 +189,7 @@ METHOD = Method(
     name="lm-measure",
     title="LM-Measure",
     explanation="Words that a language model would put in the term's place.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=LowRankMeasure,

@@ -19,7 +19,11 @@ class CBLSTM(nn.Module):
 
         Each direction stops one word short of the blank, so a word never reaches its own z.
         """
+        before, after = self.sides(embedded)
+        return before + after
+
+    def sides(self, embedded: Tensor) -> tuple[Tensor, Tensor]:
+        """The two terms of z: the states that have read up to each inner position, from the left and from the right."""
         before, _ = self.rightward(embedded[:-2])
         after, _ = self.leftward(embedded[2:].flip(0))
-        contexts: Tensor = before + after.flip(0)
-        return contexts
+        return before, after.flip(0)

@@ -1,6 +1,7 @@
-"""Context vectors of a trained language model: their mean for each word, or those of single occurrences.
+"""Context vectors of a trained language model: their mean for each word and phrase, or those of single occurrences.
 
 The text is cut into windows on a fixed grid, so an occurrence gets the same vector whenever it is asked for.
+A phrase is blanked whole, in the window where it starts: the state before its first word plus that after its last.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.models.cblstm import CBLSTM
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_training import limit_vocabulary
+from kindof.engine.text.noun_phrases import Spans
 
 WINDOW = 64
 MARGIN = 4  # words read on each side of a window, so that its first and last words have a context too
@@ -28,36 +30,56 @@ class ContextReader:
         """The embeddings (words, dim) and the biases (words,)."""
         return self._model.embeddings.detach().cpu().numpy(), self._model.biases.detach().cpu().numpy()
 
-    def means(self, words: int, on_progress: Callable[[int, int], None]) -> Floats:
-        """(words, dim). Words rarer than the model's vocabulary have contexts too, so `words` may exceed it."""
-        device = self._hardware.device
-        sums = torch.zeros(words + 1, self._embeddings.shape[1], device=device)  # the last row takes the rest
+    def means(self, words: int, spans: Spans, on_progress: Callable[[int, int], None]) -> tuple[Floats, Floats]:
+        """(words, dim) and (phrases, dim). Words that the model lacks have contexts too, so `words` may be more."""
+        device, dim = self._hardware.device, self._embeddings.shape[1]
+        sums = torch.zeros(words + 1, dim, device=device)  # the last row takes the rest
         counts = torch.zeros(words + 1, dtype=torch.int64, device=device)
+        phrase_sums = torch.zeros(len(spans.phrases), dim, device=device)
+        lengths = np.array([len(phrase) for phrase in spans.phrases], np.int64)
         total = -(-len(self._tokens) // WINDOW)
         for first in range(0, total, self._batch):
             windows = np.arange(first, min(first + self._batch, total))
+            before, after = self._read(windows)
             places = (windows * WINDOW + np.arange(WINDOW)[:, None]).ravel()
             ids = np.where(places < len(self._tokens), self._tokens.take(places, mode="clip").clip(max=words), words)
-            rows = torch.from_numpy(ids.astype(np.int64)).to(device, non_blocking=True)
-            sums.index_add_(0, rows, self._read(windows).flatten(0, 1).float())
+            rows = self._tensor(ids)
+            sums.index_add_(0, rows, (before[:WINDOW] + after[:WINDOW]).flatten(0, 1).float())
             counts.index_add_(0, rows, torch.ones_like(rows))
-            on_progress(first + len(windows), total)
-        return (sums / counts.clamp(min=1)[:, None])[:words].cpu().numpy()
 
-    def at(self, positions: Ints) -> Floats:
-        """(positions, dim)."""
+            low, high = np.searchsorted(spans.starts, [first * WINDOW, (first + len(windows)) * WINDOW])
+            which = spans.which[low:high]
+            columns, offsets = np.divmod(spans.starts[low:high] - first * WINDOW, WINDOW)
+            z = self._blanks(before, after, columns, offsets, lengths[which])
+            phrase_sums.index_add_(0, self._tensor(which), z)
+            on_progress(first + len(windows), total)
+        phrase_counts = self._tensor(np.bincount(spans.which, minlength=len(spans.phrases)))
+        phrases = phrase_sums / phrase_counts.clamp(min=1)[:, None]
+        return (sums / counts.clamp(min=1)[:, None])[:words].cpu().numpy(), phrases.cpu().numpy()
+
+    def at(self, positions: Ints, length: int = 1) -> Floats:
+        """(positions, dim), for blanks of `length` words, which is at most MARGIN."""
         found = []
         for first in range(0, len(positions), self._batch):
             windows, offsets = np.divmod(positions[first : first + self._batch], WINDOW)
-            found.append(self._read(windows)[torch.from_numpy(offsets), torch.arange(len(windows))])
-        return torch.cat(found).float().cpu().numpy()
+            found.append(self._blanks(*self._read(windows), np.arange(len(windows)), offsets, length))
+        return torch.cat(found).cpu().numpy()
+
+    def _blanks(self, before: Tensor, after: Tensor, columns: Ints, offsets: Ints, lengths: Ints | int) -> Tensor:
+        windows = self._tensor(columns)
+        return (before[self._tensor(offsets), windows] + after[self._tensor(offsets + lengths - 1), windows]).float()
+
+    def _tensor(self, indices: Ints) -> Tensor:
+        return torch.from_numpy(indices.astype(np.int64)).to(self._hardware.device, non_blocking=True)
 
     @torch.no_grad()
-    def _read(self, windows: Ints) -> Tensor:
-        """(WINDOW, windows, dim). The text ends with a sentence marker, which also pads both its ends."""
+    def _read(self, windows: Ints) -> tuple[Tensor, Tensor]:
+        """The model's two sides from each window's first word on, each (WINDOW + MARGIN - 1, windows, dim).
+
+        The text ends with a sentence marker, which also pads both its ends.
+        """
         places = windows * WINDOW + np.arange(-MARGIN, WINDOW + MARGIN)[:, None]
         ids = limit_vocabulary(self._tokens[places.clip(-1, len(self._tokens) - 1)], len(self._embeddings))
-        rows = torch.from_numpy(ids).to(self._hardware.device, non_blocking=True)
         with self._hardware.autocast():
-            z: Tensor = self._model(torch.nn.functional.embedding(rows, self._embeddings))
-        return z[MARGIN - 1 : MARGIN - 1 + WINDOW]
+            before, after = self._model.sides(torch.nn.functional.embedding(self._tensor(ids), self._embeddings))
+        return before[MARGIN - 1 :], after[MARGIN - 1 :]

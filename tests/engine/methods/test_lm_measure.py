@@ -31,7 +31,7 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
     embeddings, biases = weights["embeddings"], weights["biases"]
     text = [word if word < len(biases) else 1 for word in corpus.tokens.tolist()]
     padded = [0] * MARGIN + text + [0] * (WINDOW + MARGIN)
-    candidates = [corpus.ids[word] for word in run.candidates.candidate]
+    candidates = [corpus.ids[word] for word in run.candidates.candidate if " " not in word]
 
     for term in ("cat", "hammer", "zebra"):  # the last is too rare for the model's vocabulary
         differences = []
@@ -42,7 +42,7 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
             z = z + last_state(weights, "leftward", embeddings[window[:blank:-1]])
             log_p = (embeddings @ z + biases).log_softmax(0)
             differences.append(log_p[candidates] - log_p[window[blank]])
-        np.testing.assert_allclose(run.score(term).raw, torch.stack(differences).mean(0), atol=1e-4)
+        np.testing.assert_allclose(run.score(term).raw[: len(candidates)], torch.stack(differences).mean(0), atol=1e-4)
 
 
 def test_a_row_can_be_read_in_plain_sql(runs):

@@ -1,0 +1,116 @@
+import duckdb
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from kindof.app.api import Workspace
+from kindof.engine.methods import find_method
+from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.measuring import MARGIN, WINDOW
+from kindof.engine.models.phrase_logits import phrase_logits
+from kindof.engine.progress import silent
+from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.text.noun_phrases import Spans, frequent_phrases
+
+LINES = [
+    *(f"They own a big brass wind instrument from {n}." for n in range(100)),
+    *(f"We own the string instrument in {n}." for n in range(60)),
+    *(f"Our trumpet is louder than {n} of them." for n in range(60)),
+    *(f"It was a toy trumpet by {n}." for n in range(3)),
+]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("band")
+    (folder / "text.txt").write_text("\n".join(LINES))
+    workspace = Workspace(folder / "workspace", progress=False)
+    workspace.add_corpus("band", folder / "text.txt")
+    return workspace.library
+
+
+@pytest.fixture(scope="module")
+def band(library):
+    return library.corpus(library.resolve("corpora", "band"))
+
+
+@pytest.fixture(scope="module")
+def fitted(library, band):
+    def fit(**settings):
+        spec = run_spec(find_method("lm-measure"), band.id, None, {"dim": 8, "precision": "fp32"} | settings)
+        return Run(library.store, ensure_run(library.store, spec, band, silent), band)
+
+    return fit
+
+
+def test_phrases_are_the_frequent_ends_of_noun_phrases(band):
+    found = [" ".join(band.words[list(phrase)]) for phrase in frequent_phrases(band, 10, 100)]
+    assert set(found[:3]) == {"wind instrument", "brass wind instrument", "big brass wind instrument"}
+    assert found[3:] == ["string instrument"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "term", "scored_as"),
+    [
+        ("span", "string instrument", "string instrument"),
+        ("span", "old wind instrument of brass", "wind instrument"),
+        ("span", "toy trumpet", "trumpet"),
+        ("head", "wind instrument of brass", "instrument"),
+        ("head", "qzxv of brass", "brass"),
+        ("last-word", "wind instrument of brass", "brass"),
+    ],
+)
+def test_a_phrase_backs_off_as_the_setting_says(fitted, rule, term, scored_as):
+    assert fitted(phrase_terms=rule).score(term).scored_as == scored_as
+
+
+def test_a_span_is_read_from_both_sides_without_its_own_words(fitted, band):
+    run, term = fitted(phrase_terms="span"), "big brass wind instrument"
+    weights = load_file(run.model("language model").folder / "weights.safetensors")
+    model = CBLSTM(weights["biases"], 8).requires_grad_(False)
+    model.load_state_dict(weights)
+    padded = [0] * MARGIN + [w if w < len(model.biases) else 1 for w in band.tokens.tolist()] + [0] * 2 * WINDOW
+    positions, log_ps = band.positions(term), []
+    assert WINDOW - 1 in positions % WINDOW  # one reaches as far into the margin as any can
+    for position in positions:
+        start = position // WINDOW * WINDOW
+        left, right = padded[start : position + MARGIN], padded[position + MARGIN + 4 : start + WINDOW + 2 * MARGIN]
+        z = model.rightward(model.embeddings[left])[0][-1] + model.leftward(model.embeddings[right[::-1]])[0][-1]
+        log_ps.append((model.embeddings @ z + model.biases).log_softmax(0))
+    expected, raw, rows = torch.stack(log_ps).mean(0), run.score(term).raw, run.candidates.rows
+    difference = expected[band.ids["trumpet"]] - expected[band.ids["own"]]
+    assert raw[rows["trumpet"]] - raw[rows["own"]] == pytest.approx(float(difference), abs=1e-4)
+    assert raw[rows[term]] == pytest.approx(0, abs=1e-4)
+
+
+@pytest.mark.parametrize("candidate", ["trumpet", "string instrument"])
+def test_evidence_marks_the_whole_span_and_averages_to_the_score_as_sql_gives_it(fitted, candidate):
+    run, term = fitted(phrase_terms="span"), "wind instrument"
+    row = run.candidates.rows[candidate]
+    _, contributions, total = run.scorer.contributions(term, row)
+    with duckdb.connect(run.artifact.folder / "tables.duckdb", read_only=True) as connection:
+        sql = "SELECT score FROM lm_measure WHERE term = ? AND candidate = ?"
+        [(score,)] = connection.execute(sql, [term, candidate]).fetchall()
+    assert total == 100
+    assert [contributions.mean(), score] == pytest.approx([run.score(term).raw[row]] * 2, abs=1e-4)
+    assert {quote.marked for group in run.scorer.explain(term, row).quotes.values() for _, quote in group} == {term}
+
+
+def test_where_all_blanks_are_alike_a_phrase_takes_its_share_of_its_heads_probability(band):
+    chance, head = np.random.default_rng(0), band.ids["instrument"]
+    embeddings, biases = chance.normal(size=(len(band.words), 3)), chance.normal(size=len(band.words))
+    z, spans = chance.normal(size=3), Spans.of(band, [band.encode("string instrument")])
+    [embedding], [bias] = phrase_logits(band, spans, np.tile(z, (len(biases), 1)), z[None], embeddings, biases)
+    assert np.exp(embedding @ z + bias - embeddings[head] @ z - biases[head]) == pytest.approx(60 / 160, abs=1e-5)
+
+
+def test_phrase_candidates_change_neither_the_model_nor_a_words_score(fitted):
+    with_phrases, without = fitted(), fitted(phrase_candidates=0)
+    assert with_phrases.model("language model").id == without.model("language model").id
+    assert len(with_phrases.candidates) == len(without.candidates) + 4
+    np.testing.assert_allclose(with_phrases.score("trumpet").raw[:-4], without.score("trumpet").raw, atol=1e-5)
+
+
+def test_a_corpus_with_no_frequent_phrase_is_scored_by_heads(fitted):
+    assert fitted(phrase_terms="span", phrase_min_count=1000).score("wind instrument").scored_as == "instrument"
