@@ -22,11 +22,11 @@ def page(visit: Visit) -> None:
     if not guidance.has_runs(visit):
         return
     view = visit.view
+    guidance.demo_notice(visit)
     components.draw_search(visit, "has these kinds …" if view.reverse else "is a kind of …", _offers(visit), _NEW_TERM)
     shown = visit.loaded()
     _toolbar(visit, shown)
     components.draw_board("lists", visit, shown, _kinds(visit, shown) if view.reverse else _hypernyms(visit, shown))
-    guidance.demo_notice(visit)
 
 
 def _offers(visit: Visit) -> list[dict[str, Any]]:

@@ -17,6 +17,7 @@ from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts, Store
 from kindof.engine.store.tables import TableWriter
 from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.noun_phrases import frequent_phrases
 from kindof.engine.text.quotes import Quote
 
 Source = Literal["corpus", "pretrained model", "lexicon", "labels", "unknown"]
@@ -107,7 +108,10 @@ class Fitting:
 
     def phrase_candidates(self) -> list[str]:
         """The gold set's candidate list if there is one, else the corpus's frequent phrases."""
-        return sorted(self.gold.candidates or ()) if self.gold else []
+        if self.gold and self.gold.candidates:
+            return sorted(self.gold.candidates)
+        phrases = frequent_phrases(self.corpus, min_count=3, limit=100_000)
+        return [self.corpus.lemma(" ".join(self.corpus.words[list(ids)])) for ids in phrases]
 
 
 @dataclass(frozen=True)

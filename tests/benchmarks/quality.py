@@ -45,6 +45,9 @@ def main(data, folder, *corpora):
             row = workspace.evaluate(corpus, gold, method, only="concepts").iloc[0]
             line = f"{corpus} {method} ({row['learnt_from']}): MAP {row['MAP']:.2f}, MRR {row['MRR']:.2f}, "
             line += f"coverage {row['coverage']:.0f}%, α {row['alpha']}, built and evaluated in {seconds:.0f} s"
+            run = workspace.library.run(row["run"])
+            if "language model" in run.artifact.facts["models"]:
+                line += f" (training {run.model('language model').facts['seconds']:.0f} s)"
             if method != "sdsn":
                 paper = workspace.evaluate(corpus, gold, method, only="concepts", filters=PAPER_FILTERS)
                 line += f"; with the paper's filters MAP {paper['MAP'][0]:.2f}"
