@@ -139,7 +139,7 @@ class Workspace:
         runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
         chosen = (self.library.alpha(run, gold_id, _finite(alpha)) for run in runs)
         alphas = [one.value if one else 0 for one in chosen]
-        return frames.candidates(_listed(terms), list(zip(runs, alphas, strict=True)), filters, top)
+        return frames.candidates(self.library, _listed(terms), list(zip(runs, alphas, strict=True)), filters, top)
 
     def evaluate(
         self,

@@ -1,5 +1,7 @@
 """What every page shares: the navigation, the view in the address, and the progress of jobs."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -26,10 +28,8 @@ def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
     st.set_page_config(page_title="kindof", page_icon=components.ICON, layout="wide")
     st.logo(components.LOGO)
     components.apply_styles()
-    if "view" not in st.session_state:
-        st.session_state["view"] = View.from_params(st.query_params.to_dict())
     contents = workspace.library.fingerprint()
-    visit = Visit(workspace, loader, st.session_state["view"], started_as_demo)
+    visit = Visit(workspace, loader, _view(), started_as_demo)
     pages = st.session_state["pages"] = {
         title: st.Page(
             partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not n
@@ -42,20 +42,33 @@ def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
     jobs_area = st.container(key="above")
     try:
         chosen.run()
-        _write_address(visit, compared=chosen.title == "Evaluate")
     except KindofError as error:
         st.error(components.escaped(str(error)))
+    _write_address(visit, compared=chosen.title == "Evaluate")
     with jobs_area:
         progress.watch(visit, contents, with_bars=chosen.title != "Data")
 
 
+def _view() -> View:
+    """The session's view, unless the address is new: on arrival, or after the browser's Back button."""
+    state, address = st.session_state, st.query_params.to_dict()
+    if "view" not in state:
+        state["view"] = View.from_params(address)
+    elif address and "left as" in state:
+        written, drawn = state["left as"]
+        if address != written and state["view"].to_params() == drawn:
+            state["view"] = View.from_params(address)
+    view: View = state["view"]
+    return view
+
+
 def _write_address(visit: Visit, compared: bool) -> None:
     """The address pins the runs on show, unless more are on their way."""
-    building = st.session_state.get("building", True)
-    view = (
-        visit.view
-        if building and not visit.view.runs
-        else visit.fixed_view(visit.compared if compared else visit.shown)
-    )
+    view = visit.view
+    if view.runs or not st.session_state.get("building", True):
+        with suppress(KindofError):  # the page has said what is damaged
+            fixed = visit.fixed_view(visit.compared if compared else visit.shown)
+            view = replace(fixed, gold=visit.gold_id or view.gold)  # a gold set added later should still be found
     if st.query_params.to_dict() != (params := view.to_params()):
         st.query_params.from_dict(params)
+    st.session_state["left as"] = (params, visit.view.to_params())

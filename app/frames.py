@@ -21,19 +21,21 @@ from kindof.engine.text.tokens import normalise
 
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
-    *("term_count", "scored_as", "thin_evidence", "unanswered_because", "run"),
+    *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
 ]
 NOTHING_LEFT = "No candidate passes the filters."
 
 
-def candidates(terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int) -> pd.DataFrame:
-    corpora = {run.corpus for run, _ in runs}
+def candidates(
+    library: Library, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
+) -> pd.DataFrame:
+    corpora = {run.corpus: library.name_of("corpora", run.corpus.id) for run, _ in runs}
     counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
     rows = []
     for number, term in enumerate(terms):
         for run, alpha in runs:
             about = {"term": term, "method": run.name, "run": run.id, "term_count": counts[run.corpus][number]}
-            about["alpha"] = alpha if run.method.alpha else None
+            about |= {"alpha": alpha if run.method.alpha else None, "corpus": corpora[run.corpus]}
             rows += [about | row for row in _answers(run, term, filters, alpha, top)]
     columns = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
     whole = {name: pd.array(columns[name], "Int64") for name in ("rank", "candidate_count")}

@@ -18,6 +18,7 @@ from kindof.app.panels.leaderboard import leaderboard
 from kindof.app.panels.shown import Shown
 from kindof.app.panels.slides import slides
 from kindof.app.scene import Scene
+from kindof.app.wording import TOY_CORPUS
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.library import ChosenAlpha, Library
@@ -39,6 +40,8 @@ def to_html(library: Library, comparison: Comparison, sentences: bool) -> str:
         text(comparison.notes, "prose"),
         slides(scene, shown, view.pinned, view.top, charts=True, sentences=sentences),
     ]
+    if scene.is_demo:
+        panels.insert(0, text(TOY_CORPUS))
     if evaluated := scene.evaluated(shown):
         scope = Scope(view.split, scene.subset)
         figures = [leaderboard(evaluated, scope), FrequencyPanels(evaluated, scope).chart(view.more_alphas)]

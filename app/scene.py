@@ -89,9 +89,13 @@ class Scene:
         existing = {run.id: run for run in self.all_runs}
         return [existing[run_id] for run_id in dict.fromkeys(self.view.runs) if run_id in existing]
 
+    @property
+    def default_runs(self) -> list[Artifact]:
+        return [self.current[name] for name in default_columns(list(self.current))]
+
     @cached_property
     def shown(self) -> list[Shown]:
-        return self.show(self.picked or [self.current[name] for name in default_columns(list(self.current))])
+        return self.show(self.picked or self.default_runs)
 
     @cached_property
     def compared(self) -> list[Shown]:

@@ -4,6 +4,9 @@ from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Method
 from kindof.jobs.status import StageStatus
 
+CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
+TOY_CORPUS = "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark."
+
 
 def duration(seconds: float) -> str:
     if seconds < 90:
@@ -20,9 +23,6 @@ def stage_line(stage: StageStatus) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
 
 
 def download_notice(method: Method) -> str:

@@ -51,7 +51,7 @@ class FrequencyPanels:
         caption = scope_line(self.evaluated[0][1], self.scope) + " Bars are 95% intervals." * intervals
         if not self.by_term:
             left_out = "; ".join(f"{one.label} {binned.left_out:,}" for one, binned in self.results)
-            caption += f" Precision of the list down to each hypernym. Left out as never ranked: {left_out}."
+            caption += f" Precision of the list down to each hypernym. Not candidates, so left out: {left_out}."
         x = {"title": f"The {self.binned_by}'s count in the corpus", "type": "category"}
         y = {"title": f"{self.figure} (%)", "range": [-highest * 0.04, highest * 1.06 + 0.1]}
         title = f"{self.figure} by {self.binned_by} frequency"

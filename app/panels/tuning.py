@@ -11,6 +11,7 @@ from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.filters import Filters
+from kindof.engine.text.tokens import normalise
 
 _LISTED = 5
 
@@ -26,7 +27,10 @@ def tuning_card(
         panels.append(_curves(one, evaluation, scope))
     elif gold:
         panels.append(text("This run is not evaluated on the gold set yet."))
-    columns = [column(one, term, filters, _LISTED, gold) for term in terms]
+    # A test term's answers stay hidden until the test split is asked for.
+    hidden = {entry.term for entry in gold.splits["test"]} if gold and scope.split != "test" else set()
+    marked = (gold if hidden.isdisjoint({key, one.run.corpus.lemma(key)}) else None for key in map(normalise, terms))
+    columns = [column(one, term, filters, _LISTED, answers) for term, answers in zip(terms, marked, strict=True)]
     return card(one, *panels, {"kind": "shortLists", "columns": columns})
 
 

@@ -8,7 +8,7 @@ from kindof.jobs import uploads
 
 _SECTIONS = {
     data_steps.TEXT: (data_corpus.section, "description"),
-    "Add a gold set": (data_gold.section, "fact_check"),
+    data_steps.GOLD: (data_gold.section, "fact_check"),
     "Add vectors": (data_vectors.section, "scatter_plot"),
     data_steps.BUILD: (data_build.section, "construction"),
     data_steps.JOBS: (data_jobs.section, "pending_actions"),

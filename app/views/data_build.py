@@ -58,16 +58,14 @@ def _place(names: list[str], name: str) -> int | None:
 
 
 def _methods() -> list[Method]:
+    def ticked(method: Method) -> bool:
+        with st.container(gap=None):
+            wanted = st.checkbox(f"**{method.title}**", method.name in DEFAULT_METHODS)
+            st.caption(method.explanation + download_notice(method))
+        return wanted
+
     def offer(tier: str) -> list[Method]:
-        return [
-            method
-            for method in METHODS.values()
-            if method.tier == tier
-            and st.checkbox(
-                f"**{method.title}**  \n:gray[{method.explanation}{download_notice(method)}]",
-                method.name in DEFAULT_METHODS,
-            )
-        ]
+        return [method for method in METHODS.values() if method.tier == tier and ticked(method)]
 
     st.markdown(":small[Methods]")
     chosen = offer("main")

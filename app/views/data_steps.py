@@ -10,7 +10,7 @@ from kindof.engine.datasets import demo
 from kindof.jobs import recipes
 from kindof.jobs.status import JobStatus
 
-TEXT, BUILD, JOBS = "Add text", "Build", "Jobs"
+TEXT, GOLD, BUILD, JOBS = "Add text", "Add a gold set", "Build", "Jobs"
 
 
 def current(visit: Visit, jobs: Sequence[JobStatus]) -> str:
@@ -29,6 +29,7 @@ def start(visit: Visit, jobs: Sequence[recipes.Job], corpus: str = "") -> None:
         visit.workspace.queue.submit(job.title, job.stages)
     if corpus:
         st.session_state["data corpus"] = corpus
+    visit.view.update({"runs": [], "gold": ""})  # so that the other pages show what these jobs make
     turn_to(JOBS)
     st.rerun()
 

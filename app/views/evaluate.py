@@ -28,7 +28,7 @@ def page(visit: Visit) -> None:
     if visit.gold is None:
         st.info("Metrics need a gold set: terms with known hypernyms.")
         pickers.data(visit)
-        guidance.to_data("Add a gold set")
+        guidance.to_gold()
         return
     with pickers.toolbar():
         pickers.choice(view, "section", "Section", _SECTIONS, bin=-1)

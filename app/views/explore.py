@@ -69,7 +69,10 @@ def _toolbar(visit: Visit, shown: list[Shown]) -> None:
         pickers.link(visit, shown)
         if not view.reverse:
             runs, filters, top = [(one.run, one.alpha) for one in shown], visit.filters, view.top
-            made = lambda: exports.to_csv(frames.candidates([term], runs, filters, top)).encode("utf-8-sig")  # noqa: E731
+
+            def made() -> bytes:
+                return exports.to_csv(frames.candidates(visit.library, [term], runs, filters, top)).encode("utf-8-sig")
+
             st.download_button("CSV", made, "kindof-candidates.csv", "text/csv", icon=":material/download:")
 
 

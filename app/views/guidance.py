@@ -2,21 +2,26 @@
 
 import streamlit as st
 
-from kindof.app.views import pickers
+from kindof.app.views import data_steps, pickers
 from kindof.app.visit import Visit
+from kindof.app.wording import TOY_CORPUS
 
 
-def to_data(label: str) -> None:
-    st.page_link(st.session_state["pages"]["Data"], label=label, icon=":material/arrow_forward:")
+def to_data(label: str, section: str) -> None:
+    if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
+        data_steps.turn_to(section)
+        st.switch_page(st.session_state["pages"]["Data"])
+
+
+def to_gold() -> None:
+    to_data("Add a gold set", data_steps.GOLD)
 
 
 def demo_notice(visit: Visit) -> None:
     if visit.is_demo:
         with pickers.toolbar():
-            st.caption(
-                "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark.", width="content"
-            )
-            to_data("Use your own text")
+            st.caption(TOY_CORPUS, width="content")
+            to_data("Use your own text", data_steps.TEXT)
 
 
 def has_runs(visit: Visit) -> bool:
@@ -28,7 +33,7 @@ def has_runs(visit: Visit) -> bool:
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
     else:
         st.info("Nothing is built yet. kindof learns from your own text: add some, build, and this page fills in.")
-        to_data("Build on this corpus" if visit.corpus else "Add your text")
+        to_data(*(("Build on this corpus", data_steps.BUILD) if visit.corpus else ("Add your text", data_steps.TEXT)))
     demo_notice(visit)
     pickers.data(visit)
     return False

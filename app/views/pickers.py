@@ -1,5 +1,6 @@
 """Controls that several pages share. Each reads and writes fields of the view."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urlencode
@@ -76,15 +77,21 @@ def runs(visit: Visit, shown: list[Shown]) -> None:
 
 
 def run_notices(visit: Visit) -> None:
-    """Say so if a link's runs are gone, or are no longer the latest."""
-    if missing := len(set(visit.view.runs)) - len(visit.picked):
-        st.warning(f"Deleted since this view was made: {missing} of its runs.")
-    elif visit.picked and max(run.created for run in visit.picked) < max(
-        (r.created for r in visit.current.values()), default=0
+    """Say so if what a view names is gone, or is no longer the latest."""
+    view, picked = visit.view, {run.id for run in visit.picked}
+    if visit.corpus and view.corpus not in (
+        "",
+        visit.corpus.id,
+        name := visit.library.name_of("corpora", visit.corpus.id),
     ):
-        latest = {run.id for run in visit.current.values()}
-        if not latest.issuperset(run.id for run in visit.picked):
-            st.button("Newer runs exist. Show the latest", type="tertiary", on_click=_follow_latest, args=(visit.view,))
+        st.warning(escaped(f"This view's corpus is not in the workspace. Showing {name} instead."))
+    missing = len(set(view.runs) - picked)
+    if missing:
+        st.warning(f"Deleted since this view was made: {missing} of its runs.")
+    newest = max((run.created for run in visit.picked), default=math.inf)
+    if missing or any(run.created > newest for run in visit.default_runs):
+        label = "Show the latest runs" if missing else "Newer runs exist. Show the latest"
+        st.button(label, type="tertiary", on_click=_follow_latest, args=(view,))
 
 
 def filters(visit: Visit) -> None:

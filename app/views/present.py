@@ -16,14 +16,16 @@ _PRESENTED = 10  # candidates; more would not fit a screen in large type
 
 
 def page(visit: Visit) -> None:
+    saved = comparisons.saved(visit.library)
     if not guidance.has_runs(visit):
+        for comparison in saved.values():  # their runs are gone, but notes are the user's own work
+            st.expander(escaped(f"Notes of “{comparison.name}”")).text(comparison.notes)
         return
     view, terms, shown = visit.view, comparisons.terms_of(visit), visit.loaded()
     if view.presenting:
         deck = slides(visit, shown, terms, min(view.top, _PRESENTED)) | {"exit": {"set": {"presenting": False}}}
         components.draw_board("presentation", visit, shown, [deck], interactive=False)
         return
-    saved = comparisons.saved(visit.library)
     side, main = st.columns([1, 3], gap="medium")
     with side:
         _saved_ones(visit, saved)
@@ -44,7 +46,10 @@ def page(visit: Visit) -> None:
 def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
     def switch() -> None:
         name = st.session_state["open comparison"]
-        st.session_state["view"] = saved[name].view if name else replace(visit.view, comparison="")
+        if not visit.view.comparison:
+            st.session_state["unsaved view"] = visit.view
+        unsaved = st.session_state.get("unsaved view") or replace(visit.view, comparison="")
+        st.session_state["view"] = saved[name].view if name else unsaved
 
     if saved:
         st.session_state["open comparison"] = visit.view.comparison if visit.view.comparison in saved else ""
@@ -60,7 +65,7 @@ def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Compar
     current = comparisons.from_scene(visit, name, notes)
     with pickers.toolbar():
         updating = opened is not None and name == opened.name
-        pressed = st.button("Save changes" if updating else "Save", icon=":material/save:")
+        pressed = st.button("Save changes" if updating else "Save", icon=":material/save:", key="save comparison")
         if opened:
             with st.popover("Delete", key=f"delete {key}"):
                 st.caption(escaped(f"Delete “{key}” and its notes? Its runs stay."))
@@ -74,7 +79,7 @@ def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Compar
         else:
             for field in ("name", "notes"):
                 st.session_state.pop(f"{field} of {key}", None)
-            visit.view.comparison = name
+            visit.view.update({"comparison": name, "corpus": current.view.corpus, "runs": current.view.runs})
             st.rerun()
     return current
 

@@ -23,11 +23,15 @@ def page(visit: Visit) -> None:
         pickers.runs(visit, visit.shown)
         pickers.filters(visit)
     typed, uploaded = st.columns(2)
-    pasted = typed.text_area("Paste terms, one a line", key="pasted terms", height=130, persist_state="session")
     with uploaded:
         file = st.file_uploader("Or upload a list: text, CSV, Excel or SemEval's terms file", key="terms file")
-        encoding, sheet = pickers.reading("terms", file)
-    terms = given_files.terms(file, encoding, sheet) if file else given_files.pasted_terms(pasted)
+        reading = pickers.reading("terms", file)
+    # An upload fills the box, which outlasts a visit to another page and can be edited.
+    if file and st.session_state.get("terms read") != (file.file_id, reading):
+        st.session_state["pasted terms"] = "\n".join(given_files.terms(file, *reading))
+        st.session_state["terms read"] = (file.file_id, reading)
+    pasted = typed.text_area("Paste terms, one a line", key="pasted terms", height=130, persist_state="session")
+    terms = given_files.pasted_terms(pasted)
     if not st.button("Find candidates", type="primary") and not terms:
         return
     if not terms:
@@ -43,7 +47,7 @@ def page(visit: Visit) -> None:
             save(
                 components.escaped(f"SemEval: {one.label}"),
                 lines,
-                f"kindof-{one.run.method.name}.txt",
+                f"kindof-{one.run.method.name}-{one.run.id[:4]}.txt",
                 key=f"save {one.run.id}",
             )
     components.draw_board("term list", visit, visit.shown, [sliders(visit.shown), term_table(visit.shown, frame)])
@@ -58,7 +62,7 @@ def _candidates(visit: Visit, terms: list[str]) -> pd.DataFrame:
         parts = []
         for start in () if key in kept else range(0, len(distinct), _BATCH):
             bar.progress(start / len(distinct), components.escaped(f"{one.label}: {counted(len(distinct), 'term')}"))
-            parts.append(frames.candidates(distinct[start : start + _BATCH], [key[:2]], *key[2:4]))
+            parts.append(frames.candidates(visit.library, distinct[start : start + _BATCH], [key[:2]], *key[2:4]))
         answers[key] = pd.concat(parts) if parts else kept[key]
     bar.empty()
     st.session_state["term list answers"] = answers

@@ -29,7 +29,7 @@ def page(visit: Visit) -> None:
         pickers.link(visit, visit.shown)
     if gold is None:
         st.info("With a gold set, this page would also show MAP, MRR and P@k against α, and mark the best α.")
-        guidance.to_data("Add a gold set")
+        guidance.to_gold()
     elif view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
     shown = [one for one in visit.loaded() if one.home]

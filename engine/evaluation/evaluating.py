@@ -24,7 +24,7 @@ def gold_filters(gold: Gold) -> Filters:
 
 def evaluation_spec(run_id: str, gold: Gold, filters: Filters) -> Spec:
     settings = asdict(replace(filters, allowed=None)) | {"allowed": filters.allowed is not None}
-    return Spec("evaluations", "official", 3, {"run": run_id, "gold": gold.id}, settings)
+    return Spec("evaluations", "official", 4, {"run": run_id, "gold": gold.id}, settings)
 
 
 def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, report: Report) -> Artifact:
@@ -57,6 +57,10 @@ def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, repo
                 "term_id": numbers.repeat([len(entry.hypernyms) for entry in entries]),
                 "hypernym": hypernyms,
                 "count": run.corpus.count(hypernyms),
+                # An imported system could have offered anything, so all that it does not list is a miss.
+                "is_candidate": [
+                    run.method.tier == "imported" or name in run.pool(filters).index for name in hypernyms
+                ],
                 "ranks": np.concatenate(ranks),
                 "precisions": np.concatenate([precisions_at_ranks(term_ranks) for term_ranks in ranks]),
             }

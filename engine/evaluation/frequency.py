@@ -50,7 +50,7 @@ class Binned:
     members: NDArray[Any]  # hypernyms or terms
     counts: Ints  # of each member in the corpus
     values: Floats  # (members, alphas), in percent
-    left_out: int = 0  # hypernyms that the run never ranks
+    left_out: int = 0  # hypernyms that the corpus or the run's candidates lack
 
     @cached_property
     def groups(self) -> list[Ints]:
@@ -89,8 +89,8 @@ def _hypernym_precision(evaluation: Evaluation, scope: Scope, bins: Bins) -> Bin
     pairs = evaluation.hypernyms
     chosen = evaluation.rows(scope)[pairs["term_id"]]
     names, first, group = np.unique(pairs["hypernym"][chosen], return_index=True, return_inverse=True)
-    ranked = np.bincount(group, pairs["ranks"][chosen, 0] > 0) > 0
+    ranked = (pairs["is_candidate"] & (pairs["count"] > 0))[chosen][first]
     sums = np.zeros((len(names), len(evaluation.alphas)))
-    np.add.at(sums, group, np.nan_to_num(pairs["precisions"][chosen]))  # zero where a term went unanswered
+    np.add.at(sums, group, np.nan_to_num(pairs["precisions"][chosen]))  # zero where it was not listed
     precisions = 100 * sums / np.bincount(group)[:, None]
     return Binned(bins, names[ranked], pairs["count"][chosen][first][ranked], precisions[ranked], int((~ranked).sum()))

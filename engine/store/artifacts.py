@@ -131,6 +131,8 @@ class Store:
                 shutil.rmtree(scratch if name.startswith("import-") else draft.folder, ignore_errors=True)
                 raise
             shutil.rmtree(scratch)
+        if name.startswith("import-"):  # nothing will ask for this name again
+            Path(self._lock(name).lock_file).unlink(missing_ok=True)
 
     def _clear_abandoned_imports(self) -> None:
         for scratch in (self.root / "unfinished").glob("import-*/"):

@@ -215,3 +215,12 @@ def test_learned_is_the_fourth_column_and_a_blends_weights_can_be_changed(page, 
     page.get_by_role("slider", name="Head words").press("Home")
     expect(page.get_by_role("region", name="What carried it in Blend")).not_to_contain_text("Head words")
     expect_lists(page, everything.query("yellow bus", "farm", "blend", filters=Filters(weights=(("head-words", 0),))))
+
+
+def test_the_back_button_returns_to_the_previous_term(page, site, built):
+    page.goto(site)
+    for term in ("cat", "plum"):
+        search(page, term)
+        page.wait_for_url(re.compile(f"runs=.*term={term}"))
+    page.go_back()
+    expect_lists(page, built.query("cat", "farm"))

@@ -20,11 +20,20 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     card.get_by_role("button", name="Use this α").click()
     expect(card.locator(".badge")).to_have_text("saved")
     assert workspace.query("plum", "farm", "lm-measure")["alpha"][0] == 1
+    expect(card.locator(".gold")).to_have_count(1)
     page.get_by_text("Show the test split").click()
     expect(page.get_by_role("alert")).to_contain_text("test split")
     expect(card.locator("td").first).to_have_text(figure("test"))
     card.get_by_role("button", name="Forget").click()
     expect(card.locator(".badge")).to_have_text("tuned")
+
+
+def test_tuning_hides_a_test_terms_answers_until_the_test_split_is_asked_for(page, site):
+    page.goto(f'{site}/tune?pinned=["cat"]')
+    expect(page.locator(".word")).to_have_count(10)
+    expect(page.locator(".gold")).to_have_count(0)
+    page.get_by_text("Show the test split").click()
+    expect(page.locator(".gold").first).to_be_visible()
 
 
 def test_tuning_works_on_pinned_terms_without_a_gold_set(page, site):

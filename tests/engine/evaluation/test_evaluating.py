@@ -27,10 +27,11 @@ def test_stored_metrics_are_those_of_the_lists_that_a_query_gives(built, gold, m
 
 def test_alpha_is_tuned_on_the_validation_split_alone(workspace, tmp_path):
     # Only a high α lifts a rare sibling above the frequent hypernym, so the two splits want opposite things.
-    rare_first = answers(workspace, "plum", "lm-measure", 1.0)[0]
-    assert rare_first != "fruit"
-    (tmp_path / "general.tsv").write_text("plum\tfruit\n")
-    (tmp_path / "specific.tsv").write_text(f"plum\t{rare_first}\n")
+    terms = ("plum", "pear", "cat", "wolf", "axe", "drill", "van", "tram")
+    leaders = {term: [answers(workspace, term, "lm-measure", alpha)[0] for alpha in (-1.0, 1.0)] for term in terms}
+    term, (frequent, rare) = next((term, pair) for term, pair in leaders.items() if pair[0] != pair[1])
+    (tmp_path / "general.tsv").write_text(f"{term}\t{frequent}\n")
+    (tmp_path / "specific.tsv").write_text(f"{term}\t{rare}\n")
     for wins, loses in (("general", "specific"), ("specific", "general")):
         workspace.add_gold(wins, validation=tmp_path / f"{wins}.tsv", test=tmp_path / f"{loses}.tsv")
         assert workspace.evaluate("farm", wins, "lm-measure", split="validation")["MAP"][0] == 100
