@@ -1,6 +1,7 @@
 """The `kindof` command. Each command imports what it needs, so that `--help` is instant."""
 
 import json
+import os
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -49,17 +50,21 @@ def _open(workspace: Path | None) -> "Workspace":
 @cli.command()
 def demo(port: Port = None, browser: bool = True, workspace: Folder = None) -> None:
     """Build the demo in the background and open the dashboard."""
-    from kindof.app import server
-
-    server.serve(_open(workspace), port, browser, demo=True)
+    _serve(workspace, port, browser, demo=True)
 
 
 @cli.command()
 def serve(port: Port = None, browser: bool = True, workspace: Folder = None) -> None:
     """Open the dashboard, on this machine only."""
+    _serve(workspace, port, browser, demo=False)
+
+
+def _serve(workspace: Path | None, port: int | None, browser: bool, demo: bool) -> None:
+    # numpy's threads spin long after each small product, at other visitors' cost. This must precede its import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from kindof.app import server
 
-    server.serve(_open(workspace), port, browser, demo=False)
+    server.serve(_open(workspace), port, browser, demo)
 
 
 @corpus_commands.command("add")

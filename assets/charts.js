@@ -22,7 +22,7 @@ function chartPanel(board, panel) {
   };
   // Drawing waits until the next frame has been painted, so that a chart never holds up a list.
   const draw = () => {
-    if (!due) requestAnimationFrame(() => setTimeout(plot));
+    if (!due) requestAnimationFrame(() => setTimeout(plot, node.data ? 0 : (panel.delay ?? 0)));
     due = true;
   };
   for (const trace of data.filter((trace) => trace.meta?.frames)) {

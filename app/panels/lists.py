@@ -97,7 +97,8 @@ def _rank_chart(one: Shown, listed: Column) -> Panel:
             )
     y = {"title": "Rank", "range": [orders.shape[1] + 0.4, 0.3], "dtick": 1, "showgrid": False, "zeroline": False}
     title = f"{one.label}: rank against α"
-    return alpha_chart(one, title, "", traces, y, annotations=labels, showlegend=False, height=330)
+    # Drawn after a pause, in milliseconds: the lists above are what a reader waits for, and may be replaced at once.
+    return alpha_chart(one, title, "", traces, y, annotations=labels, showlegend=False, height=330) | {"delay": 700}
 
 
 def _carriers(ranking: Ranking, name: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from kindof.engine.arrays import Floats
+from kindof.engine.models.hardware import Hardware
 
 SCALE = 10
 _FILE = "networks.safetensors"
@@ -33,14 +34,15 @@ class SDSN(nn.Module):
         terms, candidates = (nn.functional.dropout(x, self.dropout, self.training) for x in (terms, candidates))
         term = self.term_mapping(terms * self.candidate_gate(candidates).sigmoid()).tanh()
         candidate = self.candidate_mapping(candidates * self.term_gate(terms).sigmoid()).tanh()
-        logits: Tensor = self.slope * self.output(self.hidden(term * candidate).tanh()).squeeze(-1).float()
+        logits: Tensor = self.slope * self.output(self.hidden(term * candidate).tanh().float()).squeeze(-1).float()
         return logits
 
     @torch.no_grad()
     def grade(self, terms: Floats, candidates: Floats) -> Floats:
         """Grades from 0 to 10 of one term for many candidates, or of many terms for one candidate."""
         one, many = (terms, candidates) if terms.ndim == 1 else (candidates, terms)
-        single, blocks = torch.tensor(one)[None], torch.tensor(many).split(_BLOCK)
+        dtype = self.hidden.weight.dtype
+        single, blocks = torch.tensor(one, dtype=dtype)[None], torch.tensor(many, dtype=dtype).split(_BLOCK)
         logits = torch.cat([self(single, block) if terms.ndim == 1 else self(block, single) for block in blocks])
         grades: Floats = (SCALE * logits.sigmoid()).numpy().astype(np.float32)
         return grades
@@ -56,4 +58,7 @@ def load_networks(folder: Path) -> list[SDSN]:
     count = sum(name.endswith(".slope") for name in weights)
     networks = [SDSN(dim, mapping_dim, len(weights["0.hidden.bias"])).eval() for _ in range(count)]
     nn.ModuleList(networks).load_state_dict(weights)
+    # bf16 halves the time of a query. The output layer stays in fp32, since coarse grades would tie.
+    for layer in (layer for network in networks for layer in network.children() if layer is not network.output):
+        layer.to(Hardware.choose("cpu").dtype)
     return networks

@@ -4,6 +4,7 @@ Usage: python tests/benchmarks/dashboard.py WORKSPACE CORPUS
 Times are taken inside the page, from the key or click to the frame that shows the result.
 """
 
+import json
 import random
 import statistics
 import sys
@@ -12,6 +13,7 @@ import time
 from demo_launch import browser_and_server
 
 from kindof.app.api import Workspace
+from kindof.engine.methods import DEFAULT_METHODS
 
 VISITORS = 10
 HELPERS = """
@@ -57,7 +59,7 @@ PAGES = {
     "Tune": ".short .word",
     "Evaluate": '[aria-label="Leaderboard"]',
     "Present": ".slides .word",
-    "Data": '[class*="st-key-data"] input, [data-testid="stFileUploader"]',
+    "Data": '[data-testid="stCheckbox"]',
     "Explore": ".lists .follow",
 }
 
@@ -69,31 +71,41 @@ def show(name, milliseconds):
 def main(folder, corpus_name):
     library = Workspace(folder).library
     corpus = library.corpus(library.resolve("corpora", corpus_name))
+    current = library.current_runs(corpus.id, library.current_gold(corpus.id))
+    three = [current[name].id for name in DEFAULT_METHODS]
     terms = [word for word in corpus.words[200:8000] if word.isalpha() and len(word) > 5]
     random.Random(0).shuffle(terms)
     with browser_and_server() as (browser, serving), serving("serve", "--workspace", folder) as url:
 
-        def visit():
+        def visit(runs):
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.add_init_script(HELPERS)
             started = time.perf_counter()
-            page.goto(f"{url}/?corpus={corpus.id}")
+            page.goto(f"{url}/?corpus={corpus.id}" + f"&runs={json.dumps(runs)}" * bool(runs))
             page.locator(".search input").wait_for()
             seconds = time.perf_counter() - started
             page.locator(".column ol").nth(2).wait_for(timeout=120_000)
             page.get_by_text("Loading…").first.wait_for(state="detached", timeout=120_000)
             return page, seconds * 1000
 
-        page, cold = visit()
+        page, cold = visit([run.id for run in current.values()])
+        page.close()
+        show(f"first paint, while the server loads {len(current)} runs", [cold])
+        page, _ = visit([])
         page.wait_for_timeout(3000)
-        show("first paint, while the server loads its models", [cold])
+        show(
+            "a new term, default columns",
+            [page.wait_for_timeout(400) or page.evaluate("ask", terms.pop()) for _ in range(15)],
+        )
+        page.close()
+        page, _ = visit(three)
         new_terms, evidence = [], []
         for _ in range(15):
             new_terms.append(page.evaluate("ask", terms.pop()))
             page.wait_for_timeout(400)
             evidence.append(page.evaluate(EVIDENCE))
             page.wait_for_timeout(200)
-        show("a new term's columns", new_terms)
+        show("a new term, three columns", new_terms)
         show("evidence", evidence)
         page.keyboard.press("Escape")
         page.wait_for_timeout(1000)
@@ -101,16 +113,17 @@ def main(folder, corpus_name):
         show("a step of α, offline", page.evaluate(ALPHA_STEPS))
         page.close()
 
-        page, warm = visit()
+        page, warm = visit([])
         switches = {
             title: page.wait_for_timeout(800) or page.evaluate(SWITCH, [title, ready]) for title, ready in PAGES.items()
         }
         show(f"a page switch (slowest: {max(switches, key=switches.get)})", list(switches.values()))
-        pages, paints = zip((page, warm), *(visit() for _ in range(VISITORS - 1)), strict=True)
-        show("first paint", paints)
+        page.close()
+        pages, paints = zip(*(visit(three) for _ in range(VISITORS)), strict=True)
+        show("first paint", [warm, *paints])
         times = []
         for _ in range(3):
-            page.wait_for_timeout(2000)
+            pages[0].wait_for_timeout(2000)
             moment = time.time() * 1000 + 500
             for visitor in pages:
                 visitor.evaluate(ASK_AT, [terms.pop(), moment])

@@ -182,7 +182,8 @@ def test_a_pair_is_graded_both_ways(page, site, runs):
     page.goto(f"{site}/pair?term=cat")
     page.get_by_role("textbox", name="Hypernym").fill("animal")
     page.keyboard.press("Enter")
-    grades = [runs["sdsn"].scorer.score_pair(*pair) for pair in (("cat", "animal"), ("animal", "cat"))]
+    run = runs["sdsn"]
+    grades = [run.score(term).raw[run.candidates.rows[other]] for term, other in (("cat", "animal"), ("animal", "cat"))]
     expect(page.locator(".gauge b")).to_have_text([f"{grade:.1f}" for grade in grades])
 
 
