@@ -44,7 +44,8 @@ function slidesPanel(board, panel) {
   const position = el("span.note");
   const tools = [step("‹", "Previous term", -1), position, step("›", "Next term", 1), panel.exit && el("button.quiet", { onclick: leave }, "Leave")];
   const parts = [!panel.exit && el("nav", {}, tabs), el("header", {}, heading, el("span.tools", {}, tools)), stage];
-  const fit = `--fit: ${100 / (panel.rows * 1.6 + 14)}vh`; // the type is as large as lets a whole list fit
+  // The type is as large as lets all the lists fit.
+  const fit = `--fit: ${100 / (panel.rows * 1.6 + 16)}vh; --columns: ${Math.max(Object.keys(board.runs).length, 2)}`;
   const node = el(panel.exit ? "div.slides.stack.presenting" : "div.slides.stack", { style: fit }, parts);
   let drawn;
   const go = (wanted) => {

@@ -12,7 +12,7 @@ from kindof.engine.text.stand_ins import THIN_EVIDENCE
 
 NAME = "wordnet-demo"  # of the corpus and of the gold set
 METHODS = ("lm-measure", "clogp", "sdsn", "blend-corpus")  # none of them downloads a model
-EXAMPLES = ("sparrow", "copper", "beetle", "truck", "shirt", "trout")
+EXAMPLES = ("copper", "shirt", "truck", "beetle", "trout")
 ALPHA_EXAMPLE = "trout"  # its top five change as soon as α moves
 _EVERYDAY = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
 _TERMS = 500

@@ -139,7 +139,8 @@ class LowRankMeasure(Scorer):
         return positions, differences, total
 
     def prepare(self) -> None:
-        self._reader.at(np.zeros(1, np.int64))
+        # A whole explanation, so that the tokens and the sentences are read from disk too.
+        self.explain(self.loading.candidates.candidate[0], 0)
 
     def _blanked(self, term: str) -> int:
         """The row, among the terms, of the word or phrase whose blanks stand for this one."""

@@ -68,6 +68,15 @@ def show(name, milliseconds):
     print(f"{name}: median {statistics.median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms", flush=True)
 
 
+def crowd(pages, terms, spread):
+    """Each visitor asks once, at a random moment within `spread` milliseconds."""
+    pages[0].wait_for_timeout(3000)
+    moment = time.time() * 1000 + 500
+    for page in pages:
+        page.evaluate(ASK_AT, [terms.pop(), moment + random.uniform(0, spread)])
+    return [page.evaluate("window.asked") for page in pages]
+
+
 def main(folder, corpus_name):
     library = Workspace(folder).library
     corpus = library.corpus(library.resolve("corpora", corpus_name))
@@ -121,14 +130,9 @@ def main(folder, corpus_name):
         page.close()
         pages, paints = zip(*(visit(three) for _ in range(VISITORS)), strict=True)
         show("first paint", [warm, *paints])
-        times = []
-        for _ in range(3):
-            pages[0].wait_for_timeout(2000)
-            moment = time.time() * 1000 + 500
-            for visitor in pages:
-                visitor.evaluate(ASK_AT, [terms.pop(), moment])
-            times += [visitor.evaluate("window.asked") for visitor in pages]
-        show(f"a new term for each of {VISITORS} visitors at the same instant", times)
+        for spread in (0, 3000):
+            times = crowd(pages, terms, spread) + crowd(pages, terms, spread)
+            show(f"a new term for each of {VISITORS} visitors, within {spread} ms", times)
 
 
 if __name__ == "__main__":
