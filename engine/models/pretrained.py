@@ -54,7 +54,7 @@ def _download(name: str, report: Report) -> Path:
         return Path(snapshot_download(name, allow_patterns=_FILES))
     except Exception as error:  # the hub's client raises its own errors, and those of its HTTP library
         raise KindofError(
-            f"{name} is no folder, and could not be downloaded from the Hugging Face hub ({type(error).__name__}). "
+            f"{name} is no folder, and could not be downloaded from the Hugging Face hub. "
             "Check the name and the connection, or give a folder that holds the model. Other methods need no hub."
         ) from error
 
