@@ -11,6 +11,7 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     page.goto(f'{serve(workspace.path)}/tune?pinned=["plum"]')
     card = page.locator('.card[data-method="lm-measure"]')
     expect(card.locator(".word")).to_have_count(5)
+    expect(card.locator(".gold .word")).to_have_text(["fruit"])
     drag(card.get_by_role("slider"), 1)
     expect(card.locator("td").first).to_have_text(figure("validation"))
     expect(card.locator(".word")).to_have_text(
@@ -20,7 +21,6 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     card.get_by_role("button", name="Use this α").click()
     expect(card.locator(".badge")).to_have_text("saved")
     assert workspace.query("plum", "farm", "lm-measure")["alpha"][0] == 1
-    expect(card.locator(".gold")).to_have_count(1)
     page.get_by_text("Show the test split").click()
     expect(page.get_by_role("alert")).to_contain_text("test split")
     expect(card.locator("td").first).to_have_text(figure("test"))
