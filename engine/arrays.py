@@ -1,4 +1,4 @@
-"""Short names for array types."""
+"""Short names for array types, and the one way to snap a value to a grid."""
 
 from typing import Any
 
@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+
+
+def nearest(grid: Floats, value: float) -> int:
+    """The place in `grid` that is closest to `value`."""
+    return int(np.abs(grid - value).argmin())

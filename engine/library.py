@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from kindof.engine.arrays import nearest
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
@@ -160,7 +161,7 @@ class Library:
             self.catalog.remove("alphas", run.id)
         else:
             grid = run.method.alpha.grid
-            self.catalog.put("alphas", run.id, float(grid[abs(grid - alpha).argmin()]))
+            self.catalog.put("alphas", run.id, float(grid[nearest(grid, alpha)]))
 
     def _evaluation_artifact(self, run_id: str, gold_id: str, filters: Filters | None) -> Artifact | None:
         gold = self.gold(gold_id)

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.datasets.gold_files import LONGEST_TERM
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.filters import NO_FILTERS, Filters
 from kindof.engine.runs import Run
 from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
 
-MAX_TERM_LENGTH = 300
 _ROUNDING = 1e-4  # more than float32 arithmetic can move a score
 
 
@@ -127,6 +127,6 @@ class Ranking:
 
 def canonical(term: str, run: Run, filters: Filters) -> str:
     """The string that is scored for what a user typed."""
-    if len(term) > MAX_TERM_LENGTH:
-        raise UnanswerableError(f"A term can have at most {MAX_TERM_LENGTH} characters.")
+    if len(term) > LONGEST_TERM:
+        raise UnanswerableError(f"A term can have at most {LONGEST_TERM} characters.")
     return run.corpus.lemma(normalise(term)) if filters.merge_inflections else normalise(term)

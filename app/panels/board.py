@@ -6,6 +6,7 @@ sends back: "set" holds fields of the view, and "page" names a page to go to.
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -77,7 +78,7 @@ def term_link(term: str, candidate: str = "") -> Cell:
 
 
 def number(value: float, digits: int = 2, sign: str = "") -> str:
-    return "" if value != value else f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
+    return "" if math.isnan(value) else f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
 
 
 def _describe(one: Shown) -> dict[str, Any]:

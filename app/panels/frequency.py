@@ -131,6 +131,7 @@ class FrequencyPanels:
 def _bin_cells(one: Shown, binned: Binned, place: int) -> list[Cell]:
     steps = zip(binned.means[:, place].tolist(), *binned.intervals[:, :, place].tolist(), strict=True)
     texts = (
-        number(mean, 1) + (f" ({number(low, 0)}–{number(high, 0)})" if low == low else "") for mean, low, high in steps
+        number(mean, 1) + (f" ({number(low, 0)}–{number(high, 0)})" if not np.isnan(low) else "")
+        for mean, low, high in steps
     )
     return [following(one, texts), f"{len(binned.groups[place]):,}"]

@@ -1,5 +1,6 @@
 """One term and one candidate: where the candidate stands under each run, and why."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -108,7 +109,7 @@ def _standing_cells(one: Shown, term: str, candidate: str, filters: Filters) -> 
         _, found = _look_up(one, term, candidate, filters)
     except KindofError as error:
         return ["", "", "", f"No answer for “{term}”. {error}"]
-    scored = one.home and found.raw == found.raw
+    scored = one.home and not math.isnan(found.raw)
     return [
         number(found.raw),
         following(one, (number(value, sign="+") for value in found.adjustments.tolist())) if scored else "",
@@ -124,4 +125,4 @@ def _grade(one: Shown, term: str, candidate: str, filters: Filters) -> list[Pane
         raw = _look_up(one, term, candidate, filters)[1].raw
     except KindofError:
         return []
-    return [{"kind": "gauge", "run": one.run.id, "value": raw}] if raw == raw else []
+    return [{"kind": "gauge", "run": one.run.id, "value": raw}] if not math.isnan(raw) else []

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.app.frames import changed_settings
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Floats, nearest
 from kindof.engine.library import ChosenAlpha, Library
 from kindof.engine.methods import METHODS
 from kindof.engine.runs import Run, run_name
@@ -52,7 +52,7 @@ class Shown:
         return float(self.grid[self.step()])
 
     def step(self, alpha: float | None = None) -> int:
-        return int(np.abs(self.grid - (self.wanted_alpha if alpha is None else alpha)).argmin())
+        return nearest(self.grid, self.wanted_alpha if alpha is None else alpha)
 
 
 def show(

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from kindof.engine.arrays import Floats, Ints
+from kindof.engine.arrays import Floats, Ints, nearest
 from kindof.engine.datasets.gold import SPLITS, Gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.errors import UnanswerableError
@@ -91,4 +91,4 @@ def _tune(run: Run, gold: Gold, alphas: Floats, metrics: Floats) -> float | None
     rows = [row for row, entry in enumerate(validation) if entry.kind == "concept"] or list(range(len(validation)))
     curve = metrics[rows, :, METRICS.index("MAP")].mean(axis=0).round(9)
     best = alphas[curve == curve.max()]
-    return float(best[np.abs(best - run.method.alpha.default).argmin()])
+    return float(best[nearest(best, run.method.alpha.default)])

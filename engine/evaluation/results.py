@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from kindof.engine.arrays import Bools, Floats
+from kindof.engine.arrays import Bools, Floats, nearest
 from kindof.engine.datasets.gold import SPLITS, Split
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import METRICS, term_metrics
@@ -42,7 +42,7 @@ class Evaluation:
 
     def step(self, alpha: float) -> int:
         """The step of the grid nearest to α."""
-        return int(np.abs(self.alphas - alpha).argmin())
+        return nearest(self.alphas, alpha)
 
     def rows(self, scope: Scope) -> Bools:
         rows: Bools = (self.terms["split"] == scope.split) & np.isin(self.terms["kind"], KINDS[scope.only])

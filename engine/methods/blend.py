@@ -46,11 +46,6 @@ def learnt_through(inputs: dict[str, Input], *own: Source) -> tuple[Source, ...]
     return tuple(source for source in _SOURCES if source in used)
 
 
-def gathered_evidence(inputs: dict[str, Input], term: str, candidate: str, order: list[str]) -> Evidence | None:
-    """That of the first run in `order` that has any."""
-    return next(filter(None, (inputs[name].explain(term, candidate) for name in order)), None)
-
-
 def fit(fitting: Fitting) -> Fitted:
     names = (name for run in fitting.inputs.values() for name in run.names())
     fitting.tables.append("candidates", Candidates.of(fitting.corpus, names).columns())
@@ -76,10 +71,12 @@ class Fusion(Scorer):
         return Scores(parts.total(len(self._rows), {}), term, parts=parts)
 
     def explain(self, term: str, row: int) -> Evidence | None:
+        """The evidence of the method that gave it most, among those that have any."""
         parts = self.score(term).parts
         shares = parts.of(row, {}) if parts else {}
         order = sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
-        return gathered_evidence(self.loading.inputs, term, self.loading.candidates.candidate[row], order)
+        candidate = self.loading.candidates.candidate[row]
+        return next(filter(None, (self.loading.inputs[name].explain(term, candidate) for name in order)), None)
 
 
 def _blend(name: str, title: str, explanation: str, needs: tuple[str, ...], sources: int) -> Method:

@@ -12,7 +12,7 @@ import numpy as np
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.wordnet import parts_of_speech
-from kindof.engine.errors import KindofError, UnanswerableError
+from kindof.engine.errors import KindofError
 from kindof.engine.filters import stop_words
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.models import pretrained
@@ -23,7 +23,7 @@ from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
 from kindof.engine.text.morphology import WordClass
-from kindof.engine.text.tokens import is_word
+from kindof.engine.text.stand_ins import require_words
 
 _PROMPTS = (
     "{term} is a type of {mask}.",
@@ -148,8 +148,7 @@ class Prompter(Scorer):
         self._known = {term: (rows, scores) for term, rows, scores in zip(*answers.values(), strict=True)}
 
     def score(self, term: str) -> Scores:
-        if not any(map(is_word, term.split())):
-            raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+        require_words(term.split())
         rows, scores = self._known.get(term) or self._filler.answers([term])[0]
         raw = np.full(len(self.loading.candidates), np.nan, np.float32)
         raw[rows] = scores

@@ -11,7 +11,7 @@ import numpy as np
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.labels import Labels
-from kindof.engine.errors import KindofError, UnanswerableError
+from kindof.engine.errors import KindofError
 from kindof.engine.methods import blend
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.methods.learned_features import Signals, shortlist
@@ -20,7 +20,7 @@ from kindof.engine.models.transfer import Transfer
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text.tokens import is_word
+from kindof.engine.text.stand_ins import require_words
 
 _RANKERS = "rankers.safetensors"
 _FEWEST_TERMS = 10
@@ -106,8 +106,7 @@ class Ranker(Scorer):
             run.load()
 
     def score(self, term: str) -> Scores:
-        if not any(map(is_word, term.split())):
-            raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+        require_words(term.split())
         fold = self._fold_of.get(self.corpus.lemma(term), 0)
         names, features = shortlist(Signals.of(term, self._vector(term), self.loading.inputs), self._transfers[fold])
         raw = np.full(len(self._rows), np.nan, np.float32)

@@ -1,5 +1,7 @@
 """Which word of the corpus stands for a term, in methods that score single words."""
 
+from collections.abc import Iterable
+
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.tokens import is_word, tokenise
@@ -7,11 +9,16 @@ from kindof.engine.text.tokens import is_word, tokenise
 THIN_EVIDENCE = 10  # occurrences
 
 
+def require_words(pieces: Iterable[str]) -> list[str]:
+    """The pieces of a term that are words. A term without any cannot be answered."""
+    if words := [piece for piece in pieces if is_word(piece)]:
+        return words
+    raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+
+
 def stand_in(term: str, corpus: Corpus, known: int) -> int:
     """The term itself or, as in the LM-Measure paper, its last word. The method knows word ids below `known`."""
-    words = [token for token in tokenise(term) if is_word(token)]
-    if not words:
-        raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+    words = require_words(tokenise(term))
     whole = [term] if term.endswith(words[-1]) else [term, term.replace(" ", "-")]  # "hiv 1" is "hiv-1"
     for word in (*whole, words[-1], words[-1].rpartition("-")[2]):
         ids = (corpus.ids.get(form, known) for form in corpus.inflections(word))
