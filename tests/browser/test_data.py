@@ -21,7 +21,11 @@ def press(place, name):
 
 def upload(page, label, path):
     box = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    box.locator("input[type=file]").set_input_files(path)
+    with page.expect_response(lambda response: "/upload_file/" in response.url):
+        box.locator("input[type=file]").set_input_files(path)
+    # As a person would, let the page take in one file before giving it the next.
+    page.wait_for_timeout(300)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def choose(page, label, option):
