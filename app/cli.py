@@ -74,7 +74,8 @@ def query(
     from kindof.app.api import PAPER_FILTERS, Filters
 
     filters = PAPER_FILTERS if paper else Filters()
-    frame = open_workspace(workspace).query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
+    opened = open_workspace(workspace)
+    frame = opened.query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
     printing.candidates(frame) if form == "table" else printing.for_programs(frame, form)
     if frame["rank"].isna().all():
         printing.say(f"No term could be answered. {frame['unanswered_because'].iloc[0]}", error=True)

@@ -17,6 +17,7 @@ def setting(
     *,
     kind: type | None = None,
     low: float = 0,
+    high: float = math.inf,
     choices: tuple[str, ...] = (),
     model: bool = False,
 ) -> Any:
@@ -24,7 +25,8 @@ def setting(
 
     `model` marks a pretrained model's name or folder.
     """
-    metadata = {"about": about, "kind": kind or type(default), "low": low, "choices": choices, "model": model}
+    limits = {"low": low, "high": high, "choices": choices}
+    metadata = {"about": about, "kind": kind or type(default), "model": model, **limits}
     return dataclasses.field(default=default, metadata=metadata)
 
 
@@ -44,15 +46,16 @@ def narrowed(settings: Any, base: type) -> dict[str, Any]:
 
 
 def _convert(field: dataclasses.Field[Any], value: Any) -> Any:
-    kind, low, choices = (field.metadata[key] for key in ("kind", "low", "choices"))
+    kind, low, high, choices = (field.metadata[key] for key in ("kind", "low", "high", "choices"))
     if field.default is None and value in (None, "auto"):
         return None
     text = str(value).strip()
     try:
         converted = _TRUTH[text.lower()] if kind is bool else kind(text)
-        if converted in choices or not (choices or (kind in (int, float) and not low <= converted < math.inf)):
+        if converted in choices or not (choices or (kind in (int, float) and not low <= converted < high)):
             return converted
     except (KeyError, ValueError):
         pass
-    expected = {bool: "true or false", int: f"a whole number from {low}", float: f"a number from {low}"}
+    span = f"from {low}" + (f", below {high}" if high < math.inf else "")
+    expected = {bool: "true or false", int: f"a whole number {span}", float: f"a number {span}"}
     raise KindofError(f"The setting {field.name} must be {expected.get(kind) or ' or '.join(choices)}, not {value!r}.")

@@ -29,6 +29,8 @@ METHODS: dict[str, Method] = {
         wordnet_lookup.METHOD,
         blend.CORPUS_ONLY,
         blend.WITH_WORDNET,
+        lm_measure.WITH_LSTM,
+        lm_measure.WITH_TRANSFORMER,
         imported.METHOD,
     )
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates
@@ -72,6 +73,17 @@ class Scores:
 class Evidence:
     summary: str
     quotes: dict[str, list[tuple[float, Quote]]]  # heading -> sentences, each with its contribution
+
+
+@dataclass(frozen=True)
+class Factors:
+    """A matrix of raw scores, terms by candidates: `contexts @ embeddings.T + biases - own_logits[:, None]`."""
+
+    terms: NDArray[Any]  # the most frequent first
+    contexts: Floats
+    own_logits: Floats
+    embeddings: Floats  # in the order of the candidate table
+    biases: Floats
 
 
 class Input(Protocol):
@@ -157,6 +169,10 @@ class Scorer(ABC):
 
     def explain(self, term: str, row: int) -> Evidence | None:
         """The corpus sentences behind the term's score for the candidate in `row`."""
+        return None
+
+    def factors(self) -> Factors | None:
+        """All of its raw scores, if they form a low-rank matrix."""
         return None
 
     def prepare(self) -> None:  # noqa: B027 (most have nothing more to load)

@@ -4,8 +4,8 @@ The softmax's denominator cancels, and what remains is linear in the context vec
 vectors, the measure is `(E_w - E_v) · m + b_w - b_v`, so the dense matrix is stored as its factors.
 """
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.candidates import Candidates, frequent_words
-from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
+from kindof.engine.methods.base import Alpha, Evidence, Factors, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
 from kindof.engine.models.phrase_logits import phrase_logits
 from kindof.engine.progress import Progress
@@ -22,10 +22,10 @@ from kindof.engine.store import tables
 from kindof.engine.text import occurrences
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.heads import core
+from kindof.engine.text.markers import UNKNOWN_ID
 from kindof.engine.text.noun_phrases import Spans, frequent_phrases, suffixes
 from kindof.engine.text.quotes import quotes
 from kindof.engine.text.stand_ins import stand_in, stand_in_or_none
-from kindof.engine.text.tokens import UNKNOWN_ID
 
 if TYPE_CHECKING:
     from kindof.engine.models.measuring import ContextReader
@@ -46,20 +46,19 @@ class Settings(LanguageModelSettings):
     phrase_candidates: int = setting(10_000, "how many of the most frequent noun phrases are candidates too")
     phrase_terms: str = setting(
         "head",
-        "whose blanks score a phrase: its head's, those of its longest frequent end, or its last word's (the paper)",
-        choices=("head", "span", "last-word"),
+        "whose blanks score a phrase: its head's, its longest frequent end's, its last word's, or all its words'",
+        choices=("head", "span", "last-word", "mean"),
     )
     phrase_min_count: int = setting(10, "rarer phrases are neither candidates nor blanked whole", low=1)
 
 
-def fit(fitting: Fitting) -> Fitted:
+def fit(network: str, fitting: Fitting) -> Fitted:
     from kindof.engine.models import language_model
-    from kindof.engine.models.lm_training import limit_vocabulary
 
     corpus, settings = fitting.corpus, fitting.settings
-    trained = language_model.ensure(fitting.store, corpus, settings, fitting.report)
+    trained = language_model.ensure(fitting.store, corpus, network, settings, fitting.report)
     reader = language_model.context_reader(trained, corpus)
-    embeddings, biases = reader.output_layer()
+    embeddings, biases = reader.embeddings, reader.biases
     terms = min(len(corpus.words), settings.terms)
     as_terms = _PHRASE_TERMS if settings.phrase_terms == "span" else 0
     phrases = frequent_phrases(corpus, settings.phrase_min_count, max(settings.phrase_candidates, as_terms))
@@ -75,7 +74,7 @@ def fit(fitting: Fitting) -> Fitted:
         fitting.tables.append("terms", {"term": names, "context": means, "own_logit": own_logits})
 
     # A word too rare for the model is its unknown word. That shifts all of its scores alike.
-    own = limit_vocabulary(np.arange(terms), len(embeddings))
+    own = np.where(np.arange(terms) < len(embeddings), np.arange(terms), UNKNOWN_ID)
     add_terms(corpus.words[:terms], contexts, embeddings[own], biases[own])
     if as_terms and phrases:
         add_terms(names, phrase_contexts, phrase_embeddings, phrase_biases)
@@ -97,16 +96,27 @@ class LowRankMeasure(Scorer):
         super().__init__(loading)
         folder = loading.run.folder
         self._terms, self._contexts, self._own_logits = tables.read(folder, "FROM terms").values()
-        self._rule = loading.run.spec.settings.get("phrase_terms", "last-word")  # older runs know only that one
+        self._rule = loading.run.spec.settings["phrase_terms"]
         self._words = min(len(self.corpus.words), loading.run.spec.settings["terms"])  # phrases follow them
         self._phrases = {phrase: row for row, phrase in enumerate(self._terms[self._words :].tolist(), self._words)}
         self._embeddings, self._biases = tables.read(folder, "SELECT embedding, bias FROM candidates").values()
         self._occurrences = lru_cache(16)(self._read_occurrences)
 
     def score(self, term: str) -> Scores:
-        blanked = self._blanked(term)
-        raw = self._embeddings @ self._contexts[blanked] + self._biases - self._own_logits[blanked]
-        return Scores(raw, self._terms[blanked])
+        rows = self._averaged(term)
+        raw = self._embeddings @ self._contexts[rows].mean(axis=0) + self._biases - self._own_logits[rows].mean()
+        return Scores(raw, " ".join(self._terms[rows]))
+
+    def score_pair(self, term: str, candidate: str) -> float:
+        rows, word = self._averaged(term), stand_in(candidate, self.corpus, len(self._reader.biases))
+        logits = self._contexts[rows] @ self._reader.embeddings[word] + self._reader.biases[word]
+        return float((logits - self._own_logits[rows]).mean())
+
+    def factors(self) -> Factors:
+        terms = np.flatnonzero(np.pad(self.corpus.is_word[: self._words], (0, len(self._phrases)), constant_values=1))
+        return Factors(
+            self._terms[terms], self._contexts[terms], self._own_logits[terms], self._embeddings, self._biases
+        )
 
     def reverse(self, row: int) -> Floats:
         # Raw scores of different terms do not compare, so this takes the angle of their contexts to the candidate.
@@ -115,7 +125,9 @@ class LowRankMeasure(Scorer):
         cosines: Floats = contexts @ self._embeddings[row] / np.linalg.norm(contexts, axis=1)
         return np.pad(cosines, (0, len(self._biases) - len(cosines)), constant_values=np.nan)  # phrases come last
 
-    def explain(self, term: str, row: int) -> Evidence:
+    def explain(self, term: str, row: int) -> Evidence | None:
+        if len(self._averaged(term)) > 1:  # no one set of sentences makes such a score
+            return None
         positions, contributions, total = self.contributions(term, row)
         order = np.argsort(-contributions, kind="stable")
         most, least = order[:_QUOTED], order[_QUOTED:][::-1][:_QUOTED]
@@ -133,7 +145,8 @@ class LowRankMeasure(Scorer):
         """Positions of the term, `(E_w - E_v) · z + b_w - b_v` at each, and how many there are before sampling."""
         blanked = self._blanked(term)
         positions, contexts, total = self._occurrences(blanked)
-        embeddings, biases = self._phrase_layer if blanked >= self._words else self._reader.output_layer()
+        reader = self._reader
+        embeddings, biases = self._phrase_layer if blanked >= self._words else (reader.embeddings, reader.biases)
         own = blanked - self._words if blanked >= self._words else blanked if blanked < len(biases) else UNKNOWN_ID
         differences = contexts @ (self._embeddings[row] - embeddings[own]) + self._biases[row] - biases[own]
         return positions, differences, total
@@ -142,12 +155,18 @@ class LowRankMeasure(Scorer):
         # A whole explanation, so that the tokens and the sentences are read from disk too.
         self.explain(self.loading.candidates.candidate[0], 0)
 
+    def _averaged(self, term: str) -> list[int]:
+        """The rows, among the terms, whose mean is this term's."""
+        words = term.split(" ") if self._rule == "mean" else ()
+        rows = [row for word in words if (row := stand_in_or_none(word, self.corpus, self._words)) is not None]
+        return rows if len(rows) > 1 else [self._blanked(term)]
+
     def _blanked(self, term: str) -> int:
         """The row, among the terms, of the word or phrase whose blanks stand for this one."""
         for ending in suffixes(core(term))[:-1]:
             if rows := [self._phrases[form] for form in self.corpus.inflections(ending) if form in self._phrases]:
                 return rows[0]
-        by_head = self._rule != "last-word" and term.replace(" ", "-") not in self.corpus.ids  # "hiv 1" is "hiv-1"
+        by_head = self._rule in ("head", "span") and term.replace(" ", "-") not in self.corpus.ids  # "hiv 1" is "hiv-1"
         if by_head and (head := stand_in_or_none(core(term), self.corpus, self._words)) is not None:
             return head
         return stand_in(term, self.corpus, self._words)
@@ -178,22 +197,57 @@ class LowRankMeasure(Scorer):
         return positions, self._reader.at(positions, len(ids)), total
 
 
-def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
-    per_pass = corpus.size / 150_000 * ((settings.dim or 128) / 128) ** 1.5
+def seconds(network: str, corpus: Corpus, settings: Settings) -> dict[str, float]:
+    per_pass = corpus.size / 150_000 * ((settings.dim or 128) / 128) ** 1.5 * (0.7 if network == "lstm" else 1)
+    per_pass *= 1 if settings.negatives else corpus.vocabulary_size(settings.min_count, settings.vocabulary) / 2500
+    name = {"cblstm": "language model", "lstm": "LSTM", "transformer": "Transformer"}[network]
     return {
-        "language model": 5 + per_pass * (settings.epochs or automatic_epochs(corpus.size)),
-        "measuring": per_pass / 4 + corpus.size / 5e6,
+        name: 5 + per_pass * (settings.epochs or automatic_epochs(corpus.size, network)),
+        f"measuring ({name})": corpus.size / (150_000 if network == "transformer" else 500_000),
     }
 
 
+PAPER = {
+    "dim": 300,
+    "negatives": 0,
+    "epochs": 20,
+    "annealing": "steps",
+    "learning_rate": 2e-3,  # the paper gives neither its rate nor its optimiser
+    "carry_state": True,
+    "keep_case": True,
+    "min_count": 1,
+    "terms": 80_000,
+    "phrase_terms": "last-word",
+    "phrase_candidates": 0,
+}
 METHOD = Method(
     name="lm-measure",
     title="LM-Measure",
     explanation="Words that a language model would put in the term's place.",
-    version=2,
+    version=3,
     settings=Settings,
-    fit=fit,
+    fit=partial(fit, "cblstm"),
     scorer=LowRankMeasure,
-    seconds=seconds,
+    seconds=partial(seconds, "cblstm"),
     alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
+    presets={"paper": PAPER},
+)
+WITH_LSTM = replace(
+    METHOD,
+    name="lstm-measure",
+    title="LSTM-Measure",
+    explanation="LM-Measure from a language model that sees only the words before the term.",
+    fit=partial(fit, "lstm"),
+    seconds=partial(seconds, "lstm"),
+    tier="baseline",
+)
+WITH_TRANSFORMER = replace(
+    METHOD,
+    name="transformer-measure",
+    title="Transformer-Measure",
+    explanation="LM-Measure from a Transformer that learns to fill masked words.",
+    fit=partial(fit, "transformer"),
+    seconds=partial(seconds, "transformer"),
+    tier="baseline",
+    presets={},
 )

@@ -5,13 +5,15 @@ import time
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 
 from kindof.engine.errors import KindofError
-from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.context_networks import NETWORKS
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
+from kindof.engine.models.lm_text import ModelText
 from kindof.engine.models.lm_training import Recipe, Trainer
 from kindof.engine.models.measuring import ContextReader
 from kindof.engine.progress import Progress, Report
@@ -20,52 +22,61 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
 
 _WEIGHTS = "weights.safetensors"
+_SPELLED, _WORD_IDS = "spelled.npy", "word_ids.npy"
+_AS_SET = ("window", "negatives", "seed", "smoothing", "annealing", "carry_state")
 _PHASE = "Training the language model"
 CHECKPOINT_SECONDS = 20
 _REPORTS = 100
 _REPORTS_PER_HELD_OUT_LOSS = 20
 
 
-def choose_recipe(settings: LanguageModelSettings, corpus: Corpus, hardware: Hardware) -> Recipe:
+def choose_recipe(settings: LanguageModelSettings, network: str, text: ModelText, hardware: Hardware) -> Recipe:
     """A GPU affords a larger model and more passes, which pay only on a large corpus."""
-    millions = corpus.size / 1e6
+    size = int(text.counts[2:].sum())
+    millions, masked = size / 1e6, network == "transformer"
     large = hardware.on_gpu and millions > 5
     return Recipe(
-        words=corpus.vocabulary_size(settings.min_count, settings.vocabulary),
+        words=min(2 + int(np.count_nonzero(text.counts[2:] >= settings.min_count)), settings.vocabulary),
         dim=settings.dim or (300 if large else 128),
-        epochs=settings.epochs or automatic_epochs(corpus.size) * (2 if large else 1),
-        learning_rate=settings.learning_rate or (8e-3 if millions < 5 else 5e-3),
+        epochs=settings.epochs or automatic_epochs(size, network) * (2 if large else 1),
+        learning_rate=settings.learning_rate or (8e-3 if millions < 5 else 5e-3) / (2 if masked else 1),
         batch=settings.batch or (512 if large else 128 if millions > 5 else 64 if millions > 0.3 else 16),
-        window=settings.window,
-        negatives=settings.negatives,
-        seed=settings.seed,
+        network=network,
+        **{name: getattr(settings, name) for name in _AS_SET},
     )
 
 
-def ensure(store: Store, corpus: Corpus, settings: LanguageModelSettings, report: Report) -> Artifact:
+def ensure(store: Store, corpus: Corpus, network: str, settings: LanguageModelSettings, report: Report) -> Artifact:
     def make(draft: Draft) -> Facts:
+        text = ModelText.of(corpus, settings.keep_case)
         hardware = Hardware.choose(settings.device, settings.precision)
-        recipe = choose_recipe(settings, corpus, hardware)
+        recipe = choose_recipe(settings, network, text, hardware)
         if recipe.window * 4 > corpus.size:
             raise KindofError(f"A window of {recipe.window} tokens is too long for this corpus. Lower window.")
-        trainer = Trainer(corpus.tokens, corpus.counts, recipe, hardware)
+        trainer = Trainer(text.tokens, text.counts, recipe, hardware)
         # The name holds the recipe, because a job may resume on other hardware, which chooses another.
         checkpoint = draft.scratch / f"{Spec('models', 'checkpoint', 1, settings=asdict(recipe)).id}.safetensors"
         outcome = _train(trainer, checkpoint, report)
         save_file(trainer.model.state_dict(), draft.folder / _WEIGHTS)
+        if settings.keep_case:
+            np.save(draft.folder / _SPELLED, text.tokens)
+            np.save(draft.folder / _WORD_IDS, text.word_ids)
         return {"recipe": asdict(recipe), "device": hardware.device.type, "precision": hardware.precision} | outcome
 
-    spec = Spec("models", "cblstm", 1, {"corpus": corpus.id}, narrowed(settings, LanguageModelSettings))
+    spec = Spec("models", network, 1, {"corpus": corpus.id}, narrowed(settings, LanguageModelSettings))
     return store.ensure(spec, make)
 
 
 def context_reader(trained: Artifact, corpus: Corpus) -> ContextReader:
     weights = load_file(trained.folder / _WEIGHTS)
-    model = CBLSTM(weights["biases"], weights["embeddings"].shape[1])
+    model = NETWORKS[trained.spec.maker](weights["biases"], weights["embeddings"].shape[1])
     model.load_state_dict(weights)
     device = "cpu" if trained.facts["device"] == "cpu" else "auto"
-    precision = "fp32" if trained.facts["precision"] == "fp32" else "auto"
-    return ContextReader(model, corpus.tokens, Hardware.choose(device, precision))
+    hardware = Hardware.choose(device, "fp32" if trained.facts["precision"] == "fp32" else "auto")
+    if not trained.spec.settings["keep_case"]:
+        return ContextReader(model, corpus.tokens, hardware)
+    spelled = np.load(trained.folder / _SPELLED, mmap_mode="c"), np.load(trained.folder / _WORD_IDS)
+    return ContextReader(model, corpus.tokens, hardware, spelled)
 
 
 def _train(trainer: Trainer, checkpoint: Path, report: Report) -> Facts:

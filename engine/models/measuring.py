@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.context_networks import ContextNetwork
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.lm_training import limit_vocabulary
+from kindof.engine.models.lm_windows import ResidentText
 from kindof.engine.text.noun_phrases import Spans
 
 WINDOW = 64
@@ -21,18 +21,23 @@ MARGIN = 4  # words read on each side of a window, so that its first and last wo
 
 
 class ContextReader:
-    def __init__(self, model: CBLSTM, tokens: Ints, hardware: Hardware) -> None:
-        self._model, self._tokens, self._hardware = model.to(hardware.device), tokens, hardware
-        self._embeddings = self._model.embeddings.detach().to(hardware.dtype)
+    def __init__(
+        self, model: ContextNetwork, tokens: Ints, hardware: Hardware, spelled: tuple[Ints, Ints] | None = None
+    ) -> None:
+        """A model that keeps case reads `spelled`: its own tokens, with its id for each of the corpus's words."""
+        self._tokens, self._hardware, known = tokens, hardware, len(model.biases)
+        read, word_ids = spelled or (tokens, np.arange(known))
+        # Words count as known up to the first whose usual spelling the model lacks.
+        rows = word_ids[: np.append(word_ids, known).clip(max=known).argmax()]
+        self.embeddings: Floats = model.embeddings.cpu().numpy()[rows]  # a row for each of the corpus's word ids
+        self.biases: Floats = model.biases.cpu().numpy()[rows]
+        self._model, self._text = model.to(hardware.device).eval(), ResidentText(read, known, hardware.device)
+        self._inputs = self._model.embeddings.to(hardware.dtype)
         self._batch = 4096 if hardware.on_gpu else 64
-
-    def output_layer(self) -> tuple[Floats, Floats]:
-        """The embeddings (words, dim) and the biases (words,)."""
-        return self._model.embeddings.detach().cpu().numpy(), self._model.biases.detach().cpu().numpy()
 
     def means(self, words: int, spans: Spans, on_progress: Callable[[int, int], None]) -> tuple[Floats, Floats]:
         """(words, dim) and (phrases, dim). Words that the model lacks have contexts too, so `words` may be more."""
-        device, dim = self._hardware.device, self._embeddings.shape[1]
+        device, dim = self._hardware.device, self._inputs.shape[1]
         sums = torch.zeros(words + 1, dim, device=device)  # the last row takes the rest
         counts = torch.zeros(words + 1, dtype=torch.int64, device=device)
         phrase_sums = torch.zeros(len(spans.phrases), dim, device=device)
@@ -79,7 +84,7 @@ class ContextReader:
         The text ends with a sentence marker, which also pads both its ends.
         """
         places = windows * WINDOW + np.arange(-MARGIN, WINDOW + MARGIN)[:, None]
-        ids = limit_vocabulary(self._tokens[places.clip(-1, len(self._tokens) - 1)], len(self._embeddings))
+        ids = self._text[self._tensor(places.clip(-1, len(self._tokens) - 1))]
         with self._hardware.autocast():
-            before, after = self._model.sides(torch.nn.functional.embedding(self._tensor(ids), self._embeddings))
+            before, after = self._model.sides(torch.nn.functional.embedding(ids, self._inputs))
         return before[MARGIN - 1 :], after[MARGIN - 1 :]

@@ -9,9 +9,9 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.markers import UNKNOWN_ID
 from kindof.engine.text.morphology import WordClass
 from kindof.engine.text.noun_phrases import Spans
-from kindof.engine.text.tokens import UNKNOWN_ID
 
 _RELIABLE = 50  # occurrences of a noun that the map learns from
 _NOUNS_A_DIMENSION = 4  # with fewer, the map is trusted less

@@ -66,3 +66,15 @@ def sampled_loss(
     offsets = torch.nn.functional.pad(offsets.to(z.dtype), (0, 1), value=-1e4)
     loss: Tensor = _SampledLoss.apply(z, vectors, offsets, true_logits.to(z.dtype)[:, None], slots[:, None])  # type: ignore[no-untyped-call]
     return loss
+
+
+def smoothing_loss(
+    z: Tensor, true_logits: Tensor, vectors: Tensor, biases: Tensor, log_chances: Tensor, words: int
+) -> Tensor:
+    """What the loss gains for each unit of the target that is moved from the right word to all the others.
+
+    That is the true logit less the others' mean logit, which is estimated from the negatives.
+    """
+    weights = (-log_chances).softmax(0)
+    mean_logit = z.float().mean(0) @ (weights @ vectors.float()) + weights @ biases
+    return (true_logits.float().mean() - mean_logit) * (words / (words - 1))

@@ -1,17 +1,19 @@
 """An imported corpus: its tokens, vocabulary and counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology, occurrences
 from kindof.engine.text.morphology import WordClass
-from kindof.engine.text.tokens import tokenise
+from kindof.engine.text.tokens import as_given, tokenise
 
 TOKENS_FILE = "tokens.npy"
 _UNSEEN_COUNT = 0.5
@@ -25,6 +27,7 @@ class Corpus:
         self.artifact = artifact
         self.id = artifact.id
         self.subject: str = artifact.spec.settings["subject"]
+        self.tokenised: bool = artifact.spec.settings.get("tokenised", False)
         self.size: int = artifact.facts["tokens"]
         vocabulary = tables.read(artifact.folder, "FROM vocabulary")
         self.words = vocabulary["word"]
@@ -37,7 +40,14 @@ class Corpus:
 
     @cached_property
     def tokens(self) -> Ints:
-        return np.asarray(np.load(self.artifact.folder / TOKENS_FILE, mmap_mode="r"))
+        # Copy-on-write, because torch refuses to share a read-only array.
+        return np.asarray(np.load(self.artifact.folder / TOKENS_FILE, mmap_mode="c"))
+
+    def sentences(self, batch: int) -> Iterator[list[NDArray[Any]]]:
+        """The texts and sources of the sentences, in order."""
+        for first in range(0, self.artifact.facts["sentences"], batch):
+            sql = "SELECT text, source FROM sentences WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
+            yield list(tables.read(self.artifact.folder, sql, first, first + batch).values())
 
     def vocabulary_size(self, min_count: int, limit: int) -> int:
         """How many ids a model needs to cover the markers and the words seen at least `min_count` times."""
@@ -47,7 +57,7 @@ class Corpus:
         """Empty if the corpus lacks any of the term's tokens."""
         if self.ids.get(term, 0) > 1:
             return (self.ids[term],)
-        ids = tuple(self.ids.get(token, 0) for token in tokenise(term))
+        ids = tuple(self.ids.get(token, 0) for token in (as_given if self.tokenised else tokenise)(term))
         return ids if all(ids) else ()
 
     def positions(self, term: str) -> Ints:

@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from kindof.engine.arrays import Ints
-from kindof.engine.text.tokens import END, UNKNOWN, tokenise
+from kindof.engine.text.markers import END, UNKNOWN
+from kindof.engine.text.tokens import as_given, tokenise
 
 _PASSAGE_BREAK = "\0"
 _SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]]*$")
@@ -34,7 +35,9 @@ class Encoded:
 
 
 class Encoder:
-    def __init__(self) -> None:
+    def __init__(self, tokenised: bool = False) -> None:
+        """In a `tokenised` text spaces part the tokens, and each passage is a sentence."""
+        self._tokenised = tokenised
         self.spellings: dict[str, int] = defaultdict(itertools.count(2).__next__, {END: 0, UNKNOWN: 1})
         self._chunks: dict[str, int] = {}
         self._tokens = array("i")  # of all chunks, end to end
@@ -73,9 +76,9 @@ class Encoder:
         )
 
     def _learn(self, chunk: str) -> int:
-        self._tokens.extend(map(self.spellings.__getitem__, tokenise(chunk)))
+        self._tokens.extend(map(self.spellings.__getitem__, as_given(chunk) if self._tokenised else tokenise(chunk)))
         self._offsets.append(len(self._tokens))
-        self._can_end.append(not chunk[-1].isalnum() and _ends_sentence(chunk))
+        self._can_end.append(not self._tokenised and not chunk[-1].isalnum() and _ends_sentence(chunk))
         self._can_start.append(chunk.lstrip("\"'“‘([¿¡")[:1].isupper())
         self._chunks[chunk] = len(self._chunks)
         return self._chunks[chunk]

@@ -17,7 +17,7 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text import morphology
 from kindof.engine.text.corpus import TOKENS_FILE
 from kindof.engine.text.encoder import Encoder
-from kindof.engine.text.passages import Passage, Passages
+from kindof.engine.text.passages import Passage, PassageStream
 from kindof.engine.text.tokens import is_word
 
 MIN_WORDS = 1000
@@ -25,9 +25,11 @@ _BATCH_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 4_000_000
 
 
-def import_corpus(store: Store, passages: Passages, subject: str, report: Report) -> Artifact:
+def import_corpus(store: Store, passages: PassageStream, subject: str, report: Report, **origin: object) -> Artifact:
+    """`origin` is recorded among the corpus's settings."""
+
     def make(draft: Draft) -> tuple[Spec, Facts]:
-        encoder, digest = Encoder(), hashlib.sha256()
+        encoder, digest = Encoder(passages.tokenised), hashlib.sha256()
         spelled = draft.scratch / "spelled"  # the text as ids of spellings, before case is folded
         counts = np.zeros((2, 0), np.int64)  # of each spelling: anywhere, and first in a sentence
         position = sentences = 0
@@ -61,7 +63,10 @@ def import_corpus(store: Store, passages: Passages, subject: str, report: Report
             "repeats": passages.repeats,
         }
         _require_enough(facts["words"])
-        return Spec("corpora", "import", 1, settings={"content": digest.hexdigest(), "subject": subject}), facts
+        settings = {"content": digest.hexdigest(), "subject": subject, **origin}
+        return Spec(
+            "corpora", "import", 1, settings=settings | ({"tokenised": True} if passages.tokenised else {})
+        ), facts
 
     return store.add(make)
 

@@ -18,11 +18,11 @@ _SENTENCE_END = re.compile(r"[.!?\u3002][\"')\]”’]*$")
 _BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)\n(?!(?:and|or)\s)")  # but "pre- and postnatal"
 
 
-def paragraphs(lines: Iterable[str]) -> Iterator[str]:
+def paragraphs(lines: Iterable[str], keep_lines: bool = False) -> Iterator[str]:
     """Paragraphs or lines, single-spaced, never empty, and no longer than LONGEST_PASSAGE."""
     rest = map(str.rstrip, lines)
     sample = list(islice(rest, _SAMPLE))
-    margin = _margin(sample)
+    margin = None if keep_lines else _margin(sample)
     for text in _joined(chain(sample, rest), margin) if margin else chain(sample, rest):
         spaced = " ".join(text.split()) if "  " in text or "\t" in text else text
         yield from filter(None, map(str.strip, pieces(spaced, LONGEST_PASSAGE)))

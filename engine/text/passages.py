@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
 from kindof.engine.text.files import File, lines, open_file, reading
@@ -23,11 +23,21 @@ class ReadOptions:
     columns: tuple[str, ...] = ()
     id_column: str | None = None
     keep_repeats: bool = False
+    tokenised: bool = False  # spaces part the tokens, and a line is a sentence
 
 
 class Passage(NamedTuple):
     text: str
     source: str  # the id column's value, else the file's name relative to what was given
+
+
+class PassageStream(Protocol):
+    done: int  # of `total`, in any unit
+    total: int
+    repeats: int
+    tokenised: bool
+
+    def __iter__(self) -> Iterator[Passage]: ...
 
 
 class Passages:
@@ -37,6 +47,7 @@ class Passages:
         self._given = [path.name or str(path) for path in paths]
         self._files = [found for path in paths for found in _files_under(path)]
         self._options = options
+        self.tokenised = options.tokenised
         self._saw_table = False
         self._stream = self._read()
         self.repeats = 0
@@ -83,7 +94,8 @@ class Passages:
         if file.suffix in TABLES:
             self._saw_table = True
             return _cells(read_text_table(file, options.encoding, options.sheet, options.columns), options)
-        return (Passage(text, file.name) for text in paragraphs(lines(file, options.encoding, LONGEST_PASSAGE)))
+        read = lines(file, options.encoding, LONGEST_PASSAGE)
+        return (Passage(text, file.name) for text in paragraphs(read, options.tokenised))
 
 
 def _files_under(path: Path) -> list[tuple[Path, str, int]]:
@@ -141,7 +153,7 @@ def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:
         source = table.name if ids is None else row.cell(ids) or table.name
         for column in columns:
             # A cell is read like a small file, so that the signature under each ticket counts as a repeat.
-            for text in paragraphs(row.cell(column).splitlines()):
+            for text in paragraphs(row.cell(column).splitlines(), options.tokenised):
                 yield Passage(text, source)
 
 

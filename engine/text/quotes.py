@@ -29,7 +29,7 @@ def quotes(corpus: Corpus, positions: Ints, lengths: Ints | int = 1) -> list[Quo
     found = []
     for position, length, start in zip(positions, np.broadcast_to(lengths, len(starts)), starts, strict=True):
         text, source = rows[start]
-        spans = token_spans(text)
+        spans = token_spans(text, corpus.tokenised)
         low, high = spans[position - start][0], spans[position - start + length - 1][1]
         before = text[:low] if low <= _SIDE else "… " + text[low - _SIDE : low].partition(" ")[2]
         after = text[high:] if len(text) - high <= _SIDE else text[high : high + _SIDE].rpartition(" ")[0] + " …"

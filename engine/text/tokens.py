@@ -4,9 +4,7 @@ import unicodedata
 
 import regex
 
-END = "<end>"  # of a sentence; id 0
-UNKNOWN = "<unknown>"  # stands for words too rare for a model
-UNKNOWN_ID = 1
+from kindof.engine.text.markers import END, UNKNOWN
 
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"
 _TOKEN = regex.compile(
@@ -36,13 +34,23 @@ def tokenise(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
+def as_given(text: str) -> list[str]:
+    """The tokens of a text that is tokenised already. One that looks like a marker is split, so as not to act as one."""
+    return [token for chunk in text.split() for token in (tokenise(chunk) if _is_marker(chunk) else [chunk])]
+
+
+def _is_marker(chunk: str) -> bool:
+    return chunk.lower() in (END, UNKNOWN)
+
+
+def token_spans(text: str, tokenised: bool = False) -> list[tuple[int, int]]:
     """Where each token stands in a text of single spaces. Where normalising changes a length, its whole chunk."""
     spans, start = [], 0
     for chunk in text.split(" "):
         plain = _plain(chunk)
         found = [match.span() for match in _TOKEN.finditer(plain) if not match[0].isspace()]
         exact = found if len(plain) == len(chunk) else [(0, len(chunk))] * len(found)
+        exact = [(0, len(chunk))] if tokenised and not _is_marker(chunk) else exact
         spans += [(start + low, start + high) for low, high in exact]
         start += len(chunk) + 1
     return spans

@@ -4,9 +4,13 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
+from kindof.engine.filters import Filters
 from kindof.engine.methods import find_method
+from kindof.engine.methods.lm_measure import PAPER
+from kindof.engine.models.lm_text import ModelText
 from kindof.engine.models.measuring import MARGIN, WINDOW
 from kindof.engine.progress import silent
+from kindof.engine.ranking import Ranking
 from kindof.engine.runs import Run, ensure_run, run_spec
 from kindof.engine.store.artifacts import Store
 
@@ -43,6 +47,35 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
             log_p = (embeddings @ z + biases).log_softmax(0)
             differences.append(log_p[candidates] - log_p[window[blank]])
         np.testing.assert_allclose(run.score(term).raw[: len(candidates)], torch.stack(differences).mean(0), atol=1e-4)
+
+
+def fitted(corpus, folder, **settings):
+    spec = run_spec(find_method("lm-measure"), corpus.id, None, {"dim": 12, "epochs": 1} | settings)
+    return Run(Store(folder), ensure_run(Store(folder), spec, corpus, silent), corpus)
+
+
+def test_a_phrase_can_be_scored_by_the_mean_over_its_words(corpus, tmp_path):
+    run = fitted(corpus, tmp_path, phrase_terms="mean")
+    by_hand = (run.score("barn").raw + run.score("cat").raw) / 2
+    np.testing.assert_allclose(run.score("barn unheard cat").raw, by_hand, atol=1e-4)
+
+
+def test_a_pair_scores_the_same_outside_the_candidate_table(runs):
+    run = runs["lm-measure"]
+    assert run.scorer.score_pair("cat", "animal") == pytest.approx(
+        run.score("cat").raw[run.candidates.rows["animal"]], abs=1e-4
+    )
+
+
+def test_the_paper_preset_keeps_case_and_still_finds_hypernyms(corpus, tmp_path):
+    text = ModelText.of(corpus, keep_case=True)
+    the = corpus.tokens == corpus.ids["the"]
+    assert len(set(text.tokens[the])) == 2  # "The" and "the"
+    assert len(set(zip(text.tokens.tolist(), corpus.tokens.tolist(), strict=True))) == len(set(text.tokens))
+    assert set(text.tokens[corpus.tokens == corpus.ids["nasa"]]) == {text.word_ids[corpus.ids["nasa"]]}
+
+    run = fitted(corpus, tmp_path, **PAPER | {"dim": 16, "epochs": 5, "learning_rate": 0.02, "vocabulary": 90})
+    assert Ranking(run, "hammer", Filters()).top(0, 1)[0].candidate == "tool"
 
 
 def test_a_row_can_be_read_in_plain_sql(runs):

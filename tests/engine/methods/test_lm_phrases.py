@@ -6,7 +6,7 @@ from safetensors.torch import load_file
 
 from kindof.app.api import Workspace
 from kindof.engine.methods import find_method
-from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.context_networks import CBLSTM
 from kindof.engine.models.measuring import MARGIN, WINDOW
 from kindof.engine.models.phrase_logits import phrase_logits
 from kindof.engine.progress import silent

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -5,12 +7,13 @@ from safetensors.torch import load_file
 
 from kindof.engine.errors import KindofError
 from kindof.engine.models import hardware, language_model
-from kindof.engine.models.cblstm import CBLSTM
+from kindof.engine.models.context_networks import NETWORKS
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_settings import LanguageModelSettings
 from kindof.engine.models.lm_training import Recipe, Trainer
+from kindof.engine.models.lm_windows import ResidentText, Windows
 from kindof.engine.models.measuring import ContextReader
-from kindof.engine.models.sampled_softmax import NegativeSampler, sampled_loss
+from kindof.engine.models.sampled_softmax import NegativeSampler, sampled_loss, smoothing_loss
 from kindof.engine.progress import silent
 from kindof.engine.store.artifacts import Store
 
@@ -18,18 +21,19 @@ CPU = Hardware.choose("cpu", "fp32")
 SMALL = LanguageModelSettings(dim=16, epochs=1, negatives=40, device="cpu")
 
 
-def trained(corpus, on, steps, keep_repeats=None):
+def trained(corpus, on, steps, keep_repeats=None, **changes):
     recipe = Recipe(words=80, dim=16, epochs=1, learning_rate=5e-3, batch=16, window=16, negatives=40, seed=0)
-    trainer = Trainer(corpus.tokens, corpus.counts, recipe, on)
+    trainer = Trainer(corpus.tokens, corpus.counts, replace(recipe, **changes), on)
     trainer.keep_repeats = trainer.keep_repeats if keep_repeats is None else keep_repeats
     for _ in range(steps):
         trainer.step()
     return trainer
 
 
-def test_a_word_never_reaches_its_own_context_vector_but_reaches_its_neighbours():
+@pytest.mark.parametrize("network", NETWORKS)
+def test_a_word_never_reaches_its_own_context_vector_but_reaches_its_neighbours(network):
     torch.manual_seed(0)
-    model, tokens = CBLSTM(torch.zeros(50), 8), np.random.default_rng(0).integers(2, 49, 140)
+    model, tokens = NETWORKS[network](torch.zeros(50), 8), np.random.default_rng(0).integers(2, 49, 140)
     tokens[-1] = 0
     everywhere = np.arange(len(tokens))
     before = ContextReader(model, tokens, CPU).at(everywhere)
@@ -39,7 +43,7 @@ def test_a_word_never_reaches_its_own_context_vector_but_reaches_its_neighbours(
         after = ContextReader(model, changed, CPU).at(everywhere)
         assert np.array_equal(after[position], before[position])
         assert not np.allclose(after[position + 1], before[position + 1])
-        assert position == 0 or not np.allclose(after[position - 1], before[position - 1])
+        assert position == 0 or np.allclose(after[position - 1], before[position - 1]) == (network == "lstm")
 
 
 @pytest.mark.parametrize("size", [0, 6])
@@ -67,8 +71,55 @@ def test_negatives_are_distinct_and_drawn_as_often_as_their_correction_assumes()
     torch.testing.assert_close(draws.flatten().bincount() / 1000, sampler.log_chances.exp(), atol=2e-3, rtol=0)
 
 
-def test_training_lowers_the_held_out_loss(corpus):
-    assert trained(corpus, CPU, 120).held_out_loss() < trained(corpus, CPU, 0).held_out_loss() - 1
+def test_label_smoothing_puts_nine_tenths_on_the_right_word_and_a_tenth_on_the_others():
+    torch.manual_seed(0)
+    z, table, biases, targets = torch.randn(30, 5), torch.randn(12, 5), torch.randn(12), torch.randint(12, (30,))
+    logits, wanted = z @ table.T + biases, torch.full((30, 12), 0.1 / 11).scatter_(1, targets[:, None], 0.9)
+    true_logits = logits[torch.arange(30), targets]
+    plain = sampled_loss(z, true_logits, targets, torch.arange(12), table, biases)
+    extra = smoothing_loss(z, true_logits, table, biases, torch.zeros(12), 12)
+    torch.testing.assert_close(plain + 0.1 * extra, -(wanted * logits.log_softmax(1)).sum(1).mean())
+
+
+def test_the_negatives_estimate_the_smoothing_term_though_frequent_words_are_drawn_more():
+    sampler, biases = NegativeSampler(1e6 / torch.arange(1.0, 2001), 200), -torch.arange(1.0, 2001).log()
+    draws = [sampler.draw(offset) for offset in np.linspace(0.01, 0.99, 50)]
+    z, zero = torch.zeros(1, 1), torch.zeros(1)
+    found = [smoothing_loss(z, zero, torch.zeros(200, 1), biases[d], sampler.log_chances[d], 2000) for d in draws]
+    assert np.mean(found) == pytest.approx(-float(biases.mean()), abs=0.02)
+
+
+def test_step_annealing_halves_the_rate_after_each_fifth():
+    recipe = Recipe(words=9, dim=2, epochs=20, learning_rate=8, batch=1, annealing="steps")
+    assert [recipe.rate(epoch / 20) for epoch in (0, 3.9, 4.1, 9, 13, 19.9)] == [8, 8, 4, 2, 1, 0.5]
+
+
+def test_windows_in_order_continue_from_batch_to_batch():
+    windows = Windows(ResidentText(np.arange(1000), 1000, CPU.device), 8, 3, True, 0, CPU.device)
+    predicted = torch.cat([windows.at(step)[1:-1] for step in range(windows.steps_per_epoch)])
+    assert (predicted.T.flatten().diff() == 1).all()
+    assert windows.held_out()[1:-1].max() < predicted.min()
+
+
+def test_a_carried_state_remembers_the_last_batch_but_not_the_word_that_is_next_predicted():
+    def second_batch(changed_place):
+        torch.manual_seed(0)
+        model, text = NETWORKS["cblstm"](torch.zeros(9), 4), torch.randn(10, 1, 4)
+        model.carried = {}
+        text[changed_place] += 1
+        model(text[:6], 0)
+        return model(text[4:], 1)[0]  # the blank at place 5
+
+    assert not torch.allclose(second_batch(2), second_batch([]))
+    assert torch.equal(second_batch(5), second_batch([]))
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"network": "lstm"}, {"network": "transformer"}, {"smoothing": 0.1}, {"carry_state": True}], ids=str
+)
+def test_training_lowers_the_held_out_loss(corpus, changes):
+    before, after = (trained(corpus, CPU, steps, **changes).held_out_loss() for steps in (0, 120))
+    assert after < before - 1
 
 
 def test_the_fixed_shape_update_of_a_gpu_equals_the_update_of_a_cpu(corpus):
@@ -88,12 +139,12 @@ def test_interrupted_training_resumes_and_ends_with_the_same_weights(corpus, tmp
             raise KeyboardInterrupt
 
     monkeypatch.setattr(language_model, "CHECKPOINT_SECONDS", 0)
-    unbroken = language_model.ensure(Store(tmp_path / "a"), corpus, SMALL, silent)
+    unbroken = language_model.ensure(Store(tmp_path / "a"), corpus, "cblstm", SMALL, silent)
     store = Store(tmp_path / "b")
     with pytest.raises(KeyboardInterrupt):
-        language_model.ensure(store, corpus, SMALL, interrupt)
+        language_model.ensure(store, corpus, "cblstm", SMALL, interrupt)
     assert store.all("models") == []
-    resumed = language_model.ensure(store, corpus, SMALL, silent)
+    resumed = language_model.ensure(store, corpus, "cblstm", SMALL, silent)
     assert resumed.facts["resumed_at_step"] > resumed.facts["steps"] / 2
     weights = (load_file(model.folder / "weights.safetensors") for model in (unbroken, resumed))
     torch.testing.assert_close(*weights, atol=0, rtol=0)

@@ -10,7 +10,8 @@ from kindof.app.api import KindofError, Workspace
 from kindof.engine.store import tables
 from kindof.engine.text import occurrences
 from kindof.engine.text.encoder import Encoder
-from kindof.engine.text.tokens import END, tokenise
+from kindof.engine.text.markers import END
+from kindof.engine.text.tokens import tokenise
 
 FILLER = "".join(f"Filler line number {n} is here.\n" for n in range(300))
 
