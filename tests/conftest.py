@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from kindof.app.api import Workspace
-from kindof.engine.methods import DEFAULT_METHODS
+from kindof.engine.methods import DEFAULT_METHODS, METHODS
 from kindof.engine.progress import silent
 from kindof.jobs import actions, recipes
 
@@ -108,8 +108,8 @@ def tiny_model(samples, tmp_path_factory):
 def build_here(tiny_model):
     """Builds methods on "farm" in this process, which saves starting one for each. Returns their runs by name."""
 
-    def build(workspace, methods, gold):
-        library, values = workspace.library, QUICK | {"model": str(tiny_model), "encoder": str(tiny_model)}
+    def build(workspace, methods, gold, **more):
+        library, values = workspace.library, QUICK | {"model": str(tiny_model), "encoder": str(tiny_model)} | more
         ids = library.resolve("corpora", "farm"), library.resolve("golds", gold)
         for job in recipes.build(library, ids[0], [*methods, *DEFAULT_METHODS], ids[1], values).jobs:
             if "sdsn" in methods or not job.title.startswith("SDSN"):
@@ -127,7 +127,9 @@ def everything(built, build_here, samples, tmp_path_factory):
     (samples / "candidates.txt").write_text("\n".join(listed))
     splits = {split: samples / f"{split}.tsv" for split in ("validation", "test")}
     workspace.add_gold("listed", **splits, candidates=samples / "candidates.txt", from_wordnet=True)
-    build_here(workspace, ["blend", "blend-corpus", "blend-wordnet", "learned"], "listed")
+    methods = [name for name, method in METHODS.items() if method.tier != "imported" and name not in DEFAULT_METHODS]
+    briefly = {"lstm-measure.epochs": 0.5, "transformer-measure.epochs": 0.5, "dive_steps": 50}
+    build_here(workspace, methods, "listed", **briefly, dive_negatives=1)
     return workspace
 
 

@@ -2,15 +2,22 @@
 
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import (
+    adapt,
+    apsyn,
+    balapinc,
     blend,
+    clarkede,
     clogp,
     cloze,
     head_words,
     imported,
     learned,
     lm_measure,
+    most_frequent,
     patterns,
     sdsn,
+    slqs,
+    wds,
     wordnet_lookup,
 )
 from kindof.engine.methods.base import Method
@@ -31,6 +38,13 @@ METHODS: dict[str, Method] = {
         blend.WITH_WORDNET,
         lm_measure.WITH_LSTM,
         lm_measure.WITH_TRANSFORMER,
+        wds.METHOD,
+        adapt.METHOD,
+        apsyn.METHOD,
+        balapinc.METHOD,
+        slqs.METHOD,
+        clarkede.METHOD,
+        most_frequent.METHOD,
         imported.METHOD,
     )
 }

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from kindof.engine.arrays import Floats
 from kindof.engine.candidates import Candidates
 from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scorer, Scores
@@ -10,15 +12,25 @@ from kindof.engine.models.word_vectors import (
     ensure_vectors,
     load_vectors,
     vector_row,
+    vector_rows,
     vector_seconds,
+    vector_sources,
     words_with_vectors,
 )
 from kindof.engine.settings import setting
 
 
 @dataclass(frozen=True)
-class Settings(VectorSettings):
+class CosineSettings:
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    phrase_terms: str = setting(
+        "last-word", "a phrase takes its last word's vector, or the mean of its words'", choices=("last-word", "mean")
+    )
+
+
+@dataclass(frozen=True)
+class Settings(CosineSettings, VectorSettings):
+    pass
 
 
 def fit(fitting: Fitting) -> Fitted:
@@ -26,22 +38,33 @@ def fit(fitting: Fitting) -> Fitted:
     vectors = ensure_vectors(fitting.store, corpus, fitting.settings, fitting.report)
     ids = words_with_vectors(corpus, load_vectors(vectors))[: fitting.settings.candidates]
     fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[ids]).columns())
-    return Fitted({"vectors": vectors}, ("corpus", "pretrained model") if fitting.settings.vectors else ("corpus",), {})
+    return Fitted({"vectors": vectors}, vector_sources(fitting.settings), {})
 
 
 class Cosines(Scorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._vectors = load_vectors(loading.model("vectors"))
+        self._mean = loading.run.spec.settings.get("phrase_terms") == "mean"  # older runs lack the setting
         self._candidates = self._vectors[[self.corpus.ids[word] for word in loading.candidates.candidate]]
 
     def score(self, term: str) -> Scores:
-        word = vector_row(term, self.corpus, self._vectors)
-        return Scores(self._candidates @ self._vectors[word], self.corpus.words[word])
+        vector, scored_as = self._vector(term)
+        return Scores(self._candidates @ vector, scored_as)
+
+    def score_pair(self, term: str, candidate: str) -> float:
+        return float(self._vector(term)[0] @ self._vector(candidate)[0])
 
     def reverse(self, row: int) -> Floats:
         cosines: Floats = self._candidates @ self._candidates[row]
         return cosines
+
+    def _vector(self, term: str) -> tuple[Floats, str]:
+        """Of unit length, with the words that it was made from."""
+        where = (term, self.corpus, self._vectors)
+        words = vector_rows(*where) if self._mean else [vector_row(*where)]
+        total = self._vectors[words].sum(axis=0)
+        return total / np.linalg.norm(total), " ".join(self.corpus.words[words])
 
 
 METHOD = Method(

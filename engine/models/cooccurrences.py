@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 Contexts = Literal["window", "offset"]
 _REACH: dict[Contexts, int] = {"window": 5, "offset": 2}
 _PIECE = 20_000_000  # pairs that are sorted at once
-_SECONDS_A_TOKEN = 4e-7
+_SECONDS_A_TOKEN = 2e-7
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _words(corpus: Corpus, start: int, stop: int, reach: int) -> tuple[Ints, int
     """The words and sentence ends from `start` to `stop` and the `reach` after, and how many are before `stop`."""
 
     def kept(tokens: Ints) -> Ints:
-        return tokens[corpus.is_word[tokens] | (tokens == 0)].astype(np.int64)
+        return np.asarray(tokens[corpus.is_word[tokens] | (tokens == 0)], np.int64)
 
     own, ahead = kept(corpus.tokens[start:stop]), reach
     while len(after := kept(corpus.tokens[stop : stop + ahead])) < reach and stop + ahead < len(corpus.tokens):

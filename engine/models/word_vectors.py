@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
@@ -15,15 +15,18 @@ from kindof.engine.settings import narrowed, setting
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.stand_ins import stand_in
+from kindof.engine.text.stand_ins import require_words, stand_in, stand_in_or_none
+from kindof.engine.text.tokens import tokenise
 
 _PIECE = 1000  # tokens handed over at once; gensim silently drops all after 10,000
 _ONE_THREAD_BELOW = 300_000  # tokens
-_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)  # in one pass, on 2 cores, at the default settings
+_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)  # in one pass of CBOW, on 2 cores, at the default settings
 
 
 @dataclass(frozen=True)
 class Word2VecSettings:
+    skip_gram: ClassVar[bool] = False
+
     vector_dim: int = setting(100, "word2vec: dimensions", low=2)
     vector_epochs: int | None = setting(None, "word2vec: passes; 15, or more on a small corpus", kind=int, low=1)
     vector_window: int = setting(8, "word2vec: context words on each side", low=1)
@@ -39,6 +42,17 @@ class VectorSettings(Word2VecSettings):
     vectors: str = setting("", "the name of a vector file to use in place of word2vec")  # recipes turn it into an id
 
 
+@dataclass(frozen=True)
+class SkipGramSettings(VectorSettings):
+    """Skip-gram draws negatives for each word of a window, not once for all, so it takes fewer of both."""
+
+    skip_gram: ClassVar[bool] = True
+
+    vector_epochs: int | None = setting(None, "skip-gram: passes; 5, or more on a small corpus", kind=int, low=1)
+    vector_window: int = setting(5, "skip-gram: context words on each side", low=1)
+    vector_negatives: int = setting(5, "skip-gram: negative samples", low=1)
+
+
 def ensure_vectors(store: Store, corpus: Corpus, settings: VectorSettings, report: Report) -> Artifact:
     def make(draft: Draft) -> Facts:
         if settings.vectors:
@@ -52,7 +66,8 @@ def ensure_vectors(store: Store, corpus: Corpus, settings: VectorSettings, repor
 
     if settings.vectors:
         return store.ensure(Spec("models", "looked up", 1, {"corpus": corpus.id, "vectors": settings.vectors}), make)
-    spec = Spec("models", "word2vec", 1, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
+    maker = "skip-gram" if settings.skip_gram else "word2vec"
+    spec = Spec("models", maker, 1, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
     return store.ensure(spec, make)
 
 
@@ -60,7 +75,13 @@ def vector_seconds(corpus: Corpus, settings: VectorSettings) -> dict[str, float]
     if settings.vectors:
         return {"looking up vectors": 5}
     effort = settings.vector_dim / 100 * settings.vector_negatives / 25
-    return {"word vectors": 3 + _SECONDS_A_TOKEN * corpus.size * _epochs(corpus, settings) * effort}
+    effort *= settings.vector_window if settings.skip_gram else 1
+    name = "skip-gram vectors" if settings.skip_gram else "word vectors"
+    return {name: 3 + _SECONDS_A_TOKEN * corpus.size * _epochs(corpus, settings) * effort}
+
+
+def vector_sources(settings: VectorSettings) -> tuple[Literal["corpus", "pretrained model"], ...]:
+    return ("corpus", "pretrained model") if settings.vectors else ("corpus",)
 
 
 def load_vectors(model: Artifact) -> Floats:
@@ -82,6 +103,12 @@ def vector_row(term: str, corpus: Corpus, vectors: Floats) -> int:
     return word
 
 
+def vector_rows(term: str, corpus: Corpus, vectors: Floats) -> list[int]:
+    """The ids that stand for each of the term's words, as far as they have vectors."""
+    found = (stand_in_or_none(word, corpus, len(vectors)) for word in require_words(tokenise(term)))
+    return [word for word in found if word is not None and vectors[word].any()] or [vector_row(term, corpus, vectors)]
+
+
 def _look_up(corpus: Corpus, file: Artifact) -> Floats:
     wanted = corpus.words[corpus.is_word].tolist()
     words, found = tables.read(file.folder, "FROM vectors WHERE word IN (SELECT unnest(?))", wanted).values()
@@ -93,7 +120,7 @@ def _look_up(corpus: Corpus, file: Artifact) -> Floats:
 
 
 def _epochs(corpus: Corpus, settings: Word2VecSettings) -> int:
-    return settings.vector_epochs or int(np.clip(10_000_000 // corpus.size, 15, 100))
+    return settings.vector_epochs or int(np.clip(10_000_000 // corpus.size, 5 if settings.skip_gram else 15, 100))
 
 
 def _train(corpus: Corpus, settings: Word2VecSettings, report: Report) -> Floats:
@@ -106,6 +133,7 @@ def _train(corpus: Corpus, settings: Word2VecSettings, report: Report) -> Floats
         raise KindofError(f"Hardly any word occurs {settings.vector_min_count} times. Lower vector_min_count.")
     epochs = _epochs(corpus, settings)
     model = Word2Vec(
+        sg=int(settings.skip_gram),
         vector_size=settings.vector_dim,
         window=settings.vector_window,
         negative=settings.vector_negatives,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from kindof.engine.arrays import Bools
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.tokens import is_word, tokenise
@@ -31,6 +32,14 @@ def stand_in(term: str, corpus: Corpus, known: int) -> int:
     count = int(corpus.counts[corpus.ids[words[-1]]])
     times = "only once" if count == 1 else f"only {count} times"
     raise UnanswerableError(f"{subject} occurs {times} in the corpus, too rarely for this method.")
+
+
+def stand_in_among(term: str, corpus: Corpus, usable: Bools, complaint: str) -> int:
+    """For a method that lacks some of the ids below `len(usable)`. `complaint` has {} in the word's place."""
+    word = stand_in(term, corpus, len(usable))
+    if not usable[word]:
+        raise UnanswerableError(complaint.format(corpus.words[word]))
+    return word
 
 
 def stand_in_or_none(term: str, corpus: Corpus, known: int) -> int | None:
