@@ -14,6 +14,7 @@ from kindof.engine.runs import ensure_run
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
+from kindof.jobs import searches
 
 
 def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str | None) -> None:
@@ -31,6 +32,11 @@ def evaluate_run(workspace: Path, report: Report, run_id: str, gold_id: str, fil
     gold = library.gold(gold_id)
     chosen = replace(gold_filters(gold), **filters)
     ensure_evaluation(library.store, library.run(run_id), gold, chosen, report)
+
+
+def choose_run(workspace: Path, report: Report, run_ids: list[str], gold_id: str) -> None:
+    library = Library(workspace)
+    report(Progress(searches.summary(library, searches.choose(library, run_ids, gold_id))))
 
 
 def make_demo_data(workspace: Path, report: Report) -> None:

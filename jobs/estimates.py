@@ -8,6 +8,7 @@ from kindof.engine.library import Library
 from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Spec
 from kindof.jobs import recipes
+from kindof.jobs.searches import SEARCHED
 
 _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
 
@@ -29,14 +30,19 @@ def estimate(
     specs, judge = recipes.run_specs(library, corpus_id, methods, gold_id, values)
     finished = [run.spec for run in library.runs(corpus_id)]
     pieces: dict[str, float] = {}
+    makers = [spec.maker for spec in specs]
     for spec in specs:
         if not library.store.find("runs", spec.id):
             shared = {name for other in finished if _shares_work(spec, other) for name in _pieces(library, other)}
-            pieces |= {name: seconds for name, seconds in _pieces(library, spec).items() if name not in shared}
+            # Each run of a search does its work anew.
+            variant = f" ({SEARCHED}={spec.settings[SEARCHED]})" if makers.count(spec.maker) > 1 else ""
+            own = _pieces(library, spec)
+            pieces |= {name + variant: seconds for name, seconds in own.items() if name not in shared}
     if judge and (unjudged := sum(not library.evaluation(spec.id, judge) for spec in specs)):
         terms = sum(map(len, library.gold(judge).splits.values()))
         pieces["evaluation"] = unjudged * terms * _SECONDS_A_GOLD_TERM
-    return Estimate(pieces, [find_method(spec.maker).title for spec in specs if recipes.is_done(library, spec, judge)])
+    undone = {spec.maker for spec in specs if not recipes.is_done(library, spec, judge)}
+    return Estimate(pieces, [find_method(maker).title for maker in dict.fromkeys(makers) if maker not in undone])
 
 
 def _pieces(library: Library, spec: Spec) -> dict[str, float]:

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any
 
-from kindof.engine import settings
 from kindof.engine.datasets import demo
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
@@ -18,7 +17,7 @@ from kindof.engine.models import pretrained
 from kindof.engine.progress import Report
 from kindof.engine.runs import run_spec
 from kindof.engine.store.artifacts import Artifact, Spec
-from kindof.jobs import actions
+from kindof.jobs import actions, searches
 from kindof.jobs.stage import Stage
 from kindof.jobs.status import JobStatus
 
@@ -38,13 +37,31 @@ class Plan:
 def build(
     library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
 ) -> Plan:
-    """`values` are settings, as "name" for every method that has it or "method.name" for one."""
+    """`values` are settings, as "name" for every method that has it or "method.name" for one.
+
+    "preset" stands for several, and a list of values for `searches.SEARCHED` asks for a search.
+    """
     specs, judge = run_specs(library, corpus_id, methods, gold_id, values)
     if gold_id:
         library.catalog.put("current_golds", corpus_id, gold_id)
     for spec in specs:
         library.catalog.put("asked", spec.id, time.time())
-    return _plan(library, specs, judge, None)
+    plan = _plan(library, specs, judge, None)
+    for method in dict.fromkeys(spec.maker for spec in specs):
+        tried = [spec for spec in specs if spec.maker == method]
+        if judge and len(tried) > 1:
+            plan.jobs.extend(_choice(library, tried, judge))
+    return plan
+
+
+def _choice(library: Library, tried: Sequence[Spec], gold_id: str) -> list[Job]:
+    """Jobs run in order, so this one follows those that make the runs. If they are all made, it is done at once."""
+    run_ids, title = [spec.id for spec in tried], f"Choosing the best {find_method(tried[0].maker).title}"
+    if all(is_done(library, spec, gold_id) for spec in tried):
+        searches.choose(library, run_ids, gold_id)
+        return []
+    stage = Stage.calling(title, actions.choose_run, [*run_ids, gold_id], run_ids=run_ids, gold_id=gold_id)
+    return [Job(f"{title} on {library.name_of('corpora', tried[0].inputs['corpus'])}", [stage])]
 
 
 def run_specs(
@@ -56,14 +73,24 @@ def run_specs(
     chosen = list({method.name: method for method in (*needed, *asked)}.values())
     judge, current = gold_id or library.current_gold(corpus_id), library.current_runs(corpus_id, gold_id)
     specs: dict[str, Spec] = {}
+    rivals: dict[str, Spec] = {}
     for method, own in zip(chosen, _share(values, chosen), strict=True):
         if method not in asked and not own and not method.reads_gold and method.name in current:
             specs[method.name] = current[method.name].spec  # built already, perhaps with the user's own settings
             continue
         runs = {name: specs[name].id for name in method.needs}
-        spec = run_spec(method, corpus_id, gold_id, _pinned(library, method, own), runs)
-        specs[method.name] = _guarded(spec, judge, specs)
-    return list(specs.values()), judge
+        made = [
+            run_spec(method, corpus_id, gold_id, one, runs) for one in searches.variants(_pinned(library, method, own))
+        ]
+        specs[method.name], *others = {spec.id: _guarded(spec, judge, specs) for spec in made}.values()
+        if others and not judge:
+            raise KindofError(f"A gold set must choose among the values of {searches.SEARCHED}. Give one (--gold).")
+        if others and method in needed:
+            raise KindofError(
+                f"Search {method.title}'s {searches.SEARCHED} first, then build what needs {method.title}."
+            )
+        rivals |= {spec.id: spec for spec in others}
+    return [*specs.values(), *rivals.values()], judge
 
 
 def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: Filters | None = None) -> Plan:
@@ -112,21 +139,33 @@ def in_use(library: Library, jobs: Sequence[JobStatus]) -> dict[str, set[str]]:
 
 
 def _share(values: Mapping[str, Any], methods: Sequence[Method]) -> list[dict[str, Any]]:
-    """Each method's own settings. "method.name" goes before "name"."""
+    """Each method's own settings. "method.name" goes before "name", and both before a preset's."""
     shares: list[dict[str, Any]] = [{} for _ in methods]
     for key in sorted(values, key=lambda key: "." in key):
         owner, _, name = key.rpartition(".")
         name = name.replace("-", "_")
         takers = [
-            share
+            (share, offered[name])
             for method, share in zip(methods, shares, strict=True)
-            if owner in ("", method.name) and name in settings.names(method.settings)
+            if owner in ("", method.name) and name in (offered := _choices(method))
         ]
+        # Methods may offer different choices under one name. A value that none offers is refused when it is parsed.
+        willing = [share for share, choices in takers if not choices or str(values[key]).strip() in choices]
+        if name == "preset" and not willing:
+            known = ", ".join(sorted({preset for _, choices in takers for preset in choices})) or "none"
+            raise KindofError(f"None of the methods being built has the preset {values[key]!r}. They have: {known}.")
         if not takers:
             raise KindofError(f"None of the methods being built has the setting {key!r}. `kindof methods` lists them.")
-        for share in takers:
+        for share in willing or [share for share, _ in takers]:
             share[name] = values[key]
-    return shares
+    presets = [str(share.pop("preset", "")).strip() for share in shares]
+    return [method.presets.get(name, {}) | share for method, name, share in zip(methods, presets, shares, strict=True)]
+
+
+def _choices(method: Method) -> dict[str, tuple[str, ...]]:
+    """All that can be set, each with the values that it is limited to, if it is."""
+    own = {field.name: field.metadata["choices"] for field in fields(method.settings)}
+    return own | ({"preset": tuple(method.presets)} if method.presets else {})
 
 
 def _pinned(library: Library, method: Method, values: dict[str, Any]) -> dict[str, Any]:

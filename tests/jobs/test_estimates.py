@@ -28,3 +28,8 @@ def test_word2vec_is_estimated_near_its_measured_time():
     assert vector_seconds(SimpleNamespace(size=16_300_000), VectorSettings()) == {
         "word vectors": pytest.approx(243, rel=0.05)
     }
+
+
+def test_each_run_of_a_search_is_counted(built, corpus):
+    pieces = estimate(built.library, corpus.id, ["clogp"], None, {"vector_dim": "100,300"}).pieces
+    assert pieces["word vectors (vector_dim=300)"] > pieces["word vectors (vector_dim=100)"]

@@ -1,7 +1,13 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import pytest
 
 from kindof.app.api import KindofError, Workspace
-from kindof.jobs import recipes
+from kindof.engine.methods import METHODS
+from kindof.engine.models.word_vectors import VectorSettings, ensure_vectors
+from kindof.engine.progress import silent
+from kindof.jobs import recipes, searches
 
 
 def test_asking_again_queues_nothing(workspace, quick):
@@ -61,3 +67,62 @@ def test_labels_seen_under_another_gold_set_are_counted_beside_the_figure(worksp
     (tmp_path / "other.tsv").write_text("camel\tanimal\nlemon\tfruit\ncat\tanimal\n")  # "kinds" withheld only the cat
     workspace.add_gold("other", validation=samples / "validation.tsv", test=tmp_path / "other.tsv")
     assert workspace.evaluate("farm", "other", "sdsn")["terms_with_labels_seen"][0] == 2
+
+
+def planned_settings(workspace, corpus, methods, values):
+    specs, _ = recipes.run_specs(workspace.library, corpus.id, methods, None, values)
+    return {spec.maker: spec.settings for spec in specs}
+
+
+def test_a_preset_goes_under_the_users_settings_for_the_methods_that_have_it(workspace, corpus, monkeypatch):
+    presets = {"wide": {"vector_dim": 300, "vector_window": 20}}
+    monkeypatch.setitem(METHODS, "clogp", replace(METHODS["clogp"], presets=presets))
+    found = planned_settings(workspace, corpus, [], {"vector_window": 3, "preset": "wide"})
+    assert [(found[name]["vector_dim"], found[name]["vector_window"]) for name in ("clogp", "sdsn")] == [
+        (300, 3),
+        (100, 3),
+    ]
+    for methods, values, offered in [(["clogp"], {"preset": "wid"}, "wide"), ([], {"patterns.preset": "wide"}, "none")]:
+        with pytest.raises(KindofError, match=f"preset .* They have: {offered}"):
+            planned_settings(workspace, corpus, methods, values)
+
+
+def test_a_choice_goes_only_to_the_methods_that_offer_it(workspace, corpus):
+    found = planned_settings(workspace, corpus, [], {"phrase_terms": "span"})
+    assert (found["lm-measure"]["phrase_terms"], found["clogp"]["phrase_terms"]) == ("span", "last-word")
+
+
+def test_a_search_makes_the_run_that_is_best_on_validation_the_current_one(workspace, corpus):
+    def search(dims):
+        return workspace.build("farm", "clogp", settings={"vector_dim": dims, "vector_sample": 0, "vector_epochs": 5})
+
+    def answering():
+        return workspace.query("cat", "farm", "clogp")["run"][0]
+
+    runs = list(search("16,2")["run"])
+    rows = workspace.evaluate("farm", "kinds", runs, split="validation")
+    assert rows["MAP"][0] > rows["MAP"][1]
+    assert answering() == runs[0]
+    found = searches.trials(workspace.library, runs[::-1], workspace.library.resolve("golds", "kinds"))
+    assert [trial.run_id for trial in found] == runs
+    assert [trial.validation_map for trial in found] == pytest.approx(list(rows["MAP"]), abs=0.01)
+    assert f"{rows['MAP'][0]:.2f} at 16" in workspace.queue.jobs()[0].stages[0].phase
+
+    search(2)
+    assert answering() == runs[1]
+    search([16, 2])
+    assert answering() == runs[0]
+    assert len(workspace.queue.jobs()) == 2
+
+
+def test_a_search_that_cannot_be_decided_first_is_refused(workspace, corpus):
+    with pytest.raises(KindofError, match="first"):
+        planned_settings(workspace, corpus, ["blend-corpus"], {"vector_dim": "8,16"})
+    workspace.library.catalog.remove("current_golds", corpus.id)
+    with pytest.raises(KindofError, match="--gold"):
+        planned_settings(workspace, corpus, ["clogp"], {"vector_dim": "8,16"})
+
+
+def test_the_default_word_vectors_keep_their_id():
+    store = SimpleNamespace(ensure=lambda spec, make: spec)
+    assert ensure_vectors(store, SimpleNamespace(id="ad328b711f0d"), VectorSettings(), silent).id == "e5c87cf542c7"
