@@ -17,6 +17,7 @@ import pandas as pd
 import platformdirs
 
 from kindof.app import comparisons, frames, report, terminal
+from kindof.app.pair_api import PairSets
 from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import read_split, read_terms
 from kindof.engine.errors import KindofError
@@ -48,6 +49,7 @@ class Workspace:
         self.path = self.library.store.root
         self.queue = JobQueue(self.path)
         self._progress = progress
+        self.pairs = PairSets(self.library, self._chosen_runs, self._carry_out)
 
     def add_corpus(
         self,

@@ -9,7 +9,7 @@ import streamlit as st
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
 from kindof.app.view import View
-from kindof.app.views import components, data, evaluate, explore, pair, present, progress, term_list, tune
+from kindof.app.views import components, data, evaluate, explore, pair, pair_sets, present, progress, term_list, tune
 from kindof.app.visit import Visit
 from kindof.engine.errors import KindofError
 
@@ -19,6 +19,7 @@ _PAGES = {
     "List": (term_list.page, "list"),
     "Tune": (tune.page, "tune"),
     "Evaluate": (evaluate.page, "leaderboard"),
+    "Grades": (pair_sets.page, "scatter_plot"),
     "Present": (present.page, "co_present"),
     "Data": (data.page, "database"),
 }

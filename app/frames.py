@@ -12,6 +12,7 @@ from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import interval
 from kindof.engine.filters import Filters
+from kindof.engine.graders import chosen_settings, find_system
 from kindof.engine.library import Judged, Library
 from kindof.engine.methods import find_method
 from kindof.engine.ranking import Ranking
@@ -107,8 +108,12 @@ def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
 
 
 def changed_settings(library: Library, run: Artifact) -> str:
-    method = find_method(run.spec.maker)
-    defaults = run.spec.settings if method.tier == "imported" else vars(method.settings())
-    changed = {name: value for name, value in run.spec.settings.items() if value != defaults.get(name)}
+    """Of a run, or of a grader."""
+    if run.spec.kind == "graders":
+        values, defaults = vars(chosen_settings(run.spec)), vars(find_system(run.spec.maker).settings())
+    else:
+        method, values = find_method(run.spec.maker), run.spec.settings
+        defaults = values if method.tier == "imported" else vars(method.settings())
+    changed = {name: value for name, value in values.items() if value != defaults.get(name)}
     changed |= {"vectors": library.name_of("vectors", changed["vectors"])} if "vectors" in changed else {}
     return ", ".join(f"{name}={value}" for name, value in changed.items())

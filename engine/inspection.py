@@ -1,6 +1,7 @@
 """Questions about one candidate: where it stands for a term, why, and which terms are kinds of it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,8 +54,25 @@ def standing(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
         reason = f"Removed by {removed_by}."
     else:
         reason = "It is not among this run's candidates." if row is None else "This run does not score it."
-    slope = run.corpus.log_share(run.corpus.count([name]))[0] * (run.method.alpha.sign if run.method.alpha else 0)
-    return Standing(score, alphas * slope, np.zeros(len(alphas), np.int64), len(ranking), reason, row)
+    adjustments = alphas * alpha_slopes(run, [name])[0]
+    return Standing(score, adjustments, np.zeros(len(alphas), np.int64), len(ranking), reason, row)
+
+
+def pair_score(run: Run, term: str, candidate: str) -> float:
+    """The raw score, before any filter; NaN if there is none. A method that can is spared the term's whole list."""
+    if not math.isnan(score := _outside_score(run, term, candidate)):
+        return score
+    rows = run.candidates.rows
+    row = rows.get(candidate, rows.get(run.corpus.lemma(candidate)))
+    try:
+        return math.nan if row is None else float(run.score(term).raw[row])
+    except UnanswerableError:
+        return math.nan
+
+
+def alpha_slopes(run: Run, candidates: Sequence[str]) -> Floats:
+    """What a unit of α adds to each candidate's score."""
+    return run.corpus.log_share(run.corpus.count(candidates)) * (run.method.alpha.sign if run.method.alpha else 0)
 
 
 def evidence(ranking: Ranking, found: Standing) -> Evidence | None:

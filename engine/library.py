@@ -1,13 +1,14 @@
 """A workspace's contents by name, each loaded once and shared between threads."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from kindof.engine.arrays import nearest
 from kindof.engine.datasets.gold import Gold
+from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
@@ -21,9 +22,14 @@ from kindof.engine.store.catalog import Catalog
 from kindof.engine.text.corpus import Corpus
 
 T = TypeVar("T")
-Named = Literal["corpora", "golds", "vectors"]
+Named = Literal["corpora", "golds", "pairs", "vectors"]
 # In prose, and on the command line.
-_WORDS = {"corpora": ("corpus", "corpus"), "golds": ("gold set", "gold"), "vectors": ("vector file", "vectors")}
+_WORDS = {
+    "corpora": ("corpus", "corpus"),
+    "golds": ("gold set", "gold"),
+    "pairs": ("pair set", "pairs"),
+    "vectors": ("vector file", "vectors"),
+}
 MAX_NAME_LENGTH = 80
 
 
@@ -85,7 +91,7 @@ class Library:
 
     def fingerprint(self) -> object:
         """Changes when anything is added, removed or edited."""
-        paths = [*(self.store.root / kind for kind in ("runs", "evaluations")), self.catalog.path]
+        paths = [*(self.store.root / kind for kind in ("runs", "graders", "evaluations")), self.catalog.path]
         return [path.exists() and path.stat().st_mtime_ns for path in paths]
 
     def corpus(self, corpus_id: str) -> Corpus:
@@ -93,6 +99,27 @@ class Library:
 
     def gold(self, gold_id: str) -> Gold:
         return self._load("golds", gold_id, Gold)
+
+    def pair_set(self, pairs_id: str) -> PairSet:
+        return self._load("pairs", pairs_id, PairSet)
+
+    def variant_ids(self, pairs_id: str) -> dict[str, list[str]]:
+        """What has been asked to be trained on a pair set, by name: the id of each seed's grader."""
+        entries = self.catalog.entries("variants").items()
+        return {key.partition("/")[2]: ids for key, ids in entries if key.startswith(f"{pairs_id}/")}
+
+    def variants(self, pairs_id: str) -> dict[str, list[Artifact]]:
+        """The same, as far as the seeds are finished."""
+        found = {
+            name: list(filter(None, (self.store.find("graders", one) for one in ids)))
+            for name, ids in self.variant_ids(pairs_id).items()
+        }
+        return {name: graders for name, graders in found.items() if graders}
+
+    def name_variant(self, name: str, specs: Sequence[Spec]) -> None:
+        """A name that is used again stands for the new graders."""
+        check_name(name)
+        self.catalog.put("variants", f"{specs[0].inputs['pairs']}/{name}", [spec.id for spec in specs])
 
     def run(self, run_id: str) -> Run:
         def load(run: Artifact) -> Run:

@@ -15,13 +15,14 @@ from typing import get_args
 from filelock import FileLock, Timeout
 
 from kindof.engine.errors import KindofError
+from kindof.engine.graders import variant_key
 from kindof.engine.library import Library
 from kindof.engine.models import vector_files
 from kindof.engine.store.artifacts import Artifact, Kind
 from kindof.engine.store.catalog import Section
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
-_NAMES: tuple[Section, ...] = ("corpora", "golds", "vectors")
+_NAMES: tuple[Section, ...] = ("corpora", "golds", "pairs", "vectors")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Removal:
     @property
     def runs(self) -> list[Artifact]:
         return [artifact for artifact in self.artifacts if artifact.spec.kind == "runs"]
+
+    @property
+    def graders(self) -> list[Artifact]:
+        return [artifact for artifact in self.artifacts if artifact.spec.kind == "graders"]
 
     @property
     def size(self) -> int:
@@ -49,7 +54,10 @@ def folder_size(folder: Path) -> int:
 
 
 def disk_use(library: Library) -> list[tuple[Artifact, int]]:
-    """Bytes of each corpus, gold set, vector file and run. A run's include its evaluations and its models."""
+    """Bytes of each corpus, gold set, pair set, vector file and run. A run's include its evaluations and its models.
+
+    The seeds of what was trained on a pair set count as one, under the first.
+    """
     everything = _everything(library)
     sizes = {artifact.id: folder_size(artifact.folder) for artifact in everything}
     listed = {artifact.id: artifact for artifact in everything if not _is_by_product(artifact)}
@@ -60,6 +68,8 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
     for artifact in everything:
         if artifact.spec.kind == "evaluations" and (run := artifact.spec.inputs["run"]) in totals:
             totals[run] += sizes[artifact.id]
+    for first, *others in _variants(everything):
+        totals[first.id] += sum(sizes[listed.pop(other.id).id] for other in others)
     return [(artifact, totals[found]) for found, artifact in listed.items()]
 
 
@@ -67,6 +77,7 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     """What goes with the artifact that has this id. With None, just the leftovers."""
     everything = _everything(library)
     doomed = {target} if target else set()
+    doomed |= {one.id for seeds in _variants(everything) if any(one.id == target for one in seeds) for one in seeds}
     while more := {one.id for one in everything if _uses(one) & doomed} - doomed:
         doomed |= more
     for title, used in busy.items():
@@ -98,6 +109,7 @@ def _forget_all_but(library: Library, ids: set[str]) -> None:
     catalog = library.catalog
     stale = [(part, name) for part in _NAMES for name, found in catalog.entries(part).items() if found not in ids]
     stale += [("current_golds", pair[0]) for pair in catalog.entries("current_golds").items() if set(pair) - ids]
+    stale += [("variants", name) for name, seeds in catalog.entries("variants").items() if ids.isdisjoint(seeds)]
     by_run: tuple[Section, ...] = ("asked", "alphas")
     stale += [(part, run) for part in by_run for run in catalog.entries(part) if run not in ids]
     for section, name in stale:
@@ -106,6 +118,15 @@ def _forget_all_but(library: Library, ids: set[str]) -> None:
 
 def _everything(library: Library) -> list[Artifact]:
     return sorted((one for kind in get_args(Kind) for one in library.store.all(kind)), key=lambda one: one.created)
+
+
+def _variants(artifacts: list[Artifact]) -> list[list[Artifact]]:
+    """The graders among them, grouped where only their seeds differ."""
+    groups: dict[str, list[Artifact]] = {}
+    for one in artifacts:
+        if one.spec.kind == "graders":
+            groups.setdefault(variant_key(one.spec), []).append(one)
+    return list(groups.values())
 
 
 def _models(artifact: Artifact) -> set[str]:

@@ -1,14 +1,24 @@
-"""Data: add text, gold sets and vectors, build on them, watch the jobs and free disk space."""
+"""Data: add text, gold sets, pair sets and vectors, build on them, watch the jobs and free disk space."""
 
 import streamlit as st
 
-from kindof.app.views import data_build, data_corpus, data_disk, data_gold, data_jobs, data_steps, data_vectors
+from kindof.app.views import (
+    data_build,
+    data_corpus,
+    data_disk,
+    data_gold,
+    data_jobs,
+    data_pairs,
+    data_steps,
+    data_vectors,
+)
 from kindof.app.visit import Visit
 from kindof.jobs import uploads
 
 _SECTIONS = {
     data_steps.TEXT: (data_corpus.section, "description"),
     data_steps.GOLD: (data_gold.section, "fact_check"),
+    data_steps.PAIRS: (data_pairs.section, "join_inner"),
     "Add vectors": (data_vectors.section, "scatter_plot"),
     data_steps.BUILD: (data_build.section, "construction"),
     data_steps.JOBS: (data_jobs.section, "pending_actions"),

@@ -96,12 +96,19 @@ def _settings(methods: Sequence[Method]) -> dict[str, Any]:
         titles = [" and ".join(METHODS[name].title for name in owners) for owners in groups]
         tabs = st.expander("Settings (optional)").tabs(titles)
         for tab, (owners, group) in zip(tabs, groups.items(), strict=True):
-            for place, field in enumerate(group):
-                if place % _SETTINGS_A_ROW == 0:
-                    row = tab.columns(_SETTINGS_A_ROW)
-                with row[place % _SETTINGS_A_ROW].container(gap="xxsmall"):
-                    value = _setting(field, f"setting {owners[0]} {field.name}")
-                values |= {f"{owner}.{field.name}": value for owner in owners}
+            with tab:
+                chosen = setting_grid(group, owners[0])
+            values |= {f"{owner}.{name}": value for owner in owners for name, value in chosen.items()}
+    return values
+
+
+def setting_grid(group: Sequence[Field[Any]], owner: str) -> dict[str, Any]:
+    values = {}
+    for place, field in enumerate(group):
+        if place % _SETTINGS_A_ROW == 0:
+            row = st.columns(_SETTINGS_A_ROW)
+        with row[place % _SETTINGS_A_ROW].container(gap="xxsmall"):
+            values[field.name] = _setting(field, f"setting {owner} {field.name}")
     return values
 
 

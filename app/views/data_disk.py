@@ -10,16 +10,25 @@ from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
 from kindof.engine import removal
+from kindof.engine.graders import find_system
 from kindof.engine.library import Library, Named
 from kindof.engine.runs import run_title
 from kindof.engine.store.artifacts import Artifact
 from kindof.jobs import recipes
 
-_HEADINGS = {"corpora": "Corpora", "golds": "Gold sets", "models": "Vector files", "runs": "Runs"}
-_NAMED: dict[str, Named] = {"corpora": "corpora", "golds": "golds", "models": "vectors"}
+_HEADINGS = {
+    "corpora": "Corpora",
+    "golds": "Gold sets",
+    "pairs": "Pair sets",
+    "models": "Vector files",
+    "runs": "Runs",
+    "graders": "Trained on pair sets",
+}
+_NAMED: dict[str, Named] = {"corpora": "corpora", "golds": "golds", "pairs": "pairs", "models": "vectors"}
 _SIZES = {
     "corpora": "{words:,} words in {sentences:,} sentences",
     "golds": "{validation:,} validation and {test:,} test terms",
+    "pairs": "{train:,} train, {validation:,} validation and {test:,} test pairs",
     "models": "{words:,} words, {dim} dimensions",
 }
 
@@ -57,6 +66,8 @@ def _confirm(visit: Visit, target: str | None, title: str) -> None:
         st.markdown(f"Deleting **{escaped(title)}** frees {_bytes(plan.size)}.")
         runs = [_title(visit.library, run) for run in reversed(plan.runs) if run.id != target]
         _listed(f"It also deletes {counted(len(runs), 'run')} built on it:", runs)
+        trained = dict.fromkeys(_title(visit.library, grader) for grader in reversed(plan.graders))
+        _listed("It also deletes these trained systems:", [name for name in trained if name != title])
         _listed("These saved comparisons are kept, but lose what is deleted:", plan.comparisons)
         if plan.checkpoints:
             st.markdown("The checkpoints of all cancelled work go too. If you resume it, its training starts again.")
@@ -80,11 +91,15 @@ def _busy(visit: Visit) -> removal.Busy:
 def _title(library: Library, artifact: Artifact) -> str:
     if artifact.spec.kind == "runs":
         return f"{run_title(artifact)} on {library.name_of('corpora', artifact.spec.inputs['corpus'])}"
+    if artifact.spec.kind == "graders":
+        pairs_id = artifact.spec.inputs["pairs"]
+        names = (name for name, ids in library.variant_ids(pairs_id).items() if artifact.id in ids)
+        return f"{next(names, find_system(artifact.spec.maker).title)} on {library.name_of('pairs', pairs_id)}"
     return library.name_of(_NAMED[artifact.spec.kind], artifact.id)
 
 
 def _details(library: Library, artifact: Artifact) -> str:
-    if artifact.spec.kind != "runs":
+    if artifact.spec.kind in _SIZES:
         return _SIZES[artifact.spec.kind].format(**artifact.facts)
     roles: dict[str, Named] = {"gold": "golds"}
     inputs = [library.name_of(roles[role], found) for role, found in artifact.spec.inputs.items() if role in roles]

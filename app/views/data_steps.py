@@ -10,7 +10,7 @@ from kindof.engine.datasets import demo
 from kindof.jobs import recipes
 from kindof.jobs.status import JobStatus
 
-TEXT, GOLD, BUILD, JOBS = "Add text", "Add a gold set", "Build", "Jobs"
+TEXT, GOLD, PAIRS, BUILD, JOBS = "Add text", "Add a gold set", "Add a pair set", "Build", "Jobs"
 
 
 def current(visit: Visit, jobs: Sequence[JobStatus]) -> str:

@@ -2,12 +2,12 @@
 
 import copy
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 
-from kindof.engine.arrays import Floats
 from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.labels import Labels
 from kindof.engine.datasets.lexicon_pairs import lexicon_pairs
@@ -15,18 +15,20 @@ from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Fitted, Fitting, Source
 from kindof.engine.models import sdsn_ranker
 from kindof.engine.models.sdsn import SDSN, save_networks
+from kindof.engine.models.sdsn_features import FEATURES, SparseFeatures, ensure_spaces
 from kindof.engine.models.sdsn_ranker import Pairs
-from kindof.engine.models.word_vectors import ensure_vectors, load_vectors, words_with_vectors
+from kindof.engine.models.sdsn_vectors import ensure_corpus_vectors, mean_vectors
+from kindof.engine.models.word_vectors import load_vectors, words_with_vectors
 from kindof.engine.progress import Progress
-from kindof.engine.text.corpus import Corpus
 
 _LABELLED = 0.75  # of each batch in fine-tuning; WordNet's pairs fill the rest, so that they are not forgotten
+_COMMON, _SAMPLE = 2000, 5000  # the sparse features are standardised on random pairs of common words
 _FLATTENING = 0.5  # a gold set's common hypernyms are good guesses, which WordNet's are not
 
 
 def fit_ranker(fitting: Fitting) -> Fitted:
     corpus, settings = fitting.corpus, fitting.settings
-    trained = ensure_vectors(fitting.store, corpus, settings, fitting.report)
+    trained = ensure_corpus_vectors(fitting.store, corpus, settings, fitting.report)
     word_vectors = load_vectors(trained)
     fitting.report(Progress("Collecting WordNet pairs"))
     labels = Labels(fitting.gold, corpus, len(word_vectors), settings.folds, settings.seed)
@@ -36,7 +38,8 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     usable = corpus.words[words_with_vectors(corpus, word_vectors)].tolist()
     words = usable[: settings.candidates]
     rows = {word: corpus.ids[word] for word in words}
-    added = _mean_vectors(sorted({h for entry in entries for h in entry.hypernyms} - set(rows)), corpus, word_vectors)
+    phrases = sorted({hypernym for entry in entries for hypernym in entry.hypernyms} - set(rows))
+    added = {name: v for name, v in zip(phrases, mean_vectors(phrases, corpus, word_vectors), strict=True) if v.any()}
     rows |= {name: len(word_vectors) + place for place, name in enumerate(added)}
     vectors = np.vstack([word_vectors, *added.values()])
 
@@ -64,19 +67,28 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     total, counter = steps + len(folds) * settings.tuning_steps, itertools.count(1)
     candidate_rows = np.array(list(rows.values()))
 
+    spaces = ensure_spaces(fitting.store, corpus, fitting.report) if settings.sparse_features else {}
+    table = sdsn_ranker.Table(vectors, candidate_rows[: len(words)])
+    if spaces:
+        sparse = SparseFeatures(corpus, spaces, settings.sparse_contexts)
+        sparse_rows = sparse.rows([*corpus.words[: len(word_vectors)], *added])
+        table = replace(table, features=lambda terms, others: sparse.of_pairs(sparse_rows[terms], sparse_rows[others]))
+
     def train(network: SDSN, sources: list[tuple[Pairs, float]], steps: int, rate: float) -> SDSN:
         def on_step() -> None:
             fitting.report(Progress("Training SDSN", next(counter), total))
 
         if sources := [(pairs, share) for pairs, share in sources if len(pairs)]:
-            sdsn_ranker.train(
-                network, vectors, candidate_rows[: len(words)], sources, steps, rate, settings.seed, on_step
-            )
+            sdsn_ranker.train(network, table, sources, steps, rate, settings.seed, on_step)
         return network
 
     torch.manual_seed(settings.seed)
     lexicon = _pairs(from_lexicon, 1)
-    network = SDSN(vectors.shape[1], settings.mapping_dim, settings.hidden_dim, min(settings.dropout, 1))
+    sizes = vectors.shape[1], settings.mapping_dim, settings.hidden_dim
+    network = SDSN(*sizes, settings.dropout, settings.gating, FEATURES if spaces else 0)
+    if table.features:
+        sample = np.random.default_rng(settings.seed).choice(table.candidates[:_COMMON], (2, _SAMPLE))
+        network.standardise(torch.tensor(table.features(*sample)))
     base = train(network, [(lexicon, 1)], steps, settings.sdsn_rate)
     networks = [
         train(
@@ -99,12 +111,12 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     fitting.tables.append("folds", {"term": list(fold_of), "fold": np.array(list(fold_of.values()), np.int32)})
     sources: dict[Source, bool] = {
         "corpus": True,
-        "pretrained model": bool(settings.vectors),
+        "pretrained model": bool(settings.vectors or settings.vector_encoder),
         "lexicon": bool(from_lexicon),
         "labels": bool(labelled),
     }
     return Fitted(
-        models={"vectors": trained},
+        models={"vectors": trained} | spaces,
         learnt_from=tuple(source for source, used in sources.items() if used),
         facts={"lexicon_pairs": len(from_lexicon), "validation_pairs": len(labelled)},
         lexicon_terms=frozenset(corpus.words[lexicon.terms].tolist()),
@@ -115,12 +127,3 @@ def fit_ranker(fitting: Fitting) -> Fitted:
 def _pairs(rows: Sequence[tuple[int, int, float]], flattening: float) -> Pairs:
     table = np.array(rows).reshape(-1, 3)
     return Pairs(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64), table[:, 2], flattening)
-
-
-def _mean_vectors(phrases: Iterable[str], corpus: Corpus, vectors: Floats) -> dict[str, Floats]:
-    """Unit-length means of the words' vectors, for the phrases of which any word has one."""
-    sums = {
-        phrase: vectors[[id_ for word in phrase.split() if (id_ := corpus.ids.get(word, 0)) < len(vectors)]].sum(axis=0)
-        for phrase in phrases
-    }
-    return {phrase: total / np.linalg.norm(total) for phrase, total in sums.items() if total.any()}

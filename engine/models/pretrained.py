@@ -3,7 +3,8 @@
 import hashlib
 import shutil
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -74,11 +75,32 @@ def _copy(folder: Path, draft: Draft) -> Facts:
     return {}
 
 
+@contextmanager
+def _near_positions(model: Any, length: int) -> Iterator[None]:
+    """DeBERTa projects 512 relative positions in every layer. A short text gets the same states from the near ones."""
+    span = getattr(model.config, "position_buckets", 0) if model.config.model_type == "deberta-v2" else 0
+    if length > span // 2:  # further ones share buckets
+        yield
+        return
+    table, attentions = model.encoder.rel_embeddings, [layer.attention.self for layer in model.encoder.layer]
+    model.encoder.rel_embeddings = table.from_pretrained(table.weight[span - length : span + length])
+    for attention in attentions:
+        attention.pos_ebd_size = length
+    try:
+        yield
+    finally:
+        model.encoder.rel_embeddings = table
+        for attention in attentions:
+            attention.pos_ebd_size = span
+
+
 class Transformer:
     """A loaded model with its tokenizer. One batch runs at a time."""
 
-    def __init__(self, artifact: Artifact, auto_class: str) -> None:
+    def __init__(self, artifact: Artifact, auto_class: str, trainable: bool = False) -> None:
+        """Weights that may be trained are loaded in fp32, since bf16 would round small updates away."""
         with _IMPORTING:
+            import torch
             import transformers
 
             from kindof.engine.models.hardware import Hardware
@@ -89,18 +111,32 @@ class Transformer:
             local: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
             self.tokenizer: Any = transformers.AutoTokenizer.from_pretrained(artifact.folder, **local)
             loader = getattr(transformers, auto_class)
-            self.model = loader.from_pretrained(
-                artifact.folder, dtype=self._hardware.dtype, use_safetensors=True, **local
-            )
+            dtype = torch.float32 if trainable else self._hardware.dtype
+            self.model = loader.from_pretrained(artifact.folder, dtype=dtype, use_safetensors=True, **local)
         self.model.to(self._hardware.device).eval().requires_grad_(False)
         self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """The mean of each text's token states, at unit length."""
+        states = self.mean_states(texts)
+        return np.asarray((states / states.norm(dim=1, keepdim=True)).cpu())
+
+    def embed_tokens(self, texts: Sequence[str]) -> Floats:
+        """The mean of each text's input embeddings, at unit length. No layer of the model runs."""
+        with self._lock:
+            batch = self._encode(texts, add_special_tokens=False)
+            sums = (
+                self.model.get_input_embeddings()(batch["input_ids"]).float() * batch["attention_mask"][..., None]
+            ).sum(1)
+        return np.asarray((sums / sums.norm(dim=1, keepdim=True).clamp(min=1e-9)).cpu())
+
+    def mean_states(self, texts: Sequence[str]) -> Any:
+        """A (texts, dim) tensor, which has gradients if any weight has."""
         with self._lock:
             batch = self._encode(texts)
-            states = (self.model(**batch).last_hidden_state.float() * batch["attention_mask"][..., None]).sum(1)
-        return np.asarray((states / states.norm(dim=1, keepdim=True)).cpu())
+            mask = batch["attention_mask"][..., None]
+            with _near_positions(self.model, mask.shape[1]):
+                return (self.model(**batch).last_hidden_state.float() * mask).sum(1) / mask.sum(1)
 
     def fill(self, texts: Sequence[str]) -> Floats:
         """(texts, vocabulary) probabilities for the one mask in each text."""
@@ -118,5 +154,5 @@ class Transformer:
             plain = str(self.tokenizer.decode(ids[-_MAX_TOKENS // 2 :])) if len(ids) > _MAX_TOKENS // 2 else term
         return plain.translate(str.maketrans("[]<>", "()()"))
 
-    def _encode(self, texts: Sequence[str]) -> Any:
-        return self.tokenizer(list(texts), padding=True, return_tensors="pt").to(self._hardware.device)
+    def _encode(self, texts: Sequence[str], **options: bool) -> Any:
+        return self.tokenizer(list(texts), padding=True, return_tensors="pt", **options).to(self._hardware.device)

@@ -33,10 +33,16 @@ class Pairs:
         return len(self.terms)
 
 
+@dataclass(frozen=True)
+class Table:
+    vectors: Floats
+    candidates: Ints  # the rows that random false pairs are drawn from
+    features: Callable[[Ints, Ints], Floats] | None = None  # of pairs of rows
+
+
 def train(
     model: SDSN,
-    vectors: Floats,
-    candidates: Ints,
+    table: Table,
     sources: list[tuple[Pairs, float]],
     steps: int,
     rate: float,
@@ -47,17 +53,19 @@ def train(
     hardware = Hardware.choose()
     random = np.random.default_rng(seed)
     torch.manual_seed(seed)
-    table = torch.tensor(vectors, device=hardware.device)
-    drawn = [_examples(pairs, candidates, steps, round(share * _BATCH), random) for pairs, share in sources]
-    terms, others, truth = (
-        torch.from_numpy(np.concatenate(part, 1)).to(table.device) for part in zip(*drawn, strict=True)
-    )
+    vectors = torch.tensor(table.vectors, device=hardware.device)
+    drawn = [_examples(pairs, table.candidates, steps, round(share * _BATCH), random) for pairs, share in sources]
+    columns = [np.concatenate(part, 1) for part in zip(*drawn, strict=True)]
+    terms, others, truth = (torch.from_numpy(column).to(hardware.device) for column in columns)
     model.to(hardware.device).train()
     optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
     for step in range(steps):
         optimizer.param_groups[0]["lr"] = rate * min(20 * (step + 1) / steps, 1 - step / steps)
+        features = None
+        if table.features:
+            features = torch.tensor(table.features(columns[0][step], columns[1][step]), device=hardware.device)
         with hardware.autocast():
-            logits = model(table[terms[step]], table[others[step]])
+            logits = model(vectors[terms[step]], vectors[others[step]], features)
         # On validation terms this ranks better than the squared error that suits graded pairs.
         loss = functional.binary_cross_entropy_with_logits(logits, truth[step].float())
         optimizer.zero_grad()

@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 from kindof.engine.errors import KindofError
 
 FORMAT = 1
-Kind = Literal["corpora", "golds", "models", "runs", "evaluations"]
+Kind = Literal["corpora", "golds", "pairs", "models", "runs", "graders", "evaluations"]
 Facts = dict[str, Any]
 
 

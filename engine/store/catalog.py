@@ -11,6 +11,8 @@ from kindof.engine.store.artifacts import Store
 Section = Literal[
     "corpora",  # name -> id
     "golds",  # name -> id
+    "pairs",  # name -> id
+    "variants",  # "pair set id/name" -> ids of its graders, one a seed
     "vectors",  # name -> id of a model imported from a vector file
     "current_golds",  # corpus id -> gold id
     "asked",  # run id -> when a build last asked for it

@@ -5,7 +5,8 @@ import torch
 from kindof.engine.datasets.gold import Gold, import_gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.methods import find_method
-from kindof.engine.models.sdsn import SDSN
+from kindof.engine.models.pretrained import import_folder
+from kindof.engine.models.sdsn import SDSN, load_networks
 from kindof.engine.progress import silent
 from kindof.engine.runs import Run, ensure_run, run_spec
 from kindof.engine.store import tables
@@ -72,3 +73,17 @@ def test_a_phrase_that_only_a_terms_own_answers_supplied_is_not_offered_to_it(bu
 
     assert "domestic animal" in offered("cat")
     assert "domestic animal" not in offered("hunting dog")
+
+
+def test_a_ranker_with_sparse_features_and_encoder_vectors_grades_a_pair_alike_every_way(workspace, corpus, tiny_model):
+    store = workspace.library.store
+    chosen = {"sparse_features": True, "gating": False, "vector_encoder": import_folder(store, tiny_model).id}
+    spec = run_spec(find_method("sdsn"), corpus.id, None, SETTINGS | chosen)
+    run = Run(store, ensure_run(store, spec, corpus, silent), corpus)
+    rows = run.candidates.rows
+    listed = run.score("dog").raw[rows["tool"]]
+    assert run.scorer.score_pair("dog", "tool") == pytest.approx(listed, abs=0.02)
+    assert run.scorer.reverse(rows["tool"])[rows["dog"]] == pytest.approx(listed, abs=0.02)
+    assert run.learnt_from == ["corpus", "pretrained model", "lexicon"]
+    (network,) = load_networks(run.artifact.folder)
+    assert (network.gating, network.sparse.in_features) == (False, 10)

@@ -1,0 +1,101 @@
+"""Grades: train systems on a pair set, and see how they and the built runs do on it."""
+
+from dataclasses import fields
+from typing import Any
+
+import streamlit as st
+
+from kindof.app import pair_wording
+from kindof.app.pair_api import results_frame
+from kindof.app.panels import pair_sets as panels
+from kindof.app.panels.board import row
+from kindof.app.views import components, data_build, data_forms, data_steps, pickers
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.app.wording import counted
+from kindof.engine.datasets.pair_sets import PairSet
+from kindof.engine.evaluation.pair_results import results
+from kindof.engine.graders import SYSTEMS
+from kindof.engine.library import MAX_NAME_LENGTH
+from kindof.jobs import pair_recipes
+from kindof.jobs.recipes import Plan
+
+PAIR_SET, _SYSTEM = "Pair set", "System on show"  # keys of the session's choices
+_MOST_SEEDS = 100
+
+
+def page(visit: Visit) -> None:
+    library, view = visit.library, visit.view
+    names = {found: name for name, found in library.names("pairs").items()}
+    if not names:
+        st.info("This page needs a pair set: terms and candidates with a grade, or with a yes or no.")
+        if st.button("Add a pair set", type="primary"):
+            data_steps.turn_to(data_steps.PAIRS)
+            st.switch_page(st.session_state["pages"]["Data"])
+        return
+    with pickers.toolbar():
+        pair_set = library.pair_set(_menu(PAIR_SET, names))
+        splits = {"test": "Test split", "validation": "Validation split"}
+        pickers.menu(view, "split", "Split", splits, label_visibility="collapsed", width=160)
+        st.space("stretch")
+        _offer_runs(visit, pair_set)
+        with st.popover("Train", icon=":material/construction:", key="train on pairs"):
+            _train_form(visit, pair_set)
+    st.caption(pair_wording.description(pair_set.artifact.facts))
+    if not (found := results(library, pair_set, view.split)):
+        st.info("Nothing is evaluated on this pair set yet. Train a system on it, or evaluate the built runs.")
+        return
+    frame = results_frame(library, found, pair_set.graded, view.split)
+    components.draw_board("pair results", visit, [], [panels.systems(frame)])
+    labels = pair_wording.labels(frame)
+    with pickers.toolbar():
+        st.text("Look at")
+        place = labels.index(_menu(_SYSTEM, {label: label for label in labels}))
+        st.caption(escaped(frame["settings"].iloc[place]))
+    result = found[place]
+    details = [panels.against_gold(result), row(panels.by_relation(result), panels.worst_misses(result))]
+    components.draw_board("pair details", visit, [], details)
+
+
+def _menu(name: str, options: dict[str, str]) -> str:
+    """The choice is kept apart from the widget, since Streamlit forgets a widget that is not drawn."""
+    state, key = st.session_state, f"{name} menu"
+    state[key] = state[name] if state.get(name) in options else next(iter(options))
+    style: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "width": 280}
+    st.selectbox(
+        name, options, format_func=options.__getitem__, on_change=lambda: state.update({name: state[key]}), **style
+    )
+    return str(state[key])
+
+
+def _offer_runs(visit: Visit, pair_set: PairSet) -> None:
+    plan = pair_recipes.evaluate(visit.library, pair_set.id, list(visit.current.values()))
+    pickers.data(visit)
+    if visit.corpus and plan.jobs and not st.session_state.get("building"):
+        corpus = escaped(visit.library.name_of("corpora", visit.corpus.id))
+        st.button(f"Evaluate {counted(len(plan.jobs), 'run')} of {corpus}", on_click=_submit, args=(visit, plan))
+
+
+def _train_form(visit: Visit, pair_set: PairSet) -> None:
+    corpora = visit.library.names("corpora")
+    system = SYSTEMS[st.radio("System", SYSTEMS, format_func=lambda name: SYSTEMS[name].title, horizontal=True)]
+    st.caption(escaped(system.explanation))
+    reads_corpus = "corpus" in system.learns_from(system.settings())
+    with st.container(horizontal=True, width=640):
+        corpus = st.selectbox("Corpus", corpora, placeholder="None is added") if reads_corpus else None
+        name = st.text_input("Name", max_chars=MAX_NAME_LENGTH, placeholder=system.name).strip()
+        seeds = st.number_input("Seeds", 1, _MOST_SEEDS, 3, width=130)
+    with st.expander("Settings (optional)"):
+        values = data_build.setting_grid(fields(system.settings), f"pairs {system.name}")
+    with data_forms.problems(st.container()):
+        if st.button("Start training", type="primary"):
+            corpus_id = corpora[corpus] if corpus else None
+            name, plan = pair_recipes.train(visit.library, pair_set.id, system, name, corpus_id, values, seeds)
+            st.session_state[_SYSTEM] = name
+            _submit(visit, plan)
+            st.rerun()
+
+
+def _submit(visit: Visit, plan: Plan) -> None:
+    for job in plan.jobs:
+        visit.workspace.queue.submit(job.title, job.stages)
