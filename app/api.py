@@ -16,8 +16,9 @@ from typing import Any
 import pandas as pd
 import platformdirs
 
-from kindof.app import comparisons, frames, report, terminal
+from kindof.app import comparisons, exports, frames, report, reproduction, terminal
 from kindof.app.pair_api import PairSets
+from kindof.engine import matrix_export
 from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import read_split, read_terms
 from kindof.engine.errors import KindofError
@@ -32,7 +33,7 @@ from kindof.engine.predictions import import_predictions
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
-from kindof.jobs import recipes
+from kindof.jobs import actions, recipes, searches
 from kindof.jobs.queue import JobQueue
 
 __all__ = ["PAPER_FILTERS", "Filters", "KindofError", "Workspace", "score"]
@@ -49,7 +50,7 @@ class Workspace:
         self.path = self.library.store.root
         self.queue = JobQueue(self.path)
         self._progress = progress
-        self.pairs = PairSets(self.library, self._chosen_runs, self._carry_out)
+        self.pairs = PairSets(self.library, self._chosen_runs, self.carry_out)
 
     def add_corpus(
         self,
@@ -61,15 +62,24 @@ class Workspace:
         columns: Names = (),
         id_column: str | None = None,
         keep_repeats: bool = False,
+        tokenised: bool = False,
     ) -> Facts:
         """Import files or folders. Returns the corpus's sizes."""
-        options = ReadOptions(encoding, sheet, tuple(_listed(columns)), id_column, keep_repeats)
+        options = ReadOptions(encoding, sheet, tuple(_listed(columns)), id_column, keep_repeats, tokenised)
         passages = Passages([Path(path) for path in paths], options)
         with terminal.reporting(name, self._progress) as on_progress:
             store = self.library.store
             return self.library.register(
                 "corpora", name, lambda: import_corpus(store, passages, subject, on_progress)
             ).facts
+
+    def sample_corpus(self, corpus: str, fraction: float, seed: int = 0) -> str:
+        """Keep a random share of the sentences as a corpus of its own, and return its name."""
+        corpus_id = self.library.resolve("corpora", corpus)
+        if fraction == 1:
+            return corpus
+        with terminal.reporting(corpus, self._progress) as show:
+            return actions.make_sample(self.library, corpus_id, fraction, seed, show)
 
     def add_gold(
         self,
@@ -113,11 +123,15 @@ class Workspace:
     def build(
         self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Mapping[str, Any] | None = None
     ) -> pd.DataFrame:
-        """Train what is not trained yet, wait for it, and return the runs."""
+        """Train what is not trained yet, wait for it, and return the runs. A search adds their validation MAP."""
         gold_id = self.library.resolve("golds", gold) if gold else None
         corpus_id = self.library.resolve("corpora", corpus)
-        run_ids = self._carry_out(recipes.build(self.library, corpus_id, _listed(methods), gold_id, settings or {}))
-        return frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
+        run_ids = self.carry_out(recipes.build(self.library, corpus_id, _listed(methods), gold_id, settings or {}))
+        frame = frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
+        if frame["method"].is_unique or not (judge := self.library.current_gold(corpus_id)):
+            return frame
+        figures = {one.run_id: one.validation_map for one in searches.trials(self.library, run_ids, judge)}
+        return frame.assign(validation_MAP=frame["run"].map(figures))
 
     def runs(self) -> pd.DataFrame:
         return frames.runs(self.library, self.library.runs())
@@ -173,6 +187,28 @@ class Workspace:
         """A saved comparison as one HTML page that works offline."""
         return report.to_html(self.library, comparisons.find(self.library, comparison), sentences)
 
+    def export_matrix(
+        self,
+        corpus: str,
+        path: File,
+        method: str = "lm-measure",
+        *,
+        terms: matrix_export.Selection = slice(None),
+        candidates: matrix_export.Selection = slice(None),
+        overwrite: bool = False,
+    ) -> tuple[int, int]:
+        """Write raw scores to a .parquet or .npy file. A block is chosen by slices or by lists of names."""
+        exports.check_free(matrix_export.files_of(Path(path)), overwrite)
+        run = self.library.run(self._chosen_runs(corpus, method, None)[0].id)
+        terms, candidates = ([one] if isinstance(one, str) else one for one in (terms, candidates))
+        with terminal.reporting(corpus, self._progress) as show:
+            return matrix_export.export_matrix(run, Path(path), terms, candidates, show)
+
+    def reproduce(self, recipe: File, output: File, *, data: File | None = None, overwrite: bool = False) -> list[Path]:
+        """Run the papers' experiments on the data that a recipe names. Returns the files written into `output`."""
+        exports.check_free((Path(output, name) for name in reproduction.FILES), overwrite)
+        return reproduction.reproduce(self, Path(recipe), Path(data or Path(recipe).parent), Path(output))
+
     def gold_filters(self, gold: str, filters: Filters = Filters()) -> Filters:  # noqa: B008
         """`filters`, limited to the gold set's candidate list if it has one."""
         return replace(filters, allowed=gold_filters(self.library.gold(self.library.resolve("golds", gold))).allowed)
@@ -182,7 +218,7 @@ class Workspace:
     ) -> list[Judged]:
         gold_id = self.library.resolve("golds", gold)
         plan = recipes.evaluate(self.library, self._chosen_runs(corpus, methods, gold_id), gold_id, filters)
-        judged = (self.library.judged(run, gold_id, _finite(alpha), filters) for run in self._carry_out(plan))
+        judged = (self.library.judged(run, gold_id, _finite(alpha), filters) for run in self.carry_out(plan))
         return list(filter(None, judged))
 
     def _chosen_runs(self, corpus: str, methods: Names, gold_id: str | None) -> list[Artifact]:
@@ -197,7 +233,8 @@ class Workspace:
             raise KindofError(f"{missing[0]} is not built on {corpus!r}. Run: kindof build {corpus} -m {missing[0]}")
         return [known[name] for name in dict.fromkeys(names or current)]
 
-    def _carry_out(self, plan: recipes.Plan) -> list[str]:
+    def carry_out(self, plan: recipes.Plan) -> list[str]:
+        """Run the plan's jobs and wait for them."""
         if plan.jobs:
             with self.queue.worker(), terminal.watching(self._progress) as show:
                 ended = self.queue.wait([self.queue.submit(job.title, job.stages) for job in plan.jobs], show)

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
-from kindof.app.commands import importing, options, pairs
+from kindof.app.commands import importing, options, pairs, papers
 from kindof.app.commands.options import Alpha, Encoding, Folder, Format, Methods, Only, Paper, Port, open_workspace
 from kindof.engine.errors import KindofError
 
@@ -48,13 +48,17 @@ def build(
     method: Annotated[list[str] | None, Option("--method", "-m", help="By default lm-measure, clogp, sdsn.")] = None,
     gold: Annotated[str | None, Option(help="Tune α on its validation split, and learn from its pairs.")] = None,
     setting: options.Settings = None,
+    preset: Annotated[str | None, Option(help="`paper`: the LM-Measure paper's own settings, for a GPU.")] = None,
+    fraction: Annotated[float, Option(help="Train on this share of the sentences, kept as a corpus of its own.")] = 1,
+    sample_seed: Annotated[int, Option(help="Decides which sentences those are.")] = 0,
     workspace: Folder = None,
 ) -> None:
     """Train methods on a corpus. Finished work is reused."""
     from kindof.app import printing
 
-    values = options.settings(setting)
-    printing.whole_table(open_workspace(workspace).build(corpus, method or (), gold=gold, settings=values))
+    opened, values = open_workspace(workspace), options.settings(setting) | ({"preset": preset} if preset else {})
+    corpus = opened.sample_corpus(corpus, fraction, sample_seed)
+    printing.whole_table(opened.build(corpus, method or (), gold=gold, settings=values))
 
 
 @cli.command()
@@ -127,12 +131,13 @@ def report(
     comparison: Annotated[str, Argument(help="A comparison saved on the Present page.")],
     output: Annotated[Path, Option("--output", "-o")] = Path("kindof-report.html"),
     sentences: Annotated[bool, Option("--sentences", help="Include corpus sentences as evidence.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
+    overwrite: options.Overwrite = False,
     workspace: Folder = None,
 ) -> None:
     """Export a comparison as one HTML file that works offline."""
-    if output.exists() and not overwrite:
-        raise KindofError(f"{output} exists. Choose another file with --output, or pass --overwrite.")
+    from kindof.app.exports import check_free
+
+    check_free([output], overwrite)
     output.write_text(open_workspace(workspace).report(comparison, sentences=sentences), "utf-8")
     print(f"Wrote {output}.")
 
@@ -160,6 +165,10 @@ def methods() -> None:
             (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"]) for one in settings
         ]
         printing.table(["setting", "default", ""], rows)
+
+
+cli.command()(papers.reproduce)
+cli.command()(papers.matrix)
 
 
 def main() -> None:

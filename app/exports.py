@@ -2,16 +2,23 @@
 
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import pandas as pd
 
+from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import ANSWERS
 
 Rows = Sequence[Sequence[str]]
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "α": r"$\alpha$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "–": "--", "−": "$-$", "⚠": "!"}
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
+
+
+def check_free(paths: Iterable[Path], overwrite: bool) -> None:
+    if not overwrite and (taken := next((path for path in paths if path.exists()), None)):
+        raise KindofError(f"{taken} exists. Choose another name, or pass --overwrite.")
 
 
 def to_csv(frame: pd.DataFrame) -> str:
@@ -41,11 +48,15 @@ def to_semeval(frame: pd.DataFrame, terms: Sequence[str]) -> str:
     return "".join(f"{lines.get(term, '').lower()}\n" for term in terms)
 
 
+def plain_markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$!]", r"\\\g<0>", text)
+
+
 def to_markdown(headings: Sequence[str], rows: Rows, caption: str) -> str:
     def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(re.sub(r"[\\`*_\[\]<>|&~$!]", r"\\\g<0>", cell) for cell in cells) + " |\n"
+        return "| " + " | ".join(map(plain_markdown, cells)) + " |\n"
 
-    return line(headings) + "|---" * len(headings) + "|\n" + "".join(map(line, rows)) + f"\n{caption}\n"
+    return line(headings) + "|---" * len(headings) + "|\n" + "".join(map(line, rows)) + f"\n{plain_markdown(caption)}\n"
 
 
 def to_latex(headings: Sequence[str], rows: Rows, caption: str) -> str:

@@ -47,8 +47,12 @@ def to_html(library: Library, comparison: Comparison, sentences: bool) -> str:
         figures = [leaderboard(evaluated, scope), FrequencyPanels(evaluated, scope).chart(view.more_alphas)]
         panels.append({"kind": "stack", "panels": [sliders([one for one, _ in evaluated]), *figures]})
     panels.append(_record(scene, shown))
+    return page(comparison.name, shown, panels)
+
+
+def page(title: str, shown: list[Shown], panels: list[Panel]) -> str:
     return Template(assets.read("report.html")).substitute(
-        title=html.escape(comparison.name),
+        title=html.escape(title),
         styles=assets.read("kindof.css"),
         scripts=assets.read(*SCRIPTS),
         plotly=PLOTLY_SCRIPT.read_text("utf-8"),

@@ -34,7 +34,8 @@ class Scene:
         """The one in the view, by id or name; else the demo's under `kindof demo`; else the latest that is built."""
         names = self.library.names("corpora")
         built = {run.spec.inputs["corpus"] for run in self.all_runs}
-        latest = sorted(names.values(), key=built.__contains__)[-1:]
+        samples = {one.id for one in self.library.store.all("corpora") if "sample_of" in one.spec.settings}
+        latest = sorted(names.values(), key=lambda found: (found in built, found not in samples))[-1:]
         wanted = [self.view.corpus, names.get(self.view.corpus)]
         wanted += [names.get(demo.NAME)] if self.started_as_demo else latest
         return next((self.library.corpus(found) for found in wanted if found and found in names.values()), None)

@@ -117,7 +117,7 @@ _VALID: dict[str, Callable[[Any], bool]] = {
     "nouns": ("likely", "wordnet", "any").__contains__,
     "split": SPLITS.__contains__,
     "only": KINDS.__contains__,
-    "section": ("leaderboard", "frequency", "pair").__contains__,
+    "section": ("leaderboard", "frequency", "pair", "size").__contains__,
     "metric": METRICS.__contains__,
     "binned_by": ("hypernym", "term").__contains__,
 }

@@ -14,6 +14,7 @@ from kindof.engine.runs import ensure_run
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
+from kindof.engine.text.samples import ensure_sample, sample_name
 from kindof.jobs import searches
 
 
@@ -25,6 +26,22 @@ def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str
     if gold_id:
         gold = library.gold(gold_id)
         ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), report)
+
+
+def make_sample(library: Library, corpus_id: str, fraction: float, seed: int, report: Report) -> str:
+    """Returns the sample's name."""
+    name, corpus = sample_name(library.name_of("corpora", corpus_id), fraction, seed), library.corpus(corpus_id)
+    library.register("corpora", name, lambda: ensure_sample(library.store, corpus, fraction, seed, report))
+    return name
+
+
+def make_run_on_sample(
+    workspace: Path, report: Report, spec: dict[str, Any], whole_id: str, fraction: float, gold_id: str
+) -> None:
+    library = Library(workspace)
+    sample_id = library.resolve("corpora", make_sample(library, whole_id, fraction, 0, report))
+    library.catalog.add("current_golds", sample_id, gold_id)
+    make_run(workspace, report, spec | {"inputs": spec["inputs"] | {"corpus": sample_id}}, gold_id)
 
 
 def evaluate_run(workspace: Path, report: Report, run_id: str, gold_id: str, filters: dict[str, Any]) -> None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -46,12 +47,12 @@ def build(
         library.catalog.put("current_golds", corpus_id, gold_id)
     for spec in specs:
         library.catalog.put("asked", spec.id, time.time())
-    plan = _plan(library, specs, judge, None)
+    planned = plan(library, specs, judge, None)
     for method in dict.fromkeys(spec.maker for spec in specs):
         tried = [spec for spec in specs if spec.maker == method]
         if judge and len(tried) > 1:
-            plan.jobs.extend(_choice(library, tried, judge))
-    return plan
+            planned.jobs.extend(_choice(library, tried, judge))
+    return planned
 
 
 def _choice(library: Library, tried: Sequence[Spec], gold_id: str) -> list[Job]:
@@ -103,8 +104,20 @@ def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: 
         twins = {name: _guarded(one.spec, gold_id, {}) for name, one in used.items()}
         judged.append(_guarded(run.spec, gold_id, twins))
         needed += twins.values() if judged[-1] != run.spec else ()
-    plan = _plan(library, judged, gold_id, filters)
-    return Plan(plan.run_ids, _plan(library, needed, gold_id, None).jobs + plan.jobs)
+    planned = plan(library, judged, gold_id, filters)
+    return Plan(planned.run_ids, plan(library, needed, gold_id, None).jobs + planned.jobs)
+
+
+def build_on_samples(library: Library, runs: Sequence[Artifact], fractions: Sequence[float], gold_id: str) -> list[Job]:
+    """The runs again, with their own settings, on shares of the whole corpus."""
+    jobs = []
+    for fraction, run in product(sorted(fractions), runs):
+        corpus, title = library.corpus(run.spec.inputs["corpus"]), find_method(run.spec.maker).title
+        whole = corpus.artifact.spec.settings.get("sample_of", corpus.id)
+        arguments = {"spec": asdict(run.spec), "whole_id": whole, "fraction": fraction, "gold_id": gold_id}
+        stage = Stage.calling(title, actions.make_run_on_sample, [whole, gold_id], **arguments)
+        jobs.append(Job(f"{title} on {fraction:.0%} of {library.name_of('corpora', whole)}", [stage]))
+    return jobs
 
 
 def build_demo(library: Library) -> list[Job]:
@@ -187,7 +200,7 @@ def _guarded(spec: Spec, gold_id: str | None, needed: Mapping[str, Spec]) -> Spe
     return run_spec(method, spec.inputs["corpus"], gold_id, spec.settings | method.without_labels, runs)
 
 
-def _plan(library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None) -> Plan:
+def plan(library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None) -> Plan:
     jobs = []
     for spec in specs:
         title, stages = find_method(spec.maker).title, []

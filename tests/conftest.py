@@ -1,5 +1,7 @@
 """A small made-up corpus with a known taxonomy, and a workspace with real models trained on it."""
 
+import json
+import pkgutil
 import random
 import re
 import shutil
@@ -136,6 +138,22 @@ def everything(built, build_here, samples, tmp_path_factory):
 @pytest.fixture(scope="session")
 def all_runs(everything, corpus):
     return {name: everything.library.run(run.id) for name, run in everything.library.current_runs(corpus.id).items()}
+
+
+@pytest.fixture
+def jobs_run_here(monkeypatch):
+    """Workspaces carry out their jobs in this process, which saves starting one for each. Lists their titles."""
+    titles = []
+
+    def carry_out(workspace, plan):
+        for job in plan.jobs:
+            titles.append(job.title)
+            for stage in job.stages:
+                pkgutil.resolve_name(stage.action)(workspace.path, silent, **json.loads(json.dumps(stage.arguments)))
+        return plan.run_ids
+
+    monkeypatch.setattr(Workspace, "carry_out", carry_out)
+    return titles
 
 
 @pytest.fixture

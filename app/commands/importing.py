@@ -23,12 +23,13 @@ def add_corpus(
     column: Annotated[list[str] | None, Option(help="A table's column of text; may be repeated.")] = None,
     id_column: Annotated[str | None, Option(help="The column that names a row.")] = None,
     keep_repeats: Annotated[bool, Option("--keep-repeats", help="Count repeated lines each time.")] = False,
+    tokenised: Annotated[bool, Option("--tokenised", help="Spaces part the tokens; a line is a sentence.")] = False,
     workspace: Folder = None,
 ) -> None:
     """Import text under a name."""
     facts = open_workspace(workspace).add_corpus(
         name, *paths, subject=subject, encoding=encoding, sheet=sheet, columns=column or (), id_column=id_column,
-        keep_repeats=keep_repeats,
+        keep_repeats=keep_repeats, tokenised=tokenised,
     )  # fmt: skip
     print(f"Added {name}: {facts['words']:,} words in {facts['sentences']:,} sentences.")
     if facts["repeats"]:

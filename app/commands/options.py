@@ -17,6 +17,7 @@ Encoding = Annotated[str, Option(help="Of files without a byte order mark, such 
 Sheet = Annotated[str | None, Option(help="Which sheet of a workbook.")]
 Port = Annotated[int | None, Option(min=1, max=65535, help="By default the first free one from 8501.")]
 Paper = Annotated[bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="See `kindof methods`.")]
 _given: dict[str, Path | None] = {}
 

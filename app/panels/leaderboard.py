@@ -1,5 +1,7 @@
 """The runs' metrics, grouped by what they learnt from."""
 
+import math
+from collections.abc import Sequence
 from itertools import groupby
 
 from kindof.app.panels.board import Cell, Panel, following, number, run_label, table
@@ -7,6 +9,7 @@ from kindof.app.panels.shown import Shown
 from kindof.app.scene import Evaluated
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
+from kindof.engine.evaluation.published import Quoted
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.significance import interval
 
@@ -31,7 +34,7 @@ def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
     return {"split": scope.split, "terms": scope.only, "candidates": evaluation.candidate_list}
 
 
-def leaderboard(evaluated: Evaluated, scope: Scope) -> Panel:
+def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[Quoted] = ()) -> Panel:
     def order(pair: tuple[Shown, Evaluation]) -> tuple[object, ...]:
         one, evaluation = pair
         sources = one.run.learnt_from
@@ -47,6 +50,11 @@ def leaderboard(evaluated: Evaluated, scope: Scope) -> Panel:
     for sources, group in groupby(sorted(evaluated, key=order), lambda pair: pair[0].run.learnt_from):
         rows.append(["Imported" if "unknown" in sources else f"Learnt from: {', '.join(sources)}"])
         rows += [_row(one, evaluation, scope) for one, evaluation in group]
+    for source, published in groupby((one for one in quoted if one.percent == 100), lambda one: one.source):
+        rows.append([f"Quoted from {source}: not measured here, and learnt from the task's own corpus"])
+        for one in sorted(published, key=lambda one: -one.figures["MAP"]):
+            first, *rest = (number(one.figures.get(metric, math.nan)) for metric in METRICS)
+            rows.append([f"{one.system} (quoted)", "", first, "", *rest, "", ""])
     headings = [
         "Run",
         *(f">{name}" for name in ("α", "MAP", "95% interval", *METRICS[1:], "Coverage", "Reachable MAP")),

@@ -56,7 +56,8 @@ def _options(paths: list[Path]) -> ReadOptions:
         about = "Shown beside each sentence that is quoted as evidence."
         ids = right.selectbox("Id column", names, None, placeholder="None", help=about)
     once = st.checkbox("Count repeated lines once", True, help="So that a signature or a footer does not dominate.")
-    return ReadOptions(encoding, sheet, tuple(text), ids, keep_repeats=not once)
+    tokenised = st.checkbox("Already tokenised", help="Spaces alone part the tokens, and each line is a sentence.")
+    return ReadOptions(encoding, sheet, tuple(text), ids, not once, tokenised)
 
 
 def _show(found: Preview, keep_repeats: bool) -> None:

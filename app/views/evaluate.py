@@ -10,14 +10,15 @@ from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import as_text, leaderboard
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.scene import Evaluated
-from kindof.app.views import components, guidance, pickers, unevaluated
+from kindof.app.views import components, corpus_sizes, guidance, pickers, unevaluated
 from kindof.app.visit import Visit
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import METRICS
+from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.predictions import import_predictions
 
-_SECTIONS = {"leaderboard": "Leaderboard", "frequency": "By frequency", "pair": "Two runs"}
+_SECTIONS = {"leaderboard": "Leaderboard", "frequency": "By frequency", "pair": "Two runs", "size": "By corpus size"}
 _MORE_ALPHAS = (0.0, 0.05, 0.1, 0.2, 0.4)
 
 
@@ -41,7 +42,9 @@ def page(visit: Visit) -> None:
         _import_form(visit)
         pickers.link(visit, visit.compared)
     unevaluated.offer(visit, visit.compared)
-    if evaluated := visit.evaluated(visit.compared):
+    if view.section == "size":
+        corpus_sizes.section(visit, Scope(view.split, visit.subset))
+    elif evaluated := visit.evaluated(visit.compared):
         section = {"leaderboard": _leaderboard, "frequency": _by_frequency, "pair": _two_runs}[view.section]
         section(visit, evaluated, Scope(view.split, visit.subset))
     guidance.demo_notice(visit)
@@ -53,7 +56,8 @@ def _draw(visit: Visit, evaluated: Evaluated, panels: list[Panel]) -> None:
 
 
 def _leaderboard(visit: Visit, evaluated: Evaluated, scope: Scope) -> None:
-    ranked = leaderboard(evaluated, scope)
+    assert visit.gold
+    ranked = leaderboard(evaluated, scope, quoted(visit.gold, scope))
     _draw(visit, evaluated, [ranked, FrequencyPanels(evaluated, scope).chart(intervals=False, height=300)])
     content = (*as_text(ranked, [one for one, _ in evaluated]), ranked["caption"])
     with pickers.toolbar():

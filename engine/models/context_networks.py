@@ -5,7 +5,6 @@ A word never reaches its own z. One table serves input and output, which ties th
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 
 class ContextNetwork(nn.Module):
@@ -32,7 +31,7 @@ class ContextNetwork(nn.Module):
         return before + after
 
     def sides(self, embedded: Tensor) -> tuple[Tensor, Tensor]:
-        """Two terms, each (length, batch, dim). The z of a span is the first at its start plus the second at its end."""
+        """Two terms, each (length, batch, dim). A span's z is the first at its start plus the second at its end."""
         raise NotImplementedError
 
     def _read(self, lstm: nn.LSTM, embedded: Tensor) -> Tensor:
@@ -122,7 +121,8 @@ class _Layer(nn.Module):
         normed = self.norm(states)
         parts = self.queries(normed[:, wanted]), self.keys(normed), self.values(normed)
         queries, keys, values = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
-        attended = functional.scaled_dot_product_attention(queries, keys, values, bias[:, :, wanted])
+        # On a CPU, with such short windows, torch's fused attention makes training four times slower.
+        attended = (queries * queries.shape[-1] ** -0.5 @ keys.mT + bias[:, :, wanted]).softmax(-1) @ values
         states = states[:, wanted] + self.out(attended.transpose(1, 2).flatten(2))
         result: Tensor = states + self.feed(states)
         return result

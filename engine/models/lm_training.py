@@ -103,7 +103,7 @@ class Trainer:
             raise KindofError(f"A batch of {self._windows.batch} windows cannot feed {ranks} processes. Raise batch.")
         self._share = slice(rank, None, ranks)
         self._weight = len(range(self._windows.batch)[self._share]) * ranks / self._windows.batch  # shares may differ
-        # Without its repeats a batch has a varying number of rows: a GPU would wait for it, and processes need it fixed.
+        # Without its repeats a batch has a varying number of rows: a GPU would wait for it, and DDP needs it fixed.
         self.keep_repeats = hardware.on_gpu or ranks > 1
         rows = self._windows.batch * (recipe.window + 2) + self._sampler.size
         self._batch = _BatchLoss(self.model, rows, self._sampler, recipe.smoothing, hardware)

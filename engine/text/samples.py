@@ -1,4 +1,4 @@
-"""A seeded fraction of a corpus's sentences, as a corpus of its own. With one seed, smaller samples lie within larger."""
+"""A seeded fraction of a corpus's sentences, as a corpus of its own. One seed gives nested samples."""
 
 from collections.abc import Iterator
 

@@ -35,7 +35,7 @@ def tokenise(text: str) -> list[str]:
 
 
 def as_given(text: str) -> list[str]:
-    """The tokens of a text that is tokenised already. One that looks like a marker is split, so as not to act as one."""
+    """The tokens of a text that is tokenised already. One that looks like a marker is split all the same."""
     return [token for chunk in text.split() for token in (tokenise(chunk) if _is_marker(chunk) else [chunk])]
 
 

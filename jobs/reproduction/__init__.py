@@ -1,0 +1,1 @@
+"""The experiments of the two papers, as one grid of jobs."""
