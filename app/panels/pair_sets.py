@@ -8,6 +8,7 @@ from kindof.app.panels import charts
 from kindof.app.panels.board import Panel, number, table
 from kindof.app.panels.shown import COLOURS
 from kindof.engine.arrays import Ints
+from kindof.engine.datasets.pair_sets import SCALE
 from kindof.engine.evaluation.pair_results import Result
 
 _MISSES = 25
@@ -44,9 +45,10 @@ def against_gold(result: Result) -> Panel:
         for place, (name, places) in enumerate(result.by_relation().items())
     ]
     caption += "Click a relation to hide it." * (len(traces) > 1)
-    x = {"title": "Gold grade", "range": [-0.3, 10.3]}
+    scale = {"range": [-0.3, SCALE + 0.3]}
+    x, y = {"title": "Gold grade"} | scale, {"title": "Score"} | (scale if result.kind == "trained" else {})
     legend = {"x": 1.01, "y": 1, "font": {"size": 12}}
-    return charts.chart("Predicted against gold", caption, traces, x, {"title": "Score"}, height=_HEIGHT, legend=legend)
+    return charts.chart("Predicted against gold", caption, traces, x, y, height=_HEIGHT, legend=legend)
 
 
 def by_relation(result: Result) -> Panel:

@@ -24,6 +24,7 @@ _HEADINGS = {
     "relation": ("relation", "relation type", "type"),
 }
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?")
+_RATINGS = "SCORES.."  # HyperLex's last heading, over as many cells as a pair has single ratings
 _EXPECTED = f"a grade from 0 to {SCALE}, or true or false"
 
 
@@ -82,14 +83,20 @@ def _read(path: Path, encoding: str, sheet: str | None, labelled: bool) -> _Shee
 
 
 def _hyperlex_table(name: str, text: Iterable[str]) -> Table | None:
-    """Spaces part its cells, and each row ends in as many single ratings as the pair has."""
+    """Spaces part its cells."""
     rows = (Row(number, line.split()) for number, line in enumerate(text, 1) if line.strip())
     header = next(rows, Row(0, [])).cells
-    if [cell.upper() for cell in header[:2]] != ["WORD1", "WORD2"] or header[-1].upper() != "SCORES..":
+    if len(header) < 3 or header[-1].upper() != _RATINGS or "AVG_SCORE" not in header:
         return None
-    return Table(
-        name, header, [], iter([Row(number, cells[: len(header)]) for number, cells in rows if cells != header])
-    )
+    found = [row for row in rows if row.cells != header]
+    for row in found:
+        # A term of two words would shift the grade out of 6 into the place of the grade out of 10.
+        if not _NUMBER.fullmatch(row.cell(header.index("AVG_SCORE"))):
+            raise KindofError(
+                f"{name}, line {row.number}: no number under AVG_SCORE. "
+                "Spaces part this file's cells, so terms of several words need a CSV file."
+            )
+    return Table(name, header, [], iter(found))
 
 
 def _is_label(cell: str) -> bool:
@@ -110,7 +117,7 @@ def _named_columns(table: Table, rows: list[Row], labelled: bool) -> dict[str, i
         elif role in ("term", "candidate") or (role == "label" and labelled):
             raise KindofError(f'{table.name}: head the column of {role}s "{role}". It has {listed(table.columns)}.')
     for row in rows:
-        if any(row.cells[len(table.header) :]):
+        if any(row.cells[len(table.header) :]) and _RATINGS not in map(str.upper, table.header):
             raise KindofError(
                 f"{table.name}, line {row.number}: more cells than headings. "
                 "Put quotation marks around a term or a number that holds the separator, or add the missing heading."
@@ -127,11 +134,11 @@ def _unnamed_columns(table: Table, rows: list[Row], labelled: bool) -> dict[str,
         wanted = '"term", "candidate" and "label"' if labelled else '"term" and "candidate"'
         return KindofError(f"{table.name}, line {row.number}: {problem}. Start with a header row that names {wanted}.")
 
-    if len(used) < 2 + labelled:
+    if rows[0].filled < 2 + labelled:
         raise refuse(rows[0], "too few cells. Part them by tabs, commas or semicolons")
     if all(_NUMBER.fullmatch(row.cell(used[0])) for row in rows[1:] or rows):
         raise refuse(rows[0], "the first column holds numbers, where terms should be")
-    if len(used) > 2 and not _is_label(cell := rows[0].cell(used[2])):
+    if len(used) > 2 and (cell := rows[0].cell(used[2])) and not _is_label(cell):
         raise refuse(rows[0], f'the third cell, "{cell}", is not {_EXPECTED}')
     for row in rows if labelled and len(used) > 3 else ():
         # "8,5" between commas looks just like a grade of 8 and a further cell.

@@ -50,6 +50,11 @@ def test_hyperlex_s_layout_gives_the_grade_out_of_ten_and_the_relation(read):
     assert (found.pairs[1], found.gold.tolist(), found.relations) == (("rake", "axe"), [9, 1], ["hyp-2", "cohyp"])
 
 
+def test_a_phrase_in_hyperlex_s_layout_is_refused_rather_than_shifting_the_columns(read):
+    with pytest.raises(KindofError, match="line 2: no number under AVG_SCORE"):
+        read("WORD1 WORD2 POS TYPE AVG_SCORE AVG_SCORE_0_10 STD SCORES..\nice axe tool N hyp-1 6 10 0 6 6", "a.txt")
+
+
 def test_a_workbook_s_booleans_are_labels(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "pairs.xlsx") as book:
         sheet = book.add_worksheet()
