@@ -33,7 +33,7 @@ from kindof.engine.predictions import import_predictions
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.text.importing import import_corpus
 from kindof.engine.text.passages import Passages, ReadOptions
-from kindof.jobs import actions, recipes, searches
+from kindof.jobs import actions, cluster, recipes, searches
 from kindof.jobs.queue import JobQueue
 
 __all__ = ["PAPER_FILTERS", "Filters", "KindofError", "Workspace", "score"]
@@ -126,6 +126,12 @@ class Workspace:
         """Train what is not trained yet, wait for it, and return the runs. A search adds their validation MAP."""
         gold_id = self.library.resolve("golds", gold) if gold else None
         corpus_id = self.library.resolve("corpora", corpus)
+        if (rank := cluster.rank()) is not None:
+            specs, _ = recipes.run_specs(self.library, corpus_id, _listed(methods), gold_id, settings or {})
+            with terminal.reporting(corpus, self._progress and rank == 0) as show:
+                cluster.train_language_models(self.library, specs, show)
+            if rank:  # the rest is the first process's work
+                return frames.runs(self.library, [])
         run_ids = self.carry_out(recipes.build(self.library, corpus_id, _listed(methods), gold_id, settings or {}))
         frame = frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
         if frame["method"].is_unique or not (judge := self.library.current_gold(corpus_id)):

@@ -58,7 +58,20 @@ def build(
 
     opened, values = open_workspace(workspace), options.settings(setting) | ({"preset": preset} if preset else {})
     corpus = opened.sample_corpus(corpus, fraction, sample_seed)
-    printing.whole_table(opened.build(corpus, method or (), gold=gold, settings=values))
+    if len(built := opened.build(corpus, method or (), gold=gold, settings=values)):
+        printing.whole_table(built)
+
+
+@cli.command()
+def worker(workspace: Folder = None) -> None:
+    """Run queued jobs until stopped. With KINDOF_QUEUE set, workers on several machines share them."""
+    from kindof.app.printing import say
+
+    queue = open_workspace(workspace).queue
+    if not queue.workspace.is_dir():
+        raise KindofError(f"There is no workspace at {queue.workspace}. Every machine must have it at the same path.")
+    say(f"Working on the {'shared' if queue.state.shared_url else 'local'} queue of {queue.workspace} until Ctrl-C.")
+    queue.serve(lambda trouble: say(f"The worker cannot start, and keeps trying. {trouble}", error=True))
 
 
 @cli.command()

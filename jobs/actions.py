@@ -1,6 +1,7 @@
 """What stages do. Each skips finished work, so it can be repeated after a crash."""
 
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,13 @@ from kindof.engine.text.passages import Passages, ReadOptions
 from kindof.engine.text.samples import ensure_sample, sample_name
 from kindof.jobs import searches
 
+Specs = Sequence[dict[str, Any]]
 
-def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str | None) -> None:
+
+def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str | None, first: Specs = ()) -> None:
+    """`first` are the runs that it builds on. If other workers are still making them, it waits."""
+    for needed in first:
+        make_run(workspace, report, needed, None)
     library, wanted = Library(workspace), Spec(**spec)
     run = ensure_run(
         library.store, wanted, library.corpus(wanted.inputs["corpus"]), report, inputs=library.inputs(wanted)
@@ -51,8 +57,10 @@ def evaluate_run(workspace: Path, report: Report, run_id: str, gold_id: str, fil
     ensure_evaluation(library.store, library.run(run_id), gold, chosen, report)
 
 
-def choose_run(workspace: Path, report: Report, run_ids: list[str], gold_id: str) -> None:
-    library = Library(workspace)
+def choose_run(workspace: Path, report: Report, specs: Specs, gold_id: str) -> None:
+    for spec in specs:  # waits for those that other workers are making
+        make_run(workspace, report, spec, gold_id)
+    library, run_ids = Library(workspace), [Spec(**spec).id for spec in specs]
     report(Progress(searches.summary(library, searches.choose(library, run_ids, gold_id))))
 
 

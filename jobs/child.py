@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -18,7 +18,7 @@ from kindof.jobs.processes import attach, die
 from kindof.jobs.state import StateFolder
 
 
-def main(workspace: Path, state: StateFolder, job_id: str) -> None:
+def main(state: StateFolder, job_id: str) -> None:
     stage = json.loads(sys.stdin.buffer.readline())
     channel = attach(when_orphaned=die)
     sending = threading.Lock()
@@ -37,9 +37,9 @@ def main(workspace: Path, state: StateFolder, job_id: str) -> None:
     try:
         if sys.platform != "win32":
             os.nice(10)  # the dashboard comes first
-        # A dead worker's stage lingers if it is inside a call that holds the GIL. Never run beside it.
-        with FileLock(state.stage_lease):
-            pkgutil.resolve_name(stage["action"])(workspace, report, **stage["arguments"])
+        # A dead worker's stage lingers if it is inside a call that holds the GIL. The sole worker waits for it.
+        with nullcontext() if state.shared_url else FileLock(state.stage_lease):
+            pkgutil.resolve_name(stage["action"])(state.workspace, report, **stage["arguments"])
     except BaseException as error:
         with suppress(OSError):  # the disk may be full
             traceback.print_exc()
@@ -50,4 +50,4 @@ def main(workspace: Path, state: StateFolder, job_id: str) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), StateFolder(Path(sys.argv[2])), sys.argv[3])
+    main(StateFolder.of(Path(sys.argv[1])), sys.argv[2])

@@ -7,10 +7,15 @@ from pathlib import Path
 from kindof.engine.errors import KindofError
 
 OUT_OF_MEMORY = "There was not enough memory. Close other programs or choose smaller settings, then try again."
+GPU_OUT_OF_MEMORY = (
+    "The GPU ran out of memory. Stop other programs that use it, lower the setting batch or dim, "
+    "or set CUDA_VISIBLE_DEVICES to nothing to use the processor. Then try again."
+)
 DISK_FULL = "The disk is full. Free some space, then try again."
 
 # torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
 _MEMORY_SIGNS = ("out of memory", "can't allocate memory", "cannot allocate memory", "not enough memory", "bad_alloc")
+_GPU_SIGNS = ("cuda out of memory", "cuda error: out of memory", "_status_alloc_failed")
 _DISK_SIGNS = ("no space left on device", "disk quota exceeded", "disk is full", "not enough space on the disk")
 
 
@@ -18,6 +23,8 @@ def explain_error(error: BaseException, log: Path) -> str:
     if isinstance(error, KindofError):
         return str(error)
     text = str(error).strip()
+    if any(sign in text.lower() for sign in _GPU_SIGNS):
+        return GPU_OUT_OF_MEMORY
     if isinstance(error, MemoryError) or any(sign in text.lower() for sign in _MEMORY_SIGNS):
         return OUT_OF_MEMORY
     if getattr(error, "errno", None) == errno.ENOSPC or any(sign in text.lower() for sign in _DISK_SIGNS):

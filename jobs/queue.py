@@ -56,7 +56,7 @@ class JobQueue:
 
     def jobs(self) -> list[JobStatus]:
         """The latest jobs, newest first."""
-        if not self.state.database.exists():
+        if not (self.state.shared_url or self.state.database.exists()):
             return []
         with self._database() as client:
             rows = client.list_workflows(limit=MAX_LISTED, sort_desc=True)
@@ -102,11 +102,22 @@ class JobQueue:
         with self._supervised():
             yield
 
+    def serve(self, on_trouble: Callable[[str], None]) -> None:
+        """Runs a dedicated worker until it is interrupted."""
+        self.jobs()  # a queue that cannot be reached is reported at once
+        with self._supervised(dedicated=True) as supervisor:
+            told = None
+            while True:
+                time.sleep(1)
+                if supervisor.failure and supervisor.failure != told:
+                    on_trouble(supervisor.failure)
+                told = supervisor.failure
+
     @contextmanager
-    def _supervised(self) -> Iterator[Supervisor]:
+    def _supervised(self, dedicated: bool = False) -> Iterator[Supervisor]:
         with self._lock:
             if self._supervisor is None:
-                self._supervisor = Supervisor(self.workspace, self.state)
+                self._supervisor = Supervisor(self.state, dedicated)
                 self._supervisor.start()
             supervisor = self._supervisor
             self._worker_users += 1
@@ -129,6 +140,8 @@ class JobQueue:
             yield client
         except (DBAPIError, OSError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
+            if self.state.shared_url:
+                raise KindofError(f"The queue that KINDOF_QUEUE names cannot be used: {cause}") from error
             raise KindofError(
                 f"The job queue in {self.state.path} cannot be used: {cause}. Check that its disk has room and can be "
                 "written to. If the queue is damaged, delete that folder: it holds no results."

@@ -56,12 +56,14 @@ def build(
 
 
 def _choice(library: Library, tried: Sequence[Spec], gold_id: str) -> list[Job]:
-    """Jobs run in order, so this one follows those that make the runs. If they are all made, it is done at once."""
+    """If the runs are all made, the choice is made at once."""
     run_ids, title = [spec.id for spec in tried], f"Choosing the best {find_method(tried[0].maker).title}"
     if all(is_done(library, spec, gold_id) for spec in tried):
         searches.choose(library, run_ids, gold_id)
         return []
-    stage = Stage.calling(title, actions.choose_run, [*run_ids, gold_id], run_ids=run_ids, gold_id=gold_id)
+    stage = Stage.calling(
+        title, actions.choose_run, [*run_ids, gold_id], specs=list(map(asdict, tried)), gold_id=gold_id
+    )
     return [Job(f"{title} on {library.name_of('corpora', tried[0].inputs['corpus'])}", [stage])]
 
 
@@ -104,7 +106,7 @@ def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: 
         twins = {name: _guarded(one.spec, gold_id, {}) for name, one in used.items()}
         judged.append(_guarded(run.spec, gold_id, twins))
         needed += twins.values() if judged[-1] != run.spec else ()
-    planned = plan(library, judged, gold_id, filters)
+    planned = plan(library, judged, gold_id, filters, needed)
     return Plan(planned.run_ids, plan(library, needed, gold_id, None).jobs + planned.jobs)
 
 
@@ -200,13 +202,17 @@ def _guarded(spec: Spec, gold_id: str | None, needed: Mapping[str, Spec]) -> Spe
     return run_spec(method, spec.inputs["corpus"], gold_id, spec.settings | method.without_labels, runs)
 
 
-def plan(library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None) -> Plan:
+def plan(
+    library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None, earlier: Sequence[Spec] = ()
+) -> Plan:
+    """`earlier` are runs that other jobs are to make."""
     jobs = []
     for spec in specs:
         title, stages = find_method(spec.maker).title, []
         uses = {spec.id, *spec.inputs.values(), *filter(None, [gold_id])}
         if not is_done(library, spec, gold_id):
-            stages.append(Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id))
+            first = [asdict(one) for one in (*earlier, *specs) if one.id in spec.inputs.values()]
+            stages.append(Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=first))
         main = gold_filters(library.gold(gold_id)) if gold_id else None
         if gold_id and filters and filters != main and not library.evaluation(spec.id, gold_id, filters):
             changes = {name: value for name, value in vars(filters).items() if value != getattr(main, name)}

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
-from pathlib import Path
 
 from kindof.engine.progress import Progress
 from kindof.jobs.failures import explain_exit
@@ -19,7 +18,6 @@ TICK_SECONDS = 0.2
 
 
 def run_stage(
-    workspace: Path,
     state: StateFolder,
     job_id: str,
     stage: Stage,
@@ -29,7 +27,7 @@ def run_stage(
     """Returns the last status and the error, if any. `tick` sees the status often, and returns False to stop."""
     tracker = Tracker(earlier)
     outcome: list[str | None] = []
-    process = spawn("kindof.jobs.child", [str(workspace), str(state.path), job_id], state.log(job_id))
+    process = spawn("kindof.jobs.child", [str(state.workspace), job_id], state.log(job_id))
     assert process.stdin and process.stdout
     orders, answers = process.stdin, process.stdout
 

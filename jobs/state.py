@@ -1,17 +1,19 @@
 """Where a workspace's queue lives, and how DBOS reaches it.
 
 DBOS unpickles any row that is marked as a pickle, whichever serializer it is given. So the queue stays in the user's
-state folder, where a workspace received from someone else cannot supply it.
+state folder, or in their own PostgreSQL database, where a workspace received from someone else cannot supply it.
 """
 
 import hashlib
 import logging
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import platformdirs
+
+from kindof.engine.errors import KindofError
 
 if TYPE_CHECKING:
     from dbos import DBOSClient
@@ -26,11 +28,21 @@ PROGRESS = "progress"  # the event that holds the statuses of a job's stages
 @dataclass(frozen=True)
 class StateFolder:
     path: Path
+    workspace: Path
+    shared_url: str = field(repr=False)  # of a PostgreSQL database that several machines use; it may hold a password
 
     @classmethod
     def of(cls, workspace: Path) -> "StateFolder":
         root = Path(os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False))
-        return cls(root.resolve() / "queues" / hashlib.sha256(os.fsencode(workspace.resolve())).hexdigest()[:16])
+        url, workspace = os.environ.get("KINDOF_QUEUE", ""), workspace.resolve()
+        if url and not url.startswith("postgresql://"):
+            raise KindofError("KINDOF_QUEUE must look like postgresql://user@host/database, or be left unset.")
+        return cls(root.resolve() / "queues" / hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16], workspace, url)
+
+    @property
+    def schema(self) -> str:
+        """Each workspace has its own in a shared database."""
+        return f"kindof_{self.path.name}" if self.shared_url else "dbos"
 
     @property
     def database(self) -> Path:
@@ -38,7 +50,7 @@ class StateFolder:
 
     @property
     def url(self) -> str:
-        return f"sqlite:///{self.database}"
+        return self.shared_url or f"sqlite:///{self.database}"
 
     @property
     def worker_lease(self) -> Path:
@@ -50,7 +62,8 @@ class StateFolder:
 
     @property
     def uploads(self) -> Path:
-        return self.path / "uploads"
+        """Where any of the queue's workers can read them."""
+        return (self.workspace if self.shared_url else self.path) / "uploads"
 
     def log(self, name: str) -> Path:
         return self.path / f"{name}.log"
@@ -64,7 +77,10 @@ class StateFolder:
 
         logging.getLogger("dbos").addHandler(logging.NullHandler())  # or DBOS adds one that prints
         self.create()
-        DBOS.migrate(self.url)
+        DBOS.migrate(self.url, schema=self.schema)
         return DBOSClient(
-            system_database_url=self.url, serializer=DBOSPortableJSONSerializer(), application_name=APPLICATION
+            system_database_url=self.url,
+            dbos_system_schema=self.schema,
+            serializer=DBOSPortableJSONSerializer(),
+            application_name=APPLICATION,
         )

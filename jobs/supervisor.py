@@ -2,7 +2,6 @@
 
 import subprocess
 import threading
-from pathlib import Path
 
 from kindof.jobs.failures import explain_error, explain_exit
 from kindof.jobs.processes import kill, spawn
@@ -14,9 +13,9 @@ RETRY_SECONDS = 5
 
 
 class Supervisor:
-    def __init__(self, workspace: Path, state: StateFolder) -> None:
+    def __init__(self, state: StateFolder, dedicated: bool) -> None:
         self.failure: str | None = None  # set while workers keep failing to start
-        self._workspace, self._state = workspace, state
+        self._state, self._role = state, "dedicated" if dedicated else "helper"
         self._process: subprocess.Popen[bytes] | None = None
         self._changing = threading.Lock()
         self._stopped = threading.Event()
@@ -54,7 +53,7 @@ class Supervisor:
             if self._stopped.is_set():
                 return None
             self._state.create()
-            process = self._process = spawn("kindof.jobs.worker", [str(self._workspace), str(self._state.path)], log)
+            process = self._process = spawn("kindof.jobs.worker", [str(self._state.workspace), self._role], log)
         with process:
             assert process.stdout
             first_line = process.stdout.readline().decode(errors="replace")

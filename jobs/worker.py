@@ -1,4 +1,4 @@
-"""The worker process. A workspace may have several; the one that holds the lease works and the others stand by."""
+"""The worker process. It stands by until it has a lease, then runs one job at a time."""
 
 import os
 import sys
@@ -7,15 +7,14 @@ import traceback
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock
-
 from kindof.jobs.failures import explain_error
+from kindof.jobs.leases import SharedLease, SoleLease
 from kindof.jobs.processes import attach
 from kindof.jobs.state import StateFolder
 from kindof.jobs.supervisor import READY
 
 
-def main(workspace: Path, state: StateFolder) -> None:
+def main(state: StateFolder, dedicated: bool) -> None:
     busy, closing = threading.Lock(), threading.Event()
 
     def close() -> None:
@@ -24,12 +23,11 @@ def main(workspace: Path, state: StateFolder) -> None:
         os._exit(0)
 
     channel = attach(when_orphaned=close)
-    lease = FileLock(state.worker_lease)
     try:
-        lease.acquire(poll_interval=0.1)  # never released: it must last until this process has no more threads
+        lease = SharedLease(state, dedicated) if state.shared_url else SoleLease(state)
         from kindof.jobs.workflow import Executor  # standing by needs no DBOS
 
-        executor = Executor(workspace, state, busy, closing)
+        executor = Executor(state, lease, busy, closing)
         executor.launch()
         print(READY, file=channel)
         executor.run_until_stalled()
@@ -42,4 +40,4 @@ def main(workspace: Path, state: StateFolder) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), StateFolder(Path(sys.argv[2])))
+    main(StateFolder.of(Path(sys.argv[1])), sys.argv[2] == "dedicated")

@@ -5,13 +5,13 @@ import os
 import threading
 import time
 from contextlib import suppress
-from pathlib import Path
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 from sqlalchemy.exc import OperationalError
 
 from kindof.engine.errors import KindofError
 from kindof.jobs.failures import explain_error
+from kindof.jobs.leases import Lease
 from kindof.jobs.runner import run_stage
 from kindof.jobs.stage import Stage
 from kindof.jobs.state import APPLICATION, PROGRESS, QUEUE, VERSION, WORKFLOW, StateFolder
@@ -22,24 +22,27 @@ STALL_SECONDS = 10
 
 
 class Executor:
-    def __init__(self, workspace: Path, state: StateFolder, busy: threading.Lock, closing: threading.Event) -> None:
-        self.workspace, self.state = workspace, state
+    def __init__(self, state: StateFolder, lease: Lease, busy: threading.Lock, closing: threading.Event) -> None:
+        self.state, self.lease = state, lease
         self.busy = busy  # held while a stage's process exists
         self.closing = closing
         self.last_busy = time.monotonic()
 
     def launch(self) -> None:
-        """Only the holder of the lease may call this: DBOS takes every running job as its own, and restarts it."""
         self.client = self.state.connect()
         # Before the launch, or DBOS takes a second to notice the queue. The first limit keeps a recovered job ahead of
         # later ones; the second holds the next job back until a cancelled one has stopped.
-        self.client.register_queue(QUEUE, global_concurrency=1, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
+        at_once = None if self.state.shared_url else 1
+        self.client.register_queue(
+            QUEUE, global_concurrency=at_once, worker_concurrency=1, polling_interval_sec=POLL_SECONDS
+        )
         DBOS(
             config={
                 "name": APPLICATION,
                 "system_database_url": self.state.url,
                 "application_version": VERSION,
-                "executor_id": "lease-holder",
+                "dbos_system_schema": self.state.schema,
+                "executor_id": self.lease.worker_id,
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "WARNING",
                 "enable_otlp": False,
@@ -66,8 +69,9 @@ class Executor:
         while idle_checks < STALL_SECONDS:
             checked = time.monotonic()
             time.sleep(1)
+            self.lease.recover(self.client)
             idle = not self.busy.locked() and self.last_busy < checked
-            stuck = idle and self.client.list_workflows(status=["PENDING", "ENQUEUED"], limit=1, load_input=False)
+            stuck = idle and (self._own() or self.client.list_workflows(status="ENQUEUED", limit=1, load_input=False))
             idle_checks = idle_checks + 1 if stuck else 0
 
     def _run(self, job_id: str, stages: list[Stage], index: int) -> str | None:
@@ -81,14 +85,14 @@ class Executor:
                     DBOS.set_event(PROGRESS, dump_stages(statuses))
 
         def tick(status: StageStatus) -> bool:
-            if self.closing.is_set() or not self._wanted(job_id):
+            if self.closing.is_set() or job_id not in self._own():
                 return False
             publish(status)
             return True
 
         with self.busy:
             try:
-                status, error = run_stage(self.workspace, self.state, job_id, stages[index], statuses[index], tick)
+                status, error = run_stage(self.state, job_id, stages[index], statuses[index], tick)
             except OSError as failure:
                 DBOS.logger.exception("A stage could not start")
                 return explain_error(failure, self.state.log("worker"))
@@ -96,9 +100,11 @@ class Executor:
                 self.last_busy = time.monotonic()
                 if self.closing.is_set():
                     os._exit(0)  # with no outcome recorded, the next worker repeats the stage
-        if self._wanted(job_id):
+        if job_id in self._own():
             publish(status)
         return error and error.encode(errors="backslashreplace").decode()  # file names need not be valid Unicode
 
-    def _wanted(self, job_id: str) -> bool:
-        return bool(self.client.list_workflows(workflow_ids=[job_id], status="PENDING", load_input=False))
+    def _own(self) -> list[str]:
+        """The running jobs that are neither cancelled nor taken over."""
+        running = self.client.list_workflows(status="PENDING", executor_id=self.lease.worker_id, load_input=False)
+        return [job.workflow_id for job in running]

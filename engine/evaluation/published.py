@@ -1,4 +1,4 @@
-"""Figures quoted from papers. They belong to one benchmark each, which is recognised by its content and not its name."""
+"""Figures quoted from papers. They belong to one benchmark each, which is recognised by its content."""
 
 import hashlib
 import json

@@ -199,5 +199,6 @@ class Method:
     reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
     needs_gold: bool = False
     download: str = ""  # the size of the pretrained model that its first build fetches
+    network: str = ""  # its language model, which several processes can train together
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> settings
     without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which it learns from no gold labels

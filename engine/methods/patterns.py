@@ -13,7 +13,13 @@ from kindof.engine.candidates import Candidates
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.models.pattern_counts import PairCounts
-from kindof.engine.models.word_vectors import VectorSettings, ensure_vectors, load_vectors, vector_seconds
+from kindof.engine.models.word_vectors import (
+    VectorSettings,
+    ensure_vectors,
+    load_vectors,
+    vector_seconds,
+    vector_sources,
+)
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
@@ -47,21 +53,19 @@ class Settings(VectorSettings):
 
 def fit(fitting: Fitting) -> Fitted:
     corpus, settings = fitting.corpus, fitting.settings
-    matches = list(hearst.matches(corpus, fitting.report))
-    fitting.report(Progress("Counting patterns"))
-    pairs = PairCounts.of(matches, settings.candidates)
+    pairs = PairCounts.of(fitting.tables, hearst.matches(corpus, fitting.report), settings.candidates)
+    fitting.report(Progress("Smoothing the counts"))
     topics = {"support": pairs.support, "topics": pairs.topics(settings.svd_rank)}
     candidates = Candidates.of(corpus, pairs.hypernyms).columns()
     fitting.tables.append("candidates", candidates | topics)
     fitting.tables.append("terms", {"term": pairs.terms})
     fitting.tables.append("pairs", {"term_row": pairs.rows, "candidate_row": pairs.columns, "count": pairs.counts})
-    fitting.tables.append("matches", {name: [getattr(m, name) for m in matches] for name in hearst.Match._fields})
+    facts = {"matches": int(fitting.tables.read("SELECT count(*) AS n FROM matches")["n"][0])}
     if not (settings.siblings and pairs.terms):
-        return Fitted({}, ("corpus",), {"matches": len(matches)})
+        return Fitted({}, ("corpus",), facts)
     model = ensure_vectors(fitting.store, corpus, settings, fitting.report)
     fitting.tables.append("siblings", {"vector": _embed(pairs.terms[:_WITH_VECTORS], corpus, load_vectors(model))})
-    facts = {"matches": len(matches)}
-    return Fitted({"vectors": model}, ("corpus", "pretrained model") if settings.vectors else ("corpus",), facts)
+    return Fitted({"vectors": model}, vector_sources(settings), facts)
 
 
 def _embed(phrases: list[str], corpus: Corpus, vectors: Floats) -> Floats:

@@ -3,6 +3,8 @@
 A word never reaches its own z. One table serves input and output, which ties them.
 """
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -36,10 +38,9 @@ class ContextNetwork(nn.Module):
 
     def _read(self, lstm: nn.LSTM, embedded: Tensor) -> Tensor:
         carried = self.carried if self.training and self.carried is not None else {}
-        states: Tensor
         states, (last, cell) = lstm(embedded, carried.get(lstm))
         carried[lstm] = (last.detach(), cell.detach())
-        return states
+        return cast(Tensor, states)
 
 
 class LSTM(ContextNetwork):

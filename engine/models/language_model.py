@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from kindof.engine.settings import narrowed
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
 
+Lead = Callable[[Recipe, Path, LanguageModelSettings], None]
 _WEIGHTS = "weights.safetensors"
 _SPELLED, _WORD_IDS = "spelled.npy", "word_ids.npy"
 _AS_SET = ("window", "negatives", "seed", "smoothing", "annealing", "carry_state")
@@ -46,16 +48,27 @@ def choose_recipe(settings: LanguageModelSettings, network: str, text: ModelText
     )
 
 
-def ensure(store: Store, corpus: Corpus, network: str, settings: LanguageModelSettings, report: Report) -> Artifact:
+def ensure(
+    store: Store,
+    corpus: Corpus,
+    network: str,
+    settings: LanguageModelSettings,
+    report: Report,
+    lead: Lead | None = None,
+) -> Artifact:
+    """`lead` is told of the training before it starts, so that other processes can join in."""
+
     def make(draft: Draft) -> Facts:
         text = ModelText.of(corpus, settings.keep_case)
         hardware = Hardware.choose(settings.device, settings.precision)
         recipe = choose_recipe(settings, network, text, hardware)
         if recipe.window * 4 > corpus.size:
             raise KindofError(f"A window of {recipe.window} tokens is too long for this corpus. Lower window.")
-        trainer = Trainer(text.tokens, text.counts, recipe, hardware)
         # The name holds the recipe, because a job may resume on other hardware, which chooses another.
         checkpoint = draft.scratch / f"{Spec('models', 'checkpoint', 1, settings=asdict(recipe)).id}.safetensors"
+        if lead:
+            lead(recipe, checkpoint, settings)
+        trainer = Trainer(text.tokens, text.counts, recipe, hardware)
         outcome = _train(trainer, checkpoint, report)
         save_file(trainer.model.state_dict(), draft.folder / _WEIGHTS)
         if settings.keep_case:
@@ -98,4 +111,10 @@ def _train(trainer: Trainer, checkpoint: Path, report: Report) -> Facts:
         report(Progress(_PHASE, trainer.steps_done, total, loss, trainer.held_out_loss() if due else None))
     seconds, held_out_loss = time.monotonic() - started, trainer.held_out_loss()
     report(Progress(_PHASE, total, total, held_out_loss=held_out_loss))
-    return {"held_out_loss": held_out_loss, "seconds": seconds, "resumed_at_step": first_step, "steps": total}
+    return {
+        "held_out_loss": held_out_loss,
+        "seconds": seconds,
+        "resumed_at_step": first_step,
+        "steps": total,
+        "processes": trainer.processes,
+    }

@@ -101,7 +101,7 @@ class Trainer:
         rank, ranks = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
         if ranks > self._windows.batch:
             raise KindofError(f"A batch of {self._windows.batch} windows cannot feed {ranks} processes. Raise batch.")
-        self._share = slice(rank, None, ranks)
+        self.processes, self._share = ranks, slice(rank, None, ranks)
         self._weight = len(range(self._windows.batch)[self._share]) * ranks / self._windows.batch  # shares may differ
         # Without its repeats a batch has a varying number of rows: a GPU would wait for it, and DDP needs it fixed.
         self.keep_repeats = hardware.on_gpu or ranks > 1

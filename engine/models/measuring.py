@@ -5,6 +5,7 @@ A phrase is blanked whole, in the window where it starts: the state before its f
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -14,7 +15,9 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.models.context_networks import ContextNetwork
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_windows import ResidentText
-from kindof.engine.text.noun_phrases import Spans
+
+if TYPE_CHECKING:  # so that measuring needs only torch and numpy
+    from kindof.engine.text.noun_phrases import Spans
 
 WINDOW = 64
 MARGIN = 4  # words read on each side of a window, so that its first and last words have a context too
@@ -35,7 +38,7 @@ class ContextReader:
         self._inputs = self._model.embeddings.to(hardware.dtype)
         self._batch = 4096 if hardware.on_gpu else 64
 
-    def means(self, words: int, spans: Spans, on_progress: Callable[[int, int], None]) -> tuple[Floats, Floats]:
+    def means(self, words: int, spans: "Spans", on_progress: Callable[[int, int], None]) -> tuple[Floats, Floats]:
         """(words, dim) and (phrases, dim). Words that the model lacks have contexts too, so `words` may be more."""
         device, dim = self._hardware.device, self._inputs.shape[1]
         sums = torch.zeros(words + 1, dim, device=device)  # the last row takes the rest

@@ -1,15 +1,17 @@
 """Pattern matches as a sparse matrix of terms by hypernyms, and the topics that an SVD of its PPMI finds."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.store.tables import TableWriter
 from kindof.engine.text.hearst import Match
-from kindof.engine.text.noun_phrases import suffixes
 
+_BATCH = 100_000  # matches held in memory
+_MAX_TERMS = 1_000_000  # the most often matched
 _SHORTENED = 0.25  # what is said of "kidney failure" holds less surely of "failure"
 # These fit every pattern and name no class.
 _VAGUE = (
@@ -21,6 +23,26 @@ _IDLE = (
     "certain various different numerous multiple common rare important major main specific particular new additional "
     "similar related possible potential famous notable well-known unusual"
 )
+_MATCHES = (
+    "CREATE TABLE matches (hyponym TEXT, hypernym TEXT, pattern TEXT, weight DOUBLE, start BIGINT, length BIGINT)"
+)
+# Among equals the first in the text goes first, and the longer before its own end.
+_COUNTING = f"""
+CREATE TEMP MACRO ends(phrase) AS
+    [array_to_string(split(phrase, ' ')[first:], ' ') FOR first IN range(1, len(split(phrase, ' ')) + 1)];
+CREATE TEMP VIEW said AS SELECT rowid AS seen, hyponym, weight, unnest(ends(hypernym)) AS y FROM matches;
+CREATE TEMP TABLE classes AS
+    SELECT y, count(DISTINCT hyponym) AS support,
+        row_number() OVER (ORDER BY count(DISTINCT hyponym) DESC, min(seen), len(y) DESC)::INT - 1 AS place
+    FROM said WHERE y NOT IN {{vague}} AND NOT list_has_any(split(y, ' ')[:-2], {{idle}})
+    GROUP BY y QUALIFY place < {{hypernyms}};
+CREATE TEMP TABLE counted AS
+    SELECT x, place AS y_place, sum(weight * if(x = hyponym, 1, {_SHORTENED})) AS count, min(seen) AS seen
+    FROM (SELECT *, unnest(ends(hyponym)) AS x FROM said JOIN classes USING (y)) WHERE x != y GROUP BY ALL;
+CREATE TEMP TABLE phrases AS
+    SELECT x, row_number() OVER (ORDER BY round(sum(count), 6) DESC, min(seen), len(x) DESC)::INT - 1 AS place
+    FROM counted GROUP BY x QUALIFY place < {_MAX_TERMS};
+"""
 
 
 @dataclass(frozen=True)
@@ -33,28 +55,20 @@ class PairCounts:
     counts: Floats
 
     @classmethod
-    def of(cls, matches: Sequence[Match], max_hypernyms: int) -> "PairCounts":
-        """A match counts for the shorter ends of both phrases too: a "chronic lung disease" is a "disease"."""
-        distinct = dict.fromkeys((match.hyponym, y) for match in matches for y in suffixes(match.hypernym))
-        vague, idle = set(_VAGUE.split()), set(_IDLE.split())
-        classes = (y for _, y in distinct if y not in vague and idle.isdisjoint(y.split(" ")[:-1]))
-        support = dict(Counter(classes).most_common(max_hypernyms))
-        column = {y: place for place, y in enumerate(support)}
-        pairs: dict[tuple[str, int], float] = {}
-        totals: dict[str, float] = {}
-        for match in matches:
-            for x in suffixes(match.hyponym):
-                weight = match.weight * (1 if x == match.hyponym else _SHORTENED)
-                for y in suffixes(match.hypernym):
-                    if y != x and y in column:
-                        pairs[x, column[y]] = pairs.get((x, column[y]), 0) + weight
-                        totals[x] = totals.get(x, 0) + weight
-        row = {x: place for place, x in enumerate(sorted(totals, key=lambda x: -totals[x]))}
-        rows, columns = np.array([(row[x], y) for x, y in pairs], np.int32).reshape(-1, 2).T
-        order = np.lexsort((columns, rows))
-        counts = np.array(list(pairs.values()), np.float32)
-        sizes = np.array(list(support.values()), np.int64)
-        return cls(list(row), list(support), sizes, rows[order], columns[order], counts[order])
+    def of(cls, writer: TableWriter, matches: Iterable[Match], max_hypernyms: int) -> "PairCounts":
+        """A match counts for the shorter ends of both phrases too: a "chronic lung disease" is a "disease".
+
+        The matches go to the table `matches`, and are counted there.
+        """
+        writer.execute(_MATCHES)
+        remaining = iter(matches)
+        while batch := list(islice(remaining, _BATCH)):
+            writer.append("matches", dict(zip(Match._fields, map(list, zip(*batch, strict=True)), strict=True)))
+        writer.execute(_COUNTING.format(vague=_VAGUE.split(), idle=_IDLE.split(), hypernyms=max_hypernyms))
+        hypernyms, support = writer.read("SELECT y, support FROM classes ORDER BY place").values()
+        terms = writer.read("SELECT x FROM phrases ORDER BY place")["x"]
+        pairs = writer.read("SELECT place, y_place, count::FLOAT FROM counted JOIN phrases USING (x) ORDER BY 1, 2")
+        return cls(terms.tolist(), hypernyms.tolist(), support, *pairs.values())
 
     def ppmi(self) -> Floats:
         """Of each pair: `max(0, log P(x, y) / (P(x) P(y)))`."""

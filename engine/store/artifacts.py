@@ -9,13 +9,14 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from filelock import FileLock, Timeout
 
 from kindof.engine.errors import KindofError
+from kindof.engine.store.freshness import Fresh
 
 FORMAT = 1
 Kind = Literal["corpora", "golds", "pairs", "models", "runs", "graders", "evaluations"]
@@ -61,6 +62,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._marker = root / "workspace.json"
+        self._listings = {kind: Fresh(root / kind, partial(self._list, kind)) for kind in get_args(Kind)}
         if root.is_file():
             raise KindofError(f"{root} is a file. A workspace is a folder.")
         if self._marker.exists() and (found := json.loads(self._marker.read_bytes())["format"]) > FORMAT:
@@ -91,6 +93,9 @@ class Store:
 
     def all(self, kind: Kind) -> list[Artifact]:
         """Oldest first."""
+        return list(self._listings[kind]())
+
+    def _list(self, kind: Kind) -> list[Artifact]:
         found = (self.find(kind, folder.name) for folder in (self.root / kind).glob("*"))
         return sorted(filter(None, found), key=lambda artifact: artifact.created)
 

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any, Literal
 
 from kindof.engine.store.artifacts import Store
+from kindof.engine.store.freshness import Fresh
 
 Section = Literal[
     "corpora",  # name -> id
@@ -27,14 +28,12 @@ class Catalog:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.path = store.root / "catalog.sqlite"
+        self._sections = Fresh(self.path, self._read)
 
     def entries(self, section: Section) -> dict[str, Any]:
         """Oldest first."""
-        if not self.path.exists():
-            return {}
-        with self._transaction() as connection:
-            rows = connection.execute("SELECT name, value FROM entries WHERE section = ? ORDER BY rowid", (section,))
-            return {name: json.loads(value) for name, value in rows}
+        entries: dict[str, Any] = json.loads(self._sections().get(section, "{}"))
+        return entries
 
     def add(self, section: Section, name: str, value: Any) -> bool:
         """False, with nothing changed, if the name already stands for something else."""
@@ -49,6 +48,15 @@ class Catalog:
     def remove(self, section: Section, name: str) -> None:
         with self._transaction() as connection:
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", (section, name))
+
+    def _read(self) -> dict[str, str]:
+        """Each section as JSON text, so that no caller can change what is kept."""
+        members: dict[str, list[str]] = {}
+        if self.path.exists():
+            with self._transaction() as connection:
+                for section, name, value in connection.execute("SELECT * FROM entries ORDER BY rowid"):
+                    members.setdefault(section, []).append(f"{json.dumps(name)}:{value}")
+        return {section: f"{{{','.join(listed)}}}" for section, listed in members.items()}
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from kindof.engine.errors import KindofError
 
 FILE_NAME = "tables.duckdb"
+MEMORY_LIMIT = "1GB"
 Columns = dict[str, NDArray[Any]]
 
 
@@ -29,11 +30,16 @@ class TableWriter:
     def execute(self, sql: str) -> None:
         self._connection.execute(sql)
 
+    def read(self, sql: str, *parameters: object) -> Columns:
+        """Query what has been written. Beyond a gigabyte, the work spills to the draft's folder."""
+        return _columns(self._connection.sql(sql, params=parameters or None).to_arrow_table())
+
 
 @contextmanager
 def writing(folder: Path) -> Iterator[TableWriter]:
     # The oldest storage version, so that any DuckDB client can open the file.
-    with duckdb.connect(folder / FILE_NAME, config={"storage_compatibility_version": "v1.0.0"}) as connection:
+    config: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "memory_limit": MEMORY_LIMIT}
+    with duckdb.connect(folder / FILE_NAME, config=config) as connection:
         yield TableWriter(connection)
         connection.execute("CHECKPOINT")  # closing would swallow a full disk
 
@@ -47,6 +53,10 @@ def read(folder: Path, sql: str, *parameters: object) -> Columns:
     except duckdb.Error as error:
         name = f"{folder.parent.name}/{folder.name}"
         raise KindofError(f"{name} is damaged or was deleted. Delete it and build it again. ({error})") from error
+    return _columns(table)
+
+
+def _columns(table: pa.Table) -> Columns:
     return {name: _to_numpy(table[name].combine_chunks()) for name in table.column_names}
 
 

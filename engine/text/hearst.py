@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from kindof.engine.progress import Progress, Report
 from kindof.engine.text import occurrences
 from kindof.engine.text.corpus import Corpus
@@ -62,14 +60,8 @@ def matches(corpus: Corpus, report: Report) -> Iterator[Match]:
     phrases = [ids for ids in anchors if ids]
     if not phrases:
         return
-    batches = list(occurrences.matches(corpus.tokens, phrases, len(corpus.words)))
-    if not batches:
-        return
-    positions, which = (np.concatenate(column) for column in zip(*batches, strict=True))
     word_roles = roles(corpus)
-    for done, (position, index) in enumerate(zip(positions.tolist(), which.tolist(), strict=True)):
-        if done % 10_000 == 0:
-            report(Progress("Reading patterns", done, len(positions)))
+    for position, index in _anchors(corpus, phrases, report):
         low, pattern = max(position - _REACH, 0), anchors[phrases[index]]
         ids = corpus.tokens[low : position + _REACH]
         text = _Text(corpus.words[ids].tolist(), corpus.lemmas[ids].tolist(), word_roles[ids].tolist())
@@ -80,6 +72,13 @@ def matches(corpus: Corpus, report: Report) -> Iterator[Match]:
             if hyponym != hypernym:
                 start, end = min(x[0], y[0]), max(x[1], y[1])
                 yield Match(hyponym, hypernym, pattern.name, pattern.weight, low + start, end - start)
+
+
+def _anchors(corpus: Corpus, phrases: list[tuple[int, ...]], report: Report) -> Iterator[tuple[int, int]]:
+    for starts, which in occurrences.matches(corpus.tokens, phrases, len(corpus.words)):
+        if len(starts):
+            report(Progress("Reading patterns", starts[0] - starts[0] % occurrences.BLOCK, len(corpus.tokens)))
+        yield from zip(starts.tolist(), which.tolist(), strict=True)
 
 
 def _singular(plural: str, corpus: Corpus) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from kindof.engine.arrays import Ints
 
-_BLOCK = 4_000_000
+BLOCK = 4_000_000
 
 
 def positions(tokens: Ints, phrase: Sequence[int]) -> Ints:
@@ -39,8 +39,8 @@ def matches(tokens: Ints, phrases: Sequence[tuple[int, ...]], vocabulary_size: i
     continues = np.zeros(vocabulary_size, bool)
     continues[edges[edges >= vocabulary_size] % vocabulary_size] = True
 
-    for block in range(0, len(tokens), _BLOCK):
-        at = first[tokens[block : block + _BLOCK]]
+    for block in range(0, len(tokens), BLOCK):
+        at = first[tokens[block : block + BLOCK]]
         starts = block + np.flatnonzero(at)
         at, depth = at[at > 0], 1
         while len(starts):

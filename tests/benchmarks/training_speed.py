@@ -1,77 +1,128 @@
-"""Tokens a second of kindof's training beside the plain recipe, both at 300 dimensions, in one run.
+"""Training and measuring at 300 dimensions, each beside the plain recipe, on a GPU if there is one.
 
-Usage: python tests/benchmarks/training_speed.py TEXT
+Usage: python tests/benchmarks/training_speed.py
+It needs only torch, numpy and `pip install --no-deps -e .`. The text is random, with word frequencies by Zipf's law.
 """
 
-import sys
-import tempfile
 import time
-from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import torch
 from torch import nn
 
-from kindof.app.api import Workspace
+from kindof.engine.models.context_networks import CBLSTM
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.language_model import choose_recipe
-from kindof.engine.models.lm_settings import LanguageModelSettings
-from kindof.engine.models.lm_training import Trainer, limit_vocabulary
+from kindof.engine.models.lm_training import Recipe, Trainer
+from kindof.engine.models.measuring import ContextReader
 
-DIM = 300
-SECONDS = 8
-
-
-def plain_step(tokens, recipe, device):
-    """The cBLSTM as one would first write it: full softmax, fp32, dense Adam."""
-    embedding, output = nn.Embedding(recipe.words, DIM), nn.Linear(DIM, recipe.words)
-    embedding.weight = output.weight
-    rightward, leftward = nn.LSTM(DIM, DIM), nn.LSTM(DIM, DIM)
-    optimizer = torch.optim.Adam(nn.ModuleList([embedding, output, rightward, leftward]).to(device).parameters())
-    random = np.random.default_rng(0)
-
-    def step():
-        places = (
-            random.integers(len(tokens) - recipe.window - 2, size=recipe.batch) + np.arange(recipe.window + 2)[:, None]
-        )
-        ids = torch.from_numpy(limit_vocabulary(tokens[places], recipe.words)).to(device)
-        embedded = embedding(ids)
-        z = rightward(embedded[:-2])[0] + leftward(embedded[2:].flip(0))[0].flip(0)
-        loss = nn.functional.cross_entropy(output(z).flatten(0, 1), ids[1:-1].flatten())
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-        return loss.detach()
-
-    return step
+DIM, WINDOW, CANDIDATES = 300, 32, 20_000
+SECONDS = 6
+NO_PHRASES = SimpleNamespace(phrases=[], starts=np.zeros(0, int), which=np.zeros(0, int))
 
 
-def steps_a_second(step):
-    for _ in range(3):
+def text(words, size=2_000_000):
+    shares = 1 / np.arange(3, words + 3)
+    return np.random.default_rng(0).choice(words, size, p=shares / shares.sum()).astype(np.int32)
+
+
+def a_second(step):
+    for _ in range(2):
         float(step())
     started, steps = time.perf_counter(), 0
     while time.perf_counter() - started < SECONDS:
-        loss, steps = step(), steps + 1
-    float(loss)  # waits for a GPU
+        result, steps = step(), steps + 1
+    float(result)  # waits for a GPU
     return steps / (time.perf_counter() - started)
 
 
-def main(text):
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(folder, progress=False)
-        workspace.add_corpus("text", text)
-        corpus = workspace.library.corpus(workspace.library.resolve("corpora", "text"))
-        best = Hardware.choose()
-        recipe = replace(choose_recipe(LanguageModelSettings(), corpus, best), dim=DIM, epochs=1000)
-        size = recipe.batch * recipe.window
-        plain = size * steps_a_second(plain_step(corpus.tokens, recipe, best.device))
+class Plain(nn.Module):
+    """The cBLSTM as one would first write it: full softmax, fp32, dense Adam."""
+
+    def __init__(self, tokens, words, batch, device):
+        super().__init__()
+        self.embedding, self.output = nn.Embedding(words, DIM), nn.Linear(DIM, words)
+        self.embedding.weight = self.output.weight
+        self.rightward, self.leftward = nn.LSTM(DIM, DIM), nn.LSTM(DIM, DIM)
+        self.optimizer = torch.optim.Adam(self.to(device).parameters())
+        self.tokens, self.batch = torch.from_numpy(tokens).long().to(device), batch
+
+    def read(self):
+        starts = torch.randint(len(self.tokens) - WINDOW - 2, (self.batch,), device=self.tokens.device)
+        ids = self.tokens[starts + torch.arange(WINDOW + 2, device=starts.device)[:, None]]
+        embedded = self.embedding(ids)
+        z = self.rightward(embedded[:-2])[0] + self.leftward(embedded[2:].flip(0))[0].flip(0)
+        return z.flatten(0, 1), ids[1:-1].flatten()
+
+    def step(self):
+        z, targets = self.read()
+        loss = nn.functional.cross_entropy(self.output(z), targets)
+        self.optimizer.zero_grad()
+        loss.backward()
+        self.optimizer.step()
+        return loss.detach()
+
+    @torch.no_grad()
+    def accumulate(self, matrix):
+        """Section 3.6 of the paper."""
+        z, targets = self.read()
+        logits = self.output(z)
+        return matrix.index_add_(0, targets, logits[:, :CANDIDATES] - logits.gather(1, targets[:, None]))[0, 0]
+
+
+def ceiling(hardware, recipe):
+    """Tokens a second if nothing but the matrix products took time, at the hardware's best rate."""
+    size = 8192 if hardware.on_gpu else 2048
+    square = torch.randn(size, size, dtype=hardware.dtype, device=hardware.device)
+    flops = 2 * size**3 * a_second(lambda: (square @ square)[0, 0])
+    return flops / (6 * (2 * 8 * DIM**2 + recipe.negatives * DIM)), flops
+
+
+def training(precisions, batch):
+    best, size = precisions[0], batch * WINDOW
+    for words in (24_000, 80_000):
+        tokens, recipe = text(words), Recipe(words, DIM, 1e4, 5e-3, batch, WINDOW)
+        plain = size * a_second(Plain(tokens, words, batch, best.device).step)
+        print(f"training, {words:,} words, {size:,} tokens a step: plain recipe {plain:,.0f} tokens/s", flush=True)
+        for hardware in precisions:
+            speed = size * a_second(Trainer(tokens, np.bincount(tokens, minlength=words), recipe, hardware).step)
+            limit, flops = ceiling(hardware, recipe)
+            print(
+                f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain:.1f}x; "
+                f"{speed / limit:.0%} of the ceiling at {flops / 1e9:,.0f} GFLOP/s",
+                flush=True,
+            )
+
+
+def measuring(precisions, batch, words=24_000):
+    device = precisions[0].device
+    tokens, matrix = (
+        text(words, 20_000_000 if precisions[0].on_gpu else 500_000),
+        torch.zeros(words, CANDIDATES, device=device),
+    )
+    plain = Plain(tokens, words, batch, device)
+    dense = batch * WINDOW * a_second(lambda: plain.accumulate(matrix))
+    print(f"measuring, {words:,} words: dense {dense:,.0f} tokens/s in {matrix.nbytes / 1e6:,.0f} MB", flush=True)
+    for hardware in precisions:
+        reader, started = ContextReader(CBLSTM(torch.zeros(words), DIM), tokens, hardware), time.perf_counter()
+        contexts, _ = reader.means(words, NO_PHRASES, lambda done, total: None)
+        speed = len(tokens) / (time.perf_counter() - started)
+        space = contexts.nbytes + reader.embeddings[:CANDIDATES].nbytes + 4 * (words + CANDIDATES)
         print(
-            f"{best.device.type}, {recipe.words:,} words, {size:,} tokens a step\nplain recipe: {plain:,.0f} tokens/s"
+            f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / dense:.1f}x, "
+            f"in 1/{matrix.nbytes / space:.0f} of the space"
         )
-        for hardware in dict.fromkeys([best, Hardware.choose(precision="fp32")]):
-            speed = size * steps_a_second(Trainer(corpus.tokens, corpus.counts, recipe, hardware).step)
-            print(f"kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain:.1f}x")
+
+
+def main():
+    precisions = list(dict.fromkeys([Hardware.choose(), Hardware.choose(precision="fp32")]))
+    on_gpu = precisions[0].on_gpu
+    print(
+        torch.cuda.get_device_name() if on_gpu else f"{torch.get_num_threads()} threads", f"torch {torch.__version__}"
+    )
+    training(precisions, 512 if on_gpu else 128)
+    measuring(precisions, 512 if on_gpu else 128)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -43,3 +43,23 @@ def fail(workspace, report, how):
 
 def vanish(workspace, report):
     os._exit(0)
+
+
+def logged_run(workspace, report, **arguments):
+    """Makes a real run, but waits for a file named "go" before it is published, and notes who published it."""
+    from kindof.engine.store.artifacts import Store
+    from kindof.jobs.actions import make_run
+
+    publish, machine = Store._publish, os.environ.get("MACHINE", "client")
+
+    def held(store, draft, spec, facts):
+        if spec.kind != "runs":
+            return publish(store, draft, spec, facts)
+        note(workspace, report, f"held {machine} {spec.id}")
+        while not (workspace / "go").exists():
+            time.sleep(0.02)
+        note(workspace, report, f"published {machine} {spec.id}")
+        return publish(store, draft, spec, facts)
+
+    Store._publish = held
+    make_run(workspace, report, **arguments)

@@ -7,10 +7,12 @@ from kindof.app.api import Workspace
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS, patterns
+from kindof.engine.models import pattern_counts
 from kindof.engine.models.pattern_counts import PairCounts
 from kindof.engine.progress import silent
 from kindof.engine.ranking import Ranking
 from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.store import tables
 from kindof.engine.text import hearst
 
 READINGS = {
@@ -67,17 +69,35 @@ def test_a_sentence_yields_the_pairs_that_it_states(sentence, pairs, tmp_path):
     assert {match[:2] for match in hearst.matches(corpus, silent)} == pairs
 
 
-def test_ppmi_follows_a_worked_example():
+def counted(said, folder):
+    with tables.writing(folder) as writer:
+        return PairCounts.of(writer, (hearst.Match(x, y, "", 1, 0, 1) for x, y in said), 10)
+
+
+def test_a_match_counts_for_the_ends_of_both_phrases_but_not_for_vague_or_idle_words(tmp_path, monkeypatch):
+    monkeypatch.setattr(pattern_counts, "_BATCH", 2)
+    pairs = counted([("tabby cat", "house pet"), ("cat", "common pet"), ("cat", "type")], tmp_path)
+    cells = zip(pairs.rows, pairs.columns, pairs.counts, strict=True)
+    assert {(pairs.terms[x], pairs.hypernyms[y]): count for x, y, count in cells} == {
+        ("tabby cat", "house pet"): 1,
+        ("tabby cat", "pet"): 1,
+        ("cat", "house pet"): 0.25,
+        ("cat", "pet"): 1.25,
+    }
+    assert dict(zip(pairs.hypernyms, pairs.support, strict=True)) == {"pet": 2, "house pet": 1}
+
+
+def test_ppmi_follows_a_worked_example(tmp_path):
     said = [("cat", "pet")] * 3 + [("cat", "animal"), *[("cow", "animal")] * 4]
-    pairs = PairCounts.of([hearst.Match(x, y, "", 1, 0, 1) for x, y in said], 10)
+    pairs = counted(said, tmp_path)
     names = [(pairs.terms[x], pairs.hypernyms[y]) for x, y in zip(pairs.rows, pairs.columns, strict=True)]
     expected = {("cat", "pet"): math.log(3 * 8 / (4 * 3)), ("cat", "animal"): 0, ("cow", "animal"): math.log(8 / 5)}
     assert dict(zip(names, pairs.ppmi(), strict=True)) == pytest.approx(expected)
 
 
-def test_the_first_topic_is_the_largest_block_of_hypernyms_that_go_together():
+def test_the_first_topic_is_the_largest_block_of_hypernyms_that_go_together(tmp_path):
     said = [(x, y) for x in ("cat", "cow", "dog") for y in ("animal", "beast")] + [("axe", "tool")] * 60
-    pairs = PairCounts.of([hearst.Match(x, y, "", 1, 0, 1) for x, y in said], 10)
+    pairs = counted(said, tmp_path)
     topic = dict(zip(pairs.hypernyms, np.abs(pairs.topics(1)[:, 0]), strict=True))
     assert topic == pytest.approx({"animal": 0.5**0.5, "beast": 0.5**0.5, "tool": 0}, abs=1e-5)
 

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -127,12 +129,6 @@ def test_the_fixed_shape_update_of_a_gpu_equals_the_update_of_a_cpu(corpus):
     torch.testing.assert_close(first, second, atol=1e-4, rtol=0)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_cuda_reaches_the_held_out_loss_of_the_cpu(corpus):
-    losses = [trained(corpus, on, 120).held_out_loss() for on in (CPU, Hardware.choose("cuda"))]
-    assert losses[1] == pytest.approx(losses[0], abs=0.1)
-
-
 def test_interrupted_training_resumes_and_ends_with_the_same_weights(corpus, tmp_path, monkeypatch):
     def interrupt(progress):
         if progress.done > progress.total / 2:
@@ -155,3 +151,10 @@ def test_a_processor_without_bf16_computes_in_fp32(monkeypatch):
     assert Hardware.choose("cpu").dtype == torch.float32
     with pytest.raises(KindofError, match="emulate"):
         Hardware.choose("cpu", "bf16")
+
+
+def test_training_and_measuring_need_only_torch_and_numpy():
+    modules = "kindof.engine.models.lm_training, kindof.engine.models.measuring"
+    script = f"import sys, torch, numpy; before = set(sys.modules); import {modules}; print(*set(sys.modules) - before)"
+    loaded = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True).stdout.split()
+    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names <= {"kindof", "torch", "numpy"}

@@ -1,4 +1,6 @@
 import json
+import os
+import time
 
 import duckdb
 import pytest
@@ -6,6 +8,7 @@ import pytest
 from kindof.app.api import KindofError, Workspace
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Spec, Store
+from kindof.engine.store.freshness import Fresh
 
 SPEC = Spec("models", "example", 1, settings={"size": 1})
 
@@ -53,3 +56,19 @@ def test_a_name_is_never_replaced(workspace, samples, tmp_path):
         workspace.add_corpus("farm", tmp_path / "other.txt")
     assert workspace.library.names("corpora") == before
     assert len(workspace.library.store.all("corpora")) == 1
+
+
+def test_what_is_kept_of_a_file_is_dropped_when_it_changes_even_within_one_tick(tmp_path):
+    path, reads = tmp_path / "file", []
+    fresh = Fresh(path, lambda: reads.append(1) or path.read_text())
+
+    def write(text, changed):
+        path.write_text(text)
+        os.utime(path, (changed, changed))
+
+    write("old", 1000)
+    assert (fresh(), fresh(), len(reads)) == ("old", "old", 1)
+    write("new", now := time.time())
+    assert fresh() == "new"
+    write("newer", now)
+    assert fresh() == "newer"

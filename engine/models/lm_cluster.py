@@ -1,0 +1,63 @@
+"""One language model trained by all the processes that torchrun starts. The first leads, and keeps the result."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from torch import distributed
+
+from kindof.engine.models import language_model
+from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.lm_settings import LanguageModelSettings
+from kindof.engine.models.lm_text import ModelText
+from kindof.engine.models.lm_training import Recipe, Trainer
+from kindof.engine.progress import Report
+from kindof.engine.store.artifacts import Store
+from kindof.engine.text.corpus import Corpus
+
+Wanted = list[tuple[str, LanguageModelSettings]]  # networks with their settings
+
+
+def train_together(store: Store, corpus: Corpus, wanted: Wanted, report: Report) -> None:
+    def lead(recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
+        _from_leader((asdict(recipe), str(checkpoint.relative_to(store.root)), settings))
+
+    with _process_group(all(Hardware.choose(settings.device).on_gpu for _, settings in wanted)):
+        if distributed.get_rank() == 0:
+            for network, settings in wanted:
+                language_model.ensure(store, corpus, network, settings, report, lead)
+            _from_leader(None)
+        else:
+            while order := _from_leader(None):
+                _follow(corpus, Recipe(**order[0]), store.root / order[1], order[2])
+
+
+def _follow(corpus: Corpus, recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
+    text = ModelText.of(corpus, settings.keep_case)
+    trainer = Trainer(text.tokens, text.counts, recipe, Hardware.choose(settings.device, settings.precision))
+    if checkpoint.exists():
+        trainer.restore(load_file(checkpoint))
+    while trainer.steps_done < trainer.total_steps:
+        trainer.step()
+
+
+def _from_leader(message: Any) -> Any:
+    box = [message]
+    distributed.broadcast_object_list(box)
+    return box[0]
+
+
+@contextmanager
+def _process_group(on_gpu: bool) -> Iterator[None]:
+    if on_gpu:
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if on_gpu else "gloo")
+    try:
+        yield
+    finally:
+        distributed.destroy_process_group()

@@ -1,0 +1,26 @@
+"""Keep what was read from a file or a folder for as long as its time of change stays the same."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+_TICK = 2 * 10**9  # the coarsest file systems' clock, in ns: a second change within it could go unnoticed
+
+
+class Fresh(Generic[T]):
+    def __init__(self, path: Path, read: Callable[[], T]) -> None:
+        self._path, self._read = path, read
+        self._kept: tuple[int, T] | None = None
+
+    def __call__(self) -> T:
+        try:
+            changed = self._path.stat().st_mtime_ns
+        except OSError:
+            return self._read()
+        if (kept := self._kept) and kept[0] == changed:
+            return kept[1]
+        settled, value = time.time_ns() - changed > _TICK, self._read()
+        self._kept = (changed, value) if settled else None
+        return value

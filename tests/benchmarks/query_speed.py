@@ -1,0 +1,88 @@
+"""Queries, evaluation and exports, from Python and from the command line, on a small and a large corpus."""
+
+import random
+import statistics
+import time
+
+import numpy as np
+from quality import add_task
+from timing import kindof, seconds
+
+from kindof.app.api import Filters, Workspace
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.evaluation.evaluating import ensure_evaluation
+from kindof.engine.evaluation.metrics import score_answers
+from kindof.engine.methods import DEFAULT_METHODS
+from kindof.engine.progress import silent
+from kindof.engine.ranking import Ranking
+from kindof.engine.store.artifacts import Store
+
+SMALL, LARGE = "medical-small", "medical-abstracts"
+OTHERS = ("wds", "adapt", "apsyn", "balapinc", "slqs", "clarkede", "most-frequent", "patterns", "head-words")
+# Only the sizes matter to a query, so these are hardly trained.
+WIDE = {"dim": 300, "epochs": 0.05, "vector_dim": 300, "vector_epochs": 1, "vector_negatives": 1, "steps": 20}
+AFRESH = 10  # terms that the baseline ranks; it would take minutes for all
+
+
+def prepare(data, folder, corpus, methods=DEFAULT_METHODS):
+    workspace = Workspace(folder, progress=False)
+    workspace.build(corpus, methods, gold=add_task(workspace, data, corpus))
+    return corpus
+
+
+def one_term(workspace, corpus, method, terms, label):
+    workspace.query(terms[0], corpus, method)
+    times = [1000 * seconds(workspace.query, term, corpus, method) for term in terms[1:101]]
+    print(f"{corpus}, {label}: a term takes {statistics.median(times):.1f} ms, worst {max(times):.1f}", flush=True)
+
+
+def alpha_sweep(workspace, corpus, scratch):
+    library = workspace.library
+    run = library.run(library.current_runs(library.resolve("corpora", corpus))["lm-measure"].id)
+    gold, alphas = library.gold(library.current_gold(run.corpus.id)), run.method.alpha.grid
+    terms = sum(map(len, gold.splits.values()))
+    own = seconds(ensure_evaluation, Store(scratch / corpus), run, gold, Filters(), silent) * 500 / terms
+
+    def afresh(entry):
+        for alpha in alphas:
+            try:
+                ranking = Ranking(run, entry.term, Filters())
+            except UnanswerableError:
+                return
+            order = np.argsort(alpha * ranking.pool.log_shares - ranking.raw)  # the per-frequency figures need it all
+            score_answers([entry.hypernyms], [ranking.pool.names[order[:15]].tolist()])
+
+    baseline = sum(seconds(afresh, entry) for entry in gold.splits["test"][:AFRESH]) * 500 / AFRESH
+    print(f"{corpus}: 500 terms at {len(alphas)} α take {own:.2f} s; afresh {baseline:.0f} s, {baseline / own:.0f}x")
+
+
+def main(data, folder, scratch):
+    workspace, where = Workspace(folder, progress=False), ("--workspace", folder)
+    prepare(data, folder, SMALL)
+    wide = workspace.build(prepare(data, folder, LARGE), settings=WIDE | {"validation_pairs": False})
+    prepare(data, folder, LARGE, (*DEFAULT_METHODS, *OTHERS))
+    time.sleep(2)  # a workspace that has just changed is read anew for each query
+    print(f"kindof --help: {min(seconds(kindof, '--help') for _ in range(3)):.2f} s")
+    for corpus, methods in ((SMALL, DEFAULT_METHODS), (LARGE, (*DEFAULT_METHODS, *OTHERS))):
+        words = workspace.library.corpus(workspace.library.resolve("corpora", corpus)).words[100:8000]
+        terms = random.Random(1).sample([word for word in words if word.isalpha()], 1000)
+        for method in methods:
+            one_term(workspace, corpus, method, terms, method)
+        for method, run in zip(wide["method"], wide["run"], strict=True) if corpus == LARGE else ():
+            one_term(workspace, corpus, run, terms, f"{method} at 300 dimensions")
+        alpha_sweep(workspace, corpus, scratch)
+        for label, arguments in (
+            ("a term, LM-Measure", ["asthma", "-m", "lm-measure"]),
+            ("1,000 terms, LM-Measure", [*terms, "-m", "lm-measure"]),
+            ("a term, SDSN", ["asthma", "-m", "sdsn"]),
+        ):
+            taken = statistics.median(
+                seconds(kindof, "query", *arguments, "--corpus", corpus, "--format=csv", *where) for _ in range(3)
+            )
+            print(f"{corpus}, kindof query, {label}: {taken:.2f} s")
+        for suffix in ("npy", "parquet"):
+            path = scratch / f"{corpus}.{suffix}"
+            taken = seconds(kindof, "matrix", corpus, path, "--rows", "0:5000", "--columns", "0:20000", *where)
+            print(
+                f"{corpus}, kindof matrix, 5,000 rows as {suffix}: {taken:.1f} s, {path.stat().st_size / 1e6:,.0f} MB"
+            )
