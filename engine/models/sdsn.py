@@ -49,7 +49,7 @@ class SDSN(nn.Module):
     @torch.no_grad()
     def centre_on(self, grade: float) -> None:
         """Shift the output, so that what had this grade gets the middle of the scale. The order of pairs stays."""
-        self.output.bias -= torch.tensor(grade / SCALE).nan_to_num(0.5).logit(1e-6) / self.slope
+        self.output.bias.sub_(torch.tensor(grade / SCALE).nan_to_num(0.5).logit(1e-6) / self.slope)
 
     def forward(self, terms: Tensor, candidates: Tensor, features: Tensor | None = None) -> Tensor:
         """Logits for two broadcastable batches of vectors. The grade is `SCALE * sigmoid(logit)`."""
