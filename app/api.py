@@ -18,6 +18,7 @@ import platformdirs
 
 from kindof.app import comparisons, exports, frames, report, reproduction, terminal
 from kindof.app.pair_api import PairSets
+from kindof.app.taxonomy_api import Taxonomies
 from kindof.engine import matrix_export
 from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import read_split, read_terms
@@ -50,6 +51,7 @@ class Workspace:
         self.path = self.library.store.root
         self.queue = JobQueue(self.path)
         self._progress = progress
+        self.taxonomies = Taxonomies(self.library, self.carry_out, self._progress)
         self.pairs = PairSets(self.library, self._chosen_runs, self.carry_out)
 
     def add_corpus(

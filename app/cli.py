@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
-from kindof.app.commands import importing, options, pairs, papers
+from kindof.app.commands import importing, options, pairs, papers, taxonomy
 from kindof.app.commands.options import Alpha, Encoding, Folder, Format, Methods, Only, Paper, Port, open_workspace
 from kindof.engine.errors import KindofError
 
@@ -20,6 +20,7 @@ cli.add_typer(importing.gold_commands, name="gold")
 cli.add_typer(importing.vectors_commands, name="vectors")
 cli.add_typer(importing.prediction_commands, name="predictions")
 cli.add_typer(pairs.pair_commands, name="pairs")
+cli.add_typer(taxonomy.list_commands, name="list")
 
 
 @cli.command()
@@ -180,6 +181,7 @@ def methods() -> None:
         printing.table(["setting", "default", ""], rows)
 
 
+cli.command()(taxonomy.taxonomy)
 cli.command()(papers.reproduce)
 cli.command()(papers.matrix)
 

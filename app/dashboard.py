@@ -8,8 +8,21 @@ import streamlit as st
 
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
+from kindof.app.reviewer import Reviewer
 from kindof.app.view import View
-from kindof.app.views import components, data, evaluate, explore, pair, pair_sets, present, progress, term_list, tune
+from kindof.app.views import (
+    components,
+    data,
+    evaluate,
+    explore,
+    pair,
+    pair_sets,
+    present,
+    progress,
+    taxonomy,
+    term_list,
+    tune,
+)
 from kindof.app.visit import Visit
 from kindof.engine.errors import KindofError
 
@@ -17,6 +30,7 @@ _PAGES = {
     "Explore": (explore.page, "search"),
     "Pair": (pair.page, "compare_arrows"),
     "List": (term_list.page, "list"),
+    "Taxonomy": (taxonomy.page, "account_tree"),
     "Tune": (tune.page, "tune"),
     "Evaluate": (evaluate.page, "leaderboard"),
     "Grades": (pair_sets.page, "scatter_plot"),
@@ -30,7 +44,7 @@ def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
     st.logo(components.LOGO)
     components.apply_styles()
     contents = workspace.library.fingerprint()
-    visit = Visit(workspace, loader, _view(), started_as_demo)
+    visit = Visit(workspace, loader, _view(), st.session_state.setdefault("reviewer", Reviewer()), started_as_demo)
     pages = st.session_state["pages"] = {
         title: st.Page(
             partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not n

@@ -12,6 +12,7 @@ from kindof.engine.filters import Filters
 from kindof.engine.library import Library
 from kindof.engine.methods import default_columns
 from kindof.engine.store.artifacts import Artifact
+from kindof.engine.taxonomy.taxonomies import Taxonomy
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.examples import example_terms
 
@@ -46,6 +47,13 @@ class Scene:
             return self.library.gold(self.view.gold)
         gold_id = self.corpus and self.view.gold != NO_GOLD and self.library.current_gold(self.corpus.id)
         return self.library.gold(gold_id) if gold_id else None
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy | None:
+        """That of the list in the view, else of the latest list."""
+        lists = list(self.library.names("lists").values())
+        chosen = self.view.term_list if self.view.term_list in lists else next(reversed(lists), None)
+        return Taxonomy(self.library, chosen, self.corpus.id) if chosen and self.corpus else None
 
     @property
     def gold_id(self) -> str | None:

@@ -17,10 +17,12 @@ from starlette.routing import Route
 from kindof.app import dashboard
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
+from kindof.app.panels import hierarchy
 from kindof.app.report import PLOTLY_SCRIPT
 from kindof.app.scene import Scene
 from kindof.app.view import View
 from kindof.engine.errors import KindofError
+from kindof.engine.taxonomy.sentences import supporting
 from kindof.engine.text.tokens import normalise
 from kindof.jobs import recipes
 
@@ -72,6 +74,14 @@ def serve(workspace: Workspace, port: int | None, open_browser: bool, demo: bool
             return JSONResponse([], 404)
         return JSONResponse(corpus.completions(normalise(request.query_params.get("start", ""))))
 
+    def sentences(request: Request) -> Response:
+        term, parent = (normalise(request.query_params.get(name, "")) for name in ("term", "parent"))
+        try:
+            corpus = workspace.library.corpus(request.query_params.get("corpus", ""))
+            return JSONResponse(hierarchy.sentences(*supporting(corpus, term, parent)))
+        except KindofError:
+            return JSONResponse([], 404)
+
     def plotly_script(request: Request) -> Response:
         return FileResponse(PLOTLY_SCRIPT, headers={"Cache-Control": "max-age=86400"})
 
@@ -81,7 +91,11 @@ def serve(workspace: Workspace, port: int | None, open_browser: bool, demo: bool
     app = st.App(
         page,
         lifespan=announce,
-        routes=[Route("/kindof/suggest", suggest), Route("/kindof/plotly.min.js", plotly_script)],
+        routes=[
+            Route("/kindof/suggest", suggest),
+            Route("/kindof/sentences", sentences),
+            Route("/kindof/plotly.min.js", plotly_script),
+        ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[_HOST, "localhost"])],
     )
     with workspace.queue.worker(), suppress(KeyboardInterrupt):

@@ -50,6 +50,10 @@ class View:
     first: str = ""  # the two runs of a paired test
     second: str = ""
 
+    term_list: str = ""
+    stage: str = "review"  # of the Taxonomy page
+    anywhere: bool = False  # parents may be terms that the list lacks
+
     comparison: str = ""  # the saved comparison that is open
     presenting: bool = False
 
@@ -118,6 +122,7 @@ _VALID: dict[str, Callable[[Any], bool]] = {
     "split": SPLITS.__contains__,
     "only": KINDS.__contains__,
     "section": ("leaderboard", "frequency", "pair", "size").__contains__,
+    "stage": ("review", "tree", "terms").__contains__,
     "metric": METRICS.__contains__,
     "binned_by": ("hypernym", "term").__contains__,
 }

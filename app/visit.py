@@ -5,6 +5,7 @@ from dataclasses import replace
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
 from kindof.app.panels.shown import Shown
+from kindof.app.reviewer import Reviewer
 from kindof.app.scene import Scene
 from kindof.app.view import View
 
@@ -12,9 +13,11 @@ _PATIENCE = 0.15  # seconds that a page waits for a run to load before it goes o
 
 
 class Visit(Scene):
-    def __init__(self, workspace: Workspace, loader: Loader, view: View, started_as_demo: bool) -> None:
+    def __init__(
+        self, workspace: Workspace, loader: Loader, view: View, reviewer: Reviewer, started_as_demo: bool
+    ) -> None:
         super().__init__(workspace.library, view, started_as_demo)
-        self.workspace, self.loader = workspace, loader
+        self.workspace, self.loader, self.reviewer = workspace, loader, reviewer
         self.awaited: frozenset[str] = frozenset()  # runs that were still loading when the page was drawn
 
     def loaded(self) -> list[Shown]:

@@ -7,6 +7,8 @@ const PANELS = {
   evidence: evidencePanel,
   gauge: gaugePanel,
   lists: listsPanel,
+  placed: placedPanel,
+  review: reviewPanel,
   row: (board, panel) => el("div.row", {}, board.build(panel.panels)),
   shortLists: shortListsPanel,
   slider: (board, panel) => slider(board, board.runs[panel.run], panel.saveable),
@@ -14,17 +16,22 @@ const PANELS = {
   slides: slidesPanel,
   stack: (board, panel) => el("div.stack", {}, board.build(panel.panels)),
   table: tablePanel,
-  text: (board, panel) => el(`p.${panel.style}`, {}, panel.text),
+  text: (board, panel) => el(`p.${panel.style}`, { role: panel.style === "problem" && "alert" }, panel.text),
+  tree: treePanel,
 };
 
 class Board {
   constructor(root) {
     Object.assign(this, { root, send: () => {}, steps: {}, chosen: {}, drawn: [], followers: new Set(), edits: 0 });
+    Object.assign(this, { mount: Math.random().toString(36), orders: [], ordered: 0 });
   }
 
   receive(data) {
     this.waiting = this.held ? data : null;
     if (this.held) return; // a page that reruns must not pull the slider from under the pointer
+    const confirmed = this.orders.filter((order) => order.number <= data.heard?.[this.mount]);
+    Object.assign(this, { revision: data.revision, orders: this.orders.slice(confirmed.length) });
+    if (confirmed.length) this.drawn.forEach((part) => (part.digest = null)); // a refused order changes no panel
     // Until the server has heard of the latest choice, its steps are stale.
     if (data.edits >= this.edits) this.chosen = {};
     Object.assign(this, { runs: data.runs, interactive: data.interactive, edits: Math.max(this.edits, data.edits) });
@@ -54,10 +61,10 @@ class Board {
     return panels.map((panel) => PANELS[panel.kind](this, panel));
   }
 
-  onKey(node, listener) {
+  onKey(node, listener, first = false) {
     const whileShown = (event) => node.isConnected && listener(event);
-    addEventListener("keydown", whileShown);
-    this.onClear(() => removeEventListener("keydown", whileShown));
+    addEventListener("keydown", whileShown, first);
+    this.onClear(() => removeEventListener("keydown", whileShown, first));
   }
 
   follow(id, update) {
@@ -90,7 +97,12 @@ class Board {
     clearTimeout(this.pause);
     const known = Object.entries(this.chosen).filter(([id]) => this.runs[id]);
     const alphas = Object.fromEntries(known.map(([id, step]) => [id, this.runs[id].alpha.grid[step]]));
-    this.send({ ...message, alphas, edits: this.edits });
+    this.send({ ...message, alphas, edits: this.edits, mount: this.mount, orders: this.orders });
+  }
+
+  order(order, message = {}) {
+    this.orders.push({ ...order, number: ++this.ordered, seen: this.revision });
+    this.tell(message);
   }
 
   hold() {

@@ -1,4 +1,4 @@
-"""Short names for array types, and the one way to snap a value to a grid."""
+"""Short names for array types, and two small operations on them."""
 
 from typing import Any
 
@@ -13,3 +13,10 @@ Ints = NDArray[np.integer[Any]]
 def nearest(grid: Floats, value: float) -> int:
     """The place in `grid` that is closest to `value`."""
     return int(np.abs(grid - value).argmin())
+
+
+def softmax(scores: Floats) -> Floats:
+    """Of each row."""
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return shares

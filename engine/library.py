@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar
 from kindof.engine.arrays import nearest
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.datasets.pair_sets import PairSet
+from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
@@ -22,12 +23,13 @@ from kindof.engine.store.catalog import Catalog
 from kindof.engine.text.corpus import Corpus
 
 T = TypeVar("T")
-Named = Literal["corpora", "golds", "pairs", "vectors"]
+Named = Literal["corpora", "golds", "pairs", "lists", "vectors"]
 # In prose, and on the command line.
 _WORDS = {
     "corpora": ("corpus", "corpus"),
     "golds": ("gold set", "gold"),
     "pairs": ("pair set", "pairs"),
+    "lists": ("term list", "list"),
     "vectors": ("vector file", "vectors"),
 }
 MAX_NAME_LENGTH = 80
@@ -91,7 +93,7 @@ class Library:
 
     def fingerprint(self) -> object:
         """Changes when anything is added, removed or edited."""
-        paths = [*(self.store.root / kind for kind in ("runs", "graders", "evaluations")), self.catalog.path]
+        paths = [*(self.store.root / kind for kind in ("runs", "graders", "evaluations", "signals")), self.catalog.path]
         return [path.exists() and path.stat().st_mtime_ns for path in paths]
 
     def corpus(self, corpus_id: str) -> Corpus:
@@ -99,6 +101,9 @@ class Library:
 
     def gold(self, gold_id: str) -> Gold:
         return self._load("golds", gold_id, Gold)
+
+    def term_list(self, list_id: str) -> TermList:
+        return self._load("lists", list_id, TermList)
 
     def pair_set(self, pairs_id: str) -> PairSet:
         return self._load("pairs", pairs_id, PairSet)

@@ -22,7 +22,7 @@ from kindof.engine.store.artifacts import Artifact, Kind
 from kindof.engine.store.catalog import Section
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
-_NAMES: tuple[Section, ...] = ("corpora", "golds", "pairs", "vectors")
+_NAMES: tuple[Section, ...] = ("corpora", "golds", "pairs", "lists", "vectors")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def folder_size(folder: Path) -> int:
 
 
 def disk_use(library: Library) -> list[tuple[Artifact, int]]:
-    """Bytes of each corpus, gold set, pair set, vector file and run. A run's include its evaluations and its models.
+    """Bytes of all that was imported, and of each run. A run's include its evaluations and its models.
 
     The seeds of what was trained on a pair set count as one, under the first.
     """
@@ -100,6 +100,8 @@ def remove(library: Library, target: str | None, busy: Busy) -> None:
     _forget_all_but(library, staying.union(*busy.values()))
     for artifact in removal.artifacts:
         library.store.remove(artifact)
+        if artifact.spec.kind == "lists":
+            library.catalog.forget_journal(artifact.id)
     for scratch in removal.checkpoints:
         with suppress(Timeout), FileLock(f"{scratch}.lock", timeout=0):  # a command may be importing there
             shutil.rmtree(scratch, ignore_errors=True)
@@ -139,7 +141,7 @@ def _uses(artifact: Artifact) -> set[str]:
 
 def _is_by_product(artifact: Artifact) -> bool:
     kind = artifact.spec.kind
-    return kind == "evaluations" or (kind == "models" and artifact.spec.maker != vector_files.MAKER)
+    return kind in ("evaluations", "signals") or (kind == "models" and artifact.spec.maker != vector_files.MAKER)
 
 
 def _unused_models(artifacts: list[Artifact]) -> set[str]:

@@ -15,7 +15,7 @@ from kindof.app.panels.shown import Shown
 Panel = dict[str, Any]
 Message = dict[str, Any]
 Cell = str | dict[str, Any]
-SCRIPTS = ("dom.js", "slider.js", "lists.js", "tables.js", "charts.js", "layout.js", "board.js")
+SCRIPTS = ("dom.js", "slider.js", "lists.js", "tables.js", "charts.js", "layout.js", "taxonomy.js", "board.js")
 _ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",
     "tuned": "The best α on the gold set's validation split.",

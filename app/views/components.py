@@ -12,6 +12,7 @@ from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.panels.shown import Shown
 from kindof.app.view import MAX_PINNED
 from kindof.app.visit import Visit
+from kindof.engine.taxonomy.taxonomies import Taxonomy
 
 _MARK = '<rect width="32" height="32" rx="7" fill="#3b5bdb"/><path d="M23 9h-7a7 7 0 0 0 0 14h7" {stroke}/>'.format(
     stroke='fill="none" stroke="#fff" stroke-width="3.5" stroke-linecap="round"'
@@ -45,6 +46,15 @@ def draw_board(
 
     data = board(shown, panels, interactive) | {"edits": st.session_state.get(f"{key} edits", 0)}
     _mount(_component("mountBoard", *SCRIPTS), key, data, handle)
+
+
+def draw_taxonomy(visit: Visit, taxonomy: Taxonomy, revision: int, panels: Sequence[Panel]) -> None:
+    def handle(message: Message) -> None:
+        visit.reviewer.hear(taxonomy, message["mount"], message["orders"])
+        _obey(visit, message)
+
+    data = board([], panels) | {"revision": revision, "heard": visit.reviewer.heard}
+    _mount(_component("mountBoard", *SCRIPTS), f"taxonomy {taxonomy.list_id}", data, handle)
 
 
 def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -83,6 +93,9 @@ def _obey(visit: Visit, message: Message) -> None:
     if run_id := message.get("save"):
         alpha = view.alphas.pop(run_id, None)
         visit.library.save_alpha(visit.library.run(run_id), alpha if message["keep"] else None)
+    if (order := message.get("order")) and visit.taxonomy:
+        visit.reviewer.problem = ""
+        visit.reviewer.obey(visit.taxonomy, order)
     view.update(message.get("set", {}))
     if page := message.get("page"):
         st.session_state["next page"] = page

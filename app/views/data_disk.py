@@ -20,15 +20,23 @@ _HEADINGS = {
     "corpora": "Corpora",
     "golds": "Gold sets",
     "pairs": "Pair sets",
+    "lists": "Term lists",
     "models": "Vector files",
     "runs": "Runs",
     "graders": "Trained on pair sets",
 }
-_NAMED: dict[str, Named] = {"corpora": "corpora", "golds": "golds", "pairs": "pairs", "models": "vectors"}
+_NAMED: dict[str, Named] = {
+    "corpora": "corpora",
+    "golds": "golds",
+    "pairs": "pairs",
+    "lists": "lists",
+    "models": "vectors",
+}
 _SIZES = {
     "corpora": "{words:,} words in {sentences:,} sentences",
     "golds": "{validation:,} validation and {test:,} test terms",
     "pairs": "{train:,} train, {validation:,} validation and {test:,} test pairs",
+    "lists": "{terms:,} terms",
     "models": "{words:,} words, {dim} dimensions",
 }
 
@@ -69,6 +77,8 @@ def _confirm(visit: Visit, target: str | None, title: str) -> None:
         trained = dict.fromkeys(_title(visit.library, grader) for grader in reversed(plan.graders))
         _listed("It also deletes these trained systems:", [name for name in trained if name != title])
         _listed("These saved comparisons are kept, but lose what is deleted:", plan.comparisons)
+        if target and visit.library.catalog.journal(target):
+            st.markdown("**All the verdicts on this list are deleted too.** Export its taxonomy first to keep them.")
         if plan.checkpoints:
             st.markdown("The checkpoints of all cancelled work go too. If you resume it, its training starts again.")
         with st.container(horizontal=True, horizontal_alignment="right"):

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from kindof.app import exports, frames
-from kindof.app.panels import pairs
+from kindof.app.panels import hierarchy, pairs
 from kindof.app.panels.board import Panel, card, link, row, text
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.app.panels.shown import Shown
@@ -84,7 +84,12 @@ def _hypernyms(visit: Visit, shown: list[Shown]) -> list[Panel]:
     if found := visit.gold and visit.gold.find(key, visit.corpus.lemma(key)):
         legend = f"✓ Gold hypernyms ({found[0]} split): {', '.join(found[1].hypernyms)}. {legend}"
     panels = [listed, text(legend), rank_charts(shown, listed)]
-    return [*panels, pairs.why(shown, visit.term, view.candidate, visit.filters)] if view.candidate.strip() else panels
+    if not view.candidate.strip():
+        return panels
+    drawer = pairs.why(shown, visit.term, view.candidate, visit.filters)
+    if visit.taxonomy:
+        drawer["panels"][1:1] = hierarchy.verdict(visit.taxonomy, visit.term, view.candidate, visit.reviewer.problem)
+    return [*panels, drawer]
 
 
 def _kinds(visit: Visit, shown: list[Shown]) -> list[Panel]:

@@ -42,7 +42,11 @@ class Gold:
 
 
 def import_gold(
-    store: Store, splits: Mapping[Split, Sequence[Entry]], candidates: Sequence[str] = (), from_wordnet: bool = False
+    store: Store,
+    splits: Mapping[Split, Sequence[Entry]],
+    candidates: Sequence[str] = (),
+    from_wordnet: bool = False,
+    **origin: str,
 ) -> Artifact:
     for split in SPLITS:
         if not any(entry.hypernyms for entry in splits[split]):
@@ -60,4 +64,6 @@ def import_gold(
         return sizes | {"candidates": len(allowed), "in_both_splits": sorted(validation & test)}
 
     content = hashlib.sha256(json.dumps([rows, allowed]).encode()).hexdigest()
-    return store.ensure(Spec("golds", "import", 1, settings={"content": content, "from_wordnet": from_wordnet}), make)
+    return store.ensure(
+        Spec("golds", "import", 1, settings={"content": content, "from_wordnet": from_wordnet, **origin}), make
+    )

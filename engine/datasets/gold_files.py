@@ -25,6 +25,14 @@ class Entry:
     hypernyms: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class TermTable:
+    headings: list[str]
+    rows: list[list[str]]  # those that have a term
+    column: int  # of the terms
+    terms: list[str]  # normalised, one a row
+
+
 def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sheet: str | None = None) -> list[Entry]:
     """One entry a line from SemEval's two files, as its scorer averages over lines; one a term from a table."""
     entries = _table_entries(path, encoding, sheet) if gold is None else _semeval_entries(path, gold, encoding)
@@ -35,6 +43,10 @@ def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sh
 
 def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
     """Normalised and in order. Repeats stay, so that answers can be written line for line."""
+    return read_term_table(path, encoding, sheet).terms
+
+
+def read_term_table(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> TermTable:
     with open_file(path) as file:
         table = read_table(file, encoding, sheet, [is_terms_header], plain=file.suffix != ".csv")
         rows = list(table.rows)
@@ -49,10 +61,13 @@ def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) ->
                 f"{path.name}, line {row.number}: more cells than headings. "
                 "Put quotation marks around text that holds the separator, or add the missing heading."
             )
-    terms = list(filter(None, (_term(row.cell(column), path, row.number) for row in rows)))
-    if not terms:
+    kept = [(term, row) for row in rows if (term := _term(row.cell(column), path, row.number))]
+    if not kept:
         raise KindofError(f'{path.name} has nothing in the column "{table.columns[column]}". Write the terms there.')
-    return terms
+    places = range(max(len(table.header), *(len(row.cells) for row in rows)))
+    headings = table.columns if table.header else [f"column {n + 1}" if n != column else "term" for n in places]
+    cells = [[row.cell(place) for place in range(len(headings))] for _, row in kept]
+    return TermTable(headings, cells, column, [term for term, _ in kept])
 
 
 def read_kinds(path: Path, encoding: str = "utf-8") -> list[str]:

@@ -73,7 +73,7 @@ def parts_of_speech() -> PartsOfSpeech:
             irregular = wordnet._exception_map
             content = {
                 "nouns": words["n"],
-                "seldom_nouns": _seldom_nouns(wordnet),
+                "seldom_nouns": _seldom_nouns(),
                 "others": [word for pos in "var" for word in (*words[pos], *irregular[pos])],
                 "singulars": {plural: singulars[0] for plural, singulars in irregular["n"].items()},
             }
@@ -83,14 +83,23 @@ def parts_of_speech() -> PartsOfSpeech:
     return PartsOfSpeech(singulars=stored.pop("singulars"), **{key: frozenset(stored[key]) for key in stored})
 
 
-def _seldom_nouns(wordnet: Any) -> list[str]:
+def _tagged() -> list[tuple[str, bool, int]]:
+    """Each sense's word, whether it is a noun, and how often WordNet's tagged texts have it."""
+    lines = (_data_folder() / "cntlist.rev").read_text("utf-8").splitlines()
+    senses = ((*key.split("%"), count) for key, _, count in map(str.split, lines))
+    return [(word.replace("_", " "), sense.startswith("1"), int(count)) for word, sense, count in senses]
+
+
+@cache
+def tagged_counts(only_nouns: bool = False) -> Counter[str]:
     uses: Counter[str] = Counter()
-    as_noun: Counter[str] = Counter()
-    with wordnet.open("cntlist.rev") as lines:
-        for key, _, count in map(str.split, lines):
-            word, _, sense = key.partition("%")
-            uses[word] += int(count)
-            as_noun[word] += int(count) * sense.startswith("1")
+    for word, is_noun, count in _tagged():
+        uses[word] += count * (is_noun or not only_nouns)
+    return uses
+
+
+def _seldom_nouns() -> list[str]:
+    uses, as_noun = tagged_counts(), tagged_counts(only_nouns=True)
     return [word for word, count in uses.items() if as_noun[word] + 1 < count / 15]
 
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -170,6 +170,13 @@ class Scorer(ABC):
     def explain(self, term: str, row: int) -> Evidence | None:
         """The corpus sentences behind the term's score for the candidate in `row`."""
         return None
+
+    def sides(self, name: str) -> tuple[Floats, Floats] | None:
+        """Vectors for any word or phrase, as a term and as a candidate, if a raw score is the product of two such."""
+        return None
+
+    def expect(self, terms: Sequence[str]) -> None:  # noqa: B027 (few gain from a batch)
+        """These terms are scored next."""
 
     def factors(self) -> Factors | None:
         """All of its raw scores, if they form a low-rank matrix."""

@@ -45,7 +45,7 @@ class Cosines(Scorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._vectors = load_vectors(loading.model("vectors"))
-        self._mean = loading.run.spec.settings.get("phrase_terms") == "mean"  # older runs lack the setting
+        self._mean = loading.run.spec.settings["phrase_terms"] == "mean"
         self._candidates = self._vectors[[self.corpus.ids[word] for word in loading.candidates.candidate]]
 
     def score(self, term: str) -> Scores:
@@ -55,14 +55,18 @@ class Cosines(Scorer):
     def score_pair(self, term: str, candidate: str) -> float:
         return float(self._vector(term)[0] @ self._vector(candidate)[0])
 
+    def sides(self, name: str) -> tuple[Floats, Floats]:
+        """All of a phrase's words count, since phrases with one head must differ as candidates."""
+        return (vector := self._vector(name, mean=True)[0]), vector
+
     def reverse(self, row: int) -> Floats:
         cosines: Floats = self._candidates @ self._candidates[row]
         return cosines
 
-    def _vector(self, term: str) -> tuple[Floats, str]:
+    def _vector(self, term: str, mean: bool = False) -> tuple[Floats, str]:
         """Of unit length, with the words that it was made from."""
         where = (term, self.corpus, self._vectors)
-        words = vector_rows(*where) if self._mean else [vector_row(*where)]
+        words = vector_rows(*where) if mean or self._mean else [vector_row(*where)]
         total = self._vectors[words].sum(axis=0)
         return total / np.linalg.norm(total), " ".join(self.corpus.words[words])
 

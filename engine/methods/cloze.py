@@ -146,10 +146,15 @@ class Prompter(Scorer):
         model, names = _load(loading.model("masked model")), loading.candidates.candidate.tolist()
         self._filler = Filler(model, self.corpus.subject, names, pieces["row"], np.column_stack(list(phrases.values())))
         self._known = {term: (rows, scores) for term, rows, scores in zip(*answers.values(), strict=True)}
+        self._expected: dict[str, tuple[Ints, Floats]] = {}
+
+    def expect(self, terms: Sequence[str]) -> None:
+        new = [term for term in terms if term not in self._known]
+        self._expected = dict(zip(new, self._filler.answers(new) if new else (), strict=True))
 
     def score(self, term: str) -> Scores:
         require_words(term.split())
-        rows, scores = self._known.get(term) or self._filler.answers([term])[0]
+        rows, scores = self._known.get(term) or self._expected.get(term) or self._filler.answers([term])[0]
         raw = np.full(len(self.loading.candidates), np.nan, np.float32)
         raw[rows] = scores
         return Scores(raw, term)

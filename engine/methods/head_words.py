@@ -8,6 +8,7 @@ from kindof.engine.candidates import Candidates, frequent_words
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Method, Scorer, Scores
 from kindof.engine.settings import setting
+from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.heads import core
 from kindof.engine.text.morphology import WordClass
 
@@ -49,19 +50,28 @@ class Heads(Scorer):
     def _readings(self, term: str) -> dict[int, str]:
         """Rows of the candidate table, each with how the term yields it."""
         rows = self.loading.candidates.rows
-        *modifiers, head = core(term).split(" ")
-        head = self.corpus.lemma(head)
-        parts = (head[start:] for start in range(3, len(head) - _SHORTEST_PART + 1))
-        part = next((part for part in parts if self.corpus.word_class(part) == WordClass.NOUN), "")
-        found = [
-            (part, _PART),
-            *((f"{modifier} {head}", _SKIP) for modifier in modifiers),
-            *((" ".join([*modifiers[start:], head]), _TAIL) for start in range(len(modifiers))),
-            *((" ".join(term.split(" ")[start:]), _TAIL) for start in range(1, len(modifiers) + 1)),
-            (head.rpartition("-")[2], _SKIP),
-            (head, _HEAD),
-        ]
-        return {rows[name]: reading for name, reading in found if name in rows and name != term}
+        return {rows[name]: reading for name, reading in _read(term, self.corpus).items() if name in rows}
+
+
+def readings(term: str, corpus: Corpus) -> dict[str, float]:
+    """All that the term's wording offers, with its scores."""
+    return {name: _READINGS[reading] for name, reading in _read(term, corpus).items()}
+
+
+def _read(term: str, corpus: Corpus) -> dict[str, str]:
+    *modifiers, head = core(term).split(" ")
+    head = corpus.lemma(head)
+    parts = (head[start:] for start in range(3, len(head) - _SHORTEST_PART + 1))
+    part = next((part for part in parts if corpus.word_class(part) == WordClass.NOUN), "")
+    found = [
+        (part, _PART),
+        *((f"{modifier} {head}", _SKIP) for modifier in modifiers),
+        *((" ".join([*modifiers[start:], head]), _TAIL) for start in range(len(modifiers))),
+        *((" ".join(term.split(" ")[start:]), _TAIL) for start in range(1, len(modifiers) + 1)),
+        (head.rpartition("-")[2], _SKIP),
+        (head, _HEAD),
+    ]
+    return {name: reading for name, reading in found if name and name != term}
 
 
 METHOD = Method(

@@ -108,9 +108,10 @@ class LowRankMeasure(Scorer):
         return Scores(raw, " ".join(self._terms[rows]))
 
     def score_pair(self, term: str, candidate: str) -> float:
-        rows, word = self._averaged(term), stand_in(candidate, self.corpus, len(self._reader.biases))
-        logits = self._contexts[rows] @ self._reader.embeddings[word] + self._reader.biases[word]
-        return float((logits - self._own_logits[rows]).mean())
+        return float(self._as_term(term) @ self._as_candidate(candidate))
+
+    def sides(self, name: str) -> tuple[Floats, Floats]:
+        return self._as_term(name), self._as_candidate(name)
 
     def factors(self) -> Factors:
         terms = np.flatnonzero(np.pad(self.corpus.is_word[: self._words], (0, len(self._phrases)), constant_values=1))
@@ -154,6 +155,17 @@ class LowRankMeasure(Scorer):
     def prepare(self) -> None:
         # A whole explanation, so that the tokens and the sentences are read from disk too.
         self.explain(self.loading.candidates.candidate[0], 0)
+
+    def _as_term(self, term: str) -> Floats:
+        rows = self._averaged(term)
+        return np.append(self._contexts[rows].mean(axis=0), [1, -self._own_logits[rows].mean()])
+
+    def _as_candidate(self, name: str) -> Floats:
+        """A phrase outside the table takes its last word's."""
+        if (row := self.loading.candidates.rows.get(name)) is not None:
+            return np.append(self._embeddings[row], [self._biases[row], 1])
+        word = stand_in(name, self.corpus, len(self._reader.biases))
+        return np.append(self._reader.embeddings[word], [self._reader.biases[word], 1])
 
     def _averaged(self, term: str) -> list[int]:
         """The rows, among the terms, whose mean is this term's."""

@@ -19,7 +19,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.store.freshness import Fresh
 
 FORMAT = 1
-Kind = Literal["corpora", "golds", "pairs", "models", "runs", "graders", "evaluations"]
+Kind = Literal["corpora", "golds", "pairs", "lists", "models", "runs", "graders", "evaluations", "signals"]
 Facts = dict[str, Any]
 
 

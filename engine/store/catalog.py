@@ -1,8 +1,8 @@
-"""What people edit, in one SQLite file beside the artifacts: names, saved α and comparisons."""
+"""What people edit, in one SQLite file beside the artifacts: names, saved α, comparisons and verdicts."""
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ Section = Literal[
     "golds",  # name -> id
     "pairs",  # name -> id
     "variants",  # "pair set id/name" -> ids of its graders, one a seed
+    "lists",  # name -> id of a term list
     "vectors",  # name -> id of a model imported from a vector file
     "current_golds",  # corpus id -> gold id
     "asked",  # run id -> when a build last asked for it
@@ -23,7 +24,7 @@ Section = Literal[
 
 
 class Catalog:
-    """Named JSON values in sections."""
+    """Named JSON values in sections, and journals that only grow."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -49,6 +50,25 @@ class Catalog:
         with self._transaction() as connection:
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", (section, name))
 
+    def journal(self, owner: str) -> list[Any]:
+        """All that was appended for an artifact, oldest first."""
+        if not self.path.exists():
+            return []
+        with self._transaction() as connection:
+            return _journal(connection, owner)
+
+    def append(self, owner: str, value: Any, check: Callable[[list[Any]], None]) -> int:
+        """Returns the journal's new length. Nothing else is written between `check`, which may raise, and the write."""
+        with self._transaction() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            check(earlier := _journal(connection, owner))
+            connection.execute("INSERT INTO journal VALUES (?, ?, ?)", (owner, len(earlier) + 1, json.dumps(value)))
+        return len(earlier) + 1
+
+    def forget_journal(self, owner: str) -> None:
+        with self._transaction() as connection:
+            connection.execute("DELETE FROM journal WHERE owner = ?", (owner,))
+
     def _read(self) -> dict[str, str]:
         """Each section as JSON text, so that no caller can change what is kept."""
         members: dict[str, list[str]] = {}
@@ -63,4 +83,10 @@ class Catalog:
         self._store.create()
         with closing(sqlite3.connect(self.path, timeout=30)) as connection, connection:
             connection.execute("CREATE TABLE IF NOT EXISTS entries (section, name, value, PRIMARY KEY (section, name))")
+            connection.execute("CREATE TABLE IF NOT EXISTS journal (owner, number, value, PRIMARY KEY (owner, number))")
             yield connection
+
+
+def _journal(connection: sqlite3.Connection, owner: str) -> list[Any]:
+    rows = connection.execute("SELECT value FROM journal WHERE owner = ? ORDER BY number", (owner,))
+    return [json.loads(value) for (value,) in rows]

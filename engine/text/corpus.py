@@ -1,6 +1,6 @@
 """An imported corpus: its tokens, vocabulary and counts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -75,6 +75,13 @@ class Corpus:
             found[:] = [len(occurrences.positions(self.tokens, ids)) for ids in phrases]
         counts = dict(zip(phrases, found.tolist(), strict=True))
         return np.array([self.counts[ids[0]] if len(ids) == 1 else counts.get(ids, 0) for ids in encoded], np.int64)
+
+    def count_all_forms(self, terms: Sequence[str]) -> Ints:
+        """Of singular and plural together."""
+        forms = [{term, *self.inflections(term)} for term in terms]
+        counted = list(set().union(*forms))
+        counts = dict(zip(counted, self.count(counted).tolist(), strict=True))
+        return np.array([sum(map(counts.__getitem__, group)) for group in forms], np.int64)
 
     def log_share(self, counts: Ints) -> Floats:
         """log P(w), for words, phrases and unseen candidates alike."""

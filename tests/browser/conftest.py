@@ -96,3 +96,16 @@ def download(page):
         return Path(started.value.path())
 
     return save
+
+
+@pytest.fixture
+def upload(page):
+    def give(label, path):
+        box = page.get_by_test_id("stFileUploader").filter(has_text=label)
+        with page.expect_response(lambda response: "/upload_file/" in response.url):
+            box.locator("input[type=file]").set_input_files(path)
+        # As a person would, let the page take in one file before giving it the next.
+        page.wait_for_timeout(300)
+        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+    return give

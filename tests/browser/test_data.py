@@ -19,15 +19,6 @@ def press(place, name):
     place.get_by_role("button", name=name).click()
 
 
-def upload(page, label, path):
-    box = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    with page.expect_response(lambda response: "/upload_file/" in response.url):
-        box.locator("input[type=file]").set_input_files(path)
-    # As a person would, let the page take in one file before giving it the next.
-    page.wait_for_timeout(300)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
@@ -47,7 +38,7 @@ def job(page, title):
     return page.locator("[class*=st-key-job-]").filter(has_text=title)
 
 
-def test_an_empty_workspace_leads_from_a_table_to_results(page, open_data, samples, tmp_path):
+def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_data, samples, tmp_path):
     lines = ["**Café** <b>![x](http://127.0.0.1:1/x.png)", *(samples / "corpus.txt").read_text().splitlines()[:300]]
     with (tmp_path / "tickets.csv").open("w", encoding="cp1252", newline="") as file:
         rows = [
@@ -56,7 +47,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, open_data, sampl
         csv.writer(file).writerows([("ticket", "problem", "answer"), *rows])
     open_data(tmp_path / "empty")
     expect(page.get_by_text("Start with your text.")).to_be_visible()
-    upload(page, "Text files", tmp_path / "tickets.csv")
+    upload("Text files", tmp_path / "tickets.csv")
     expect(page.get_by_role("alert")).to_contain_text("Name the file's encoding with “Encoding”")
     choose(page, "Encoding", "windows-1252")
     expect(page.get_by_role("alert")).to_contain_text("say which columns hold the text")
@@ -83,7 +74,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, open_data, sampl
     assert f"corpus={corpus.id}" in page.url
 
 
-def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, open_data, workspace, tmp_path):
+def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, open_data, workspace, tmp_path):
     files = {
         "Validation terms": "dog\tConcept\n",
         "Validation hypernyms": "animal\tpet\n",
@@ -95,7 +86,7 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, open_data,
     turn_to(page, "Add a gold set")
     page.get_by_text("SemEval’s two files").click()
     for label, content in files.items():
-        upload(page, label, {"name": f"{label}.txt", "mimeType": "text/plain", "buffer": content.encode()})
+        upload(label, {"name": f"{label}.txt", "mimeType": "text/plain", "buffer": content.encode()})
     expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("animal; pet")
     expect(page.get_by_text("3 candidates")).to_be_visible()
     press(page, "Add this gold set")
@@ -105,13 +96,13 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, open_data,
 
     turn_to(page, "Add vectors")
     (tmp_path / "glove.txt").write_text("dog 0.25 1 0\nanimal 1 1 0\n")
-    upload(page, "Vector file", tmp_path / "glove.txt")
+    upload("Vector file", tmp_path / "glove.txt")
     expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("0.250 1.000 0.000")
     press(page, "Add these vectors")
     expect(job(page, "Add the vectors glove")).to_contain_text("Done")
     turn_to(page, "Add vectors")
     (tmp_path / "cut.vec").write_text("9 2\n" + "".join(f"{word} 1 2\n" for word in "abcdefg"))
-    upload(page, "Vector file", tmp_path / "cut.vec")
+    upload("Vector file", tmp_path / "cut.vec")
     press(page, "Add these vectors")
     expect(job(page, "Add the vectors cut")).to_contain_text("has 7 vectors, but its first line says 9")
     turn_to(page, "Build")

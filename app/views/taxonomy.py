@@ -1,0 +1,123 @@
+"""Taxonomy: a parent for every term of a list, reviewed one by one and handed over as a file."""
+
+from collections import Counter
+from functools import partial
+
+import streamlit as st
+
+from kindof.app import taxonomy_files
+from kindof.app.panels import hierarchy as panels
+from kindof.app.panels.board import row, text
+from kindof.app.views import components, data_forms, guidance, pickers, taxonomy_lists
+from kindof.app.views.components import escaped
+from kindof.app.visit import Visit
+from kindof.app.wording import counted
+from kindof.engine.taxonomy.hierarchy import Hierarchy
+from kindof.engine.taxonomy.taxonomies import Taxonomy
+from kindof.jobs import taxonomy_jobs
+
+_SECTIONS = {"review": "Review", "tree": "Tree", "terms": "Terms"}
+
+
+def page(visit: Visit) -> None:
+    if visit.corpus is None:
+        guidance.has_runs(visit)
+        return
+    if (taxonomy := visit.taxonomy) is None or st.session_state.get("adding a list"):
+        taxonomy_lists.form(visit)
+        return
+    view, bar = visit.view, pickers.toolbar()
+    with bar:
+        pickers.choice(view, "stage", "Section", _SECTIONS)
+        taxonomy_lists.picker(visit, taxonomy)
+        pickers.data(visit)
+    _frequencies(visit, taxonomy, listed=view.stage == "terms" or not visit.current)
+    if not guidance.has_runs(visit) or view.stage == "terms":
+        return
+    _look_up(visit, taxonomy)
+    hierarchy = taxonomy.hierarchy(view.anywhere)
+    if view.stage == "review":
+        shown = [panels.progress(hierarchy), panels.review(hierarchy, visit.reviewer.skipped, visit.reviewer.first)]
+    else:
+        shown = [panels.progress(hierarchy), row(panels.tree(hierarchy), panels.icicle(hierarchy))]
+    problem = [text(visit.reviewer.problem, "problem")] * bool(visit.reviewer.problem)
+    components.draw_taxonomy(visit, taxonomy, hierarchy.decisions.revision, [*shown, *problem])
+    with bar:
+        st.toggle(
+            "Parents from anywhere",
+            help="Propose parents that are not on the list too.",
+            **pickers.bound(view, "anywhere"),
+        )
+        st.space("stretch")
+        _bulk(visit, taxonomy, hierarchy)
+        _learn(visit, taxonomy)
+        _export(visit, taxonomy, hierarchy)
+    if "cloze" not in visit.current:
+        st.caption("Proposals get better once Blend is built on this corpus, on the Data page.")
+
+
+def _frequencies(visit: Visit, taxonomy: Taxonomy, listed: bool) -> None:
+    written, counts = visit.library.term_list(taxonomy.list_id).written, taxonomy.counts()
+    kinds = Counter(map(panels.frequency, counts))
+    st.caption(
+        f"{counted(len(written), 'term')}: {kinds['frequent']} frequent in the corpus, "
+        f"{kinds['rare']} rare, {kinds['absent']} absent."
+    )
+    if listed:
+        components.draw_board("term counts", visit, [], [panels.counts(written, counts)])
+
+
+def _look_up(visit: Visit, taxonomy: Taxonomy) -> None:
+    """Once for each set of missing terms, so that a job that fails is not started over and over."""
+    inputs, missing = taxonomy.wanted()
+    asked = st.session_state.get("looked up") == (inputs, missing)
+    if missing and (
+        not asked or (not st.session_state.get("building") and st.button("Ask for the missing proposals again"))
+    ):
+        st.session_state["looked up"] = (inputs, missing)
+        for job in taxonomy_jobs.look_up(taxonomy):
+            visit.workspace.queue.submit(job.title, job.stages)
+
+
+def _bulk(visit: Visit, taxonomy: Taxonomy, hierarchy: Hierarchy) -> None:
+    with st.popover("Accept many", icon=":material/done_all:", key="bulk", on_change="rerun") as popover:
+        if popover.open:
+            least = st.slider("Least confidence", 50, 99, 90, format="%d%%")
+            links = [
+                ("accept", one.term, one.parents[0]) for one in hierarchy.queue if 100 * (one.confidence or 0) >= least
+            ]
+            accept = partial(visit.reviewer.obey, taxonomy, {"verdicts": links, "seen": hierarchy.decisions.revision})
+            st.button(f"Accept {counted(len(links), 'proposal')}", type="primary", disabled=not links, on_click=accept)
+            st.caption("Undo takes them all back at once.")
+
+
+def _learn(visit: Visit, taxonomy: Taxonomy) -> None:
+    with st.popover("Gold set", icon=":material/fact_check:", key="verdict gold", on_change="rerun") as popover:
+        if popover.open:
+            st.caption(
+                "These proposals learn from each verdict by themselves. For the other pages, make the accepted links "
+                "this corpus's gold set: α is tuned on it, and Learned is trained on it if the WordNet blend is built."
+            )
+            with data_forms.problems(st.container()):
+                if st.button("Use the verdicts as the gold set", type="primary"):
+                    for job in taxonomy_jobs.learn(taxonomy).jobs:
+                        visit.workspace.queue.submit(job.title, job.stages)
+                    visit.view.update({"gold": "", "runs": []})
+
+
+def _export(visit: Visit, taxonomy: Taxonomy, hierarchy: Hierarchy) -> None:
+    with st.popover("Export", icon=":material/download:", key="export", on_change="rerun") as popover:
+        if popover.open:
+            title = visit.library.name_of("lists", taxonomy.list_id)
+            if hierarchy.queue:
+                st.caption(
+                    escaped(f"Every file marks what is still unreviewed: {counted(len(hierarchy.queue), 'term')}.")
+                )
+            for suffix, (name, write) in taxonomy_files.FORMATS.items():
+                st.download_button(
+                    name,
+                    partial(write, hierarchy, title),
+                    f"kindof-taxonomy{suffix}",
+                    on_click="ignore",
+                    width="stretch",
+                )

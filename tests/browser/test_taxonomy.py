@@ -1,0 +1,107 @@
+import pandas as pd
+from playwright.sync_api import expect
+from rdflib import SKOS, Graph
+
+from kindof.engine.taxonomy import verdicts
+
+TERMS = ["Animal", "Tool", "Dog", "Hunting dog", "Sheep dog", "Claw hammer", "Hammer", "Axe", "Hatchet", "<i>x</i>"]
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, download, samples, tmp_path):
+    lines = (samples / "corpus.txt").read_text().splitlines()[-600:]
+    pd.DataFrame({"ticket": range(600), "text": lines}).to_csv(tmp_path / "tickets.csv", index=False)
+    pd.DataFrame({"Term": TERMS, "Owner": [f"team {n}" for n in range(10)]}).to_excel(
+        tmp_path / "glossary.xlsx", index=False
+    )
+    page.goto(f"{serve(tmp_path / 'workspace')}/data")
+    upload("Text files", tmp_path / "tickets.csv")
+    press(page, "Add this corpus")
+    press(page, "Choose methods")
+    for title in ("LM-Measure", "SDSN"):
+        page.get_by_test_id("stCheckbox").get_by_text(title, exact=True).click()
+    expect(page.get_by_text("SDSN: 50 s")).to_have_count(0)
+    press(page, "Start building")
+    page.get_by_role("link", name="Taxonomy").click()
+    upload("Glossary", tmp_path / "glossary.xlsx")
+    expect(page.get_by_role("row").filter(has_text="Hatchet")).to_contain_text("absent")
+    press(page, "Add this list")
+
+    card, progress = page.get_by_label("Proposal"), page.get_by_role("status").filter(has_text="placed")
+    expect(card.locator("li.proposed")).to_be_visible(timeout=60_000)
+    expect(progress).to_have_text("0 of 10 placed")
+    for _ in range(3):  # faster than the server answers
+        page.keyboard.press("a")
+    expect(progress).to_have_text("3 of 10 placed")
+
+    def turn_to(term):
+        if card.get_attribute("data-term") != term.lower():
+            page.locator(f'.next [data-term="{term.lower()}"]').click()
+        expect(card).to_have_attribute("data-term", term.lower())
+
+    def answer(term, key, typed=""):
+        turn_to(term)
+        page.keyboard.press(key)
+        if typed:
+            page.keyboard.type(typed + "\n")
+
+    answer("Tool", "t")
+    answer("Hatchet", "s", "axes")
+    answer("Axe", "p", "cutting tool")
+    expect(progress).to_have_text("6 of 11 placed")
+    turn_to("Dog")
+    expect(page.get_by_label("Evidence").locator("mark").first).to_contain_text("dog")
+    answer("Dog", "p", "hunting dog")
+    expect(page.get_by_role("alert")).to_contain_text("would lie below itself")
+    answer("Animal", "t")
+    expect(progress).to_have_text("7 of 11 placed")
+    page.keyboard.press("z")
+    expect(progress).to_have_text("6 of 11 placed")
+
+    page.reload()
+    expect(progress).to_have_text("6 of 11 placed")
+    page.get_by_role("radio", name="Tree").click()
+    branch = page.locator(".tree summary").filter(has_text="cutting tool")
+    expect(branch).to_contain_text("unreviewed")
+    expect(page.locator(".tree")).to_contain_text("= Hatchet")
+    expect(page.locator(".iciclelayer")).to_contain_text("Tool")
+    branch.get_by_text("cutting tool").click()
+    expect(page.locator(".tree").get_by_text("Axe", exact=True)).to_be_hidden()
+
+    press(page, "Export")
+    sheet = pd.read_excel(download(page.get_by_role("button", name="Excel")), engine="calamine", index_col="Term")
+    assert list(sheet.index) == [*TERMS, "cutting tool"]
+    assert list(sheet.loc["Claw hammer", ["Owner", "parent", "status"]]) == ["team 5", "Hammer", "accepted"]
+    assert sheet["status"].value_counts().to_dict() == {"unreviewed": 5, "accepted": 4, "top level": 1, "same as": 1}
+    graph = Graph().parse(download(page.get_by_role("button", name="SKOS")), format="turtle")
+    assert (len(set(graph.subjects(SKOS.broader))), list(map(str, graph.objects(None, SKOS.altLabel)))) == (
+        4,
+        ["Hatchet"],
+    )
+    page.goto(download(page.get_by_role("button", name="HTML")).rename(tmp_path / "taxonomy.html").as_uri())
+    expect(page.locator(".tree .unreviewed")).to_have_count(5)
+    expect(page.locator(".tree").get_by_text("<i>x</i>")).to_be_visible()
+    expect(page.locator(".iciclelayer")).to_contain_text("Tool")
+
+
+def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
+    workspace.taxonomies.add("words", TERMS)
+    confident = int((workspace.taxonomies.proposals("words", "farm")["confidence"] >= 0.5).sum())
+    page.goto(f"{serve(workspace.path)}/taxonomy")
+    press(page, "Accept many")
+    page.get_by_role("slider").press("Home")
+    press(page, f"Accept {confident} proposals")
+    expect(page.get_by_text(f"{confident} of 10 placed")).to_be_visible()
+    page.keyboard.press("Escape")
+    press(page, f"Undo {confident} verdicts")
+    expect(page.get_by_text("0 of 10 placed", exact=True)).to_be_visible()
+
+    page.goto(page.url.partition("/taxonomy")[0] + "/?term=cat&candidate=animal")
+    press(page, "✓ Accept")
+    expect(page.get_by_text("In the taxonomy “words”: accepted.")).to_be_visible()
+    assert verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words")).links() == {
+        "cat": ["animal"]
+    }

@@ -1,0 +1,72 @@
+import pytest
+
+from kindof.engine.errors import KindofError
+from kindof.engine.store.artifacts import Store
+from kindof.engine.store.catalog import Catalog
+from kindof.engine.taxonomy import verdicts
+from kindof.engine.taxonomy.verdicts import Verdict
+
+
+@pytest.fixture
+def catalog(tmp_path):
+    return Catalog(Store(tmp_path))
+
+
+def give(catalog, *rows, **seen):
+    return verdicts.give(catalog, "list", [Verdict(*row.split()) for row in rows], **seen)
+
+
+def test_later_verdicts_change_earlier_ones_and_undo_takes_back_a_whole_batch(catalog):
+    give(catalog, "accept cat animal", "accept cat pet", "top animal")
+    give(catalog, "reject cat pet", "accept animal being")
+    now = verdicts.read(catalog, "list")
+    assert (now.links(), now.rejected, now.top) == ({"cat": ["animal"], "animal": ["being"]}, {("cat", "pet")}, set())
+    verdicts.undo(catalog, "list")
+    now = verdicts.read(catalog, "list")
+    assert (now.links(), now.rejected, now.top) == ({"cat": ["animal", "pet"]}, set(), {"animal"})
+    verdicts.undo(catalog, "list")
+    with pytest.raises(KindofError, match="no verdict"):
+        verdicts.undo(catalog, "list")
+
+
+def test_a_synonym_hands_its_children_to_the_preferred_term(catalog):
+    give(catalog, "accept taxi auto", "same auto car", "accept car vehicle")
+    assert verdicts.read(catalog, "list").links() == {"taxi": ["car"], "car": ["vehicle"]}
+
+
+def test_reopening_forgets_only_that_term(catalog):
+    give(catalog, "accept cat pet", "reject cat tool", "reject dog tool")
+    give(catalog, "reopen cat")
+    now = verdicts.read(catalog, "list")
+    assert (now.is_placed("cat"), now.rejected) == (False, {("dog", "tool")})
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("accept c a", "below itself"),
+        ("accept c x", "below itself"),
+        ("same c a", "below itself"),
+        ("same a x", "already marked"),
+        ("accept a a", "two different terms"),
+        ("accept a", "two different terms"),
+        ("approve a b", "one of"),
+    ],
+)
+def test_a_verdict_that_cannot_hold_is_refused_with_its_whole_batch(catalog, row, message):
+    give(catalog, "accept a b", "accept b c", "same x a")
+    with pytest.raises(KindofError, match=message):
+        give(catalog, "top z", row)
+    assert verdicts.read(catalog, "list").revision == 1
+
+
+def test_nobody_overwrites_or_undoes_a_verdict_that_they_have_not_seen(catalog):
+    theirs = give(catalog, "accept cat pet", seen=0)
+    with pytest.raises(KindofError, match="Someone else has just decided on “cat”"):
+        give(catalog, "top cat", seen=0)
+    with pytest.raises(KindofError, match="Someone else"):
+        verdicts.undo(catalog, "list", seen=0)
+    mine = give(catalog, "reject dog tool", seen=0)
+    give(catalog, "accept dog pet", seen=0, own={mine})
+    give(catalog, "top cat", seen=theirs)
+    assert verdicts.read(catalog, "list").top == {"cat"}
