@@ -50,6 +50,9 @@ class View:
     first: str = ""  # the two runs of a paired test
     second: str = ""
 
+    pair_set: str = ""  # of the Grades page
+    pair_system: str = ""
+
     term_list: str = ""
     stage: str = "review"  # of the Taxonomy page
     anywhere: bool = False  # parents may be terms that the list lacks

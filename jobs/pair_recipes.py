@@ -3,18 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from kindof.engine.evaluation.pair_scores import ensure_run_scores, run_scores_spec
 from kindof.engine.graders import ensure_graders, grader_specs
 from kindof.engine.library import Library
 from kindof.engine.methods import METHODS
-from kindof.engine.methods.base import Method
 from kindof.engine.methods.pair_systems import System
 from kindof.engine.progress import Report
 from kindof.engine.runs import run_title
 from kindof.engine.store.artifacts import Artifact, Spec
-from kindof.jobs.recipes import Job, Plan, _pinned
+from kindof.jobs.recipes import Job, Plan, pinned
 from kindof.jobs.stage import Stage
 
 
@@ -29,7 +28,7 @@ def train(
 ) -> tuple[str, Plan]:
     """The variant's name, and the plan for the seeds that it lacks."""
     own = {key.replace("-", "_"): value for key, value in values.items()}
-    specs = grader_specs(system, pairs_id, corpus_id, _pinned(library, cast(Method, system), own), seeds)
+    specs = grader_specs(system, pairs_id, corpus_id, pinned(library, system.settings, own), seeds)
     name = name or _free_name(library, system, specs[0])
     library.name_variant(name, specs)
     title, ids = f"{name} on {library.name_of('pairs', pairs_id)}", [spec.id for spec in specs]

@@ -83,7 +83,8 @@ def run_specs(
             continue
         runs = {name: specs[name].id for name in method.needs}
         made = [
-            run_spec(method, corpus_id, gold_id, one, runs) for one in searches.variants(_pinned(library, method, own))
+            run_spec(method, corpus_id, gold_id, one, runs)
+            for one in searches.variants(pinned(library, method.settings, own))
         ]
         specs[method.name], *others = {spec.id: _guarded(spec, judge, specs) for spec in made}.values()
         if others and not judge:
@@ -183,14 +184,14 @@ def _choices(method: Method) -> dict[str, tuple[str, ...]]:
     return own | ({"preset": tuple(method.presets)} if method.presets else {})
 
 
-def _pinned(library: Library, method: Method, values: dict[str, Any]) -> dict[str, Any]:
+def pinned(library: Library, settings_type: type, values: dict[str, Any]) -> dict[str, Any]:
     """Names of vector files and folders of models become ids, which never change and hold no path."""
-    pinned = {"vectors": library.resolve("vectors", values["vectors"])} if values.get("vectors") else {}
-    for field in fields(method.settings):
+    ids = {"vectors": library.resolve("vectors", values["vectors"])} if values.get("vectors") else {}
+    for field in fields(settings_type):
         given = values.get(field.name) if field.metadata["model"] else None
         if given and (folder := Path(given).expanduser()).is_dir():
-            pinned[field.name] = pretrained.import_folder(library.store, folder).id
-    return values | pinned
+            ids[field.name] = pretrained.import_folder(library.store, folder).id
+    return values | ids
 
 
 def _guarded(spec: Spec, gold_id: str | None, needed: Mapping[str, Spec]) -> Spec:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import streamlit as st
 
-from kindof.app.views import data_forms, pair_sets
+from kindof.app.views import data_forms
 from kindof.app.views.components import draw_table
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
@@ -49,7 +49,7 @@ def section(visit: Visit) -> None:
             added = visit.library.register("pairs", name, lambda: import_pairs(visit.library.store, splits))
             uploads.discard(path for paths in files.values() for path in paths)
             data_forms.hand_over()
-            st.session_state[pair_sets.PAIR_SET] = added.id
+            visit.view.pair_set = added.id
             st.switch_page(st.session_state["pages"]["Grades"])
 
 

@@ -1,7 +1,6 @@
 """Grades: train systems on a pair set, and see how they and the built runs do on it."""
 
 from dataclasses import fields
-from typing import Any
 
 import streamlit as st
 
@@ -9,6 +8,7 @@ from kindof.app import pair_wording
 from kindof.app.pair_api import results_frame
 from kindof.app.panels import pair_sets as panels
 from kindof.app.panels.board import row
+from kindof.app.view import View
 from kindof.app.views import components, data_build, data_forms, data_steps, pickers
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
@@ -20,7 +20,6 @@ from kindof.engine.library import MAX_NAME_LENGTH
 from kindof.jobs import pair_recipes
 from kindof.jobs.recipes import Plan
 
-PAIR_SET, _SYSTEM = "Pair set", "System on show"  # keys of the session's choices
 _MOST_SEEDS = 100
 
 
@@ -34,7 +33,7 @@ def page(visit: Visit) -> None:
             st.switch_page(st.session_state["pages"]["Data"])
         return
     with pickers.toolbar():
-        pair_set = library.pair_set(_menu(PAIR_SET, names))
+        pair_set = library.pair_set(_menu(view, "pair_set", "Pair set", names))
         splits = {"test": "Test split", "validation": "Validation split"}
         pickers.menu(view, "split", "Split", splits, label_visibility="collapsed", width=160)
         st.space("stretch")
@@ -50,22 +49,17 @@ def page(visit: Visit) -> None:
     labels = pair_wording.labels(frame)
     with pickers.toolbar():
         st.text("Look at")
-        place = labels.index(_menu(_SYSTEM, {label: label for label in labels}))
+        place = labels.index(_menu(view, "pair_system", "System on show", {label: label for label in labels}))
         st.caption(escaped(frame["settings"].iloc[place]))
     result = found[place]
     details = [panels.against_gold(result), row(panels.by_relation(result), panels.worst_misses(result))]
     components.draw_board("pair details", visit, [], details)
 
 
-def _menu(name: str, options: dict[str, str]) -> str:
-    """The choice is kept apart from the widget, since Streamlit forgets a widget that is not drawn."""
-    state, key = st.session_state, f"{name} menu"
-    state[key] = state[name] if state.get(name) in options else next(iter(options))
-    style: dict[str, Any] = {"key": key, "label_visibility": "collapsed", "width": 280}
-    st.selectbox(
-        name, options, format_func=options.__getitem__, on_change=lambda: state.update({name: state[key]}), **style
-    )
-    return str(state[key])
+def _menu(view: View, field: str, label: str, options: dict[str, str]) -> str:
+    chosen: str = getattr(view, field) if getattr(view, field) in options else next(iter(options))
+    pickers.menu(view, field, label, options, chosen, label_visibility="collapsed", width=280)
+    return chosen
 
 
 def _offer_runs(visit: Visit, pair_set: PairSet) -> None:
@@ -91,7 +85,7 @@ def _train_form(visit: Visit, pair_set: PairSet) -> None:
         if st.button("Start training", type="primary"):
             corpus_id = corpora[corpus] if corpus else None
             name, plan = pair_recipes.train(visit.library, pair_set.id, system, name, corpus_id, values, seeds)
-            st.session_state[_SYSTEM] = name
+            visit.view.pair_system = name
             _submit(visit, plan)
             st.rerun()
 

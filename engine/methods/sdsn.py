@@ -43,9 +43,10 @@ class Ranker(Scorer):
         super().__init__(loading)
         folder = loading.run.folder
         self._vectors = load_vectors(loading.model("vectors"))
-        self._candidates, self._sole_fold = tables.read(folder, "SELECT vector, sole_fold FROM candidates").values()
+        candidates, self._sole_fold = tables.read(folder, "SELECT vector, sole_fold FROM candidates").values()
         self._fold_of = dict(zip(*tables.read(folder, "SELECT term, fold FROM folds").values(), strict=True))
         self._networks = load_networks(folder)
+        self._candidates = self._networks[0].resident(candidates)
         self._features = None
         if (settings := Settings(**loading.run.spec.settings)).sparse_features:
             from kindof.engine.models.sdsn_features import SPACES, SparseFeatures

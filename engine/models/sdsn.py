@@ -67,13 +67,17 @@ class SDSN(nn.Module):
         logits: Tensor = self.slope * self.output(hidden.tanh().float()).squeeze(-1).float()
         return logits
 
+    def resident(self, vectors: Floats | Tensor) -> Tensor:
+        """On the network's device and in its precision, for vectors that will be graded again and again."""
+        return (vectors if isinstance(vectors, Tensor) else torch.tensor(vectors)).to(self.hidden.weight)
+
     @torch.no_grad()
-    def grade(self, terms: Floats, candidates: Floats, features: Floats | None = None) -> Floats:
+    def grade(self, terms: Floats | Tensor, candidates: Floats | Tensor, features: Floats | None = None) -> Floats:
         """Grades from 0 to 10, one for each row. Either side may be a single vector, which then meets every row."""
         weight, size = self.hidden.weight, len(candidates if terms.ndim == 1 else terms)
-        logits = []
-        for block in (slice(start, start + _BLOCK) for start in range(0, max(size, 1), _BLOCK)):
-            sides = [torch.tensor(x[None] if x.ndim == 1 else x[block]).to(weight) for x in (terms, candidates)]
+        logits, rows = [], max(size, 1) if weight.is_cuda else _BLOCK
+        for block in (slice(start, start + rows) for start in range(0, max(size, 1), rows)):
+            sides = [self.resident(x[None] if x.ndim == 1 else x[block]) for x in (terms, candidates)]
             logits.append(self(*sides, None if features is None else torch.tensor(features[block]).to(weight.device)))
         grades: Floats = (SCALE * torch.cat(logits).sigmoid()).cpu().numpy().astype(np.float32)
         return grades
@@ -89,8 +93,9 @@ def load_networks(folder: Path) -> list[SDSN]:
     count = sum(name.endswith(".slope") for name in weights)
     gating, features = "0.term_gate.bias" in weights, len(weights.get("0.feature_mean", ()))
     networks = [SDSN(dim, mapping_dim, len(weights["0.hidden.bias"]), 0, gating, features).eval() for _ in range(count)]
-    nn.ModuleList(networks).load_state_dict(weights)
+    hardware = Hardware.choose()
+    nn.ModuleList(networks).to(hardware.device).load_state_dict(weights)
     # bf16 halves the time of a query. The output layer stays in fp32, since coarse grades would tie.
     for layer in (layer for network in networks for layer in network.children() if layer is not network.output):
-        layer.to(Hardware.choose("cpu").dtype)
+        layer.to(hardware.dtype)
     return networks

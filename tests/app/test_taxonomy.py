@@ -58,6 +58,7 @@ def test_every_term_gets_a_listed_parent_without_cycles_and_no_model_is_trained(
 def test_verdicts_teach_what_the_text_does_not_say(taxonomies):
     assert parents(taxonomies)["lemon"] != "unicorn"
     decide(taxonomies, *(f"accept/{kind}/unicorn" for kind in KINDS["fruit"].split()[:6]))
+    decide(taxonomies, "accept/cat/animal", "accept/rake/tool")
     found = parents(taxonomies)
     assert (found["lemon"], found["melon"], found["axe"]) == ("unicorn", "unicorn", "tool")
 

@@ -28,7 +28,7 @@ def only(found, methods):
 
 
 def cases(corpus, parents, found, random):
-    """The list at stages of its review, which starts with the plainest terms; and without its top, as many lists are."""
+    """The list at stages of its review, the plainest terms first; and without its top, as many lists are."""
     top = {term for term, parent in parents.items() if not parent or (not parents[parent] and random.random() < 0.7)}
     for listed, shares in ((parents, (0, 0.15, 0.35)), ([term for term in parents if term not in top], (0.05,))):
         rows = {term: row for row, term in enumerate(listed)}

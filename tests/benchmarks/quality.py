@@ -1,14 +1,12 @@
-"""MAP on SemEval-2018 Task 9's test concepts, with default settings, and the time that each build takes.
+"""MAP on SemEval-2018 Task 9's test concepts, with default settings.
 
 Usage: python tests/benchmarks/quality.py DATA WORKSPACE [CORPUS...]
-Times mean something only in a new workspace, since finished work is reused.
 """
 
 import sys
-import time
 from pathlib import Path
 
-from kindof.app.api import PAPER_FILTERS, Workspace
+from kindof.app.api import Workspace
 
 CORPORA = {
     "medical-small": ("2A.medical", "medicine"),
@@ -39,19 +37,9 @@ def main(data, folder, *corpora):
     for corpus in corpora or CORPORA:
         gold = add_task(workspace, Path(data), corpus)
         for method, settings in BUILDS:
-            started = time.perf_counter()
             workspace.build(corpus, method, gold=gold, settings=settings)
-            seconds = time.perf_counter() - started
             row = workspace.evaluate(corpus, gold, method, only="concepts").iloc[0]
-            line = f"{corpus} {method} ({row['learnt_from']}): MAP {row['MAP']:.2f}, MRR {row['MRR']:.2f}, "
-            line += f"coverage {row['coverage']:.0f}%, α {row['alpha']}, built and evaluated in {seconds:.0f} s"
-            run = workspace.library.run(row["run"])
-            if "language model" in run.artifact.facts["models"]:
-                line += f" (training {run.model('language model').facts['seconds']:.0f} s)"
-            if method != "sdsn":
-                paper = workspace.evaluate(corpus, gold, method, only="concepts", filters=PAPER_FILTERS)
-                line += f"; with the paper's filters MAP {paper['MAP'][0]:.2f}"
-            print(line, flush=True)
+            print(f"{corpus} {method} ({row['learnt_from']}): MAP {row['MAP']:.2f}, MRR {row['MRR']:.2f}", flush=True)
 
 
 if __name__ == "__main__":

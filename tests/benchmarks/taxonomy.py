@@ -69,15 +69,16 @@ def main(folder, name, fitting=False):
         answers, rest = review(Taxonomy(library, library.resolve("lists", path.stem), corpus.id), parents)
         heads, top = by_head_words(parents, corpus), next(term for term in parents if not parents[term])
         told_the_top = {term: head or top for term, head in heads.items()}
+        above = 100 * np.mean([answers[0][term] in ancestors(term, parents) for term in parents])
+        print(f"{root}: {len(parents)} terms, proposed by the command in {taken:.0f} s; a true ancestor {above:.1f}")
         print(
-            f"{root}: {len(parents)} terms in {taken:.0f} s. Head words {accuracy(heads, parents, parents):.1f} "
-            f"({accuracy(told_the_top, parents, parents):.1f} if told the top term). After {STAGES} verdicts: all terms",
-            *(f"{accuracy(answers[given], parents, parents):.1f}" for given in STAGES),
-            "; those never reviewed",
-            *(f"{accuracy(answers[given], parents, rest):.1f}" for given in STAGES),
-            f"; a true ancestor at first {100 * np.mean([answers[0][t] in ancestors(t, parents) for t in parents]):.1f}",
-            flush=True,
+            "  head words, alone and told the top:",
+            *(f"{accuracy(one, parents, parents):.1f}" for one in (heads, told_the_top)),
         )
+        for label, terms in (("all terms", parents), ("those never reviewed", rest)):
+            print(
+                f"  {label}, after {STAGES} verdicts:", *(f"{accuracy(answers[n], parents, terms):.1f}" for n in STAGES)
+            )
 
 
 if __name__ == "__main__":
