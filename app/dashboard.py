@@ -8,7 +8,6 @@ import streamlit as st
 
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
-from kindof.app.reviewer import Reviewer
 from kindof.app.view import View
 from kindof.app.views import (
     components,
@@ -44,7 +43,7 @@ def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
     st.logo(components.LOGO)
     components.apply_styles()
     contents = workspace.library.fingerprint()
-    visit = Visit(workspace, loader, _view(), st.session_state.setdefault("reviewer", Reviewer()), started_as_demo)
+    visit = Visit(workspace, loader, _view(), st.session_state.setdefault("reviewers", {}), started_as_demo)
     pages = st.session_state["pages"] = {
         title: st.Page(
             partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not n

@@ -11,6 +11,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import ANSWERS
 
 Rows = Sequence[Sequence[str]]
+_FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "α": r"$\alpha$"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "–": "--", "−": "$-$", "⚠": "!"}
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -23,7 +24,7 @@ def check_free(paths: Iterable[Path], overwrite: bool) -> None:
 
 def to_csv(frame: pd.DataFrame) -> str:
     """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    inert = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell)
+    inert = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
     return str(inert.astype(frame.dtypes).to_csv(index=False, lineterminator="\n"))
 
 

@@ -1,6 +1,8 @@
 """A hierarchy as the files that are handed over. Each marks what nobody has reviewed."""
 
+import re
 from collections.abc import Callable
+from itertools import starmap
 from pathlib import Path
 from urllib.parse import quote
 
@@ -13,6 +15,9 @@ from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
 
 _ADDED = ("parent", "path", "status", "confidence")
 _PROPOSED = " (unreviewed)"
+_NUMBER = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,5}[1-9])?"
+)  # those that read the same as numbers: not 007 or 1.10
 _NAMESPACE = "urn:kindof:"
 
 
@@ -24,8 +29,8 @@ def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
     )
 
 
-def with_own_columns(hierarchy: Hierarchy) -> pd.DataFrame:
-    """The list's rows as they were given, then the terms that verdicts added."""
+def with_own_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
+    """The list's rows as they were given, then the terms that verdicts added. Cells are text, unless `numbers`."""
     listed, rows = hierarchy.listed, list(hierarchy.listed.rows)
     for term in hierarchy.terms[len(listed.written) :]:
         rows.append((term, [hierarchy.label(term) * (place == listed.column) for place in range(len(listed.headings))]))
@@ -34,9 +39,15 @@ def with_own_columns(hierarchy: Hierarchy) -> pd.DataFrame:
         while heading.lower() in map(str.lower, headings):
             heading += " (kindof)" if len(headings) >= len(listed.headings) else "+"
         headings.append(heading)
-    return pd.DataFrame(
-        [(*cells, *_added(hierarchy, hierarchy.placements[term])) for term, cells in rows], columns=headings
-    )
+
+    def read(place: int, cell: str) -> str | float:
+        return float(cell) if numbers and place != listed.column and _NUMBER.fullmatch(cell) else cell
+
+    filled = [
+        (*starmap(read, enumerate(cells)), *(_added(hierarchy, hierarchy.placements[term]) if term else [None] * 4))
+        for term, cells in rows
+    ]
+    return pd.DataFrame(filled, columns=headings)
 
 
 def to_skos(hierarchy: Hierarchy, title: str) -> bytes:
@@ -72,7 +83,7 @@ def to_html(hierarchy: Hierarchy, title: str) -> bytes:
 
 
 FORMATS: dict[str, tuple[str, Callable[[Hierarchy, str], bytes]]] = {
-    ".xlsx": ("Excel", lambda hierarchy, title: exports.to_excel(with_own_columns(hierarchy))),
+    ".xlsx": ("Excel", lambda hierarchy, title: exports.to_excel(with_own_columns(hierarchy, numbers=True))),
     ".csv": ("CSV", lambda hierarchy, title: exports.to_csv(with_own_columns(hierarchy)).encode("utf-8-sig")),
     ".ttl": ("SKOS", to_skos),
     ".html": ("HTML", to_html),

@@ -14,11 +14,16 @@ _PATIENCE = 0.15  # seconds that a page waits for a run to load before it goes o
 
 class Visit(Scene):
     def __init__(
-        self, workspace: Workspace, loader: Loader, view: View, reviewer: Reviewer, started_as_demo: bool
+        self, workspace: Workspace, loader: Loader, view: View, reviewers: dict[str, Reviewer], started_as_demo: bool
     ) -> None:
         super().__init__(workspace.library, view, started_as_demo)
-        self.workspace, self.loader, self.reviewer = workspace, loader, reviewer
+        self.workspace, self.loader, self._reviewers = workspace, loader, reviewers
         self.awaited: frozenset[str] = frozenset()  # runs that were still loading when the page was drawn
+
+    @property
+    def reviewer(self) -> Reviewer:
+        assert self.taxonomy
+        return self._reviewers.setdefault(self.taxonomy.list_id, Reviewer())
 
     def loaded(self) -> list[Shown]:
         """The runs on show, for a page that will query them."""

@@ -37,7 +37,8 @@ function reviewPanel(board, panel) {
     node.replaceChildren(el("div.stack", {}, queue.length ? proposalCard(board, panel, queue, draw) : done, el("div.buttons", {}, undoer)), queue.length ? sentenceBox(board, panel, queue[0]) : el("div"), next);
   };
   board.onKey(node, (event) => {
-    const busy = event.target.closest("input, textarea, [role=slider]") || event.ctrlKey || event.metaKey || event.altKey || event.repeat;
+    const elsewhere = event.target.closest("input:not([type=checkbox], [type=radio]), textarea") || document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility();
+    const busy = elsewhere || event.ctrlKey || event.metaKey || event.altKey || event.repeat;
     const action = !busy && board.keys[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
@@ -112,14 +113,17 @@ function treePanel(board, panel) {
   const closed = (board.closed ??= new Set());
   const levels = [el("div.tree")];
   for (const one of panel.nodes) {
-    const review = (event) => {
-      event.preventDefault();
-      board.reading = one.term;
-      board.order({ verdicts: one.unreviewed ? [] : [["reopen", one.term]], stay: one.term }, { set: { stage: "review" } });
+    const opener = ({ term, unreviewed }) => {
+      const onclick = (event) => {
+        event.preventDefault();
+        board.reading = term;
+        board.order({ verdicts: unreviewed ? [] : [["reopen", term]], stay: term }, { set: { stage: "review" } });
+      };
+      return board.interactive && el("button.quiet", { onclick }, unreviewed ? "review" : "reopen");
     };
     const parts = [el("span", {}, one.text), one.children > 0 && el("small", {}, `(${one.children})`), one.remark && el("small", {}, one.remark)];
     parts.push(one.unreviewed && el("span.badge.unreviewed", {}, one.unreviewed));
-    parts.push(board.interactive && one.listed && el("button.quiet", { onclick: review }, one.unreviewed ? "review" : "reopen"));
+    parts.push(one.listed && opener(one), ...one.same.flatMap((other) => [el("small", {}, `= ${other.text}`), opener(other)]));
     const ontoggle = ({ target }) => closed[target.open ? "delete" : "add"](one.term);
     const node = one.children ? el("details", { open: !closed.has(one.term), ontoggle }, el("summary", {}, parts)) : el("div.leaf", {}, parts);
     levels[one.depth].append((levels[one.depth + 1] = node));

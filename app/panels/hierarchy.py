@@ -76,10 +76,10 @@ def tree(hierarchy: Hierarchy) -> Panel:
     while waiting:
         term, depth = waiting.pop()
         one, below = _placement(hierarchy, term), hierarchy.children.get(term, [])
-        remarks = [f"= {hierarchy.label(other)}" for other in hierarchy.synonyms.get(term, ())]
-        remarks += [f"also under {hierarchy.label(parent)}" for parent in one.parents[1:]]
+        same = [{"term": other, "text": hierarchy.label(other)} for other in hierarchy.synonyms.get(term, ())]
+        remarks = [f"also under {hierarchy.label(parent)}" for parent in one.parents[1:]]
         nodes.append(
-            {"term": term, "text": hierarchy.label(term), "depth": depth, "children": len(below)}
+            {"term": term, "text": hierarchy.label(term), "depth": depth, "children": len(below), "same": same}
             | {"remark": ", ".join(remarks), "unreviewed": _unreviewed(one), "listed": term in hierarchy.placements}
         )
         waiting += [(child, depth + 1) for child in reversed(below)]
@@ -99,7 +99,10 @@ def icicle(hierarchy: Hierarchy) -> Panel:
         ],
         "hovertext": [label(mark or "reviewed") for mark in marks],
         "hoverinfo": "label+text",
-        "marker": {"colors": [_UNREVIEWED if mark else _REVIEWED for mark in marks]},
+        "marker": {
+            "colors": [_UNREVIEWED if mark else _REVIEWED for mark in marks],
+            "line": {"color": "#fff", "width": 1},
+        },
         "leaf": {"opacity": 1},
         "maxdepth": _ICICLE_DEPTH,
     }

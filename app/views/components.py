@@ -94,7 +94,6 @@ def _obey(visit: Visit, message: Message) -> None:
         alpha = view.alphas.pop(run_id, None)
         visit.library.save_alpha(visit.library.run(run_id), alpha if message["keep"] else None)
     if (order := message.get("order")) and visit.taxonomy:
-        visit.reviewer.problem = ""
         visit.reviewer.obey(visit.taxonomy, order)
     view.update(message.get("set", {}))
     if page := message.get("page"):

@@ -26,6 +26,7 @@ def page(visit: Visit) -> None:
     if (taxonomy := visit.taxonomy) is None or st.session_state.get("adding a list"):
         taxonomy_lists.form(visit)
         return
+    visit.view.term_list = taxonomy.list_id  # a list that someone adds must not take its place
     view, bar = visit.view, pickers.toolbar()
     with bar:
         pickers.choice(view, "stage", "Section", _SECTIONS)

@@ -65,5 +65,6 @@ def form(visit: Visit) -> None:
 def _preview(visit: Visit, table: TermTable) -> None:
     assert visit.corpus
     written = dict(zip(table.terms[:MAX_TERMS], (row[table.column] for row in table.rows), strict=False))
+    written.pop("", None)
     counts = visit.corpus.count_all_forms(list(written)).tolist()
     components.draw_board("list preview", visit, [], [panels.counts(written, counts) | {"scrolls": True}])

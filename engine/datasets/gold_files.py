@@ -28,9 +28,9 @@ class Entry:
 @dataclass(frozen=True)
 class TermTable:
     headings: list[str]
-    rows: list[list[str]]  # those that have a term
+    rows: list[list[str]]
     column: int  # of the terms
-    terms: list[str]  # normalised, one a row
+    terms: list[str]  # normalised, one a row; empty where a row has none
 
 
 def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sheet: str | None = None) -> list[Entry]:
@@ -43,7 +43,7 @@ def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sh
 
 def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
     """Normalised and in order. Repeats stay, so that answers can be written line for line."""
-    return read_term_table(path, encoding, sheet).terms
+    return list(filter(None, read_term_table(path, encoding, sheet).terms))
 
 
 def read_term_table(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> TermTable:
@@ -61,13 +61,13 @@ def read_term_table(path: Path, encoding: str = "utf-8", sheet: str | None = Non
                 f"{path.name}, line {row.number}: more cells than headings. "
                 "Put quotation marks around text that holds the separator, or add the missing heading."
             )
-    kept = [(term, row) for row in rows if (term := _term(row.cell(column), path, row.number))]
-    if not kept:
+    terms = [_term(row.cell(column), path, row.number) for row in rows]
+    if not any(terms):
         raise KindofError(f'{path.name} has nothing in the column "{table.columns[column]}". Write the terms there.')
     places = range(max(len(table.header), *(len(row.cells) for row in rows)))
     headings = table.columns if table.header else [f"column {n + 1}" if n != column else "term" for n in places]
-    cells = [[row.cell(place) for place in range(len(headings))] for _, row in kept]
-    return TermTable(headings, cells, column, [term for term, _ in kept])
+    cells = [[row.cell(place) for place in range(len(headings))] for row in rows]
+    return TermTable(headings, cells, column, terms)
 
 
 def read_kinds(path: Path, encoding: str = "utf-8") -> list[str]:

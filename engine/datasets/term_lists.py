@@ -30,11 +30,12 @@ class TermList:
         self.column: int = artifact.facts["column"]  # of the terms
         self.written: dict[str, str] = {}  # each term as its first row has it
         for term, row in self.rows:
-            self.written.setdefault(term, row[self.column])
+            if term:
+                self.written.setdefault(term, row[self.column])
 
 
 def import_list(store: Store, table: TermTable) -> Artifact:
-    if not 2 <= (size := len(set(table.terms))) <= MAX_TERMS:
+    if not 2 <= (size := len(set(table.terms) - {""})) <= MAX_TERMS:
         raise KindofError(f"A term list needs 2 to {MAX_TERMS:,} different terms. This one has {size:,}.")
 
     def make(draft: Draft) -> Facts:
@@ -58,7 +59,10 @@ def characteristic_terms(corpus: Corpus, size: int) -> list[str]:
     ]
     nouns = [_singular(noun, corpus) for noun in nouns if not _seldom_a_noun(noun)]
     phrases = (" ".join(corpus.words[list(ids)]) for ids in frequent_phrases(corpus, 3, 5 * size))
-    names = [name for name in dict.fromkeys([*nouns, *map(corpus.lemma, phrases)]) if len(name) >= _SHORTEST]
+    usual: dict[str, str] = {}
+    for phrase in phrases:  # the commonest form comes first: "united states"
+        usual.setdefault(corpus.lemma(phrase), phrase)
+    names = [name for name in dict.fromkeys([*nouns, *usual.values()]) if len(name) >= _SHORTEST]
     counts, everyday = corpus.count_all_forms(names), wordnet.tagged_counts()
     expected = np.array([everyday.get(name, 0) + 1 for name in names]) / everyday.total()
     keyness = counts * (corpus.log_share(counts) - np.log(expected))
@@ -66,9 +70,9 @@ def characteristic_terms(corpus: Corpus, size: int) -> list[str]:
 
 
 def _seldom_a_noun(word: str) -> bool:
-    """WordNet has "using" and "found" as nouns, but its tagged texts never do."""
+    """WordNet has "using" and "found" as nouns, but its tagged texts hardly do."""
     also_other = word in wordnet.parts_of_speech().others or word.endswith("ing")
-    return also_other and not wordnet.tagged_counts(only_nouns=True)[word]
+    return also_other and 4 * wordnet.tagged_counts(only_nouns=True)[word] <= wordnet.tagged_counts()[word]
 
 
 def _singular(noun: str, corpus: Corpus) -> str:

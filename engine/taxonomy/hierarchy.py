@@ -89,7 +89,7 @@ class Hierarchy:
         return steps[::-1]
 
     def label(self, term: str) -> str:
-        return self.listed.written.get(term) or self.corpus.spelling(term)
+        return self.listed.written.get(term) or self.decisions.spellings.get(term) or self.corpus.spelling(term)
 
     def count(self, term: str) -> int | None:
         return self._features.counts[self._rows[term]] if self._features and term in self._rows else None
@@ -107,20 +107,18 @@ class Hierarchy:
     def _rank(self, features: ListFeatures) -> dict[str, list[tuple[str, float]]]:
         chances = ranker.chances(features, self._judgements(features.size))
         best = np.argpartition(-chances[:, :-1], min(4 * OPTIONS, features.size - 1), axis=1)[:, : 4 * OPTIONS]
-        lemmas = set(map(self.corpus.lemma, self.terms))
-        found = {}
+        first_form = {self.corpus.lemma(term): term for term in reversed(self.terms)}  # "dog" and "dogs" are one parent
+        as_parent = [self.decisions.preferred(first_form[self.corpus.lemma(term)]) for term in features.terms]
+        refused = {(term, self.decisions.preferred(parent)) for term, parent in self.decisions.rejected}
+        refused.update(zip(features.terms, as_parent, strict=True), zip(features.terms, features.terms, strict=True))
+        lemmas, found = set(first_form), {}
         for row, term in enumerate(features.terms):
             if self.decisions.is_placed(term) or term in self._accepted:
                 continue
             options: dict[str, float] = dict(self._unlisted(features, row, lemmas, chances[row]))
             for column, chance in zip(best[row].tolist(), chances[row, best[row]].tolist(), strict=True):
-                parent = self.decisions.preferred(features.terms[column])
-                options[parent] = options.get(parent, 0) + chance
-            kept = (
-                one
-                for one in options.items()
-                if one[1] > 0 and one[0] != term and (term, one[0]) not in self.decisions.rejected
-            )
+                options[as_parent[column]] = options.get(as_parent[column], 0) + chance
+            kept = (one for one in options.items() if one[1] > 0 and (term, one[0]) not in refused)
             found[term] = sorted(kept, key=lambda one: (-one[1], one[0]))
         return found
 

@@ -51,7 +51,10 @@ class Taxonomy:
 
     def give(self, batch: verdicts.Batch, seen: int | None = None, own: frozenset[int] = frozenset()) -> int:
         names = self.known_as(self.decisions(), *(name for one in batch for name in (one.term, one.other)))
-        keyed = list(map(verdicts.Verdict, (one.action for one in batch), names[::2], names[1::2]))
+        keyed = [
+            verdicts.Verdict(one.action, term, other, " ".join(one.other.split()) * (one.other != other))
+            for one, term, other in zip(batch, names[::2], names[1::2], strict=True)
+        ]
         return verdicts.give(self.library.catalog, self.list_id, keyed, seen, own)
 
     def _terms(self, decisions: verdicts.Decisions) -> list[str]:

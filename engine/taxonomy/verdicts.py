@@ -16,6 +16,7 @@ class Verdict:
     action: Action
     term: str
     other: str = ""  # the parent, or what the term is the same as
+    spelling: str = ""  # of `other`, as it was typed
 
 
 Batch = list[Verdict]  # given, and undone, together
@@ -28,6 +29,7 @@ class Decisions:
     parents: dict[str, list[str]] = field(default_factory=dict)
     rejected: set[tuple[str, str]] = field(default_factory=set)
     same: dict[str, str] = field(default_factory=dict)
+    spellings: dict[str, str] = field(default_factory=dict)
     top: set[str] = field(default_factory=set)
     batches: dict[int, Batch] = field(default_factory=dict)  # those not undone, by revision
     changed: dict[str, list[int]] = field(default_factory=dict)  # term -> the revisions that touched it
@@ -48,7 +50,9 @@ class Decisions:
         return found
 
     def is_placed(self, term: str) -> bool:
-        return bool(self.parents.get(term)) or term in self.top or term in self.same
+        return (
+            term in self.top or term in self.same or any(self.preferred(p) != term for p in self.parents.get(term, ()))
+        )
 
     def mentioned(self) -> list[str]:
         """The terms that belong in the taxonomy because of a verdict."""
@@ -68,8 +72,10 @@ class Decisions:
         return {term: kept for term, parents in found.items() if (kept := [one for one in parents if one != term])}
 
     def apply(self, verdict: Verdict) -> None:
-        action, term, other = astuple(verdict)
-        kept = [parent for parent in self.parents.get(term, ()) if parent != other]
+        action, term, other, spelling = astuple(verdict)
+        self.spellings.setdefault(other, spelling)
+        term = self.preferred(term) if action == "reject" else term
+        kept = [parent for parent in self.parents.get(term, ()) if self.preferred(parent) != self.preferred(other)]
         self.parents[term] = {"accept": [*kept, other], "reject": kept}.get(action, [])
         if action == "reject":
             self.rejected.add((term, other))
@@ -107,7 +113,7 @@ def give(catalog: Catalog, list_id: str, batch: Batch, seen: int | None = None, 
         _check_seen(decisions, (verdict.term for verdict in batch), seen, own)
         for verdict in batch:
             _check_form(verdict)
-            if verdict.action == "same" and decisions.preferred(verdict.other) == verdict.term:
+            if verdict.term in ancestors({term: [other] for term, other in decisions.same.items()}, verdict.other):
                 raise KindofError(f"“{verdict.other}” is already marked as the same as “{verdict.term}”.")
             decisions.apply(verdict)
         links = decisions.links()

@@ -77,6 +77,25 @@ def test_a_new_parent_joins_the_queue_and_implied_links_are_hidden(taxonomies):
     assert parents(taxonomies)["cat"] == "barn animal"
 
 
+def test_singular_and_plural_are_one_parent_and_never_each_others(workspace):
+    workspace.taxonomies.add("words", ["Dog", "Dogs", "Hunting dog", "Animal"])
+    decide(workspace.taxonomies, "accept/animal/Living Thing")
+    found = parents(workspace.taxonomies)
+    assert [found[term] for term in ("Dog", "Dogs", "Hunting dog", "Animal")] == [
+        "Animal",
+        "Animal",
+        "Dog",
+        "Living Thing",
+    ]
+
+
+def test_a_workbook_keeps_numbers_codes_and_rows_without_a_term(workspace, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,code\ncat,-5\n,1.10\nanimal,007\n")
+    workspace.taxonomies.add("words", tmp_path / "terms.csv")
+    workspace.taxonomies.export("words", "farm", tmp_path / "out.xlsx")
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object)["code"].tolist() == [-5, "1.10", "007"]
+
+
 def test_parents_can_come_from_anywhere(workspace):
     workspace.taxonomies.add("words", ["truck", "plum", "hunting dog"])
     assert set(parents(workspace.taxonomies).values()) <= {"truck", "plum", "hunting dog", ""}

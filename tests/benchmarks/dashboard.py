@@ -56,12 +56,22 @@ SWITCH = """([title, selector]) => {
 PAGES = {
     "Pair": '[aria-label="Hypernym"]',
     "List": '[aria-label^="Paste terms"]',
+    "Taxonomy": ".proposal",
     "Tune": ".short .word",
     "Evaluate": '[aria-label="Leaderboard"]',
+    "Grades": '.kindof .chart, [data-testid="stAlert"]',
     "Present": ".slides .word",
     "Data": '[data-testid="stCheckbox"]',
     "Explore": ".lists .follow",
 }
+
+
+VERDICT = """() => {
+  const [before, term] = [".placed b", ".proposal h2"].map((selector) => document.querySelector(selector).textContent);
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "a", bubbles: true }));
+  const changed = (selector, text) => until(() => document.querySelector(selector)?.textContent !== text);
+  return Promise.all([changed(".proposal h2", term), changed(".placed b", before)]);
+}"""
 
 
 def show(name, milliseconds):
@@ -75,6 +85,22 @@ def crowd(pages, terms, spread):
     for page in pages:
         page.evaluate(ASK_AT, [terms.pop(), moment + random.uniform(0, spread)])
     return [page.evaluate("window.asked") for page in pages]
+
+
+def verdicts(browser, url, workspace, corpus_name):
+    """On a new list of 300 terms each time, since verdicts are kept."""
+    terms = random.sample(workspace.taxonomies.characteristic_terms(corpus_name, 400), 300)
+    workspace.taxonomies.add(f"benchmark {time.time_ns()}", terms)
+    page, started = browser.new_page(viewport={"width": 1440, "height": 900}), time.perf_counter()
+    page.add_init_script(HELPERS)
+    page.goto(f"{url}/taxonomy?corpus={corpus_name}")
+    page.locator("li.proposed").wait_for(timeout=120_000)
+    show("proposals for 300 terms", [1000 * (time.perf_counter() - started)])
+    page.wait_for_timeout(3000)
+    shown, saved = zip(*(page.wait_for_timeout(400) or page.evaluate(VERDICT) for _ in range(30)), strict=True)
+    show("a verdict, to the next term", shown)
+    show("a verdict, saved and learnt from", saved)
+    page.close()
 
 
 def main(folder, corpus_name):
@@ -122,6 +148,7 @@ def main(folder, corpus_name):
         show("a step of α, offline", page.evaluate(ALPHA_STEPS))
         page.close()
 
+        verdicts(browser, url, Workspace(folder), corpus_name)
         page, warm = visit([])
         switches = {
             title: page.wait_for_timeout(800) or page.evaluate(SWITCH, [title, ready]) for title, ready in PAGES.items()

@@ -99,9 +99,15 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     press(page, f"Undo {confident} verdicts")
     expect(page.get_by_text("0 of 10 placed", exact=True)).to_be_visible()
 
+    first = page.get_by_label("Proposal").get_attribute("data-term")
+    page.keyboard.type("rrra")  # with no pause
+    expect(page.get_by_text("1 of 10 placed")).to_be_visible()
+    now = verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words"))
+    assert ([term for term, _ in now.rejected], list(now.links())) == ([first] * 3, [first])
+
     page.goto(page.url.partition("/taxonomy")[0] + "/?term=cat&candidate=animal")
     press(page, "✓ Accept")
     expect(page.get_by_text("In the taxonomy “words”: accepted.")).to_be_visible()
-    assert verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words")).links() == {
-        "cat": ["animal"]
-    }
+    assert verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words")).links()["cat"] == [
+        "animal"
+    ]

@@ -54,18 +54,21 @@ def test_steps_average_to_the_gradient_of_the_objective_with_its_inclusion_shift
     assert ((found - both.grad).norm(dim=(1, 2)) < 0.03 * both.grad.norm(dim=(1, 2))).all()
 
 
-def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_kinds():
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_kinds(device):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("needs a CUDA GPU")
     # Word 0 occurs wherever the others do. The best v · c is max(0, log n / (weight · P(c))), and that has rank 2.
     kinds = np.array([[1, 1], [1, 0], [0.8, 0], [0.6, 0], [0, 1], [0, 0.8], [0, 0.6], [0, 0.5]])
     best = kinds @ np.array([[2, 1.5, 1, 1, 0, 0, 0, 0], [0, 0, 0, 0, 1, 1, 1.5, 2]])
     seen = np.where(best > 0, 5 * np.exp(best), 1).astype(np.float32)
     objective = Objective(*seen.nonzero(), seen.ravel(), np.full(8, 40.0), np.ones(8))
-    settings = DiveSettings(dive_dim=4, dive_epochs=5000, device="cpu")
+    settings = DiveSettings(dive_dim=4, dive_epochs=5000, device=device)
     words, contexts = train(objective, settings, silent)
     assert min(words.min(), contexts.min()) == 0
     assert words @ contexts.T == pytest.approx(best, abs=0.1)
     assert words[0].sum() > words[1:].sum(axis=1).max()
-    assert np.array_equal(words, train(objective, settings, silent)[0])
+    assert device == "cuda" or np.array_equal(words, train(objective, settings, silent)[0])
 
 
 def test_an_objective_whose_optimum_is_all_zeros_is_refused(counts, corpus):

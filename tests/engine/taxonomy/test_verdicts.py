@@ -1,3 +1,6 @@
+import random
+from contextlib import suppress
+
 import pytest
 
 from kindof.engine.errors import KindofError
@@ -48,6 +51,7 @@ def test_reopening_forgets_only_that_term(catalog):
         ("accept c x", "below itself"),
         ("same c a", "below itself"),
         ("same a x", "already marked"),
+        ("accept a x", "already marked"),
         ("accept a a", "two different terms"),
         ("accept a", "two different terms"),
         ("approve a b", "one of"),
@@ -70,3 +74,19 @@ def test_nobody_overwrites_or_undoes_a_verdict_that_they_have_not_seen(catalog):
     give(catalog, "accept dog pet", seen=0, own={mine})
     give(catalog, "top cat", seen=theirs)
     assert verdicts.read(catalog, "list").top == {"cat"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_sequence_of_verdicts_makes_a_cycle_or_strands_a_term(catalog, seed):
+    chance, terms = random.Random(seed), "abcde"
+    for _ in range(120):
+        action = chance.choice(["accept", "accept", "same", "same", "reject", "top", "reopen", "undo"])
+        with suppress(KindofError):
+            verdicts.undo(catalog, "list") if action == "undo" else give(
+                catalog, " ".join([action, *chance.sample(terms, 2)])
+            )
+        now = verdicts.read(catalog, "list")
+        for term in terms:
+            assert term not in verdicts.ancestors({one: [other] for one, other in now.same.items()}, term)
+            assert term not in verdicts.ancestors(now.links(), term)
+            assert now.is_placed(term) == (term in now.links() or term in now.top or term in now.same)
