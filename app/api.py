@@ -10,15 +10,14 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import platformdirs
 
-from kindof.app import comparisons, exports, frames, report, reproduction, terminal
-from kindof.app.pair_api import PairSets
-from kindof.app.taxonomy_api import Taxonomies
+from kindof.app import exports, frames, terminal
 from kindof.engine import matrix_export
 from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import read_split, read_terms
@@ -37,6 +36,10 @@ from kindof.engine.text.passages import Passages, ReadOptions
 from kindof.jobs import actions, cluster, recipes, searches
 from kindof.jobs.queue import JobQueue
 
+if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
+    from kindof.app.pair_api import PairSets
+    from kindof.app.taxonomy_api import Taxonomies
+
 __all__ = ["PAPER_FILTERS", "Filters", "KindofError", "Workspace", "score"]
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -51,8 +54,18 @@ class Workspace:
         self.path = self.library.store.root
         self.queue = JobQueue(self.path)
         self._progress = progress
-        self.taxonomies = Taxonomies(self.library, self.carry_out, self._progress)
-        self.pairs = PairSets(self.library, self._chosen_runs, self.carry_out)
+
+    @cached_property
+    def pairs(self) -> "PairSets":
+        from kindof.app.pair_api import PairSets
+
+        return PairSets(self.library, self._chosen_runs, self.carry_out)
+
+    @cached_property
+    def taxonomies(self) -> "Taxonomies":
+        from kindof.app.taxonomy_api import Taxonomies
+
+        return Taxonomies(self.library, self.carry_out, self._progress)
 
     def add_corpus(
         self,
@@ -193,6 +206,8 @@ class Workspace:
 
     def report(self, comparison: str, *, sentences: bool = False) -> str:
         """A saved comparison as one HTML page that works offline."""
+        from kindof.app import comparisons, report
+
         return report.to_html(self.library, comparisons.find(self.library, comparison), sentences)
 
     def export_matrix(
@@ -214,6 +229,8 @@ class Workspace:
 
     def reproduce(self, recipe: File, output: File, *, data: File | None = None, overwrite: bool = False) -> list[Path]:
         """Run the papers' experiments on the data that a recipe names. Returns the files written into `output`."""
+        from kindof.app import reproduction
+
         exports.check_free((Path(output, name) for name in reproduction.FILES), overwrite)
         return reproduction.reproduce(self, Path(recipe), Path(data or Path(recipe).parent), Path(output))
 

@@ -1,10 +1,15 @@
 """Which device to compute on, and in which precision."""
 
+import ctypes
+import platform
 from dataclasses import dataclass
 
 import torch
 
 from kindof.engine.errors import KindofError
+
+_MMAP_THRESHOLD, _TRIM_THRESHOLD = -3, -1  # mallopt's parameters
+_REUSED_BYTES = 256 << 20
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,15 @@ class Hardware:
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+
+
+def reuse_freed_memory() -> None:
+    """For this whole process. By default glibc hands large blocks back to the system, which must zero them again.
+
+    At 300 dimensions that is a quarter of a training step.
+    """
+    if platform.libc_ver()[0] == "glibc" and (libc := ctypes.CDLL(None)).mallopt(_MMAP_THRESHOLD, _REUSED_BYTES):
+        libc.mallopt(_TRIM_THRESHOLD, 2 * _REUSED_BYTES)
 
 
 def _cpu_has_bf16() -> bool:

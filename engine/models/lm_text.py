@@ -6,7 +6,7 @@ import numpy as np
 
 from kindof.engine.arrays import Ints
 from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.encoder import Encoder
+from kindof.engine.text.encoder import Encoder, chunked
 
 _SENTENCES = 50_000  # at a time
 
@@ -25,7 +25,7 @@ class ModelText:
             return cls(corpus.tokens, corpus.counts, np.arange(len(corpus.words)))
         encoder, tokens, done = Encoder(corpus.tokenised), np.empty(len(corpus.tokens), np.int32), 0
         for texts, _ in corpus.sentences(_SENTENCES):
-            block = encoder.encode(texts.tolist()).tokens
+            block = encoder.encode(chunked(texts.tolist())).tokens
             tokens[done : done + len(block)], done = block, done + len(block)
         counts = np.bincount(tokens, minlength=len(encoder.spellings))
         order = np.concatenate([[0, 1], 2 + np.argsort(-counts[2:], kind="stable")])

@@ -19,7 +19,7 @@ from torch.optim.adam import adam
 from kindof.engine.arrays import Ints
 from kindof.engine.errors import KindofError
 from kindof.engine.models.context_networks import NETWORKS, ContextNetwork
-from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.hardware import Hardware, reuse_freed_memory
 from kindof.engine.models.lm_windows import ResidentText, Windows
 from kindof.engine.models.sampled_softmax import NegativeSampler, sampled_loss, smoothing_loss
 from kindof.engine.text.markers import UNKNOWN_ID
@@ -85,6 +85,7 @@ class Trainer:
         self.recipe, self.hardware, device = recipe, hardware, hardware.device
         kept = torch.tensor(counts[: recipe.words], dtype=torch.float64)
         kept[UNKNOWN_ID] += int(counts[recipe.words :].sum())
+        reuse_freed_memory()
         torch.manual_seed(recipe.seed)
         self.model = NETWORKS[recipe.network]((kept.clamp(min=1) / kept.sum()).log().float(), recipe.dim).to(device)
         self.model.carried = {} if recipe.carry_state else None

@@ -5,7 +5,6 @@ each occurrence is one dictionary look-up and array arithmetic.
 """
 
 import itertools
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,9 +19,11 @@ from kindof.engine.text.markers import END, UNKNOWN
 from kindof.engine.text.tokens import as_given, tokenise
 
 _PASSAGE_BREAK = "\0"
-_SENTENCE_END = re.compile(r"[.!?。][\"'”’)\]]*$")
-_ABBREVIATION = re.compile(
-    r"\W*(?:[A-Z]\.|(?:[A-Za-z]\.){2,}|(?:Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)"
+# In the syntax of Arrow's RE2.
+_SENTENCE_START = r"^[\"'“‘(\[¿¡]*\p{Lu}"
+_SENTENCE_END = r"[.!?。][\"'”’)\]]*$"
+_ABBREVIATION = (
+    r"^[^\pL\pN_]*([A-Z]\.|([A-Za-z]\.){2,}|(Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)$"
 )
 
 
@@ -31,7 +32,17 @@ class Encoded:
     tokens: Ints  # ids of spellings, with END after each sentence
     sentence_starts: Ints  # positions in `tokens`
     sentence_passages: Ints  # which passage each sentence came from
-    sentence_texts: pa.Array
+    sentence_chunks: pa.LargeListArray
+
+    def sentence_texts(self) -> pa.Array:
+        chunks = self.sentence_chunks.cast(pa.large_list(pa.large_string()))
+        return pc.binary_join(chunks, pa.scalar(" ", pa.large_string()))
+
+
+def chunked(passages: Sequence[str]) -> pa.DictionaryArray:
+    """The chunks of all passages, with a break after each. Arrow does this without holding the GIL."""
+    marked = pa.array([f" {_PASSAGE_BREAK} ".join([*passages, ""]).strip()], pa.large_string())
+    return pc.utf8_split_whitespace(marked).flatten().dictionary_encode()
 
 
 class Encoder:
@@ -39,23 +50,18 @@ class Encoder:
         """In a `tokenised` text spaces part the tokens, and each passage is a sentence."""
         self._tokenised = tokenised
         self.spellings: dict[str, int] = defaultdict(itertools.count(2).__next__, {END: 0, UNKNOWN: 1})
-        self._chunks: dict[str, int] = {}
+        self._chunks: dict[str, int] = defaultdict(itertools.count().__next__)
         self._tokens = array("i")  # of all chunks, end to end
         self._offsets = array("q", [0])
-        self._can_end = array("b")
-        self._can_start = array("b")
-        self._learn(_PASSAGE_BREAK)
+        self._can_end = self._can_start = np.zeros(0, bool)
+        self._number(pa.array([_PASSAGE_BREAK]))
 
-    def encode(self, passages: Sequence[str]) -> Encoded:
-        marked = pa.array([f" {_PASSAGE_BREAK} ".join([*passages, ""]).strip()], pa.large_string())
-        texts = pc.utf8_split_whitespace(marked).flatten()
-        distinct = texts.dictionary_encode()
-        known = self._chunks
-        ids = [known[chunk] if chunk in known else self._learn(chunk) for chunk in distinct.dictionary.to_pylist()]
-        chunks = np.array(ids)[distinct.indices.to_numpy()]
+    def encode(self, texts: pa.DictionaryArray) -> Encoded:
+        """`texts` come from `chunked`."""
+        chunks = self._number(texts.dictionary)[texts.indices.to_numpy()]
 
         is_break = chunks == 0
-        is_last = np.frombuffer(self._can_end, bool)[chunks] & np.roll(np.frombuffer(self._can_start, bool)[chunks], -1)
+        is_last = self._can_end[chunks] & np.roll(self._can_start[chunks], -1)
         is_last = (is_last | np.roll(is_break, -1))[~is_break]
         passage_of = np.cumsum(is_break)[~is_break]
         chunks = chunks[~is_break]
@@ -67,22 +73,25 @@ class Encoder:
         tokens = np.frombuffer(self._tokens, np.int32)[
             np.repeat(offsets[chunks] - before[:-1], lengths) + np.arange(before[-1])
         ]
-        sentences = pa.LargeListArray.from_arrays(bounds, texts.filter(~is_break))
         return Encoded(
             tokens=np.insert(tokens, before[bounds[1:]], 0),
             sentence_starts=before[bounds[:-1]] + np.arange(len(bounds) - 1),
             sentence_passages=passage_of[bounds[:-1]],
-            sentence_texts=pc.binary_join(sentences, pa.scalar(" ", pa.large_string())),
+            sentence_chunks=pa.LargeListArray.from_arrays(bounds, texts.filter(~is_break)),
         )
 
-    def _learn(self, chunk: str) -> int:
-        self._tokens.extend(map(self.spellings.__getitem__, as_given(chunk) if self._tokenised else tokenise(chunk)))
-        self._offsets.append(len(self._tokens))
-        self._can_end.append(not self._tokenised and not chunk[-1].isalnum() and _ends_sentence(chunk))
-        self._can_start.append(chunk.lstrip("\"'“‘([¿¡")[:1].isupper())
-        self._chunks[chunk] = len(self._chunks)
-        return self._chunks[chunk]
-
-
-def _ends_sentence(chunk: str) -> bool:
-    return bool(_SENTENCE_END.search(chunk)) and not _ABBREVIATION.fullmatch(chunk)
+    def _number(self, distinct: pa.Array) -> Ints:
+        """The chunks' ids. Those that are new get tokenised."""
+        known = len(self._chunks)
+        ids = np.fromiter(map(self._chunks.__getitem__, distinct.to_pylist()), np.int64, len(distinct))
+        new = distinct.filter(ids >= known)
+        tokens = list(map(as_given if self._tokenised else tokenise, new.to_pylist()))
+        self._offsets.extend(itertools.accumulate(map(len, tokens), initial=self._offsets.pop()))
+        self._tokens.extend(map(self.spellings.__getitem__, itertools.chain.from_iterable(tokens)))
+        ends, abbreviates, starts = (
+            pc.match_substring_regex(new, pattern).to_numpy(zero_copy_only=False)
+            for pattern in (_SENTENCE_END, _ABBREVIATION, _SENTENCE_START)
+        )
+        self._can_end = np.append(self._can_end, ends & ~abbreviates & (not self._tokenised))
+        self._can_start = np.append(self._can_start, starts)
+        return ids

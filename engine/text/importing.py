@@ -3,7 +3,9 @@
 import hashlib
 import itertools
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,10 +18,11 @@ from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text import morphology
 from kindof.engine.text.corpus import TOKENS_FILE
-from kindof.engine.text.encoder import Encoder
+from kindof.engine.text.encoder import Encoded, Encoder, chunked
 from kindof.engine.text.passages import Passage, PassageStream
 from kindof.engine.text.tokens import is_word
 
+T = TypeVar("T")
 MIN_WORDS = 1000
 _BATCH_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 4_000_000
@@ -34,25 +37,34 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
         counts = np.zeros((2, 0), np.int64)  # of each spelling: anywhere, and first in a sentence
         position = sentences = 0
         with tables.writing(draft.folder) as writer:
-            with spelled.open("wb") as file:
-                for batch in _batches(passages):
-                    texts, sources = zip(*batch, strict=True)
-                    digest.update("\n".join(itertools.chain(texts, sources)).encode())
-                    encoded = encoder.encode(texts)
+
+            def split(batch: list[Passage]) -> tuple[pa.DictionaryArray, pa.Array]:
+                texts, sources = zip(*batch, strict=True)
+                digest.update("\n".join(itertools.chain(texts, sources)).encode())
+                return chunked(texts), pa.array(sources)
+
+            def write(encoded: Encoded, bounds: Ints, source: pa.Array) -> None:
+                columns = {"start": bounds[:-1], "stop": bounds[1:], "source": source}
+                writer.append("sentences", columns | {"text": encoded.sentence_texts()})
+
+            # Arrow and DuckDB work on the second core while Python has the first.
+            with spelled.open("wb") as file, ThreadPoolExecutor(1) as aside:
+                writes: list[Future[None]] = []
+                for chunks, sources in _one_ahead(aside.submit(split, batch) for batch in _batches(passages)):
+                    encoded = encoder.encode(chunks)
                     file.write(encoded.tokens.tobytes())
                     counts = np.pad(counts, ((0, 0), (0, len(encoder.spellings) - counts.shape[1])))
                     counts[0] += np.bincount(encoded.tokens, minlength=counts.shape[1])
                     counts[1] += np.bincount(encoded.tokens[encoded.sentence_starts], minlength=counts.shape[1])
                     bounds = position + np.append(encoded.sentence_starts, len(encoded.tokens))
-                    source = pa.array(sources).take(encoded.sentence_passages)
-                    writer.append(
-                        "sentences",
-                        {"start": bounds[:-1], "stop": bounds[1:], "source": source, "text": encoded.sentence_texts},
-                    )
+                    source = sources.take(encoded.sentence_passages)
+                    writes.append(aside.submit(write, encoded, bounds, source))
                     position, sentences = int(bounds[-1]), sentences + len(source)
                     report(Progress("Reading the text", passages.done, passages.total))
-            _require_enough(position - sentences)
-            vocabulary, word_of_spelling = _vocabulary(list(encoder.spellings), counts)
+                _require_enough(position - sentences)
+                vocabulary, word_of_spelling = _vocabulary(list(encoder.spellings), counts)
+            for written in writes:
+                written.result()
             writer.append("vocabulary", vocabulary)
         _write_tokens(spelled, word_of_spelling, position, draft.folder / TOKENS_FILE)
         facts = {
@@ -77,6 +89,12 @@ def _require_enough(words: int) -> None:
             f"The text has {words:,} words, too few to learn from. "
             f"kindof needs at least {MIN_WORDS:,}, and its lists become useful at about a million."
         )
+
+
+def _one_ahead(futures: Iterable[Future[T]]) -> Iterator[T]:
+    for future, _ in itertools.pairwise(itertools.chain(futures, [None])):
+        assert future
+        yield future.result()
 
 
 def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

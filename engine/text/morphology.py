@@ -35,7 +35,8 @@ def singular(word: str, corpus_words: Container[str], lexicon: PartsOfSpeech) ->
         return word
     if word in lexicon.singulars:
         return lexicon.singulars[word]
-    guesses = singular_guesses(word)
+    if not (guesses := singular_guesses(word)):
+        return word
     known = [guess for guess in guesses if guess in lexicon.nouns]
     seen = [guess for guess in guesses if guess in corpus_words and guess not in lexicon.others]
     return (known or seen or [word])[0]

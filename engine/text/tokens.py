@@ -29,8 +29,11 @@ def _plain(text: str) -> str:
 
 def tokenise(text: str) -> list[str]:
     """Words and punctuation marks, in their own case."""
-    if text.isascii() and text.isalnum():
-        return [text]
+    if text.isascii():  # most chunks are a plain word, perhaps with one mark after it
+        if text.isalnum():
+            return [text]
+        if text[:-1].isalnum() and text[-1] in ",.;:)":
+            return [text[:-1], text[-1]]
     return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
 
 

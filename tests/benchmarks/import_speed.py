@@ -31,8 +31,8 @@ def importing(data, scratch):
 
 
 def first_result(data, scratch):
-    for settings in (["--set", "epochs=1"], []):
-        workspace = Workspace(scratch / str(len(settings)), progress=False)
+    for settings in (["--set", "epochs=1"], ["--set", "epochs=1.5"], []):
+        workspace = Workspace(scratch / "".join(["with", *settings]), progress=False)
         where, text = ("--workspace", workspace.path), data / "corpora" / "medical-small.txt.gz"
         taken = seconds(kindof, "corpus", "add", "medical-small", text, *where)
         taken += seconds(kindof, "build", "medical-small", "-m", "lm-measure", *settings, *where)

@@ -86,12 +86,9 @@ def training(precisions, batch):
         print(f"training, {words:,} words, {size:,} tokens a step: plain recipe {plain:,.0f} tokens/s", flush=True)
         for hardware in precisions:
             speed = size * a_second(Trainer(tokens, np.bincount(tokens, minlength=words), recipe, hardware).step)
-            limit, flops = ceiling(hardware, recipe)
-            print(
-                f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain:.1f}x; "
-                f"{speed / limit:.0%} of the ceiling at {flops / 1e9:,.0f} GFLOP/s",
-                flush=True,
-            )
+            print(f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain:.1f}x", flush=True)
+    limit, flops = ceiling(best, recipe)
+    print(f"ceiling in {best.precision}: {limit:,.0f} tokens/s, at {flops / 1e9:,.0f} GFLOP/s")
 
 
 def measuring(precisions, batch, words=24_000):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from kindof.app.api import KindofError, Workspace
 from kindof.engine.store import tables
 from kindof.engine.text import occurrences
-from kindof.engine.text.encoder import Encoder
+from kindof.engine.text.encoder import Encoder, chunked
 from kindof.engine.text.markers import END
 from kindof.engine.text.tokens import tokenise
 
@@ -68,8 +68,8 @@ def test_a_corpus_too_small_to_learn_from_is_refused_and_leaves_nothing(tmp_path
 @given(st.lists(st.text("aB1.!' \t\u00a0\u200b_é-", max_size=30), min_size=1, max_size=4))
 def test_the_encoder_equals_tokenising_each_sentence(passages):
     encoder = Encoder()
-    encoded = encoder.encode(passages)
-    sentences = encoded.sentence_texts.to_pylist()
+    encoded = encoder.encode(chunked(passages))
+    sentences = encoded.sentence_texts().to_pylist()
     assert " ".join(sentences).split() == " ".join(passages).split()
     spellings = list(encoder.spellings)
     assert [spellings[id_] for id_ in encoded.tokens] == [t for text in sentences for t in (*tokenise(text), END)]
