@@ -95,7 +95,8 @@ class LowRankMeasure(Scorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder
-        self._terms, self._contexts, self._own_logits = tables.read(folder, "FROM terms").values()
+        self._terms, self._own_logits = tables.read(folder, "SELECT term, own_logit FROM terms").values()
+        self._asked = False
         self._rule = loading.run.spec.settings["phrase_terms"]
         self._words = min(len(self.corpus.words), loading.run.spec.settings["terms"])  # phrases follow them
         self._phrases = {phrase: row for row, phrase in enumerate(self._terms[self._words :].tolist(), self._words)}
@@ -104,7 +105,7 @@ class LowRankMeasure(Scorer):
 
     def score(self, term: str) -> Scores:
         rows = self._averaged(term)
-        raw = self._embeddings @ self._contexts[rows].mean(axis=0) + self._biases - self._own_logits[rows].mean()
+        raw = self._embeddings @ self._mean_context(rows) + self._biases - self._own_logits[rows].mean()
         return Scores(raw, " ".join(self._terms[rows]))
 
     def score_pair(self, term: str, candidate: str) -> float:
@@ -153,12 +154,24 @@ class LowRankMeasure(Scorer):
         return positions, differences, total
 
     def prepare(self) -> None:
+        self._contexts  # noqa: B018
         # A whole explanation, so that the tokens and the sentences are read from disk too.
         self.explain(self.loading.candidates.candidate[0], 0)
 
+    def _mean_context(self, rows: list[int]) -> Floats:
+        """A command that asks for one term is spared reading all the others."""
+        first, self._asked = not self._asked and len(rows) == 1, True
+        sql = f"SELECT context FROM terms WHERE rowid = {rows[0]}"
+        mean: Floats = (tables.read(self.loading.run.folder, sql)["context"] if first else self._contexts[rows]).mean(0)
+        return mean
+
+    @cached_property
+    def _contexts(self) -> Floats:
+        return tables.read(self.loading.run.folder, "SELECT context FROM terms")["context"]
+
     def _as_term(self, term: str) -> Floats:
         rows = self._averaged(term)
-        return np.append(self._contexts[rows].mean(axis=0), [1, -self._own_logits[rows].mean()])
+        return np.append(self._mean_context(rows), [1, -self._own_logits[rows].mean()])
 
     def _as_candidate(self, name: str) -> Floats:
         """A phrase outside the table takes its last word's."""

@@ -31,7 +31,7 @@ def prepare(data, folder, corpus, methods=DEFAULT_METHODS):
 
 
 def one_term(workspace, corpus, method, terms, label):
-    workspace.query(terms[0], corpus, method)
+    workspace.query(terms[-2:], corpus, method)  # loads the run
     times = [1000 * seconds(workspace.query, term, corpus, method) for term in terms[1:101]]
     print(f"{corpus}, {label}: a term takes {statistics.median(times):.1f} ms, worst {max(times):.1f}", flush=True)
 
