@@ -126,3 +126,20 @@ def test_a_search_that_cannot_be_decided_first_is_refused(workspace, corpus):
 def test_the_default_word_vectors_keep_their_id():
     store = SimpleNamespace(ensure=lambda spec, make: spec)
     assert ensure_vectors(store, SimpleNamespace(id="ad328b711f0d"), VectorSettings(), silent).id == "e5c87cf542c7"
+
+
+def test_runs_are_built_again_on_samples_with_their_own_settings(jobs_run_here, workspace, runs):
+    library = workspace.library
+    gold_id, run = library.resolve("golds", "kinds"), runs["clogp"].artifact
+    workspace.carry_out(recipes.Plan([], recipes.build_on_samples(library, [run], [0.3], gold_id)))
+    (made,) = library.runs(library.resolve("corpora", "farm-30%"))
+    assert made.spec.settings == run.spec.settings
+    assert library.evaluation(made.id, gold_id)
+
+
+def test_a_job_that_starts_before_those_it_builds_on_makes_them_itself(jobs_run_here, workspace, corpus, quick):
+    values = {name: quick[name] for name in quick if name.startswith("vector")}
+    plan = recipes.build(workspace.library, corpus.id, ["blend-corpus"], None, values)
+    assert len(plan.jobs) > 1
+    workspace.carry_out(recipes.Plan([], plan.jobs[-1:]))
+    assert all(workspace.library.store.find("runs", run_id) for run_id in plan.run_ids)
