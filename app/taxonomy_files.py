@@ -63,7 +63,7 @@ def to_skos(hierarchy: Hierarchy, title: str) -> bytes:
         return URIRef(f"{scheme}:{quote(term, safe='')}")
 
     for term in (term for terms in hierarchy.children.values() for term in terms):
-        one, node = hierarchy.placements.get(term, Placement(term, "unreviewed")), concept(term)
+        one, node = hierarchy.placement(term), concept(term)
         facts = [(RDF.type, SKOS.Concept), (SKOS.inScheme, scheme), (SKOS.prefLabel, Literal(hierarchy.label(term)))]
         facts += [(SKOS.altLabel, Literal(hierarchy.label(other))) for other in hierarchy.synonyms.get(term, ())]
         if one.status == "unreviewed":

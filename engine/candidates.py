@@ -25,17 +25,12 @@ class Candidates:
     @classmethod
     def of(cls, corpus: Corpus, strings: Iterable[str]) -> "Candidates":
         names = list(dict.fromkeys(strings))
-        forms = [corpus.inflections(name) for name in names]
-        counted = list({*names, *(form for group in forms for form in group)})
-        counts = dict(zip(counted, corpus.count(counted).tolist(), strict=True))
+        counts, lemma_counts = corpus.count_forms(names)
         return cls(
             candidate=np.array(names, object),
-            count=np.array([counts[name] for name in names], np.int64),
+            count=counts,
             lemma=np.array([corpus.lemma(name) for name in names], object),
-            lemma_count=np.array(
-                [sum(counts[form] for form in {name, *group}) for name, group in zip(names, forms, strict=True)],
-                np.int64,
-            ),
+            lemma_count=lemma_counts,
             word_class=np.array([corpus.word_class(name) for name in names], np.int8),
         )
 

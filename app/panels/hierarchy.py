@@ -75,7 +75,7 @@ def tree(hierarchy: Hierarchy) -> Panel:
     nodes, waiting = [], [(term, 0) for term in reversed(hierarchy.children[""])]
     while waiting:
         term, depth = waiting.pop()
-        one, below = _placement(hierarchy, term), hierarchy.children.get(term, [])
+        one, below = hierarchy.placement(term), hierarchy.children.get(term, [])
         same = [{"term": other, "text": hierarchy.label(other)} for other in hierarchy.synonyms.get(term, ())]
         remarks = [f"also under {hierarchy.label(parent)}" for parent in one.parents[1:]]
         nodes.append(
@@ -89,7 +89,7 @@ def tree(hierarchy: Hierarchy) -> Panel:
 def icicle(hierarchy: Hierarchy) -> Panel:
     links = [(term, parent) for parent, terms in hierarchy.children.items() for term in terms]
     ids = {term: str(place) for place, (term, _) in enumerate(links)} | {"": ""}
-    marks = [_unreviewed(_placement(hierarchy, term)) for term, _ in links]
+    marks = [_unreviewed(hierarchy.placement(term)) for term, _ in links]
     trace = {
         "type": "icicle",
         "ids": [ids[term] for term, _ in links],
@@ -135,10 +135,6 @@ def _item(hierarchy: Hierarchy, one: Placement) -> dict[str, Any]:
         "proposed": bool(one.parents),
         "pending": count is None,
     }
-
-
-def _placement(hierarchy: Hierarchy, term: str) -> Placement:
-    return hierarchy.placements.get(term, Placement(term, "unreviewed"))
 
 
 def _unreviewed(one: Placement) -> str:

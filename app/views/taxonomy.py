@@ -23,7 +23,7 @@ def page(visit: Visit) -> None:
     if visit.corpus is None:
         guidance.has_runs(visit)
         return
-    if (taxonomy := visit.taxonomy) is None or st.session_state.get("adding a list"):
+    if (taxonomy := visit.taxonomy) is None or st.session_state.get(taxonomy_lists.ADDING):
         taxonomy_lists.form(visit)
         return
     visit.view.term_list = taxonomy.list_id  # a list that someone adds must not take its place

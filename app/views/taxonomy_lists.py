@@ -10,14 +10,14 @@ from kindof.engine.datasets.term_lists import MAX_TERMS, as_table, characteristi
 from kindof.engine.taxonomy.taxonomies import Taxonomy
 from kindof.jobs import uploads
 
-_ADDING = "adding a list"
+ADDING = "adding a list"
 
 
 def picker(visit: Visit, taxonomy: Taxonomy) -> None:
     names = {found: name for name, found in visit.library.names("lists").items()}
     pickers.menu(visit.view, "term_list", "Term list", names, taxonomy.list_id, label_visibility="collapsed", width=190)
     st.button(
-        "New list", type="tertiary", icon=":material/add:", on_click=st.session_state.update, args=({_ADDING: True},)
+        "New list", type="tertiary", icon=":material/add:", on_click=st.session_state.update, args=({ADDING: True},)
     )
 
 
@@ -36,7 +36,7 @@ def form(visit: Visit) -> None:
                 type="tertiary",
                 icon=":material/arrow_back:",
                 on_click=st.session_state.pop,
-                args=(_ADDING, None),
+                args=(ADDING, None),
             )
         about = "A table with a column headed “term”, whose other columns are kept, or one term on each line."
         if paths := data_forms.upload(visit, "Glossary", about=about):
@@ -58,7 +58,7 @@ def form(visit: Visit) -> None:
             ).id
             uploads.discard(paths)
             data_forms.hand_over()
-            st.session_state.pop(_ADDING, None)
+            st.session_state.pop(ADDING, None)
             st.rerun()
 
 

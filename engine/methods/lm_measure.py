@@ -4,7 +4,7 @@ The softmax's denominator cancels, and what remains is linear in the context vec
 vectors, the measure is `(E_w - E_v) · m + b_w - b_v`, so the dense matrix is stored as its factors.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
@@ -245,37 +245,32 @@ PAPER = {
     "phrase_terms": "last-word",
     "phrase_candidates": 0,
 }
-METHOD = Method(
-    name="lm-measure",
-    title="LM-Measure",
-    explanation="Words that a language model would put in the term's place.",
-    version=3,
-    settings=Settings,
-    network="cblstm",
-    fit=partial(fit, "cblstm"),
-    scorer=LowRankMeasure,
-    seconds=partial(seconds, "cblstm"),
-    alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
-    presets={"paper": PAPER},
+
+
+def _measure(network: str, name: str, title: str, explanation: str) -> Method:
+    return Method(
+        name=name,
+        title=title,
+        explanation=explanation,
+        version=3,
+        settings=Settings,
+        network=network,
+        fit=partial(fit, network),
+        scorer=LowRankMeasure,
+        seconds=partial(seconds, network),
+        alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
+        tier="main" if network == "cblstm" else "baseline",
+        presets={} if network == "transformer" else {"paper": PAPER},
+    )
+
+
+METHOD = _measure("cblstm", "lm-measure", "LM-Measure", "Words that a language model would put in the term's place.")
+WITH_LSTM = _measure(
+    "lstm", "lstm-measure", "LSTM-Measure", "LM-Measure from a language model that sees only the words before the term."
 )
-WITH_LSTM = replace(
-    METHOD,
-    name="lstm-measure",
-    title="LSTM-Measure",
-    explanation="LM-Measure from a language model that sees only the words before the term.",
-    network="lstm",
-    fit=partial(fit, "lstm"),
-    seconds=partial(seconds, "lstm"),
-    tier="baseline",
-)
-WITH_TRANSFORMER = replace(
-    METHOD,
-    name="transformer-measure",
-    title="Transformer-Measure",
-    explanation="LM-Measure from a Transformer that learns to fill masked words.",
-    network="transformer",
-    fit=partial(fit, "transformer"),
-    seconds=partial(seconds, "transformer"),
-    tier="baseline",
-    presets={},
+WITH_TRANSFORMER = _measure(
+    "transformer",
+    "transformer-measure",
+    "Transformer-Measure",
+    "LM-Measure from a Transformer that learns to fill masked words.",
 )

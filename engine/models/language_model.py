@@ -20,7 +20,7 @@ from kindof.engine.models.measuring import ContextReader
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
-from kindof.engine.text.corpus import Corpus
+from kindof.engine.text.corpus import Corpus, vocabulary_size
 
 Lead = Callable[[Recipe, Path, LanguageModelSettings], None]
 _WEIGHTS = "weights.safetensors"
@@ -38,7 +38,7 @@ def choose_recipe(settings: LanguageModelSettings, network: str, text: ModelText
     millions, masked = size / 1e6, network == "transformer"
     large = hardware.on_gpu and millions > 5
     return Recipe(
-        words=min(2 + int(np.count_nonzero(text.counts[2:] >= settings.min_count)), settings.vocabulary),
+        words=vocabulary_size(text.counts, settings.min_count, settings.vocabulary),
         dim=settings.dim or (300 if large else 128),
         epochs=settings.epochs or automatic_epochs(size, network) * (2 if large else 1),
         learning_rate=settings.learning_rate or (8e-3 if millions < 5 else 5e-3) / (2 if masked else 1),

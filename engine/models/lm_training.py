@@ -95,7 +95,6 @@ class Trainer:
         self._weights: dict[str, Tensor] = self.model.state_dict(keep_vars=True)
         self._squares = {name: torch.zeros_like(weights) for name, weights in self._weights.items()}
         self._row_of = torch.zeros(recipe.words, dtype=torch.int64, device=device)
-        self.tokens_per_step = self._windows.batch * recipe.window
         self.total_steps = math.ceil(recipe.epochs * self._windows.steps_per_epoch)
         self.steps_done = 0
 

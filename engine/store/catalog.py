@@ -71,12 +71,12 @@ class Catalog:
 
     def _read(self) -> dict[str, str]:
         """Each section as JSON text, so that no caller can change what is kept."""
-        members: dict[str, list[str]] = {}
+        sections: dict[str, dict[str, Any]] = {}
         if self.path.exists():
             with self._transaction() as connection:
                 for section, name, value in connection.execute("SELECT * FROM entries ORDER BY rowid"):
-                    members.setdefault(section, []).append(f"{json.dumps(name)}:{value}")
-        return {section: f"{{{','.join(listed)}}}" for section, listed in members.items()}
+                    sections.setdefault(section, {})[name] = json.loads(value)
+        return {section: json.dumps(entries) for section, entries in sections.items()}
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

@@ -16,7 +16,7 @@ from kindof.engine.text.corpus import Corpus
 
 Status = Literal["accepted", "top level", "same as", "unreviewed"]
 OPTIONS = 5  # candidates kept for each term
-_DOUBT = 1.0  # the votes' worth of the chance that a parent is none of those voted for
+_DOUBT = 0.1  # the votes' worth of the chance that a parent is none of those voted for
 
 
 @dataclass(frozen=True)
@@ -33,19 +33,13 @@ class Hierarchy:
     def __init__(
         self, listed: TermList, corpus: Corpus, decisions: Decisions, features: ListFeatures | None, anywhere: bool
     ):
-        self.listed, self.corpus, self.decisions, self._features, self._anywhere = (
-            listed,
-            corpus,
-            decisions,
-            features,
-            anywhere,
-        )
+        self.listed, self.corpus, self.decisions = listed, corpus, decisions
+        self._features, self._anywhere = features, anywhere
         self.terms = terms_of(listed, decisions)
         self._rows = {term: row for row, term in enumerate(features.terms if features else ())}
         self._accepted = decisions.links()
         self._options = self._rank(features) if features else {}
         proposed = self._propose()
-        self._links = self._accepted | {term: [parent] for term, (parent, _) in proposed.items()}
         self.placements = {term: self._place(term, proposed.get(term)) for term in self.terms}
 
     @property
@@ -75,6 +69,10 @@ class Hierarchy:
             found.setdefault(self.decisions.preferred(term), []).append(term)
         return found
 
+    def placement(self, term: str) -> Placement:
+        """A proposed parent that the list lacks is an unreviewed root."""
+        return self.placements.get(term, Placement(term, "unreviewed"))
+
     def options(self, term: str) -> list[tuple[str, float]]:
         """The term's proposal, then its next best parents that would make no cycle with the accepted links."""
         rest = (one for one in self._options.get(term, ()) if term not in ancestors(self._accepted, one[0]))
@@ -82,10 +80,10 @@ class Hierarchy:
 
     def path(self, term: str) -> list[Placement]:
         """From the top down to the term, by first parents."""
-        found = self.placements.get(self.decisions.preferred(term), Placement(term, "unreviewed"))
+        found = self.placement(self.decisions.preferred(term))
         steps = [found]
         while found.parents:
-            steps.append(found := self.placements.get(found.parents[0], Placement(found.parents[0], "unreviewed")))
+            steps.append(found := self.placement(found.parents[0]))
         return steps[::-1]
 
     def label(self, term: str) -> str:
@@ -132,7 +130,7 @@ class Hierarchy:
             best = [
                 place for place in np.argsort(-votes)[: 3 * OPTIONS] if features.names[columns[place]] not in listed
             ]
-            total = float((votes[best] ** 2).sum()) + _DOUBT * 0.1
+            total = float((votes[best] ** 2).sum()) + _DOUBT
             yield from (
                 (features.names[columns[place]], float(chances[-1] * votes[place] ** 2 / total)) for place in best
             )

@@ -46,8 +46,12 @@ def stored(library: Library, inputs: dict[str, str]) -> list[Artifact]:
     return [one for one in library.store.all("signals") if one.spec.inputs == inputs]
 
 
+def covered(batches: Sequence[Artifact]) -> set[str]:
+    return {term for one in batches for term in one.spec.settings["terms"]}
+
+
 def missing(library: Library, inputs: dict[str, str], terms: Sequence[str]) -> list[str]:
-    have = {term for one in stored(library, inputs) for term in one.spec.settings["terms"]}
+    have = covered(stored(library, inputs))
     return [term for term in terms if term not in have]
 
 

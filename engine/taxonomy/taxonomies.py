@@ -31,7 +31,7 @@ class Taxonomy:
     def hierarchy(self, anywhere: bool = False) -> Hierarchy:
         library, decisions = self.library, self.decisions()
         stored = signals.stored(library, signals.sources(library, self.corpus_id))
-        have = {term for one in stored for term in one.spec.settings["terms"]}
+        have = signals.covered(stored)
         terms = tuple(term for term in self._terms(decisions) if term in have)
         features = (
             _features(library, self.corpus_id, terms, tuple((one.id, one.created) for one in stored))

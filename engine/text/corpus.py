@@ -20,6 +20,11 @@ _UNSEEN_COUNT = 0.5
 _SUGGESTED_FROM = 200_000
 
 
+def vocabulary_size(counts: Ints, min_count: int, limit: int) -> int:
+    """How many ids a model needs to cover the markers and the words seen at least `min_count` times."""
+    return min(2 + int(np.count_nonzero(counts[2:] >= min_count)), limit)
+
+
 class Corpus:
     """Word ids rise as counts fall, after the two markers, so a model's vocabulary is a prefix of the corpus's."""
 
@@ -50,8 +55,7 @@ class Corpus:
             yield list(tables.read(self.artifact.folder, sql, first, first + batch).values())
 
     def vocabulary_size(self, min_count: int, limit: int) -> int:
-        """How many ids a model needs to cover the markers and the words seen at least `min_count` times."""
-        return min(2 + int(np.count_nonzero(self.counts[2:] >= min_count)), limit)
+        return vocabulary_size(self.counts, min_count, limit)
 
     def encode(self, term: str) -> tuple[int, ...]:
         """Empty if the corpus lacks any of the term's tokens."""
@@ -76,12 +80,16 @@ class Corpus:
         counts = dict(zip(phrases, found.tolist(), strict=True))
         return np.array([self.counts[ids[0]] if len(ids) == 1 else counts.get(ids, 0) for ids in encoded], np.int64)
 
-    def count_all_forms(self, terms: Sequence[str]) -> Ints:
-        """Of singular and plural together."""
+    def count_forms(self, terms: Sequence[str]) -> tuple[Ints, Ints]:
+        """Of each term as it is, and of its singular and plural together, in one scan of the text."""
         forms = [{term, *self.inflections(term)} for term in terms]
         counted = list(set().union(*forms))
         counts = dict(zip(counted, self.count(counted).tolist(), strict=True))
-        return np.array([sum(map(counts.__getitem__, group)) for group in forms], np.int64)
+        together = [sum(counts[form] for form in group) for group in forms]
+        return np.array([counts[term] for term in terms], np.int64), np.array(together, np.int64)
+
+    def count_all_forms(self, terms: Sequence[str]) -> Ints:
+        return self.count_forms(terms)[1]
 
     def log_share(self, counts: Ints) -> Floats:
         """log P(w), for words, phrases and unseen candidates alike."""
