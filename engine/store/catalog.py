@@ -46,6 +46,19 @@ class Catalog:
         with self._transaction() as connection:
             connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (section, name, json.dumps(value)))
 
+    def replace(self, section: Section, name: str, old: Any, new: Any) -> bool:
+        """Change an entry only if it is still `old`, and say whether it was. None stands for no entry."""
+        with self._transaction() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            key = (section, name)
+            row = connection.execute("SELECT value FROM entries WHERE section = ? AND name = ?", key).fetchone()
+            if (json.loads(row[0]) if row else None) != json.loads(json.dumps(old)):
+                return False
+            connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", key)
+            if new is not None:
+                connection.execute("INSERT INTO entries VALUES (?, ?, ?)", (*key, json.dumps(new)))
+        return True
+
     def remove(self, section: Section, name: str) -> None:
         with self._transaction() as connection:
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", (section, name))
