@@ -10,6 +10,7 @@ from typing import Literal
 import pyarrow as pa
 
 from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
@@ -39,6 +40,17 @@ class Gold:
     def find(self, *forms: str) -> tuple[Split, Entry] | None:
         """The entry of the first of a term's forms that the gold set has."""
         return next((self._by_term[form] for form in forms if form in self._by_term), None)
+
+
+def split_by_seed(entries: Sequence[Entry], seed: int) -> dict[Split, list[Entry]]:
+    """About half each, of the concepts and of the entities."""
+    ordered = sorted(entries, key=astuple)
+    classes = [entry.kind if entry.hypernyms else "" for entry in ordered]
+    dealt = deal([entry.term for entry in ordered], classes, dict.fromkeys(SPLITS, 1), seed)
+    splits = {split: [entry for entry, to in zip(ordered, dealt, strict=True) if to == split] for split in SPLITS}
+    if not all(any(entry.hypernyms for entry in part) for part in splits.values()):
+        raise KindofError("There are too few terms to split: each half needs one with a hypernym. Add more terms.")
+    return splits
 
 
 def import_gold(

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from kindof.engine.arrays import Floats
+from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
@@ -17,6 +18,7 @@ SCALE = 10  # the top grade, which a yes has too
 PairSplit = Literal["train", "validation", "test"]
 PAIR_SPLITS: tuple[PairSplit, ...] = ("train", "validation", "test")
 JUDGED_SPLITS = PAIR_SPLITS[1:]
+_SHARES: dict[PairSplit, int] = {"train": 70, "validation": 10, "test": 20}
 Pair = tuple[str, str]  # term and candidate, normalised
 
 
@@ -48,6 +50,25 @@ class PairSet:
 
 def texts_of(pairs: Sequence[Pair]) -> list[str]:
     return sorted({text for pair in pairs for text in pair})
+
+
+def split_pairs_by_seed(pairs: LabelledPairs, seed: int) -> dict[PairSplit, LabelledPairs]:
+    """All pairs of a term go to one split. A candidate may be in several."""
+    rows = sorted(zip(pairs.pairs, pairs.gold.tolist(), pairs.relations, strict=True))
+    middle = (pairs.gold.min(initial=SCALE) + pairs.gold.max(initial=0)) / 2
+    classes = ["high" if gold > middle else "low" for _, gold, _ in rows]
+    dealt = deal([term for (term, _), _, _ in rows], classes, _SHARES, seed)
+    splits = {}
+    for split in PAIR_SPLITS:
+        part = [row for row, to in zip(rows, dealt, strict=True) if to == split]
+        if len({gold for _, gold, _ in part}) < 2:
+            raise KindofError(
+                "There are too few terms to split: each of the three splits needs high and low labels, "
+                "and no term may be in two. Add pairs of more terms."
+            )
+        kept, gold, relations = zip(*part, strict=True)
+        splits[split] = LabelledPairs(list(kept), np.array(gold, np.float64), list(relations), pairs.graded)
+    return splits
 
 
 def import_pairs(store: Store, splits: Mapping[PairSplit, LabelledPairs]) -> Artifact:
