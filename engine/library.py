@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -54,6 +55,10 @@ class Judged:
         return self.evaluation.step(self.alpha.value if self.alpha else 0)
 
 
+def stored_as(kind: Named) -> Kind:
+    return "models" if kind == "vectors" else kind
+
+
 def check_name(name: str) -> None:
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
         raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
@@ -63,12 +68,13 @@ class Library:
     def __init__(self, root: Path) -> None:
         self.store = Store(root.expanduser().resolve())
         self.catalog = Catalog(self.store)
-        self._loaded: dict[tuple[Kind, str], tuple[float, Any]] = {}
+        self._loaded: dict[tuple[Kind, str], tuple[object, Any]] = {}
         self._lock = threading.RLock()
 
     def names(self, kind: Named) -> dict[str, str]:
-        """Name -> artifact id, oldest first."""
-        return self.catalog.entries(kind)
+        """Name -> artifact id, oldest first. A name ends with what it stands for."""
+        entries = self.catalog.entries(kind).items()
+        return {name: found for name, found in entries if self.store.has_folder(stored_as(kind), found)}
 
     def name_of(self, kind: Named, artifact_id: str) -> str:
         return next((name for name, found in self.names(kind).items() if found == artifact_id), artifact_id)
@@ -84,11 +90,18 @@ class Library:
     def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
         """Name what `make` imports. Importing the same content under the same name again does no harm."""
         check_name(name)
+        noun, before = _WORDS[kind][0], self.store.ids(stored_as(kind))
+        self.names(kind)  # a catalog that cannot be read is reported before the long part
         artifact = make()
-        if not self.catalog.add(kind, name, artifact.id):
-            if artifact.id not in self.names(kind).values():
-                self.store.remove(artifact)
-            raise KindofError(f"A different {_WORDS[kind][0]} is already called {name!r}. Choose another name.")
+        with self.store.naming():
+            if (names := self.names(kind)).get(name, artifact.id) != artifact.id:
+                if artifact.id not in (*before, *names.values()):
+                    self.store.remove(artifact)
+                raise KindofError(f"A different {noun} is already called {name!r}. Choose another name.")
+            # Another command, refused the name that it wanted for the same content, may have taken it away.
+            self.store.get(stored_as(kind), artifact.id)
+            if name not in names:
+                self.catalog.put(kind, name, artifact.id)
         return artifact
 
     def fingerprint(self) -> object:
@@ -114,23 +127,36 @@ class Library:
         return {key.partition("/")[2]: ids for key, ids in entries if key.startswith(f"{pairs_id}/")}
 
     def variants(self, pairs_id: str) -> dict[str, list[Artifact]]:
-        """The same, as far as the seeds are finished."""
+        """The same, as far as the seeds are finished and sound."""
         found = {
-            name: list(filter(None, (self.store.find("graders", one) for one in ids)))
+            name: list(filter(None, (self.store.sound("graders", str(one)) for one in ids)))
             for name, ids in self.variant_ids(pairs_id).items()
         }
         return {name: graders for name, graders in found.items() if graders}
 
     def name_variant(self, name: str, specs: Sequence[Spec]) -> None:
-        """A name that is used again stands for the new graders."""
+        """A name may gain seeds. It passes to other settings only if nothing was trained under it."""
         check_name(name)
-        self.catalog.put("variants", f"{specs[0].inputs['pairs']}/{name}", [spec.id for spec in specs])
+        pairs_id, ids = specs[0].inputs["pairs"], [spec.id for spec in specs]
+        with self.store.naming():
+            earlier = self.variant_ids(pairs_id).get(name, [])
+            if ids[0] not in earlier and name in self.variants(pairs_id):
+                raise KindofError(f"A system with other settings is already called {name!r}. Choose another name.")
+            if not set(ids) <= set(earlier):
+                self.catalog.put("variants", f"{pairs_id}/{name}", ids)
 
     def run(self, run_id: str) -> Run:
-        def load(run: Artifact) -> Run:
-            return Run(self.store, run, self.corpus(run.spec.inputs["corpus"]), self.inputs(run.spec))
+        """Damage to its own files shows only once it is asked something, so that it can still be listed."""
+        run = self.store.find("runs", run_id) or self.store.get("runs", run_id)
+        corpus = self.corpus(run.spec.inputs.get("corpus", ""))
+        return self._kept(run, lambda: Run(self.store, run, corpus, self.inputs(run.spec)), corpus)
 
-        return self._load("runs", run_id, load)
+    def damage(self, run_id: str) -> str:
+        """Why a run cannot be used, with the remedy; empty if it is sound. Quick enough for every draw of a page."""
+        try:
+            return self.run(run_id).damage()
+        except KindofError as error:
+            return str(error)
 
     def inputs(self, spec: Spec) -> dict[str, Input]:
         """The runs that a run builds on."""
@@ -144,7 +170,7 @@ class Library:
 
     def runs(self, corpus_id: str | None = None) -> list[Artifact]:
         """Oldest first."""
-        found = (run for run in self.store.all("runs") if run.spec.maker in METHODS)
+        found = (run for run in self.store.all("runs") if run.spec.maker in METHODS and "corpus" in run.spec.inputs)
         return [run for run in found if corpus_id in (None, run.spec.inputs["corpus"])]
 
     def current_runs(self, corpus_id: str, gold_id: str | None = None) -> dict[str, Artifact]:
@@ -164,8 +190,11 @@ class Library:
         return gold_id if gold_id in self.names("golds").values() else None
 
     def evaluation(self, run_id: str, gold_id: str, filters: Filters | None = None) -> Evaluation | None:
-        artifact = self._evaluation_artifact(run_id, gold_id, filters)
-        return self._load("evaluations", artifact.id, Evaluation) if artifact else None
+        """None if there is none or it is damaged. Either way, evaluating makes it."""
+        evaluation_id = self._evaluation_id(run_id, gold_id, filters)
+        with suppress(KindofError):
+            return self._load("evaluations", evaluation_id, Evaluation)
+        return None
 
     def judged(
         self, run_id: str, gold_id: str, alpha: float | None = None, filters: Filters | None = None
@@ -181,7 +210,9 @@ class Library:
             return ChosenAlpha(given, "given")
         if (saved := self.catalog.entries("alphas").get(run.id)) is not None:
             return ChosenAlpha(saved, "saved")
-        if gold_id and (evaluation := self._evaluation_artifact(run.id, gold_id, None)):
+        # Its record is enough, so that damage to an evaluation's tables changes no list.
+        evaluation = self.store.record("evaluations", self._evaluation_id(run.id, gold_id, None)) if gold_id else None
+        if evaluation and evaluation.created > run.artifact.created:
             return ChosenAlpha(evaluation.facts["tuned_alpha"], "tuned")
         return ChosenAlpha(run.method.alpha.default, "untuned")
 
@@ -195,15 +226,25 @@ class Library:
             grid = run.method.alpha.grid
             self.catalog.put("alphas", run.id, float(grid[nearest(grid, alpha)]))
 
-    def _evaluation_artifact(self, run_id: str, gold_id: str, filters: Filters | None) -> Artifact | None:
+    def unload(self, artifact: Artifact) -> None:
+        """Its memory, and the disk behind its mapped files, are given back once nothing else holds it."""
+        with self._lock:
+            self._loaded.pop((artifact.spec.kind, artifact.id), None)
+
+    def _evaluation_id(self, run_id: str, gold_id: str, filters: Filters | None) -> str:
         gold = self.gold(gold_id)
-        return self.store.find("evaluations", evaluation_spec(run_id, gold, filters or gold_filters(gold)).id)
+        return evaluation_spec(run_id, gold, filters or gold_filters(gold)).id
 
     def _load(self, kind: Kind, artifact_id: str, load: Callable[[Artifact], T]) -> T:
         artifact = self.store.get(kind, artifact_id)
+        return self._kept(artifact, lambda: load(artifact))
+
+    def _kept(self, artifact: Artifact, load: Callable[[], T], resting_on: object = None) -> T:
+        # An artifact that was deleted and built again has the same id, but may hold other weights.
+        key, version = (artifact.spec.kind, artifact.id), (artifact.created, resting_on)
         with self._lock:
-            # An artifact that was deleted and built again has the same id, but may hold other weights.
-            if self._loaded.get((kind, artifact_id), (None,))[0] != artifact.created:
-                self._loaded[kind, artifact_id] = (artifact.created, load(artifact))
-            loaded: T = self._loaded[kind, artifact_id][1]
+            if self._loaded.get(key, (None,))[0] != version:
+                with self.store.reading(artifact):
+                    self._loaded[key] = (version, load())
+            loaded: T = self._loaded[key][1]
             return loaded

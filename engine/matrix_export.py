@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs import Run
+from kindof.engine.store import disk
 from kindof.engine.text.tokens import normalise
 
 Selection = slice | Sequence[str]  # places, where the most frequent come first, or names
@@ -35,14 +37,16 @@ def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection,
             yield (factors.contexts[own] @ embeddings.T + biases - factors.own_logits[own, None]).astype("<f4")
 
     names = factors.terms[rows], run.candidates.candidate[columns]
-    draft = path.with_name(f".{path.name}.unfinished")
-    try:
+    if not path.parent.is_dir():
+        raise KindofError(f"There is no folder {path.parent} to write {path.name} into.")
+    # Nothing takes an existing file's place until all are whole.
+    with disk.writing_to(path.parent), TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as drafts:
+        draft, *labels = files_of(Path(drafts, path.name))
         _WRITERS[path.suffix](draft, *names, blocks())
-        for label, listed in zip(files_of(path)[1:], names, strict=False):
+        for label, listed in zip(labels, names, strict=False):
             label.write_text("".join(f"{name}\n" for name in listed), "utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        for written in (*labels, draft):
+            written.replace(path.with_name(written.name))
     return len(rows), len(columns)
 
 

@@ -23,9 +23,12 @@ def import_predictions(
     terms = [entry.term for entry in gold.splits[split]]
     answers = imported.pair_up(terms, read_answer_lines(path, encoding), path.name)
     spec = run_spec(imported.METHOD, corpus_id, None, {"title": name, "content": imported.content_hash(answers)})
-    if name.lower() in METHODS or any(run_name(run) == name and run.id != spec.id for run in library.runs(corpus_id)):
-        raise KindofError(f"A different run is already called {name!r}. Choose another name.")
-    run = ensure_run(library.store, spec, library.corpus(corpus_id), silent, partial(imported.store_answers, answers))
+    with library.store.naming():
+        others = (run_name(run) for run in library.runs(corpus_id) if run.id != spec.id)
+        if name.lower() in METHODS or name in others:
+            raise KindofError(f"A different run is already called {name!r}. Choose another name.")
+        fit = partial(imported.store_answers, answers)
+        run = ensure_run(library.store, spec, library.corpus(corpus_id), silent, fit)
     ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), silent)
     library.catalog.add("current_golds", corpus_id, gold_id)
     return run

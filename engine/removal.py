@@ -1,28 +1,29 @@
 """What takes up a workspace's disk, and deleting it with all that depends on it.
 
 A checkpoint does not say whose it is, and a job takes up shared models unannounced. So these leftovers go with any
-deletion, but only while no job is active.
+deletion, but only while no job is active. A folder whose record is damaged may hold anything, so it goes only when the
+leftovers themselves are deleted.
 """
 
 import os
-import shutil
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from filelock import FileLock, Timeout
-
 from kindof.engine.errors import KindofError
 from kindof.engine.graders import variant_key
-from kindof.engine.library import Library
+from kindof.engine.library import Library, Named, stored_as
 from kindof.engine.models import vector_files
-from kindof.engine.store.artifacts import Artifact, Kind
+from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
+from kindof.engine.store.layout import KINDS, Kind
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
-_NAMES: tuple[Section, ...] = ("corpora", "golds", "pairs", "lists", "vectors")
+# The sections whose entries end with an artifact, which their value or their name stands for.
+_BY_VALUE: dict[Section, Kind] = {kind: stored_as(kind) for kind in get_args(Named)} | {"current_golds": "golds"}
+_BY_NAME: dict[Section, Kind] = {"current_golds": "corpora", "asked": "runs", "alphas": "runs"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ class Removal:
     artifacts: list[Artifact]  # newest first, so that an interruption leaves nothing without its inputs
     checkpoints: list[Path]
     comparisons: list[str]  # that show any of it; they are kept
+    damaged: list[Path]  # folders with no readable record
 
     @property
     def runs(self) -> list[Artifact]:
@@ -41,15 +43,17 @@ class Removal:
 
     @property
     def size(self) -> int:
-        return sum(map(folder_size, [*(artifact.folder for artifact in self.artifacts), *self.checkpoints]))
+        return sum(
+            map(folder_size, [*(artifact.folder for artifact in self.artifacts), *self.checkpoints, *self.damaged])
+        )
 
 
 def folder_size(folder: Path) -> int:
     size = 0
-    for parent, _, names in os.walk(folder):
+    for parent, _, names in () if folder.is_symlink() else os.walk(folder):
         for name in names:
             with suppress(FileNotFoundError):  # a job is at work
-                size += Path(parent, name).stat().st_size
+                size += Path(parent, name).lstat().st_size
     return size
 
 
@@ -62,11 +66,11 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
     sizes = {artifact.id: folder_size(artifact.folder) for artifact in everything}
     listed = {artifact.id: artifact for artifact in everything if not _is_by_product(artifact)}
     totals = {
-        found: sizes[found] + sum(sizes.get(model, 0) for model in _models(one) - set(listed))
+        found: sizes[found] + sum(sizes.get(model, 0) for model in one.models - set(listed))
         for found, one in listed.items()
     }
     for artifact in everything:
-        if artifact.spec.kind == "evaluations" and (run := artifact.spec.inputs["run"]) in totals:
+        if artifact.spec.kind == "evaluations" and (run := artifact.spec.inputs.get("run", "")) in totals:
             totals[run] += sizes[artifact.id]
     for first, *others in _variants(everything):
         totals[first.id] += sum(sizes[listed.pop(other.id).id] for other in others)
@@ -76,9 +80,10 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
 def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     """What goes with the artifact that has this id. With None, just the leftovers."""
     everything = _everything(library)
-    doomed = {target} if target else set()
+    damaged = [folder for folder in _unreadable(library) if folder.name == target or not (target or busy)]
+    doomed = {folder.name for folder in damaged} | ({target} if target else set())
     doomed |= {one.id for seeds in _variants(everything) if any(one.id == target for one in seeds) for one in seeds}
-    while more := {one.id for one in everything if _uses(one) & doomed} - doomed:
+    while more := {one.id for one in everything if one.uses & doomed} - doomed:
         doomed |= more
     for title, used in busy.items():
         if not doomed.isdisjoint(used):
@@ -88,38 +93,50 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     comparisons = library.catalog.entries("comparisons")
     return Removal(
         [artifact for artifact in reversed(everything) if artifact.id in doomed],
-        [] if busy else sorted((library.store.root / "unfinished").glob("*/")),
-        [name for name, saved in comparisons.items() if doomed & {*saved["runs"], saved["gold"]}],
+        [] if busy else library.store.unfinished.checkpoints(),
+        [name for name, saved in comparisons.items() if doomed & {*saved.get("runs", ()), saved.get("gold")}],
+        damaged,
     )
 
 
 def remove(library: Library, target: str | None, busy: Busy) -> None:
     removal = plan_removal(library, target, busy)
-    # Names go first: a page that is drawn meanwhile must not find one that stands for nothing.
-    staying = {one.id for one in _everything(library)} - {one.id for one in removal.artifacts}
-    _forget_all_but(library, staying.union(*busy.values()))
     for artifact in removal.artifacts:
-        library.store.remove(artifact)
+        library.unload(artifact)
+    # The files go before the catalog is written, which needs room on the disk.
+    if not busy:
+        library.store.unfinished.sweep(checkpoints=True)
+    folders = [*(artifact.folder for artifact in removal.artifacts), *removal.damaged]
+    for folder in folders:
+        library.store.discard(folder)
+    for artifact in removal.artifacts:
         if artifact.spec.kind == "lists":
             library.catalog.forget_journal(artifact.id)
-    for scratch in removal.checkpoints:
-        with suppress(Timeout), FileLock(f"{scratch}.lock", timeout=0):  # a command may be importing there
-            shutil.rmtree(scratch, ignore_errors=True)
+    _forget_the_absent(library, set().union(*busy.values()))
 
 
-def _forget_all_but(library: Library, ids: set[str]) -> None:
+def _forget_the_absent(library: Library, expected: set[str]) -> None:
+    def absent(kind: Kind, artifact_id: str) -> bool:
+        return artifact_id not in expected and not library.store.has_folder(kind, artifact_id)
+
     catalog = library.catalog
-    stale = [(part, name) for part in _NAMES for name, found in catalog.entries(part).items() if found not in ids]
-    stale += [("current_golds", pair[0]) for pair in catalog.entries("current_golds").items() if set(pair) - ids]
-    stale += [("variants", name) for name, seeds in catalog.entries("variants").items() if ids.isdisjoint(seeds)]
-    by_run: tuple[Section, ...] = ("asked", "alphas")
-    stale += [(part, run) for part in by_run for run in catalog.entries(part) if run not in ids]
-    for section, name in stale:
-        catalog.remove(section, name)
+    for section in dict.fromkeys([*_BY_VALUE, *_BY_NAME]):
+        for name, value in catalog.entries(section).items():
+            if any(absent(by[section], one) for by, one in ((_BY_VALUE, value), (_BY_NAME, name)) if section in by):
+                catalog.replace(section, name, value, None)
+    for name, seeds in catalog.entries("variants").items():
+        if all(absent("graders", str(seed)) for seed in seeds):
+            catalog.replace("variants", name, seeds, None)
 
 
 def _everything(library: Library) -> list[Artifact]:
-    return sorted((one for kind in get_args(Kind) for one in library.store.all(kind)), key=lambda one: one.created)
+    found = (library.store.record(kind, one) for kind in KINDS for one in library.store.ids(kind))
+    return sorted(filter(None, found), key=lambda one: one.created)
+
+
+def _unreadable(library: Library) -> list[Path]:
+    store = library.store
+    return [store.root / kind / one for kind in KINDS for one in store.ids(kind) if not store.record(kind, one)]
 
 
 def _variants(artifacts: list[Artifact]) -> list[list[Artifact]]:
@@ -131,19 +148,11 @@ def _variants(artifacts: list[Artifact]) -> list[list[Artifact]]:
     return list(groups.values())
 
 
-def _models(artifact: Artifact) -> set[str]:
-    return set(artifact.facts.get("models", {}).values())
-
-
-def _uses(artifact: Artifact) -> set[str]:
-    return {*artifact.spec.inputs.values(), *_models(artifact)}
-
-
 def _is_by_product(artifact: Artifact) -> bool:
     kind = artifact.spec.kind
-    return kind in ("evaluations", "signals") or (kind == "models" and artifact.spec.maker != vector_files.MAKER)
+    return kind in DERIVED or (kind == "models" and artifact.spec.maker != vector_files.MAKER)
 
 
 def _unused_models(artifacts: list[Artifact]) -> set[str]:
     models = {one.id for one in artifacts if one.spec.kind == "models" and _is_by_product(one)}
-    return models.difference(*map(_uses, artifacts))
+    return models.difference(*(one.uses for one in artifacts))

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
@@ -82,7 +83,8 @@ class Run:
 
     @cached_property
     def candidates(self) -> Candidates:
-        return Candidates.load(self.artifact.folder)
+        with self._reading():
+            return Candidates.load(self.artifact.folder)
 
     @cached_property
     def _terms_seen(self) -> list[frozenset[str]]:
@@ -106,10 +108,15 @@ class Run:
     def scorer(self) -> Scorer:
         with self._loading:
             if self._scorer is None:
-                self._scorer = self.method.scorer(
-                    Loading(self.artifact, self.corpus, self.candidates, self.model, self.inputs)
-                )
+                loading = Loading(self.artifact, self.corpus, self.candidates, self.model, self.inputs)
+                with self._reading():
+                    self._scorer = self.method.scorer(loading)
             return self._scorer
+
+    def damage(self) -> str:
+        """What is wrong with its files or those that it builds on, and the remedy. Empty if nothing is."""
+        damage = self._store.damage(self.artifact)
+        return damage and f"{self.title} cannot be used. {damage}"
 
     def model(self, role: str) -> Artifact:
         return self._store.get("models", self.artifact.facts["models"][role])
@@ -118,4 +125,11 @@ class Run:
         return Pool(self.candidates, self.corpus, filters)
 
     def _score(self, term: str) -> Scores:
-        return self.scorer.score(term)
+        scorer = self.scorer
+        with self._store.reading(self.artifact):
+            return scorer.score(term)
+
+    def _reading(self) -> AbstractContextManager[None]:
+        if damage := self.damage():
+            raise KindofError(damage)
+        return self._store.reading(self.artifact)

@@ -2,9 +2,9 @@
 
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.gold import import_gold
@@ -26,6 +26,9 @@ def make_run(workspace: Path, report: Report, spec: dict[str, Any], gold_id: str
     for needed in first:
         make_run(workspace, report, needed, None)
     library, wanted = Library(workspace), Spec(**spec)
+    for used in filter(None, (library.store.find("runs", one) for one in wanted.inputs.values())):
+        if library.store.damage(used, thorough=True):
+            make_run(workspace, report, asdict(used.spec), None)
     run = ensure_run(
         library.store, wanted, library.corpus(wanted.inputs["corpus"]), report, inputs=library.inputs(wanted)
     )
@@ -64,9 +67,13 @@ def choose_run(workspace: Path, report: Report, specs: Specs, gold_id: str) -> N
     report(Progress(searches.summary(library, searches.choose(library, run_ids, gold_id))))
 
 
+def has_demo(library: Library, kind: Literal["corpora", "golds"]) -> bool:
+    return bool(library.store.sound(kind, library.names(kind).get(demo.NAME, "")))
+
+
 def make_demo_data(workspace: Path, report: Report) -> None:
     library = Library(workspace)
-    if demo.NAME not in library.names("corpora"):
+    if not has_demo(library, "corpora"):
         report(Progress("Writing out WordNet's definitions"))
         with tempfile.TemporaryDirectory() as folder:
             text = Path(folder, "WordNet 3.0")
@@ -74,7 +81,7 @@ def make_demo_data(workspace: Path, report: Report) -> None:
             passages = Passages([text], ReadOptions())
             library.register("corpora", demo.NAME, lambda: import_corpus(library.store, passages, "", report))
     corpus = library.corpus(library.resolve("corpora", demo.NAME))
-    if demo.NAME not in library.names("golds"):
+    if not has_demo(library, "golds"):
         report(Progress("Choosing everyday nouns"))
         splits = demo.gold_splits(corpus)
         library.register("golds", demo.NAME, lambda: import_gold(library.store, splits, from_wordnet=True))

@@ -32,7 +32,7 @@ def estimate(
     pieces: dict[str, float] = {}
     makers = [spec.maker for spec in specs]
     for spec in specs:
-        if not library.store.find("runs", spec.id):
+        if not library.store.sound("runs", spec.id):
             shared = {name for other in finished if _shares_work(spec, other) for name in _pieces(library, other)}
             # Each run of a search does its work anew.
             variant = f" ({SEARCHED}={spec.settings[SEARCHED]})" if makers.count(spec.maker) > 1 else ""

@@ -1,22 +1,20 @@
 """Why background work failed, in the user's words."""
 
-import errno
 import signal
 from pathlib import Path
 
 from kindof.engine.errors import KindofError
+from kindof.engine.store import disk
 
 OUT_OF_MEMORY = "There was not enough memory. Close other programs or choose smaller settings, then try again."
 GPU_OUT_OF_MEMORY = (
     "The GPU ran out of memory. Stop other programs that use it, lower the setting batch or dim, "
     "or set CUDA_VISIBLE_DEVICES to nothing to use the processor. Then try again."
 )
-DISK_FULL = "The disk is full. Free some space, then try again."
 
-# torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
+# torch and DuckDB raise types of their own, which only their text gives away.
 _MEMORY_SIGNS = ("out of memory", "can't allocate memory", "cannot allocate memory", "not enough memory", "bad_alloc")
 _GPU_SIGNS = ("cuda out of memory", "cuda error: out of memory", "_status_alloc_failed")
-_DISK_SIGNS = ("no space left on device", "disk quota exceeded", "disk is full", "not enough space on the disk")
 
 
 def explain_error(error: BaseException, log: Path) -> str:
@@ -27,8 +25,8 @@ def explain_error(error: BaseException, log: Path) -> str:
         return GPU_OUT_OF_MEMORY
     if isinstance(error, MemoryError) or any(sign in text.lower() for sign in _MEMORY_SIGNS):
         return OUT_OF_MEMORY
-    if getattr(error, "errno", None) == errno.ENOSPC or any(sign in text.lower() for sign in _DISK_SIGNS):
-        return DISK_FULL
+    if disk.is_full(error):
+        return disk.DISK_FULL
     summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return f"{summary} (the traceback is in {log})"
 

@@ -32,7 +32,7 @@ def train(
     name = name or _free_name(library, system, specs[0])
     library.name_variant(name, specs)
     title, ids = f"{name} on {library.name_of('pairs', pairs_id)}", [spec.id for spec in specs]
-    if all(library.store.find("graders", one) for one in ids):
+    if all(library.store.sound("graders", one, thorough=True) for one in ids):
         return name, Plan(ids, [])
     stage = Stage.calling(title, make_graders, [*ids, *specs[0].inputs.values()], specs=list(map(asdict, specs)))
     return name, Plan(ids, [Job(title, [stage])])

@@ -24,14 +24,14 @@ def spawn(module: str, arguments: list[str], log: Path) -> subprocess.Popen[byte
             stdout=subprocess.PIPE,
             stderr=output,
             env={name: value for name, value in os.environ.items() if not name.startswith("DBOS_")},
-            process_group=0,  # out of reach of the terminal's Ctrl-C, which the parent handles
+            # Out of reach of the terminal's Ctrl-C, which the parent handles: on POSIX systems, and on Windows.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
 
 def attach(when_orphaned: Callable[[], object]) -> TextIO:
     """The child's side of `spawn`. Returns the channel to the parent, moved to where no library can print into it."""
-    if sys.platform == "win32":  # it has no process groups to hide in
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
     lifeline, channel = os.dup(0), os.dup(1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -47,7 +47,8 @@ def build(
         library.catalog.put("current_golds", corpus_id, gold_id)
     for spec in specs:
         library.catalog.put("asked", spec.id, time.time())
-    planned = plan(library, specs, judge, None)
+    library.corpus(corpus_id)  # a damaged one is reported once, before anything is queued
+    planned = plan(library, specs, judge, None, thorough=True)
     for method in dict.fromkeys(spec.maker for spec in specs):
         tried = [spec for spec in specs if spec.maker == method]
         if judge and len(tried) > 1:
@@ -103,12 +104,17 @@ def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: 
     judged: list[Spec] = []
     needed: list[Spec] = []
     for run in runs:
-        used = {name: library.store.get("runs", run.spec.inputs[name]) for name in find_method(run.spec.maker).needs}
-        twins = {name: _guarded(one.spec, gold_id, {}) for name, one in used.items()}
-        judged.append(_guarded(run.spec, gold_id, twins))
+        used = {name: library.store.find("runs", run.spec.inputs[name]) for name in find_method(run.spec.maker).needs}
+        twins = {name: _guarded(one.spec, gold_id, {}) for name, one in used.items() if one}
+        judged.append(_guarded(run.spec, gold_id, twins) if all(used.values()) else run.spec)  # else its job says why
         needed += twins.values() if judged[-1] != run.spec else ()
     planned = plan(library, judged, gold_id, filters, needed)
     return Plan(planned.run_ids, plan(library, needed, gold_id, None).jobs + planned.jobs)
+
+
+def repair(library: Library, run: Artifact) -> Plan:
+    """A damaged run again, with its own settings."""
+    return plan(library, [run.spec], library.current_gold(run.spec.inputs["corpus"]), None, thorough=True)
 
 
 def build_on_samples(library: Library, runs: Sequence[Artifact], fractions: Sequence[float], gold_id: str) -> list[Job]:
@@ -124,7 +130,7 @@ def build_on_samples(library: Library, runs: Sequence[Artifact], fractions: Sequ
 
 
 def build_demo(library: Library) -> list[Job]:
-    if demo.NAME in library.names("corpora") and demo.NAME in library.names("golds"):
+    if actions.has_demo(library, "corpora") and actions.has_demo(library, "golds"):
         specs, gold_id = _demo_specs(library, demo.METHODS)
         if all(is_done(library, spec, gold_id) for spec in specs):
             return []
@@ -204,18 +210,23 @@ def _guarded(spec: Spec, gold_id: str | None, needed: Mapping[str, Spec]) -> Spe
 
 
 def plan(
-    library: Library, specs: Sequence[Spec], gold_id: str | None, filters: Filters | None, earlier: Sequence[Spec] = ()
+    library: Library,
+    specs: Sequence[Spec],
+    gold_id: str | None,
+    filters: Filters | None,
+    earlier: Sequence[Spec] = (),
+    thorough: bool = False,
 ) -> Plan:
-    """`earlier` are runs that other jobs are to make."""
+    """`earlier` are runs that other jobs are to make. `thorough` reads all of each finished run, to find any damage."""
     jobs = []
     for spec in specs:
         title, stages = find_method(spec.maker).title, []
         uses = {spec.id, *spec.inputs.values(), *filter(None, [gold_id])}
-        if not is_done(library, spec, gold_id):
+        if not is_done(library, spec, gold_id, thorough):
             first = [asdict(one) for one in (*earlier, *specs) if one.id in spec.inputs.values()]
             stages.append(Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=first))
         main = gold_filters(library.gold(gold_id)) if gold_id else None
-        if gold_id and filters and filters != main and not library.evaluation(spec.id, gold_id, filters):
+        if gold_id and filters and filters != main and (stages or not library.evaluation(spec.id, gold_id, filters)):
             changes = {name: value for name, value in vars(filters).items() if value != getattr(main, name)}
             stages.append(
                 Stage.calling(title, actions.evaluate_run, uses, run_id=spec.id, gold_id=gold_id, filters=changes)
@@ -225,5 +236,7 @@ def plan(
     return Plan([spec.id for spec in specs], jobs)
 
 
-def is_done(library: Library, spec: Spec, gold_id: str | None) -> bool:
-    return bool(library.store.find("runs", spec.id) and (not gold_id or library.evaluation(spec.id, gold_id)))
+def is_done(library: Library, spec: Spec, gold_id: str | None, thorough: bool = False) -> bool:
+    return bool(
+        library.store.sound("runs", spec.id, thorough) and (not gold_id or library.evaluation(spec.id, gold_id))
+    )

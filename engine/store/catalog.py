@@ -6,8 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
+from kindof.engine.errors import KindofError
+from kindof.engine.store import disk
 from kindof.engine.store.artifacts import Store
 from kindof.engine.store.freshness import Fresh
+from kindof.engine.store.layout import CATALOG
 
 Section = Literal[
     "corpora",  # name -> id
@@ -21,6 +24,13 @@ Section = Literal[
     "alphas",  # run id -> saved α
     "comparisons",  # name -> view
 ]
+_TYPES: dict[str, Any] = {
+    **dict.fromkeys(["corpora", "golds", "pairs", "lists", "vectors", "current_golds"], str),
+    **dict.fromkeys(["asked", "alphas"], int | float),
+    "variants": list,
+    "comparisons": dict,
+}
+WAIT_SECONDS = 30
 
 
 class Catalog:
@@ -28,7 +38,7 @@ class Catalog:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.path = store.root / "catalog.sqlite"
+        self.path = store.root / CATALOG
         self._sections = Fresh(self.path, self._read)
 
     def entries(self, section: Section) -> dict[str, Any]:
@@ -38,9 +48,7 @@ class Catalog:
 
     def add(self, section: Section, name: str, value: Any) -> bool:
         """False, with nothing changed, if the name already stands for something else."""
-        with self._transaction() as connection:
-            connection.execute("INSERT OR IGNORE INTO entries VALUES (?, ?, ?)", (section, name, json.dumps(value)))
-        return bool(self.entries(section).get(name) == value)
+        return self.replace(section, name, None, value) or bool(self.entries(section).get(name) == value)
 
     def put(self, section: Section, name: str, value: Any) -> None:
         with self._transaction() as connection:
@@ -52,7 +60,7 @@ class Catalog:
             connection.execute("BEGIN IMMEDIATE")
             key = (section, name)
             row = connection.execute("SELECT value FROM entries WHERE section = ? AND name = ?", key).fetchone()
-            if (json.loads(row[0]) if row else None) != json.loads(json.dumps(old)):
+            if (_parsed(row[0]) if row else None) != json.loads(json.dumps(old)):
                 return False
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", key)
             if new is not None:
@@ -87,19 +95,55 @@ class Catalog:
         sections: dict[str, dict[str, Any]] = {}
         if self.path.exists():
             with self._transaction() as connection:
-                for section, name, value in connection.execute("SELECT * FROM entries ORDER BY rowid"):
-                    sections.setdefault(section, {})[name] = json.loads(value)
+                for section, name, text in connection.execute(
+                    "SELECT section, name, value FROM entries ORDER BY rowid"
+                ):
+                    if not isinstance(value := _parsed(text), _TYPES.get(section, object)) or not isinstance(name, str):
+                        raise sqlite3.DatabaseError(f"an entry in {section} has the wrong form")
+                    sections.setdefault(section, {})[name] = value
         return {section: json.dumps(entries) for section, entries in sections.items()}
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        self._store.create()
-        with closing(sqlite3.connect(self.path, timeout=30)) as connection, connection:
-            connection.execute("CREATE TABLE IF NOT EXISTS entries (section, name, value, PRIMARY KEY (section, name))")
-            connection.execute("CREATE TABLE IF NOT EXISTS journal (owner, number, value, PRIMARY KEY (owner, number))")
-            yield connection
+        if not self.path.exists():
+            self._store.create()
+        try:
+            with (
+                disk.writing_to(self._store.root),
+                closing(sqlite3.connect(self.path, timeout=WAIT_SECONDS)) as connection,
+                connection,
+            ):
+                # Someone else's catalog must not bring SQL of its own.
+                connection.execute("PRAGMA trusted_schema = OFF")
+                if connection.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
+                    raise sqlite3.DatabaseError("it holds a trigger or a view")
+                for table, first, second in (("entries", "section", "name"), ("journal", "owner", "number")):
+                    key = f"{first}, {second}"
+                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({key}, value, PRIMARY KEY ({key}))")
+                yield connection
+        except sqlite3.Error as error:
+            raise KindofError(f"{self.path} cannot be used: {error}. {_remedy(error)}") from error
+
+
+def _remedy(error: sqlite3.Error) -> str:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith("SQLITE_BUSY"):
+        return "Close the other program that has it open, then try again."
+    if name.startswith(("SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
+        return "Check that its disk has room and that it can be written to."
+    return (
+        "It is damaged: put back a copy of it. Without one, move it away and add your corpora and gold sets again, "
+        "which brings back their runs, but not comparisons or verdicts."
+    )
+
+
+def _parsed(text: Any) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, TypeError) as error:
+        raise sqlite3.DatabaseError("a value is not JSON") from error
 
 
 def _journal(connection: sqlite3.Connection, owner: str) -> list[Any]:
     rows = connection.execute("SELECT value FROM journal WHERE owner = ? ORDER BY number", (owner,))
-    return [json.loads(value) for (value,) in rows]
+    return [_parsed(value) for (value,) in rows]

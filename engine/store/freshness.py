@@ -1,4 +1,4 @@
-"""Keep what was read from a file or a folder for as long as its time of change stays the same."""
+"""Keep what was read from a file for as long as its time of change stays the same."""
 
 import time
 from collections.abc import Callable

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Ints
-from kindof.engine.errors import KindofError
+from kindof.engine.store.disk import unreadable
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -41,8 +41,7 @@ def load(folder: Path, name: str) -> "csr_array":
         starts, width = _layout(folder, name)
         return csr_array((mapped("values", "<f4"), mapped("columns", "<i4"), starts), (len(starts) - 1, width))
     except (OSError, ValueError) as error:
-        where = f"{folder.parent.name}/{folder.name}"
-        raise KindofError(f"{where} is damaged or was deleted. Delete it and build it again. ({error})") from error
+        raise unreadable(folder, error) from error
 
 
 def bands(folder: Path, name: str) -> Iterator[tuple[int, "csr_array"]]:

@@ -10,11 +10,21 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from kindof.engine.errors import KindofError
+from kindof.engine.store.disk import unreadable
 
 FILE_NAME = "tables.duckdb"
 MEMORY_LIMIT = "1GB"
 Columns = dict[str, NDArray[Any]]
+# So that a view in someone else's workspace reaches no file, no extension and no Python variable.
+_SEALED: dict[str, Any] = dict.fromkeys(
+    [
+        "enable_external_access",
+        "autoload_known_extensions",
+        "autoinstall_known_extensions",
+        "python_enable_replacements",
+    ],
+    False,
+)
 
 
 class TableWriter:
@@ -47,12 +57,10 @@ def writing(folder: Path) -> Iterator[TableWriter]:
 def read(folder: Path, sql: str, *parameters: object) -> Columns:
     """The result of a query, one array a column."""
     try:
-        # Without external access, a view in someone else's workspace cannot read this machine's files.
-        with duckdb.connect(folder / FILE_NAME, read_only=True, config={"enable_external_access": False}) as connection:
+        with duckdb.connect(folder / FILE_NAME, read_only=True, config=_SEALED) as connection:
             table = connection.sql(sql, params=parameters or None).to_arrow_table()
     except duckdb.Error as error:
-        name = f"{folder.parent.name}/{folder.name}"
-        raise KindofError(f"{name} is damaged or was deleted. Delete it and build it again. ({error})") from error
+        raise unreadable(folder, error) from error
     return _columns(table)
 
 

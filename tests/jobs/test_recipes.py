@@ -41,7 +41,7 @@ def test_a_bad_setting_is_refused_before_anything_is_queued(workspace, values, m
     assert workspace.queue.jobs() == []
 
 
-def test_the_run_last_asked_for_answers(workspace, quick):
+def test_the_run_last_asked_for_answers(jobs_run_here, workspace, quick):
     def answering():
         return workspace.query("cat", "farm", "clogp")["run"][0]
 
@@ -51,7 +51,7 @@ def test_the_run_last_asked_for_answers(workspace, quick):
     assert answering() == first
 
 
-def test_a_run_built_with_no_gold_set_is_not_judged_on_terms_that_wordnet_taught_it(samples, tmp_path):
+def test_a_run_built_with_no_gold_set_is_not_judged_on_terms_that_wordnet_taught_it(jobs_run_here, samples, tmp_path):
     workspace = Workspace(tmp_path, progress=False)
     workspace.add_corpus("farm", samples / "corpus.txt")
     unguarded = workspace.build("farm", "sdsn", settings={"vector_dim": 8, "steps": 10})["run"][0]
@@ -63,7 +63,7 @@ def test_a_run_built_with_no_gold_set_is_not_judged_on_terms_that_wordnet_taught
     assert (row["learnt_from"], row["terms_with_labels_seen"]) == ("corpus, lexicon", 0)
 
 
-def test_labels_seen_under_another_gold_set_are_counted_beside_the_figure(workspace, samples, tmp_path):
+def test_labels_seen_under_another_gold_set_are_counted_beside_the_figure(jobs_run_here, workspace, samples, tmp_path):
     (tmp_path / "other.tsv").write_text("camel\tanimal\nlemon\tfruit\ncat\tanimal\n")  # "kinds" withheld only the cat
     workspace.add_gold("other", validation=samples / "validation.tsv", test=tmp_path / "other.tsv")
     assert workspace.evaluate("farm", "other", "sdsn")["terms_with_labels_seen"][0] == 2

@@ -1,11 +1,12 @@
-import json
 import os
+import sys
 import time
 
 import duckdb
 import pytest
 
 from kindof.app.api import KindofError, Workspace
+from kindof.engine import removal
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Spec, Store
 from kindof.engine.store.freshness import Fresh
@@ -28,10 +29,84 @@ def test_work_is_made_once_and_half_made_work_is_never_listed(tmp_path):
     assert [path.name for path in made[1].folder.iterdir()] == ["record.json"]
 
 
-def test_a_workspace_of_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "workspace.json").write_text(json.dumps({"format": 99}))
-    with pytest.raises(KindofError, match="format 99"):
+def test_what_killed_processes_left_is_cleared_but_for_checkpoints_and_live_work(tmp_path):
+    store, unfinished = Store(tmp_path), tmp_path / "unfinished"
+    store.create()
+    for name in ("import-1/spelled", "import-1.lock", "a/draft/half", "a.lock", "b/draft/half", "b/checkpoint"):
+        (unfinished / name).parent.mkdir(parents=True, exist_ok=True)
+        (unfinished / name).touch()
+
+    def outer(draft):
+        (draft.folder / "live").touch()
+        store.ensure(SPEC, lambda draft: {})
+        return {}
+
+    assert (store.ensure(Spec("runs", "example", 1), outer).folder / "live").exists()
+    assert sorted(unfinished.rglob("*")) == [unfinished / "b", unfinished / "b" / "checkpoint"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("workspace.json", '{"format": 99}', "format 99"),
+        *(("workspace.json", text, "is damaged") for text in ("", "[]", '{"version": 2}', '{"format": "1"}')),
+        ("models", "my own", "not a workspace"),
+    ],
+)
+def test_a_folder_that_this_release_cannot_use_is_refused(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(KindofError, match=message):
         Workspace(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_links_and_paths_in_someone_elses_workspace_lead_nowhere(workspace, runs, tmp_path):
+    library, run, outside = workspace.library, runs["clogp"].artifact, tmp_path / "outside"
+    (workspace.path / run.label).rename(outside)
+    (outside / "draft").mkdir()
+    before = {path: path.is_file() and path.read_bytes() for path in outside.iterdir()}
+    for link in (run.label, f"unfinished/{SPEC.id}"):
+        (workspace.path / link).symlink_to(outside)
+    (workspace.path / "unfinished" / "checkpoints").mkdir()
+    (workspace.path / "unfinished" / "checkpoints" / "weights").symlink_to(outside / "record.json")
+    tables_file = workspace.path / runs["sdsn"].artifact.label / "tables.duckdb"
+    tables_file.symlink_to(tables_file.rename(tmp_path / "same.duckdb"))
+    library.catalog.put("corpora", "outside", "../../outside")
+
+    assert list(library.names("corpora")) == ["farm"]
+    assert "is missing" in library.damage(run.id)
+    assert "is a link" in library.damage(runs["sdsn"].id)
+    library.store.ensure(SPEC, lambda draft: {})
+    assert list(library.store.unfinished.folder.iterdir()) == []
+    removal.remove(library, None, {})
+    assert {path: path.is_file() and path.read_bytes() for path in outside.iterdir()} == before
+    (workspace.path / "lists").symlink_to(outside)
+    with pytest.raises(KindofError, match="lists is a link"):
+        Workspace(workspace.path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
+def test_a_write_that_finds_no_room_says_so_and_changes_nothing(workspace, samples, tmp_path):
+    import resource
+
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    workspace.export_matrix("farm", tmp_path / "m.npy", terms=slice(2))
+    writes = [
+        lambda: workspace.add_corpus("again", samples / "corpus.txt", subject="farming"),
+        lambda: workspace.export_matrix("farm", tmp_path / "m.npy", overwrite=True),
+        lambda: workspace.save_alpha("farm", "clogp", 0.2),
+    ]
+    before, limits = contents(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for write in writes:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            with pytest.raises(KindofError, match=r"disk (is full|has room)"):
+                write()
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents() == before
 
 
 def test_a_copied_workspace_gives_the_same_answers_and_holds_no_path(built, workspace, samples):
@@ -46,6 +121,12 @@ def test_a_stored_view_cannot_read_local_files(tmp_path):
         connection.execute(f"CREATE VIEW vocabulary AS FROM read_text('{tmp_path / 'private.txt'}')")
     with pytest.raises(KindofError, match="disabled"):
         tables.read(tmp_path, "FROM vocabulary")
+
+
+def test_a_stored_view_loads_no_extension(tmp_path):
+    with duckdb.connect(tmp_path / tables.FILE_NAME) as connection:
+        connection.execute("CREATE VIEW vocabulary AS SELECT current_setting('autoload_known_extensions') AS loads")
+    assert tables.read(tmp_path, "FROM vocabulary")["loads"].tolist() == [False]
 
 
 def test_a_name_is_never_replaced(workspace, samples, tmp_path):

@@ -1,0 +1,54 @@
+"""What makes a folder a workspace that this release can open."""
+
+import json
+import uuid
+from pathlib import Path
+from typing import Literal, get_args
+
+from kindof.engine.errors import KindofError
+from kindof.engine.store import disk
+
+FORMAT = 1
+Kind = Literal["corpora", "golds", "pairs", "lists", "models", "runs", "graders", "evaluations", "signals"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+MARKER, CATALOG, UNFINISHED = "workspace.json", "catalog.sqlite", "unfinished"
+
+
+def check(root: Path) -> None:
+    if root.is_file():
+        raise KindofError(f"{root} is a file. A workspace is a folder.")
+    for path in (root / name for name in (*KINDS, MARKER, CATALOG, UNFINISHED, "uploads")):
+        if path.is_symlink():  # writing and deleting would follow it
+            raise KindofError(f"{path} is a link, but a workspace holds all its parts. Put a copy in its place.")
+    taken = [name for name in (*KINDS, UNFINISHED) if (root / name).exists()]
+    if (root / MARKER).exists():
+        _check_format(root)
+    elif taken and not (root / CATALOG).exists():
+        raise KindofError(f"{root} is not a workspace, and kindof would write into its {taken[0]}. Name a new folder.")
+
+
+def create(root: Path) -> None:
+    if (root / MARKER).exists():
+        return
+    with disk.writing_to(root):
+        root.mkdir(parents=True, exist_ok=True)
+        temporary = root / f".{uuid.uuid4().hex}"
+        try:
+            temporary.write_text(json.dumps({"format": FORMAT}), "utf-8")
+            disk.sync(temporary)
+            temporary.replace(root / MARKER)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _check_format(root: Path) -> None:
+    try:
+        found = json.loads((root / MARKER).read_bytes())["format"]
+        newer = found > FORMAT
+    except (ValueError, LookupError, TypeError) as error:
+        raise KindofError(
+            f"{root / MARKER} is damaged, or belongs to another program. "
+            f'If this is a kindof workspace, make the file read {{"format": {FORMAT}}}. Otherwise name a new folder.'
+        ) from error
+    if newer:
+        raise KindofError(f"{root} has workspace format {found}; this kindof reads up to {FORMAT}. Upgrade kindof.")

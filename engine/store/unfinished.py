@@ -1,0 +1,84 @@
+"""Where work lies until it is published. Each piece has a folder, which belongs to whoever holds its lock."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from kindof.engine.store import disk
+from kindof.engine.store.layout import UNFINISHED
+
+DRAFT = "draft"
+_ONCE = "import-"  # begins a name that nothing will ask for again
+
+
+class Unfinished:
+    def __init__(self, root: Path) -> None:
+        self.folder = root / UNFINISHED
+
+    @contextmanager
+    def lock(self, name: str, timeout: float = -1) -> Iterator[None]:
+        path = self.folder / f"{name}.lock"
+        if path.is_symlink():
+            path.unlink()
+        with FileLock(path, timeout=timeout):
+            try:
+                yield
+            finally:
+                # filelock notices when it has locked a deleted file. On Windows it does the deleting itself.
+                with suppress(OSError):
+                    path.unlink()
+
+    @contextmanager
+    def scratch(self, name: str | None) -> Iterator[Path]:
+        """A folder with an empty draft in it. If it has a name, its other files outlive a failure."""
+        scratch = self.folder / (name or _ONCE + uuid.uuid4().hex)
+        self.sweep()
+        with disk.writing_to(self.folder), self.lock(scratch.name):
+            _keep_only_checkpoints(scratch)
+            try:
+                with disk.writing_to(self.folder):  # looks at the disk before the draft's room is given back
+                    (scratch / DRAFT).mkdir(parents=True)
+                    yield scratch
+            except BaseException:
+                _keep_only_checkpoints(scratch)
+                raise
+            _delete(scratch)
+
+    def discard(self, path: Path) -> None:
+        """It is moved away first, so that no reader meets half a folder. This needs no room on the disk."""
+        self.folder.mkdir(exist_ok=True)
+        with suppress(FileNotFoundError):  # another process was quicker
+            _delete(path.rename(self.folder / (_ONCE + uuid.uuid4().hex)))
+
+    def checkpoints(self) -> list[Path]:
+        return sorted(self.folder.glob("*/"))
+
+    def sweep(self, checkpoints: bool = False) -> None:
+        """Clear away what killed processes have left."""
+        for name in {path.name.removesuffix(".lock") for path in self.folder.glob("*")} - {"", ".", ".."}:
+            with suppress(OSError), self.lock(name, timeout=0):  # a timeout is an OSError
+                (_delete if checkpoints else _keep_only_checkpoints)(self.folder / name)
+
+
+def _keep_only_checkpoints(scratch: Path) -> None:
+    if scratch.name.startswith(_ONCE) or scratch.is_symlink():
+        _delete(scratch)
+        return
+    _delete(scratch / DRAFT)
+    for parent, folders, files in os.walk(scratch):
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in (*folders, *files))):
+            link.unlink()  # it came with someone else's workspace, and a checkpoint would be written through it
+    with suppress(OSError):  # unless it is empty
+        scratch.rmdir()
+
+
+def _delete(path: Path) -> None:
+    if path.is_symlink() or path.is_file():
+        path.unlink(missing_ok=True)
+    else:
+        shutil.rmtree(path, ignore_errors=True)
