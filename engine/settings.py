@@ -30,6 +30,10 @@ def setting(
     return dataclasses.field(default=default, metadata=metadata)
 
 
+def seed_setting() -> Any:
+    return setting(0, "random seed", high=2**32)  # gensim takes no more
+
+
 def names(settings_type: type) -> list[str]:
     return [field.name for field in dataclasses.fields(settings_type)]
 

@@ -187,12 +187,18 @@ class Scorer(ABC):
 
 
 @dataclass(frozen=True)
-class Method:
+class Described:
+    """What a method and a system for pair sets both say of themselves."""
+
     name: str
     title: str
     explanation: str
-    version: int  # raise it when the same inputs and settings would give another run
+    version: int  # raise it when the same inputs and settings would give another result
     settings: type
+
+
+@dataclass(frozen=True)
+class Method(Described):
     fit: Callable[[Fitting], Fitted]
     scorer: type[Scorer]
     alpha: Alpha | None = None

@@ -16,7 +16,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.filters import stop_words
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.models import pretrained
-from kindof.engine.models.pretrained import Transformer
+from kindof.engine.models.transformer import Transformer
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables

@@ -10,6 +10,7 @@ from kindof.engine.datasets.pair_sets import Pair, training_pairs
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.pair_systems import Learner, Lesson, System
 from kindof.engine.models import pretrained
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import setting
 from kindof.engine.store.artifacts import Artifact, Facts, Store
@@ -47,7 +48,7 @@ class EncoderLearner(Learner):
 
         pairs, gold = training_pairs(self.lesson.pair_set)
         encoder = self._pretrained()
-        encoder.fit(pairs, gold, self.settings, seed, on_step)
+        encoder.fit(pairs, gold, self.settings, seed, Checkpoint.beside(folder), on_step)
         encoder.save(folder)
         return {"training_pairs": len(pairs)}
 

@@ -17,12 +17,12 @@ from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Metho
 from kindof.engine.methods.learned_features import Signals, shortlist
 from kindof.engine.models import pretrained
 from kindof.engine.models.transfer import Transfer
+from kindof.engine.models.transformer import Transformer
 from kindof.engine.progress import Progress
-from kindof.engine.settings import setting
+from kindof.engine.settings import seed_setting, setting
 from kindof.engine.store import tables
 from kindof.engine.text.stand_ins import require_words
 
-_RANKERS = "rankers.safetensors"
 _FEWEST_TERMS = 10
 _NEIGHBOURS = 3
 
@@ -33,7 +33,7 @@ class Settings:
         "sentence-transformers/all-mpnet-base-v2", "a sentence encoder on the hub, or its folder", model=True
     )
     folds: int = setting(5, "folds of the validation split", low=2)
-    seed: int = setting(0, "random seed")
+    seed: int = seed_setting()
 
 
 def _transfer(terms: list[str], vectors: Floats, hypernyms: list[list[str]], kept: Ints) -> Transfer:
@@ -41,9 +41,6 @@ def _transfer(terms: list[str], vectors: Floats, hypernyms: list[list[str]], kep
 
 
 def fit(fitting: Fitting) -> Fitted:
-    from safetensors.torch import save_file
-    from torch.nn import ModuleList
-
     from kindof.engine.models import reranker
 
     corpus, settings = fitting.corpus, fitting.settings
@@ -59,7 +56,7 @@ def fit(fitting: Fitting) -> Fitted:
     hypernyms, folds = [list(answers[term]) for term in terms], np.array([labels.fold_of[term] for term in terms])
 
     model = pretrained.ensure(fitting.store, settings.encoder, fitting.report)
-    encoder, signals = pretrained.Transformer(model, "AutoModel"), []
+    encoder, signals = Transformer(model, "AutoModel"), []
     for start in range(0, len(terms), 25):
         fitting.report(Progress("Asking the other methods", start, len(terms)))
         batch = terms[start : start + 25]
@@ -75,7 +72,7 @@ def fit(fitting: Fitting) -> Fitted:
         lists = [shortlist(signals[row], transfer, place) for place, row in enumerate(kept)]
         right = [name in answers[terms[row]] for row, (names, _) in zip(kept, lists, strict=True) for name in names]
         rankers.append(reranker.train(np.vstack([features for _, features in lists]), np.array(right), settings.seed))
-    save_file(ModuleList(rankers).state_dict(), fitting.folder / _RANKERS)
+    reranker.save_rerankers(rankers, fitting.folder)
 
     fitting.tables.append("labels", {"term": terms, "vector": vectors, "hypernyms": hypernyms, "fold": folds})
     names = [name for run in fitting.inputs.values() for name in run.names()] + [h for row in hypernyms for h in row]
@@ -86,21 +83,17 @@ def fit(fitting: Fitting) -> Fitted:
 
 class Ranker(Scorer):
     def __init__(self, loading: Loading) -> None:
-        from safetensors.torch import load_file
-        from torch.nn import ModuleList
-
-        from kindof.engine.models.reranker import Reranker
+        from kindof.engine.models.reranker import load_rerankers
 
         super().__init__(loading)
         terms, self._vectors, hypernyms, self._folds = tables.read(loading.run.folder, "FROM labels").values()
         self._terms, self._hypernyms = terms.tolist(), [names.tolist() for names in hypernyms]
         self._fold_of = dict(zip(self._terms, self._folds.tolist(), strict=True))
-        folds, weights = range(loading.run.spec.settings["folds"] + 1), load_file(loading.run.folder / _RANKERS)
+        folds = range(loading.run.spec.settings["folds"] + 1)
         kept = (np.flatnonzero(self._folds != fold) for fold in folds)
         self._transfers = [_transfer(self._terms, self._vectors, self._hypernyms, rows) for rows in kept]
-        self._rankers = [Reranker(len(weights["0.mean"])).eval() for _ in folds]
-        ModuleList(self._rankers).load_state_dict(weights)
-        self._encoder = pretrained.Transformer(loading.model("encoder"), "AutoModel")
+        self._rankers = load_rerankers(loading.run.folder, len(folds))
+        self._encoder = Transformer(loading.model("encoder"), "AutoModel")
         self._rows = loading.candidates.rows
         for run in loading.inputs.values():
             run.load()

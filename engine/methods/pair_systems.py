@@ -8,7 +8,7 @@ from typing import Any
 
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import Pair, PairSet
-from kindof.engine.methods.base import Source
+from kindof.engine.methods.base import Described, Source
 from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts, Store
 from kindof.engine.text.corpus import Corpus
@@ -44,12 +44,7 @@ class Learner(ABC):
 
 
 @dataclass(frozen=True)
-class System:
-    name: str
-    title: str
-    explanation: str
-    version: int  # raise it when the same inputs and settings would give another grader
-    settings: type
+class System(Described):
     learner: type[Learner]
     # Given the settings. A system is given a corpus only if "corpus" is among them.
     learns_from: Callable[[Any], list[Source]]

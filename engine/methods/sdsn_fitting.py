@@ -1,7 +1,6 @@
 """Make an SDSN run: gather the pairs that it may learn from, then train a network for each fold."""
 
 import copy
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from kindof.engine.datasets.lexicon_pairs import lexicon_pairs
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Fitted, Fitting, Source
 from kindof.engine.models import sdsn_ranker
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.sdsn import SDSN, save_networks
 from kindof.engine.models.sdsn_features import FEATURES, SparseFeatures, ensure_spaces
 from kindof.engine.models.sdsn_ranker import Pairs
@@ -64,7 +64,7 @@ def fit_ranker(fitting: Fitting) -> Fitted:
 
     folds = range(settings.folds + 1) if labelled else range(0)  # fold 0 holds nothing out
     steps = (settings.steps or int(np.clip(len(from_lexicon) // 40, 200, 4000))) if from_lexicon else 0
-    total, counter = steps + len(folds) * settings.tuning_steps, itertools.count(1)
+    total = steps + len(folds) * settings.tuning_steps
     candidate_rows = np.array(list(rows.values()))
 
     spaces = ensure_spaces(fitting.store, corpus, fitting.report) if settings.sparse_features else {}
@@ -74,12 +74,15 @@ def fit_ranker(fitting: Fitting) -> Fitted:
         sparse_rows = sparse.rows([*corpus.words[: len(word_vectors)], *added])
         table = replace(table, features=lambda terms, others: sparse.of_pairs(sparse_rows[terms], sparse_rows[others]))
 
-    def train(network: SDSN, sources: list[tuple[Pairs, float]], steps: int, rate: float) -> SDSN:
-        def on_step() -> None:
-            fitting.report(Progress("Training SDSN", next(counter), total))
+    def train(network: SDSN, sources: list[tuple[Pairs, float]], earlier: int, steps: int, rate: float) -> SDSN:
+        """`earlier` counts the steps of the networks before it."""
+
+        def on_step(done: int) -> None:
+            fitting.report(Progress("Training SDSN", earlier + done, total))
 
         if sources := [(pairs, share) for pairs, share in sources if len(pairs)]:
-            sdsn_ranker.train(network, table, sources, steps, rate, settings.seed, on_step)
+            checkpoint = Checkpoint.beside(fitting.folder, earlier, trained.created)  # vectors built again differ
+            sdsn_ranker.train(network, table, sources, steps, rate, settings.seed, checkpoint, on_step)
         return network
 
     torch.manual_seed(settings.seed)
@@ -89,7 +92,7 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     if table.features:
         sample = np.random.default_rng(settings.seed).choice(table.candidates[:_COMMON], (2, _SAMPLE))
         network.standardise(torch.tensor(table.features(*sample)))
-    base = train(network, [(lexicon, 1)], steps, settings.sdsn_rate)
+    base = train(network, [(lexicon, 1)], 0, steps, settings.sdsn_rate)
     networks = [
         train(
             copy.deepcopy(base),
@@ -97,6 +100,7 @@ def fit_ranker(fitting: Fitting) -> Fitted:
                 (_pairs([pair for owner, pair in labelled if owner != fold], _FLATTENING), _LABELLED),
                 (lexicon, 1 - _LABELLED),
             ],
+            steps + fold * settings.tuning_steps,
             settings.tuning_steps,
             settings.sdsn_rate / 2,
         )

@@ -13,7 +13,7 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import KindofError
 from kindof.engine.models.cooccurrences import CountSettings, count_bands, count_seconds, ensure_counts
 from kindof.engine.progress import Report
-from kindof.engine.settings import narrowed, setting
+from kindof.engine.settings import narrowed, seed_setting, setting
 from kindof.engine.store import sparse, tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
@@ -28,7 +28,7 @@ class DiveSettings(CountSettings):
     dive_negatives: int = setting(30, "DIVE: negative samples", low=1)
     dive_filter: float = setting(30.0, "DIVE: a pair is kept if tokens · count(v, c) ≥ this · count(v) · count(c)")
     device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
-    seed: int = setting(0, "random seed")
+    seed: int = seed_setting()
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def ensure_dive(store: Store, corpus: Corpus, settings: DiveSettings, report: Re
         from kindof.engine.models.dive_training import train
 
         objective = Objective.of(counts, corpus, settings)
-        vectors, _ = train(objective, settings, report)
+        vectors, _ = train(objective, settings, draft.folder, report)
         with tables.writing(draft.folder) as writer:
             columns = {"word": corpus.words[: len(vectors)], "vector": vectors, "norm": vectors.sum(axis=1)}
             writer.append("vectors", columns)

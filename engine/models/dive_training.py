@@ -6,6 +6,7 @@ No value is read back from the device until the end.
 """
 
 import math
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from torch import Tensor
 
 from kindof.engine.arrays import Floats
 from kindof.engine.errors import KindofError
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.dive import DiveSettings, Objective
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.progress import Progress, Report
@@ -81,8 +83,11 @@ def _start(objective: Objective, height: int, dim: int, seed: int) -> Floats:
     return both
 
 
-def train(objective: Objective, settings: DiveSettings, report: Report) -> tuple[Floats, Floats]:
-    """The word vectors and the context vectors, one row a word id. A word without a pair has zeros."""
+def train(objective: Objective, settings: DiveSettings, folder: Path, report: Report) -> tuple[Floats, Floats]:
+    """The word vectors and the context vectors, one row a word id. A word without a pair has zeros.
+
+    `folder` is the draft's.
+    """
     device, steps = Hardware.choose(settings.device, "fp32").device, settings.dive_steps
     generator = torch.Generator(device).manual_seed(settings.seed)
     draws = math.ceil(settings.dive_epochs * len(objective.counts) / steps)
@@ -90,7 +95,8 @@ def train(objective: Objective, settings: DiveSettings, report: Report) -> tuple
     both = torch.from_numpy(_start(objective, gradient.height, settings.dive_dim, settings.seed)).to(device)
     both.grad = torch.zeros_like(both)
     optimiser = torch.optim.Adam([both], betas=(0.9, 0.99), fused=True)
-    for step in range(steps):
+    checkpoint = Checkpoint.beside(folder, device.type)  # each kind of device has a generator of its own
+    for step in checkpoint.steps(steps, {"both": both}, optimiser, generator):
         report(Progress("Training DIVE", step, steps))
         gradient.write(both[0], both[1], both.grad[0], both.grad[1])
         optimiser.param_groups[0]["lr"] = settings.dive_rate * (1 - step / steps)

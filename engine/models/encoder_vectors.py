@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.models.pretrained import Transformer
+from kindof.engine.models.checkpoints import Checkpoint
+from kindof.engine.models.transformer import Transformer
 from kindof.engine.models.word_vectors import load_vectors
 from kindof.engine.progress import Progress, Report, silent
 from kindof.engine.store import tables
@@ -35,7 +36,7 @@ def ensure_encoder_vectors(
 
     def make(draft: Draft) -> Facts:
         everything = [*texts, *more]
-        raw = _embed(Transformer(encoder, "AutoModel"), everything, layer, report)
+        raw = _embed(Transformer(encoder, "AutoModel"), everything, layer, report, Checkpoint.beside(draft.folder))
         fitted = raw[: len(texts)][raw[: len(texts)].any(axis=1)]
         mean = fitted.mean(axis=0)
         variances, axes = np.linalg.eigh((fitted - mean).T @ (fitted - mean))
@@ -72,15 +73,20 @@ class EncoderVectors:
         return Transformer(self._encoder, "AutoModel")
 
 
-def _embed(model: Transformer, texts: Sequence[str], layer: str, report: Report) -> Floats:
+def _embed(
+    model: Transformer, texts: Sequence[str], layer: str, report: Report, checkpoint: Checkpoint | None = None
+) -> Floats:
     embed = model.embed_tokens if layer == "input" else model.embed
-    raw = np.zeros((len(texts), embed(["a"]).shape[1]), np.float32)
+    saved = checkpoint.load() if checkpoint else {}
+    raw = saved["raw"] if saved else np.zeros((len(texts), embed(["a"]).shape[1]), np.float32)
     short = {place: model.shortened(text) for place, text in enumerate(texts) if text}
     order = sorted(short, key=lambda place: len(model.tokenizer.tokenize(short[place])))  # so that little is padded
-    for start in range(0, len(order), _BATCH):
+    for start in range(int(saved.get("done", 0)), len(order), _BATCH):
         report(Progress("Encoding words", start, len(order)))
         batch = order[start : start + _BATCH]
         raw[batch] = embed([short[place] for place in batch])
+        if checkpoint and checkpoint.due:
+            checkpoint.save({"raw": raw, "done": np.array(start + _BATCH)})
     return raw
 
 

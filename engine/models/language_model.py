@@ -11,12 +11,14 @@ import torch
 from safetensors.torch import load_file, save_file
 
 from kindof.engine.errors import KindofError
+from kindof.engine.models.checkpoints import Checkpoint, as_arrays
 from kindof.engine.models.context_networks import NETWORKS
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
 from kindof.engine.models.lm_text import ModelText
 from kindof.engine.models.lm_training import Recipe, Trainer
 from kindof.engine.models.measuring import ContextReader
+from kindof.engine.models.stored_weights import reading
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
@@ -27,7 +29,6 @@ _WEIGHTS = "weights.safetensors"
 _SPELLED, _WORD_IDS = "spelled.npy", "word_ids.npy"
 _AS_SET = ("window", "negatives", "seed", "smoothing", "annealing", "carry_state")
 _PHASE = "Training the language model"
-CHECKPOINT_SECONDS = 20
 _REPORTS = 100
 _REPORTS_PER_HELD_OUT_LOSS = 20
 
@@ -65,9 +66,9 @@ def ensure(
         if recipe.window * 4 > corpus.size:
             raise KindofError(f"A window of {recipe.window} tokens is too long for this corpus. Lower window.")
         # The name holds the recipe, because a job may resume on other hardware, which chooses another.
-        checkpoint = draft.scratch / f"{Spec('models', 'checkpoint', 1, settings=asdict(recipe)).id}.safetensors"
+        checkpoint = Checkpoint.beside(draft.folder, asdict(recipe))
         if lead:
-            lead(recipe, checkpoint, settings)
+            lead(recipe, checkpoint.path, settings)
         trainer = Trainer(text.tokens, text.counts, recipe, hardware)
         outcome = _train(trainer, checkpoint, report)
         save_file(trainer.model.state_dict(), draft.folder / _WEIGHTS)
@@ -81,33 +82,31 @@ def ensure(
 
 
 def context_reader(trained: Artifact, corpus: Corpus) -> ContextReader:
-    weights = load_file(trained.folder / _WEIGHTS)
-    model = NETWORKS[trained.spec.maker](weights["biases"], weights["embeddings"].shape[1])
-    model.load_state_dict(weights)
+    folder, spelled = trained.folder, None
+    with reading(folder):
+        weights = load_file(folder / _WEIGHTS)
+        model = NETWORKS[trained.spec.maker](weights["biases"], weights["embeddings"].shape[1])
+        model.load_state_dict(weights)
+        if trained.spec.settings["keep_case"]:
+            spelled = np.load(folder / _SPELLED, mmap_mode="c"), np.load(folder / _WORD_IDS)
     device = "cpu" if trained.facts["device"] == "cpu" else "auto"
     hardware = Hardware.choose(device, "fp32" if trained.facts["precision"] == "fp32" else "auto")
-    if not trained.spec.settings["keep_case"]:
-        return ContextReader(model, corpus.tokens, hardware)
-    spelled = np.load(trained.folder / _SPELLED, mmap_mode="c"), np.load(trained.folder / _WORD_IDS)
     return ContextReader(model, corpus.tokens, hardware, spelled)
 
 
-def _train(trainer: Trainer, checkpoint: Path, report: Report) -> Facts:
-    if checkpoint.exists():
-        trainer.restore(load_file(checkpoint))
+def _train(trainer: Trainer, checkpoint: Checkpoint, report: Report) -> Facts:
+    trainer.restore(checkpoint.load())
     first_step, total = trainer.steps_done, trainer.total_steps
     stride = math.ceil(total / _REPORTS)
-    started = saved = time.monotonic()
+    started = time.monotonic()
     report(Progress(_PHASE, first_step, total))
     while trainer.steps_done < total:
         loss = float(torch.stack([trainer.step() for _ in range(min(stride, total - trainer.steps_done))]).mean())
         if not math.isfinite(loss):
             raise KindofError("Training diverged. Lower learning_rate.")
         due = trainer.steps_done % (stride * _REPORTS_PER_HELD_OUT_LOSS) == 0 and trainer.steps_done < total
-        if time.monotonic() - saved >= CHECKPOINT_SECONDS:
-            save_file(trainer.state(), checkpoint.with_suffix(".draft"))
-            checkpoint.with_suffix(".draft").replace(checkpoint)
-            saved = time.monotonic()
+        if checkpoint.due:
+            checkpoint.save(as_arrays(trainer.state()))
         report(Progress(_PHASE, trainer.steps_done, total, loss, trainer.held_out_loss() if due else None))
     seconds, held_out_loss = time.monotonic() - started, trainer.held_out_loss()
     report(Progress(_PHASE, total, total, held_out_loss=held_out_loss))

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from torch import distributed
 
 from kindof.engine.models import language_model
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.lm_settings import LanguageModelSettings
 from kindof.engine.models.lm_text import ModelText
@@ -40,8 +40,7 @@ def train_together(store: Store, corpus: Corpus, wanted: Wanted, report: Report)
 def _follow(corpus: Corpus, recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
     text = ModelText.of(corpus, settings.keep_case)
     trainer = Trainer(text.tokens, text.counts, recipe, Hardware.choose(settings.device, settings.precision))
-    if checkpoint.exists():
-        trainer.restore(load_file(checkpoint))
+    trainer.restore(Checkpoint(checkpoint).load())
     while trainer.steps_done < trainer.total_steps:
         trainer.step()
 

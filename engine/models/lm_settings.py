@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from kindof.engine.settings import setting
+from kindof.engine.settings import seed_setting, setting
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class LanguageModelSettings:
     min_count: int = setting(3, "rarer words are unknown to the model", low=1)
     device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
     precision: str = setting("auto", "auto takes bf16 where the hardware has it", choices=("auto", "bf16", "fp32"))
-    seed: int = setting(0, "random seed")
+    seed: int = seed_setting()
 
 
 def automatic_epochs(tokens: int, network: str) -> int:

@@ -8,6 +8,7 @@ Under torchrun every process draws the same batch, takes its share of the window
 """
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from torch import Tensor, distributed, nn
 from torch.nn import functional
 from torch.optim.adam import adam
 
-from kindof.engine.arrays import Ints
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import KindofError
 from kindof.engine.models.context_networks import NETWORKS, ContextNetwork
 from kindof.engine.models.hardware import Hardware, reuse_freed_memory
@@ -156,10 +157,12 @@ class Trainer:
         return {**self._weights, **squares, "steps_done": torch.tensor(self.steps_done)}
 
     @torch.no_grad()
-    def restore(self, saved: dict[str, Tensor]) -> None:
-        for name, tensor in self.state().items():
-            tensor.copy_(saved[name])
-        self.steps_done = int(saved["steps_done"])
+    def restore(self, saved: Mapping[str, Floats]) -> None:
+        """An empty state leaves it at the start."""
+        if saved:
+            for name, tensor in self.state().items():
+                tensor.copy_(torch.from_numpy(saved[name]))
+            self.steps_done = int(saved["steps_done"])
 
     @torch.no_grad()
     def _update(self, weights: dict[str, Tensor], gradients: dict[str, Tensor], touched: Tensor) -> None:

@@ -16,9 +16,11 @@ from torch import Tensor, nn
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import SCALE, Pair
 from kindof.engine.errors import KindofError
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.pretrained import Transformer
-from kindof.engine.models.sdsn_training import one_cycle
+from kindof.engine.models.schedules import one_cycle
+from kindof.engine.models.stored_weights import reading
+from kindof.engine.models.transformer import Transformer
 from kindof.engine.store.artifacts import Artifact
 
 _FILE = "weights.safetensors"
@@ -34,7 +36,7 @@ class PairEncoder(nn.Module):
         self.encoder = self._source.model
         depth = self.encoder.config.num_hidden_layers
         stacks = [part for part in self.encoder.modules() if isinstance(part, nn.ModuleList) and len(part) == depth]
-        if not stacks or self.encoder.config.is_encoder_decoder:
+        if not stacks:
             raise KindofError("This model is no plain stack of encoder layers. Choose one like BERT or DeBERTa.")
         stacks[0][-layers:].requires_grad_(True)
         for part in stacks[0][:-layers].modules():
@@ -56,25 +58,32 @@ class PairEncoder(nn.Module):
         return logits
 
     def fit(
-        self, pairs: Sequence[Pair], gold: Floats, settings: Any, seed: int, on_step: Callable[[int, int, float], None]
+        self,
+        pairs: Sequence[Pair],
+        gold: Floats,
+        settings: Any,
+        seed: int,
+        checkpoint: Checkpoint,
+        on_step: Callable[[int, int, float], None],
     ) -> None:
         """Cross-entropy against the grade as a probability, which serves graded and yes/no pairs alike."""
         texts, random = self.texts(pairs), np.random.default_rng(seed)
         targets = torch.tensor(gold / SCALE, dtype=torch.float32, device=self._hardware.device)
         tuned = [weight for weight in self.encoder.parameters() if weight.requires_grad]
-        groups: list[dict[str, Any]] = [{"params": tuned}, {"params": self.head.parameters(), "lr": _HEAD_RATE}]
+        groups: list[dict[str, Any]] = [{"params": tuned}, {"params": self.head.parameters()}]
         optimizer = torch.optim.AdamW(groups, settings.rate, fused=True)
         steps = math.ceil(len(texts) / settings.batch)
         batches = [b for _ in range(settings.epochs) for b in np.array_split(random.permutation(len(texts)), steps)]
-        schedule = one_cycle(optimizer, len(batches))
-        for step, batch in enumerate(batches, 1):
+        for step in checkpoint.steps(len(batches), self._trained(), optimizer):
+            batch, share = batches[step], one_cycle(step, len(batches))
+            for group, peak in zip(optimizer.param_groups, (settings.rate, _HEAD_RATE), strict=True):
+                group["lr"] = peak * share
             loss = nn.functional.binary_cross_entropy_with_logits(self([texts[n] for n in batch]), targets[batch])
             optimizer.zero_grad()
             loss.backward()
             nn.utils.clip_grad_norm_(tuned, 1)
             optimizer.step()
-            schedule.step()
-            on_step(step, len(batches), loss.item())
+            on_step(step + 1, len(batches), loss.item())
 
     @torch.no_grad()
     def grade(self, pairs: Sequence[Pair]) -> Floats:
@@ -85,8 +94,12 @@ class PairEncoder(nn.Module):
         return grades
 
     def save(self, folder: Path) -> None:
-        trained = {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
-        save_file({name: weight.detach().cpu().half() for name, weight in trained.items()}, folder / _FILE)
+        save_file({name: weight.detach().cpu().half() for name, weight in self._trained().items()}, folder / _FILE)
 
     def load(self, folder: Path) -> None:
-        self.load_state_dict(load_file(folder / _FILE), strict=False)
+        with reading(folder):
+            stored = load_file(folder / _FILE)
+            self.load_state_dict({name: stored[name] for name in self._trained()}, strict=False)
+
+    def _trained(self) -> dict[str, Tensor]:
+        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}

@@ -3,11 +3,16 @@
 It is trained by cross-entropy on out-of-fold features, which makes that probability calibrated.
 """
 
+from pathlib import Path
+
 import torch
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from kindof.engine.arrays import Bools, Floats
+from kindof.engine.models.stored_weights import reading
 
+_FILE = "rankers.safetensors"
 _HIDDEN = 64
 _STEPS = 1200
 _BATCH = 512
@@ -46,3 +51,15 @@ def train(features: Floats, right: Bools, seed: int) -> Reranker:
         nn.functional.binary_cross_entropy_with_logits(network(inputs[rows]), targets[rows]).backward()
         optimizer.step()
     return network.eval()
+
+
+def save_rerankers(rerankers: list[Reranker], folder: Path) -> None:
+    save_file(nn.ModuleList(rerankers).state_dict(), folder / _FILE)
+
+
+def load_rerankers(folder: Path, count: int) -> list[Reranker]:
+    with reading(folder):
+        weights = load_file(folder / _FILE)
+        rerankers = [Reranker(len(weights["0.mean"])).eval() for _ in range(count)]
+        nn.ModuleList(rerankers).load_state_dict(weights)
+    return rerankers

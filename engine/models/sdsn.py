@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import SCALE
 from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.stored_weights import reading
 
 _FILE = "networks.safetensors"
 _BLOCK = 1024  # candidates at a time, which keeps the activations in the processor's cache
@@ -88,13 +89,18 @@ def save_networks(networks: list[SDSN], folder: Path) -> None:
 
 
 def load_networks(folder: Path) -> list[SDSN]:
-    weights = load_file(folder / _FILE)
-    mapping_dim, dim = weights["0.term_mapping.weight"].shape
-    count = sum(name.endswith(".slope") for name in weights)
-    gating, features = "0.term_gate.bias" in weights, len(weights.get("0.feature_mean", ()))
-    networks = [SDSN(dim, mapping_dim, len(weights["0.hidden.bias"]), 0, gating, features).eval() for _ in range(count)]
+    with reading(folder):
+        weights = load_file(folder / _FILE)
+        mapping_dim, dim = weights["0.term_mapping.weight"].shape
+        sizes, count = (
+            (dim, mapping_dim, len(weights["0.hidden.bias"])),
+            sum(name.endswith(".slope") for name in weights),
+        )
+        gating, features = "0.term_gate.bias" in weights, len(weights.get("0.feature_mean", ()))
+        networks = [SDSN(*sizes, 0, gating, features).eval() for _ in range(count)]
+        nn.ModuleList(networks).load_state_dict(weights)
     hardware = Hardware.choose()
-    nn.ModuleList(networks).to(hardware.device).load_state_dict(weights)
+    nn.ModuleList(networks).to(hardware.device)
     # bf16 halves the time of a query. The output layer stays in fp32, since coarse grades would tie.
     for layer in (layer for network in networks for layer in network.children() if layer is not network.output):
         layer.to(hardware.dtype)

@@ -12,6 +12,7 @@ import torch
 from torch.nn import functional
 
 from kindof.engine.arrays import Bools, Floats, Ints
+from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.sdsn import SDSN
 
@@ -47,7 +48,8 @@ def train(
     steps: int,
     rate: float,
     seed: int,
-    on_step: Callable[[], None],
+    checkpoint: Checkpoint,
+    on_step: Callable[[int], None],
 ) -> None:
     """`sources` are sets of true pairs, each with its share of every batch."""
     hardware = Hardware.choose()
@@ -59,7 +61,7 @@ def train(
     terms, others, truth = (torch.from_numpy(column).to(hardware.device) for column in columns)
     model.to(hardware.device).train()
     optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
-    for step in range(steps):
+    for step in checkpoint.steps(steps, model.state_dict(), optimizer, keep_last=True):
         optimizer.param_groups[0]["lr"] = rate * min(20 * (step + 1) / steps, 1 - step / steps)
         features = None
         if table.features:
@@ -71,7 +73,7 @@ def train(
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
-        on_step()
+        on_step(step + 1)
     model.cpu().eval()
 
 

@@ -13,6 +13,7 @@ from torch import Tensor
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.pair_sets import SCALE
 from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.schedules import one_cycle
 from kindof.engine.models.sdsn import SDSN
 
 _SLACK = 4  # a lexicon's yes costs nothing from grade 6 up, and its no up to grade 4
@@ -82,7 +83,7 @@ def pretrain(
     """AdamW on large batches: a lexicon has a hundred times the pairs of a graded set."""
     passes = _Passes(network, examples, gold, _LEXICON_BATCH)
     optimizer = torch.optim.AdamW(network.parameters(), _LEXICON_RATE, fused=True)
-    schedule = one_cycle(optimizer, epochs * passes.steps)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: one_cycle(step, epochs * passes.steps))
     for epoch in range(epochs):
         on_epoch(epoch + 1, passes.run(optimizer, hinge, schedule))
 
@@ -101,8 +102,3 @@ def train(network: SDSN, examples: Examples, gold: Floats, settings: Any, judge:
     network.load_state_dict(weights)
     network.cpu()
     return best_epoch
-
-
-def one_cycle(optimizer: torch.optim.Optimizer, steps: int) -> torch.optim.lr_scheduler.LambdaLR:
-    """The rate rises over the first tenth of the steps, and then falls to nothing."""
-    return torch.optim.lr_scheduler.LambdaLR(optimizer, lambda n: min(10 * (n + 1) / steps, (1 - n / steps) / 0.9, 1))

@@ -110,17 +110,16 @@ def test_test_answers_change_no_ranking_and_a_validation_terms_own_answers_do_no
 ):
     workspace = Workspace(shutil.copytree(everything.path, tmp_path / "copy"), progress=False)
 
-    def rebuilt(name, validation, test):
+    def rebuilt(name, validation, test, *blends):
         (tmp_path / "validation.tsv").write_text(validation)
         (tmp_path / "test.tsv").write_text(test)
         files = {"validation": tmp_path / "validation.tsv", "test": tmp_path / "test.tsv"}
         workspace.add_gold(name, **files, candidates=samples / "candidates.txt")
-        return build_here(workspace, ["blend", "blend-corpus", "blend-wordnet", "learned"], name)
+        return build_here(workspace, [*blends, "learned"], name)
 
     validation, test = ((samples / f"{split}.tsv").read_text() for split in ("validation", "test"))
-    other_test = rebuilt(
-        "other test", validation, "".join(f"{line.split(chr(9))[0]}\tbarn\n" for line in test.splitlines())
-    )
+    all_barns = "".join(f"{line.split(chr(9))[0]}\tbarn\n" for line in test.splitlines())
+    other_test = rebuilt("other test", validation, all_barns, "blend", "blend-corpus", "blend-wordnet")
     for name, run in all_runs.items():
         assert listed(other_test[name], "red apple") == listed(run, "red apple")
     assert other_test["learned"].id != all_runs["learned"].id

@@ -82,6 +82,13 @@ def test_the_first_answer_can_be_asked_about(run):
         assert inspection.evidence(ranking, found).summary
 
 
+def test_only_the_quotes_of_evidence_hold_corpus_text(run):
+    ranking = Ranking(run, "yellow bus", Filters())
+    if found := inspection.evidence(ranking, inspection.standing(ranking, ranking.top(0, 1)[0].spelling, np.zeros(1))):
+        told = " ".join([found.summary, *found.quotes]).lower()
+        assert not any(text in told for text in ("says report", "such as trucks", "bus is a vehicle", "corpus.txt"))
+
+
 def test_a_phrase_is_answered(run):
     assert Ranking(run, "Yellow  bus", Filters()).top(0, 3)
 

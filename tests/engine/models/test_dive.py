@@ -55,7 +55,7 @@ def test_steps_average_to_the_gradient_of_the_objective_with_its_inclusion_shift
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
-def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_kinds(device):
+def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_kinds(device, tmp_path):
     if device == "cuda" and not torch.cuda.is_available():
         pytest.skip("needs a CUDA GPU")
     # Word 0 occurs wherever the others do. The best v · c is max(0, log n / (weight · P(c))), and that has rank 2.
@@ -64,14 +64,14 @@ def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_ki
     seen = np.where(best > 0, 5 * np.exp(best), 1).astype(np.float32)
     objective = Objective(*seen.nonzero(), seen.ravel(), np.full(8, 40.0), np.ones(8))
     settings = DiveSettings(dive_dim=4, dive_epochs=5000, device=device)
-    words, contexts = train(objective, settings, silent)
+    words, contexts = train(objective, settings, tmp_path / "draft", silent)
     assert min(words.min(), contexts.min()) == 0
     assert words @ contexts.T == pytest.approx(best, abs=0.1)
     assert words[0].sum() > words[1:].sum(axis=1).max()
-    assert device == "cuda" or np.array_equal(words, train(objective, settings, silent)[0])
+    assert device == "cuda" or np.array_equal(words, train(objective, settings, tmp_path / "draft", silent)[0])
 
 
-def test_an_objective_whose_optimum_is_all_zeros_is_refused(counts, corpus):
+def test_an_objective_whose_optimum_is_all_zeros_is_refused(counts, corpus, tmp_path):
     settings = DiveSettings(dive_negatives=10_000)
     with pytest.raises(KindofError, match="dive_negatives"):
-        train(Objective.of(counts, corpus, settings), settings, silent)
+        train(Objective.of(counts, corpus, settings), settings, tmp_path / "draft", silent)

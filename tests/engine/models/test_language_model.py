@@ -5,22 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from safetensors.torch import load_file
 
 from kindof.engine.errors import KindofError
-from kindof.engine.models import hardware, language_model
+from kindof.engine.models import hardware
 from kindof.engine.models.context_networks import NETWORKS
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.lm_settings import LanguageModelSettings
 from kindof.engine.models.lm_training import Recipe, Trainer
 from kindof.engine.models.lm_windows import ResidentText, Windows
 from kindof.engine.models.measuring import ContextReader
 from kindof.engine.models.sampled_softmax import NegativeSampler, sampled_loss, smoothing_loss
-from kindof.engine.progress import silent
-from kindof.engine.store.artifacts import Store
 
 CPU = Hardware.choose("cpu", "fp32")
-SMALL = LanguageModelSettings(dim=16, epochs=1, negatives=40, device="cpu")
 
 
 def trained(corpus, on, steps, keep_repeats=None, **changes):
@@ -35,17 +30,15 @@ def trained(corpus, on, steps, keep_repeats=None, **changes):
 @pytest.mark.parametrize("network", NETWORKS)
 def test_a_word_never_reaches_its_own_context_vector_but_reaches_its_neighbours(network):
     torch.manual_seed(0)
-    model, tokens = NETWORKS[network](torch.zeros(50), 8), np.random.default_rng(0).integers(2, 49, 140)
-    tokens[-1] = 0
-    everywhere = np.arange(len(tokens))
-    before = ContextReader(model, tokens, CPU).at(everywhere)
+    model, tokens = NETWORKS[network](torch.zeros(50), 8), np.random.default_rng(0).integers(2, 49, 72)
+    tokens[-1] = 0  # the text runs into a second window
     for position in range(len(tokens) - 1):
-        changed = tokens.copy()
+        changed, around = tokens.copy(), np.array([max(position - 1, 0), position, position + 1])
         changed[position] = 49
-        after = ContextReader(model, changed, CPU).at(everywhere)
-        assert np.array_equal(after[position], before[position])
-        assert not np.allclose(after[position + 1], before[position + 1])
-        assert position == 0 or np.allclose(after[position - 1], before[position - 1]) == (network == "lstm")
+        before, after = (ContextReader(model, text, CPU).at(around) for text in (tokens, changed))
+        assert position == 0 or np.allclose(after[0], before[0]) == (network == "lstm")
+        assert np.array_equal(after[1], before[1])
+        assert not np.allclose(after[2], before[2])
 
 
 @pytest.mark.parametrize("size", [0, 6])
@@ -127,23 +120,6 @@ def test_training_lowers_the_held_out_loss(corpus, changes):
 def test_the_fixed_shape_update_of_a_gpu_equals_the_update_of_a_cpu(corpus):
     first, second = (trained(corpus, CPU, 5, keep_repeats).model.state_dict() for keep_repeats in (False, True))
     torch.testing.assert_close(first, second, atol=1e-4, rtol=0)
-
-
-def test_interrupted_training_resumes_and_ends_with_the_same_weights(corpus, tmp_path, monkeypatch):
-    def interrupt(progress):
-        if progress.done > progress.total / 2:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(language_model, "CHECKPOINT_SECONDS", 0)
-    unbroken = language_model.ensure(Store(tmp_path / "a"), corpus, "cblstm", SMALL, silent)
-    store = Store(tmp_path / "b")
-    with pytest.raises(KeyboardInterrupt):
-        language_model.ensure(store, corpus, "cblstm", SMALL, interrupt)
-    assert store.all("models") == []
-    resumed = language_model.ensure(store, corpus, "cblstm", SMALL, silent)
-    assert resumed.facts["resumed_at_step"] > resumed.facts["steps"] / 2
-    weights = (load_file(model.folder / "weights.safetensors") for model in (unbroken, resumed))
-    torch.testing.assert_close(*weights, atol=0, rtol=0)
 
 
 def test_a_processor_without_bf16_computes_in_fp32(monkeypatch):

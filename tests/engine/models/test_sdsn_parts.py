@@ -5,7 +5,7 @@ import pytest
 import torch
 from scipy import sparse
 
-from kindof.engine.models import pretrained, sdsn_training
+from kindof.engine.models import pretrained, sdsn_training, transformer
 from kindof.engine.models.encoder_vectors import EncoderVectors, ensure_encoder_vectors
 from kindof.engine.models.sdsn import SDSN
 from kindof.engine.models.sdsn_features import Space
@@ -106,7 +106,7 @@ def test_deberta_gives_the_same_states_from_its_near_positions_alone():
     positions = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
     model = DebertaV2Model(DebertaV2Config(vocab_size=9, initializer_range=1.0, **sizes, **positions)).eval()
     ids = torch.arange(1, 8)[None]
-    with pretrained._near_positions(model, 7):
+    with transformer._near_positions(model, 7):
         assert len(model.encoder.rel_embeddings.weight) == 14
         near = model(ids).last_hidden_state
     assert len(model.encoder.rel_embeddings.weight) == 32
