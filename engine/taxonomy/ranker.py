@@ -61,7 +61,7 @@ def all_features(features: ListFeatures, judged: Judgements) -> dict[str, Floats
 def logits(columns: dict[str, Floats], weights: dict[str, float]) -> Floats:
     size = len(columns["placed children"])
     total = np.zeros((size, size), np.float32)
-    for name in columns.keys() & weights.keys():
+    for name in filter(columns.__contains__, weights):  # a set's order, and so the rounding, would vary
         total += np.float32(weights[name]) * columns[name]
     np.fill_diagonal(total, -np.inf)
     return np.column_stack([total, np.full(size, weights[NONE], np.float32)])

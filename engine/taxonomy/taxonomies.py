@@ -1,14 +1,19 @@
 """Opens a list's hierarchy on a corpus, keeping what does not change from one verdict to the next."""
 
+import difflib
+import threading
 from dataclasses import dataclass
 from functools import lru_cache
 
+from kindof.engine.errors import KindofError
 from kindof.engine.library import Library
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.taxonomy import signals, verdicts
 from kindof.engine.taxonomy.features import ListFeatures
 from kindof.engine.taxonomy.hierarchy import Hierarchy, terms_of
 from kindof.engine.text.tokens import normalise
+
+_COMPUTING = threading.Lock()  # visitors who open a list together share its features, which are large
 
 
 @dataclass(frozen=True)
@@ -33,11 +38,9 @@ class Taxonomy:
         stored = signals.stored(library, signals.sources(library, self.corpus_id))
         have = signals.covered(stored)
         terms = tuple(term for term in self._terms(decisions) if term in have)
-        features = (
-            _features(library, self.corpus_id, terms, tuple((one.id, one.created) for one in stored))
-            if len(terms) > 1
-            else None
-        )
+        batches = tuple((one.id, one.created) for one in stored)
+        with _COMPUTING:
+            features = _features(library, self.corpus_id, terms, batches) if len(terms) > 1 else None
         return Hierarchy(library.term_list(self.list_id), library.corpus(self.corpus_id), decisions, features, anywhere)
 
     def decisions(self) -> verdicts.Decisions:
@@ -50,12 +53,23 @@ class Taxonomy:
         return [known.get(name) or known.get(corpus.lemma(name), name) for name in map(normalise, typed)]
 
     def give(self, batch: verdicts.Batch, seen: int | None = None, own: frozenset[int] = frozenset()) -> int:
-        names = self.known_as(self.decisions(), *(name for one in batch for name in (one.term, one.other)))
+        decisions = self.decisions()
+        names = self.known_as(decisions, *(name for one in batch for name in (one.term, one.other)))
         keyed = [
             verdicts.Verdict(one.action, term, other, " ".join(one.other.split()) * (one.other != other))
             for one, term, other in zip(batch, names[::2], names[1::2], strict=True)
         ]
+        self._check_synonyms(keyed, decisions)
         return verdicts.give(self.library.catalog, self.list_id, keyed, seen, own)
+
+    def _check_synonyms(self, batch: verdicts.Batch, decisions: verdicts.Decisions) -> None:
+        """A mistyped name would take the term's place."""
+        terms = self._terms(decisions)
+        for one in batch:
+            if one.action == "same" and one.other and one.other not in terms:
+                close = difflib.get_close_matches(one.other, [term for term in terms if term != one.term], 1)
+                advice = f"Did you mean “{close[0]}”?" if close else "Choose one that is."
+                raise KindofError(f"“{one.other}” is not on the list, so nothing can be the same as it. {advice}")
 
     def _terms(self, decisions: verdicts.Decisions) -> list[str]:
         return terms_of(self.library.term_list(self.list_id), decisions)

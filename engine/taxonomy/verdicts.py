@@ -1,6 +1,6 @@
 """An analyst's verdicts on one term list. They are only ever appended, so undoing loses nothing either."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Literal, get_args
 
@@ -110,7 +110,8 @@ def give(catalog: Catalog, list_id: str, batch: Batch, seen: int | None = None, 
 
     def check(journal: Sequence[dict[str, object]]) -> None:
         decisions = Decisions.of(journal)
-        _check_seen(decisions, (verdict.term for verdict in batch), seen, own)
+        if seen is not None:
+            _check_seen(decisions, batch, seen, own)
         for verdict in batch:
             _check_form(verdict)
             if verdict.term in ancestors({term: [other] for term, other in decisions.same.items()}, verdict.other):
@@ -141,12 +142,19 @@ def undo(catalog: Catalog, list_id: str, seen: int | None = None, own: Container
     return catalog.append(list_id, {"undo": last}, check)
 
 
-def _check_seen(decisions: Decisions, terms: Iterable[str], seen: int | None, own: Container[int]) -> None:
-    for term in terms if seen is not None else ():
-        if any(revision > (seen or 0) and revision not in own for revision in decisions.changed.get(term, ())):
-            raise KindofError(
-                f"Someone else has just decided on “{term}”, so yours was not saved. Look at theirs first."
-            )
+def _check_seen(decisions: Decisions, batch: Batch, seen: int, own: Container[int]) -> None:
+    """Synonyms share their links, so a verdict on one is a verdict on all, and "same as" is one on both terms."""
+    unseen = {
+        decisions.preferred(term): term
+        for term, revisions in decisions.changed.items()
+        if any(revision > seen and revision not in own for revision in revisions)
+    }
+    for verdict in batch:
+        for name in (verdict.term, verdict.other) if verdict.action == "same" else (verdict.term,):
+            if term := unseen.get(decisions.preferred(name)):
+                raise KindofError(
+                    f"Someone else has just decided on “{term}”, so yours was not saved. Look at theirs first."
+                )
 
 
 def _check_form(verdict: Verdict) -> None:

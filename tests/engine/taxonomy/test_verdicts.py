@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
@@ -74,6 +75,35 @@ def test_nobody_overwrites_or_undoes_a_verdict_that_they_have_not_seen(catalog):
     give(catalog, "accept dog pet", seen=0, own={mine})
     give(catalog, "top cat", seen=theirs)
     assert verdicts.read(catalog, "list").top == {"cat"}
+
+
+@pytest.mark.parametrize(
+    ("theirs", "mine"),
+    [
+        ("accept car vehicle", "reject auto vehicle"),
+        ("reject auto vehicle", "accept car vehicle"),
+        ("accept taxi cab", "same cab taxi"),
+    ],
+)
+def test_nobody_overwrites_an_unseen_verdict_by_way_of_a_synonym(catalog, theirs, mine):
+    seen = give(catalog, "same auto car")
+    latest = give(catalog, theirs, seen=seen)
+    with pytest.raises(KindofError, match="Someone else"):
+        give(catalog, mine, seen=seen)
+    assert give(catalog, mine, seen=latest) == 3
+
+
+def test_of_visitors_who_decide_or_undo_at_the_same_moment_exactly_one_is_heard(catalog):
+    def heard(act):
+        with ThreadPoolExecutor(4) as pool:
+            errors = [one.exception() for one in [pool.submit(act, number) for number in range(4)]]
+        assert all(isinstance(error, KindofError | None) for error in errors)
+        return errors.count(None)
+
+    give(catalog, "top pet")
+    assert heard(lambda number: give(catalog, f"accept cat parent{number}", seen=1)) == 1
+    assert heard(lambda _: verdicts.undo(catalog, "list", seen=2)) == 1
+    assert list(verdicts.read(catalog, "list").batches) == [1]
 
 
 @pytest.mark.parametrize("seed", range(3))
