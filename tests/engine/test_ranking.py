@@ -14,6 +14,8 @@ from kindof.engine.methods.base import Scores
 from kindof.engine.ranking import Ranking
 
 WORDS = ["tool", "animal", "cat", "barn", "fruit", "zebra", "plum", "report", "wild beast", "unicorn"]
+WORD = st.sampled_from(WORDS)
+SCORED = st.dictionaries(WORD, st.sampled_from([0, 1, math.nan]) | st.floats(-30, 30, width=32), min_size=1)
 
 
 def ranking_of(corpus, scores, filters=Filters(), term="horse", method="lm-measure"):  # noqa: B008
@@ -27,7 +29,7 @@ def listed(*args, **kwargs):
     return [row.spelling for row in ranking_of(*args, **kwargs).top(0, 100)]
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
 @given(st.lists(st.sampled_from([0, 0.5, 1, 2, math.nan]), min_size=10, max_size=10), st.integers(1, 12))
 def test_the_sweep_over_alpha_equals_sorting_afresh_with_ties_by_string(corpus, raw, k):
     ranking, alphas = ranking_of(corpus, dict(zip(WORDS, raw, strict=True))), np.linspace(-0.2, 1, 13)
@@ -41,6 +43,30 @@ def test_the_sweep_over_alpha_equals_sorting_afresh_with_ties_by_string(corpus, 
         order = sorted((name for name in WORDS if not np.isnan(final[name])), key=lambda name: (-final[name], name))
         assert list(ranking.pool.names[places[step]]) == order[:k]
         assert list(ranks[:, step]) == [order.index(name) + 1 if name in order else 0 for name in WORDS]
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=40)
+@given(SCORED, st.floats(-1, 1), st.integers(0, 10), st.randoms(use_true_random=False))
+def test_a_short_list_begins_the_full_one_whatever_the_order_of_the_candidates(corpus, scores, alpha, k, chance):
+    full = ranking_of(corpus, scores).top(alpha, 100)
+    shuffled = dict(chance.sample(list(scores.items()), len(scores)))
+    assert ranking_of(corpus, shuffled).top(alpha, k) == full[:k]
+    assert full == sorted(full, key=lambda row: (-row.score, row.candidate))
+    # An unscored candidate is absent, though a score of zero or below is listed.
+    assert {row.candidate for row in full} == {name for name, score in scores.items() if not math.isnan(score)}
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=40)
+@given(SCORED, st.integers(0, 300), st.none() | st.integers(1, 3000), st.none() | st.frozensets(WORD, min_size=1))
+def test_filters_remove_candidates_and_move_no_other(corpus, scores, least, most, allowed):
+    expected = [
+        (row.candidate, row.score)
+        for row in ranking_of(corpus, scores).top(0.2, 100)
+        if least <= row.count <= (most or math.inf) and row.candidate in (allowed or scores)
+    ]
+    rows = ranking_of(corpus, scores, Filters(min_count=least, max_count=most, allowed=allowed)).top(0.2, 100)
+    assert [(row.candidate, row.score) for row in rows] == expected
+    assert [row.rank for row in rows] == list(range(1, len(rows) + 1))
 
 
 @pytest.mark.parametrize(("method", "sign"), [("lm-measure", -1), ("clogp", 1)])

@@ -2,9 +2,44 @@ import csv
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from kindof.app.api import KindofError, score
 from kindof.engine.evaluation.metrics import METRICS, precisions_at_ranks, score_answers
+
+WORD = st.sampled_from("abcdefghijklmnopqrst")
+GOLD, ANSWERS = st.lists(WORD, min_size=1, max_size=18, unique=True), st.lists(WORD | WORD.map(str.upper), max_size=20)
+quickly = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+
+
+def literal_figures(gold, answers):
+    kept = []
+    for answer in answers[:15]:
+        if answer.lower() not in kept:
+            kept.append(answer.lower())
+    hits = [answer in gold for answer in kept[: len(gold)]]
+    precision = {k: 100 * sum(hits[:k]) / min(k, len(gold)) for k in range(1, 16)}
+    figures = {"MAP": sum(precision.values()) / 15, "MRR": 100 / (hits.index(True) + 1) if any(hits) else 0}
+    return figures | {f"P@{k}": precision[k] for k in (1, 3, 5, 15)}
+
+
+@quickly
+@given(st.lists(st.tuples(GOLD, ANSWERS), min_size=1, max_size=3))
+def test_each_figure_is_the_mean_of_its_definition_over_the_terms(terms):
+    literal = [literal_figures(*term) for term in terms]
+    expected = {name: sum(one[name] for one in literal) / len(terms) for name in METRICS}
+    assert score_answers(*zip(*terms, strict=True)) == pytest.approx(expected)
+
+
+@quickly
+@given(GOLD, ANSWERS)
+def test_figures_lie_between_those_of_no_answer_and_the_gold_whose_order_is_of_no_account(gold, answers):
+    figures = score_answers([gold], [answers])
+    assert all(0 <= figure <= 100 for figure in figures.values())
+    assert figures == score_answers([gold[::-1] + gold], [answers])
+    assert set(score_answers([gold], [[]]).values()) == {0}
+    assert set(score_answers([gold], [gold[::-1] + answers]).values()) == {100}
 
 
 def test_the_scorer_gives_the_official_scorers_figures(semeval):

@@ -2,17 +2,51 @@ import math
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from scipy import stats
 
 from kindof.engine.evaluation.pair_metrics import average_precision, best_threshold, figures, spearman
 
 SCORES = np.array([9, 7, 7, 4, 2, math.nan])
 TRUTH = np.array([True, False, True, True, False, True])
+PAIRS = st.lists(st.tuples(st.integers(-3, 3) | st.just(math.nan), st.sampled_from([0.0, 2.5, 10.0])), min_size=1)
+quickly = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 
-def test_spearman_matches_scipy_with_ties():
-    scores, gold = np.random.default_rng(0).integers(0, 6, (2, 50)).astype(float)
-    assert spearman(scores, gold) == pytest.approx(stats.spearmanr(scores, gold).statistic)
+@quickly
+@given(PAIRS)
+def test_spearman_matches_scipy_with_ties_and_unscored_pairs(pairs):
+    scores, gold = np.array(pairs).T
+    lowest = np.nan_to_num(scores, nan=-99)
+    expected = stats.spearmanr(lowest, gold).statistic if np.ptp(lowest) and np.ptp(gold) else math.nan
+    assert spearman(scores, gold) == pytest.approx(expected, nan_ok=True)
+
+
+@quickly
+@given(PAIRS, st.integers(-3, 3))
+def test_yes_no_figures_and_the_best_threshold_follow_their_definitions(pairs, threshold):
+    scores, gold = np.array(pairs).T
+    trues = [score for score, grade in pairs if grade > 0]
+
+    def at(level):
+        said, hits = sum(score >= level for score, _ in pairs), sum(score >= level for score in trues)
+        return hits / max(said, 1), hits / max(len(trues), 1), 2 * hits / max(said + len(trues), 1)
+
+    precisions = [len(trues) / len(pairs) if math.isnan(score) else at(score)[0] for score in trues]
+    expected = [*at(threshold), sum(precisions) / max(len(trues), 1)]
+    assert list(figures(scores, gold, False, threshold).values()) == pytest.approx(expected)
+    best = max(scores[~np.isnan(scores)], key=lambda level: (at(level)[2], level), default=math.nan)
+    assert best_threshold(scores, gold > 0) == pytest.approx(best, nan_ok=True)
+
+
+@quickly
+@given(PAIRS, st.booleans())
+def test_figures_are_bounded_and_depend_on_neither_the_order_of_pairs_nor_the_scale_of_scores(pairs, graded):
+    scores, gold = np.array(pairs).T
+    found = figures(scores, gold, graded, 0)
+    assert figures(np.exp(scores[::-1]), gold[::-1], graded, 1) == pytest.approx(found, nan_ok=True)
+    assert not any(figure > 1 or figure < (-1 if graded else 0) for figure in found.values())
 
 
 def test_a_pair_without_a_score_ranks_last():
