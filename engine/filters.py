@@ -46,7 +46,7 @@ class Pool:
         in_wordnet = np.isin(candidates.word_class, [WordClass.SELDOM_NOUN, WordClass.NOUN])
         self._removed = {
             "the noun filter": (candidates.word_class < WordClass.UNKNOWN) & filters.nouns_only,
-            "the WordNet noun filter": ~in_wordnet & filters.wordnet_nouns_only,
+            "the WordNet noun filter": ~in_wordnet & filters.wordnet_nouns_only & corpus.english,
             "the stop word filter": np.array(
                 [not stop.isdisjoint(forms) for forms in zip(names, candidates.candidate, strict=True)]
             ),

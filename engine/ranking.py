@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.datasets.gold_files import LONGEST_TERM
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.filters import NO_FILTERS, Filters
+from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.runs import Run
 from kindof.engine.text.stand_ins import THIN_EVIDENCE
 from kindof.engine.text.tokens import normalise
@@ -45,6 +45,8 @@ class Ranking:
         self.own_forms = set() if final else {normalise(term), self.term, self.term.replace(" ", "-")}
         if filters.merge_inflections:
             self.own_forms.update(run.corpus.inflections(self.term))
+        if not final and _letters(scored := self.scores.scored_as) in map(_letters, self.own_forms):  # "hiv1", "dog."
+            self.own_forms.update(run.corpus.inflections(scored) if filters.merge_inflections else [scored])
         self.raw[[self.pool.index[form] for form in self.own_forms if form in self.pool.index]] = np.nan
         self._scored = np.flatnonzero(~np.isnan(self.raw))
         self._slopes = self.pool.log_shares * (run.method.alpha.sign if run.method.alpha else 0)
@@ -123,6 +125,10 @@ class Ranking:
         floor = self.at(ends, leaders).min(axis=1, keepdims=True) - _ROUNDING
         contenders: Ints = self._scored[(self.at(ends, self._scored) >= floor).any(axis=0)]
         return contenders
+
+
+def _letters(term: str) -> str:
+    return "".join(filter(str.isalnum, term))
 
 
 def canonical(term: str, run: Run, filters: Filters) -> str:

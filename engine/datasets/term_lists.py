@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from kindof.engine.datasets import wordnet
-from kindof.engine.datasets.gold_files import TermTable
+from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
+from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.corpus import Corpus
@@ -17,7 +18,7 @@ from kindof.engine.text.morphology import singular_guesses
 from kindof.engine.text.noun_phrases import Role, frequent_phrases, roles
 from kindof.engine.text.tokens import normalise
 
-MAX_TERMS = 2000  # every term is compared with every other
+MAX_TERMS = TAXONOMY_TERMS
 _SHORTEST = 3  # letters of a characteristic word
 
 
@@ -35,8 +36,8 @@ class TermList:
 
 
 def import_list(store: Store, table: TermTable) -> Artifact:
-    if not 2 <= (size := len(set(table.terms) - {""})) <= MAX_TERMS:
-        raise KindofError(f"A term list needs 2 to {MAX_TERMS:,} different terms. This one has {size:,}.")
+    if not 2 <= (size := len(set(table.terms) - {""})) <= TAXONOMY_TERMS:
+        raise KindofError(f"A term list needs 2 to {TAXONOMY_TERMS:,} different terms. This one has {size:,}.")
 
     def make(draft: Draft) -> Facts:
         with tables.writing(draft.folder) as writer:

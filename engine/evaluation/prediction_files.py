@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kindof.engine.datasets.gold_files import read_answer_lines, read_kinds
+from kindof.engine.datasets.gold_files import line_kinds, read_answer_lines
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import score_answers
 from kindof.engine.evaluation.results import KINDS, Subset
@@ -14,10 +14,12 @@ def score_files(gold: Path, predictions: Path, terms: Path | None, only: Subset,
     truth, answers = read_answer_lines(gold, encoding), read_answer_lines(predictions, encoding)
     while truth and not truth[-1]:
         truth.pop()
-    while len(answers) > len(truth) and not answers[-1]:
-        answers.pop()
-    kinds = read_kinds(terms, encoding) if terms else ["concept"] * len(truth)
-    for path, lines in ((predictions, answers), (terms, kinds)):
+    asked = read_answer_lines(terms, encoding) if terms else [[] for _ in truth]
+    for lines in (answers, asked):
+        while len(lines) > len(truth) and not lines[-1]:
+            lines.pop()
+    kinds = line_kinds(asked, terms.name if terms else "")
+    for path, lines in ((predictions, answers), (terms, asked)):
         if len(lines) != len(truth):
             raise KindofError(
                 f"{path} has {len(lines)} lines but {gold} has {len(truth)}. "

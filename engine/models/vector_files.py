@@ -40,10 +40,15 @@ def read_vectors(path: Path, encoding: str = "utf-8", limit: int | None = None) 
         if file.suffix in _SAVED_MODELS:
             raise KindofError(f"{file.name} is a saved model, and loading one can run code. {_FORMATS}")
         binary = file.suffix == ".bin"
-        source = path.resolve() if binary else Path(folder, "vectors")
+        source = path.absolute() if binary and not file.packing else Path(folder, "vectors")
         if not binary:
             with source.open("w", encoding="utf-8") as tidy:
                 tidy.writelines(islice(_checked_lines(file, encoding), limit))
+        else:
+            if file.packing:  # gensim would unpack it without any limit. A chunk holds at least one vector.
+                with source.open("wb") as unpacked:
+                    unpacked.writelines(islice(file.chunks(), limit))
+            _check_binary(file.name, source, limit)
         try:
             with reading(file.name):
                 found = KeyedVectors.load_word2vec_format(source, binary=binary, no_header=not binary, limit=limit)
@@ -75,6 +80,19 @@ def import_vectors(store: Store, path: Path, encoding: str, report: Report) -> A
         return Spec("models", MAKER, 1, settings={"content": digest.hexdigest()}), facts
 
     return store.add(make)
+
+
+def _check_binary(name: str, path: Path, limit: int | None) -> None:
+    """gensim would take text for binary numbers, and reserves whatever room the first line asks for."""
+    with path.open("rb") as file:
+        counts, first = file.readline(100).split(), file.readline(100_000).decode("latin-1").split()
+    if len(counts) != 2 or not all(map(bytes.isdigit, counts)):
+        raise KindofError(f"{name} cannot be read as word vectors: it does not start with two counts. {_FORMATS}")
+    words, dim = map(int, counts)
+    if len(first) == dim + 1 and all(map(_NUMBER.fullmatch, first[1:])):
+        raise KindofError(f"{name} holds text, not word2vec's binary format. End its name in .txt.")
+    if min(words, limit or words) * (4 * dim + 2) > path.stat().st_size:
+        raise KindofError(f"{name} is cut off: it is too short for {words:,} vectors of {dim:,}. Copy it again.")
 
 
 def _checked_lines(file: File, encoding: str) -> Iterator[str]:

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.datasets import wordnet
+from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology, occurrences
@@ -33,6 +35,7 @@ class Corpus:
         self.id = artifact.id
         self.subject: str = artifact.spec.settings["subject"]
         self.tokenised: bool = artifact.spec.settings.get("tokenised", False)
+        self.english: bool = artifact.facts.get("english", True)
         self.size: int = artifact.facts["tokens"]
         vocabulary = tables.read(artifact.folder, "FROM vocabulary")
         self.words = vocabulary["word"]
@@ -61,6 +64,8 @@ class Corpus:
         """Empty if the corpus lacks any of the term's tokens."""
         if self.ids.get(term, 0) > 1:
             return (self.ids[term],)
+        if len(term) > LONGEST_TERM:
+            return ()
         ids = tuple(self.ids.get(token, 0) for token in (as_given if self.tokenised else tokenise)(term))
         return ids if all(ids) else ()
 
@@ -99,15 +104,24 @@ class Corpus:
         """The term with its last word in the singular."""
         start, space, last = term.rpartition(" ")
         if last in self.ids:
-            return f"{start}{space}{self.lemmas[self.ids[last]]}"
+            return self.singular_phrase(f"{start}{space}{self.lemmas[self.ids[last]]}")
         return start + space + next((guess for guess in morphology.singular_guesses(last) if guess in self.ids), last)
+
+    def singular_phrase(self, term: str) -> str:
+        """Lemmas leave "parts" and "blues" alone, as nouns of their own. WordNet has "body part", but no "jazz blue"."""
+        start, _, last = term.rpartition(" ")
+        guesses = morphology.singular_guesses(last) if start and self.english else ()
+        found = (phrase for guess in guesses if wordnet.has_noun(phrase := f"{start} {guess}"))
+        return next((phrase for phrase in found if not wordnet.has_noun(term)), term)
 
     def inflections(self, term: str) -> list[str]:
         """The term, its singular and its plurals, as far as the corpus has their last words."""
         start, space, last = term.rpartition(" ")
-        lemma = self.lemma(last)
-        forms = dict.fromkeys([last, lemma, *self._plurals.get(lemma, ())])
-        return [start + space + form for form in forms if form in self.ids]
+        lemma = self.lemma(term).rpartition(" ")[2]
+        forms = [last, lemma, *self._plurals.get(lemma, ())]
+        if start and (plural := f"{lemma}s") in self.ids and self.lemma(f"{start} {plural}") == f"{start} {lemma}":
+            forms.append(plural)
+        return [start + space + form for form in dict.fromkeys(forms) if form in self.ids]
 
     @cached_property
     def _plurals(self) -> dict[str, list[str]]:

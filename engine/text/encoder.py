@@ -20,8 +20,8 @@ from kindof.engine.text.tokens import as_given, tokenise
 
 _PASSAGE_BREAK = "\0"
 # In the syntax of Arrow's RE2.
-_SENTENCE_START = r"^[\"'“‘(\[¿¡]*\p{Lu}"
-_SENTENCE_END = r"[.!?。][\"'”’)\]]*$"
+_SENTENCE_START = r"^[\"'“‘(\[¿¡]*[\p{Lu}\p{Lo}]"  # Lo: letters of scripts that have no capitals
+_SENTENCE_END = r"[.!?。\x{ff01}\x{ff1f}\x{61f}\x{964}][\"'”’)\]]*$"
 _ABBREVIATION = (
     r"^[^\pL\pN_]*([A-Z]\.|([A-Za-z]\.){2,}|(Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)$"
 )

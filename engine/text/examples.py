@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.filters import stop_words
+from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.morphology import WordClass
 from kindof.engine.text.stand_ins import stand_in_or_none
@@ -33,6 +34,8 @@ def example_terms(corpus: Corpus, gold: Gold | None) -> list[str]:
 @lru_cache(64)
 def near_matches(corpus: Corpus, term: str) -> list[str]:
     """Likely corrections of a term whose last word is rare or absent."""
+    if len(term) > LONGEST_TERM:
+        return []
     known = corpus.vocabulary_size(_RARE, _SEARCHED)
     word = stand_in_or_none(term, corpus, len(corpus.words))
     if word is not None and corpus.counts[word] >= _RARE:

@@ -3,17 +3,19 @@
 import io
 import lzma
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from kindof.engine.errors import KindofError
+from kindof.engine.limits import LONGEST_LINE, UNPACKED_MEGABYTES, UNPACKED_RATIO
 
-LONGEST_LINE = 10_000_000  # characters
 _CHUNK = 1 << 18
 _PACKED = (".gz", ".bz2", ".xz")
 _UP_TO_SENTENCE_END = re.compile(r".*(?:[.!?][\"')”’]*\s|[\u3002\uff01\uff1f])", re.DOTALL)
@@ -24,7 +26,7 @@ _NOT_TEXT = {
     (b"{\\rtf",): "an RTF document. Save it as plain text",
     (b"7z\xbc\xaf", b"Rar!\x1a"): "a .7z or .rar archive. Unpack it first",
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "an archive or an Office document. Unpack it, or save it as plain text",
-    (b"\x1f\x8b", b"\xfd7zXZ"): "compressed. Unpack it, or end its name in .gz or .xz",
+    (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY"): "compressed. Unpack it, or end its name in .gz, .xz or .bz2",
 }
 
 
@@ -44,12 +46,42 @@ class File:
         """The format inside any compression: ".csv" for "Tickets.CSV.gz"."""
         return PurePosixPath(self.name.lower().removesuffix(self.packing)).suffix
 
-    def unpacked(self) -> IO[bytes]:
+    def chunks(self) -> Iterator[bytes]:
+        """The unpacked bytes. Those that pack suspiciously well are held back, so that a refusal comes at once."""
         # Given a stream and never a name, smart_open cannot reach for a URL.
         from smart_open.compression import NO_COMPRESSION, compression_wrapper
 
-        stream: IO[bytes] = compression_wrapper(self.raw, "rb", self.packing or NO_COMPRESSION)
-        return stream
+        with reading(self.name):
+            stream = compression_wrapper(self.raw, "rb", self.packing or NO_COMPRESSION)
+            held, start = [], 0
+            while chunk := stream.read(_CHUNK):
+                held.append(chunk)
+                size = len(held) * _CHUNK
+                end = self.raw.tell() if self.packing and self.raw.seekable() else start + size
+                require_proportion(self.name, size, end - start)
+                if size <= UNPACKED_RATIO * (end - start):
+                    yield from held
+                    held, start = [], end
+            yield from held
+
+    def unpacked(self) -> IO[bytes]:
+        """For formats that are not read from start to end."""
+        return io.BytesIO(b"".join(self.chunks())) if self.packing else self.raw
+
+
+def require_proportion(name: str, unpacked: int, packed: int) -> None:
+    if unpacked > max(UNPACKED_MEGABYTES * 10**6, UNPACKED_RATIO * packed):
+        raise KindofError(
+            f"{name} unpacks to over {UNPACKED_MEGABYTES} MB at more than {UNPACKED_RATIO} times its size, which "
+            "ordinary text never does. If it is what you meant to give, unpack it or save it as plain text or CSV."
+        )
+
+
+def open_zip(name: str, stream: IO[bytes]) -> zipfile.ZipFile:
+    """zipfile hands out no more of a member than the archive declares, so its list of sizes can be trusted."""
+    archive = zipfile.ZipFile(stream)
+    require_proportion(name, sum(member.file_size for member in archive.infolist()), stream.seek(0, io.SEEK_END))
+    return archive
 
 
 @contextmanager
@@ -73,17 +105,11 @@ def open_file(path: Path, name: str | None = None) -> Iterator[File]:
         yield File(name or path.name, raw)
 
 
-def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    """Lines without their ends, empty ones included. One of over a million characters comes in pieces."""
-    with open_file(path) as file:
-        yield from lines(file, encoding, cut_at=1_000_000)
-
-
 def lines(file: File, encoding: str, cut_at: int | None = None) -> Iterator[str]:
-    """Lines longer than `cut_at` come in pieces. Without it they stay whole, up to LONGEST_LINE."""
+    """Composed lines without their ends. Those over `cut_at` come in pieces; without it, whole up to LONGEST_LINE."""
     rest = ""
     for number, text in _decoded(file, encoding):
-        *whole, rest = (rest + text).split("\n")
+        *whole, rest = unicodedata.normalize("NFC", rest + text).split("\n")
         if cut_at is None:
             yield from whole
             if len(rest) > LONGEST_LINE:
@@ -118,7 +144,7 @@ def _decoded(file: File, encoding: str) -> Iterator[tuple[int, str]]:
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     number = 1
-    for chunk in _chunks(file):
+    for chunk in _text_chunks(file):
         try:
             text = line_ends.decode(decoder.decode(chunk, final=not chunk), final=not chunk)
         except UnicodeDecodeError as error:
@@ -134,18 +160,14 @@ def _decoded(file: File, encoding: str) -> Iterator[tuple[int, str]]:
         number += text.count("\n")
 
 
-def _chunks(file: File) -> Iterator[bytes]:
-    """The unpacked bytes, with an empty chunk last."""
-    with reading(file.name):
-        stream = file.unpacked()
-        chunk = stream.read(_CHUNK)
-        for signatures, advice in _NOT_TEXT.items():
-            if chunk.startswith(signatures):
-                raise KindofError(f"{file.name} is not text: it is {advice}.")
-        while chunk:
-            yield chunk
-            chunk = stream.read(_CHUNK)
-    yield b""
+def _text_chunks(file: File) -> Iterator[bytes]:
+    """With an empty one last."""
+    chunks = file.chunks()
+    first = next(chunks, b"")
+    for signatures, advice in _NOT_TEXT.items():
+        if first.startswith(signatures):
+            raise KindofError(f"{file.name} is not text: it is {advice}.")
+    return chain([first], chunks, [b""])
 
 
 def _refuse_binary(file: File, number: int, text: str) -> None:

@@ -66,7 +66,7 @@ def matches(corpus: Corpus, report: Report) -> Iterator[Match]:
         ids = corpus.tokens[low : position + _REACH]
         text = _Text(corpus.words[ids].tolist(), corpus.lemmas[ids].tolist(), word_roles[ids].tolist())
         for x, y in getattr(text, pattern.shape)(position - low, position - low + len(phrases[index])):
-            hyponym, hypernym = text.name(x), text.name(y)
+            hyponym, hypernym = corpus.singular_phrase(text.name(x)), corpus.singular_phrase(text.name(y))
             if pattern.shape != "definition":
                 hypernym = _singular(hypernym, corpus)
             if hyponym != hypernym:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from kindof.engine.arrays import Ints
-from kindof.engine.datasets.wordnet import parts_of_speech
+from kindof.engine.datasets.wordnet import NO_LEXICON, parts_of_speech
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.store import tables
@@ -19,6 +19,7 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text import morphology
 from kindof.engine.text.corpus import TOKENS_FILE
 from kindof.engine.text.encoder import Encoded, Encoder, chunked
+from kindof.engine.text.languages import Spacing, is_english
 from kindof.engine.text.passages import Passage, PassageStream
 from kindof.engine.text.tokens import is_word
 
@@ -32,13 +33,14 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
     """`origin` is recorded among the corpus's settings."""
 
     def make(draft: Draft) -> tuple[Spec, Facts]:
-        encoder, digest = Encoder(passages.tokenised), hashlib.sha256()
+        encoder, spacing, digest = Encoder(passages.tokenised), Spacing(), hashlib.sha256()
         spelled = draft.scratch / "spelled"  # the text as ids of spellings, before case is folded
         counts = np.zeros((2, 0), np.int64)  # of each spelling: anywhere, and first in a sentence
         position = sentences = 0
         with tables.writing(draft.folder) as writer:
 
             def split(batch: list[Passage]) -> tuple[pa.DictionaryArray, pa.Array]:
+                spacing.check(batch)
                 texts, sources = zip(*batch, strict=True)
                 digest.update("\n".join(itertools.chain(texts, sources)).encode())
                 return chunked(texts), pa.array(sources)
@@ -62,7 +64,7 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
                     position, sentences = int(bounds[-1]), sentences + len(source)
                     report(Progress("Reading the text", passages.done, passages.total))
                 _require_enough(position - sentences)
-                vocabulary, word_of_spelling = _vocabulary(list(encoder.spellings), counts)
+                vocabulary, word_of_spelling, english = _vocabulary(list(encoder.spellings), counts)
             for written in writes:
                 written.result()
             writer.append("vocabulary", vocabulary)
@@ -73,6 +75,7 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
             "distinct_words": int(vocabulary["is_word"].sum()),
             "sentences": sentences,
             "repeats": passages.repeats,
+            "english": english,
         }
         _require_enough(facts["words"])
         settings = {"content": digest.hexdigest(), "subject": subject, **origin}
@@ -109,8 +112,8 @@ def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
         yield batch
 
 
-def _vocabulary(spellings: list[str], counts: Ints) -> tuple[tables.Columns, Ints]:
-    """The vocabulary table, and each spelling's row in it."""
+def _vocabulary(spellings: list[str], counts: Ints) -> tuple[tables.Columns, Ints, bool]:
+    """The vocabulary table, each spelling's row in it, and whether the words are English."""
     folded = pa.array([spelling.lower() for spelling in spellings]).dictionary_encode()
     group = folded.indices.to_numpy()
     totals = np.bincount(group, counts[0]).astype(np.int64)
@@ -122,7 +125,9 @@ def _vocabulary(spellings: list[str], counts: Ints) -> tuple[tables.Columns, Int
     by_use = np.lexsort((-counts[0], counts[1] - counts[0], word_of_spelling))
     usual = by_use[np.searchsorted(word_of_spelling[by_use], np.arange(len(words)))]
 
-    lexicon, known = parts_of_speech(), set(words)
+    # To WordNet, German "Messer" is a form of "mess" and "Reis" the plural of "real".
+    english = is_english(words, totals[order], parts_of_speech())
+    lexicon, known = parts_of_speech() if english else NO_LEXICON, set(words)
     lemmas = [morphology.singular(word, known, lexicon) for word in words]
     vocabulary = {
         "id": np.arange(len(words), dtype=np.int32),
@@ -133,7 +138,7 @@ def _vocabulary(spellings: list[str], counts: Ints) -> tuple[tables.Columns, Int
         "lemma": np.array(lemmas, object),
         "word_class": np.array([morphology.word_class(lemma, lexicon) for lemma in lemmas], np.int8),
     }
-    return vocabulary, word_of_spelling
+    return vocabulary, word_of_spelling, english
 
 
 def _write_tokens(spelled: Path, word_of_spelling: Ints, length: int, target: Path) -> None:

@@ -70,6 +70,8 @@ def frequent_phrases(corpus: Corpus, min_count: int, limit: int) -> list[tuple[i
     "blood pressure" counts in "high blood pressure", but "high blood" does not. Phrases grow leftwards from their
     heads, a word a round, and only while they are frequent.
     """
+    if not corpus.english:  # every word would pass for a noun
+        return []
     tokens, size = corpus.tokens, len(corpus.words)
     role = roles(corpus)[tokens]
     starts = np.flatnonzero((role[:-1] == Role.PLURAL) | ((role[:-1] == Role.NOUN) & (role[1:] < Role.NOUN)))

@@ -12,7 +12,7 @@ BLOCK = 4_000_000
 def positions(tokens: Ints, phrase: Sequence[int]) -> Ints:
     """Where one word or phrase starts."""
     anchor = int(np.argmax(phrase))  # ids rise as counts fall, so this is its rarest word
-    starts = np.flatnonzero(tokens[anchor : len(tokens) - len(phrase) + 1 + anchor] == phrase[anchor])
+    starts = np.flatnonzero(tokens[anchor : max(len(tokens) - len(phrase) + 1, 0) + anchor] == phrase[anchor])
     for offset, word in enumerate(phrase):
         starts = starts[tokens[starts + offset] == word]
     return starts

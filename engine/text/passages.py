@@ -1,13 +1,13 @@
 """A corpus as one stream of passages, from files, folders, archives and tables."""
 
-import zipfile
+import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import File, lines, open_file, reading
+from kindof.engine.text.files import File, lines, open_file, open_zip, reading
 from kindof.engine.text.paragraphs import LONGEST_PASSAGE, paragraphs
 from kindof.engine.text.rows import listed
 from kindof.engine.text.tables import TABLES, TEXT_HEADINGS, Table, heading, read_text_table
@@ -123,11 +123,12 @@ def _is_litter(path: PurePath) -> bool:
 
 
 def members(archive: File) -> Iterator[tuple[File, int, int]]:
-    """Each member, with its packed and unpacked size. Nothing is written to disk."""
+    """Each member, with its packed and unpacked size. Nothing is written to disk, so a name is only a label."""
     with reading(archive.name):
-        packed = zipfile.ZipFile(archive.unpacked())
+        packed = open_zip(archive.name, archive.unpacked())
         for member in sorted(packed.infolist(), key=lambda member: PurePosixPath(member.filename)):
-            if member.is_dir() or _is_litter(PurePosixPath(member.filename)):
+            is_link = stat.S_ISLNK(member.external_attr >> 16)  # it holds a path, not text
+            if member.is_dir() or is_link or _is_litter(PurePosixPath(member.filename)):
                 continue
             name = f"{archive.name}/{member.filename.lstrip('/')}"
             try:

@@ -1,20 +1,25 @@
 """Each table format as numbered rows of strings. "null", "NA" and "nan" stay words."""
 
 import csv
+import io
 import json
+import unicodedata
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import LONGEST_LINE, File, lines, reading
+from kindof.engine.limits import LONGEST_LINE, SHEET_CELLS
+from kindof.engine.text.files import File, lines, open_zip, reading, require_proportion
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 _RECORDS_FOR_KEYS = 1000
+_BATCH = 256  # records of Parquet, whose size is known only once they are unpacked
 
 
 class Row(NamedTuple):
@@ -65,6 +70,12 @@ def sheet_rows(file: File, sheet: str | None) -> Iterator[Row]:
             names = [name for name in workbook.sheet_names if name.strip().lower() == sheet.strip().lower()]
             if not names:
                 raise KindofError(f'{file.name} has no sheet "{sheet}". --sheet takes {listed(workbook.sheet_names)}.')
+        last_row, last_column = (names and load(names[0]).end) or (0, 0)
+        if (last_row + 1) * (last_column + 1) > SHEET_CELLS:
+            raise KindofError(
+                f"{file.name} reaches row {last_row + 1:,} and column {last_column + 1:,}, which makes over "
+                f"{SHEET_CELLS:,} cells. Delete the stray ones, or save the sheet as CSV."
+            )
         values = load(names[0]).to_python(skip_empty_area=False) if names else []
     return (Row(number, [_text(value) for value in row]) for number, row in enumerate(values, 1))
 
@@ -87,11 +98,19 @@ def parquet_rows(file: File) -> Iterator[Row]:
 
     try:
         with reading(file.name):
-            table = parquet.ParquetFile(file.unpacked())
+            stream = file.unpacked()
+            packed = stream.seek(0, io.SEEK_END)
+            table = parquet.ParquetFile(stream)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            # A repeated value is stored once, so the declared size is only a first check.
+            declared = sum(group.total_byte_size + group.num_rows * group.num_columns for group in groups)
+            require_proportion(file.name, declared, packed)
             yield Row(1, table.schema_arrow.names)
-            records = (record for batch in table.iter_batches(batch_size=1024) for record in batch.to_pylist())
-            for number, record in enumerate(records, 1):
-                yield Row(number, [_text(value) for value in record.values()])
+            numbers, size = count(1), 0
+            for batch in table.iter_batches(_BATCH):
+                require_proportion(file.name, size := size + batch.nbytes, packed)
+                for record in batch.to_pylist():
+                    yield Row(next(numbers), [_text(value) for value in record.values()])
     except pyarrow.ArrowException as error:
         raise KindofError(f"{file.name} cannot be read as Parquet ({error}). Export it again.") from None
 
@@ -105,8 +124,13 @@ def _workbook(file: File) -> Iterator["CalamineWorkbook"]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with reading(file.name), CalamineWorkbook.from_filelike(file.unpacked()) as workbook:
-            yield workbook
+        with reading(file.name):
+            stream = file.unpacked()
+            if zipfile.is_zipfile(stream):  # all but .xls
+                open_zip(file.name, stream).close()
+            stream.seek(0)
+            with CalamineWorkbook.from_filelike(stream) as workbook:
+                yield workbook
     except CalamineError as error:
         raise KindofError(f"{file.name} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
 
@@ -117,7 +141,7 @@ def _json_records(file: File, encoding: str) -> Iterator[tuple[int, dict[str, ob
             continue
         try:
             record = json.loads(line)
-        except ValueError:
+        except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise KindofError(f"{file.name}, line {number}: not a JSON object. Write one whole {{...}} on each line.")
@@ -127,7 +151,7 @@ def _json_records(file: File, encoding: str) -> Iterator[tuple[int, dict[str, ob
 def _text(value: object) -> str:
     match value:
         case str():
-            return value.strip()
+            return unicodedata.normalize("NFC", value).replace("\0", " ").strip()  # NUL parts passages on import
         case None | bytes():
             return ""
         case float() if value != value:  # pandas writes a missing cell as NaN

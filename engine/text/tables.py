@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import chain, dropwhile, islice, takewhile
 from pathlib import Path
 
 from kindof.engine.errors import KindofError
@@ -22,6 +22,8 @@ TABLES = {".csv", ".tsv", ".parquet", *WORKBOOKS, *_JSON}
 TEXT_HEADINGS = {"text", "body", "content", "abstract", "description", "sentence", "paragraph", "message", "comment"}
 _SAMPLE = 200  # rows
 _MOST_TITLES = 10
+_FENCE = re.compile(r"```\w*")  # around a table that was copied from Markdown
+_REMARK = re.compile(r"#+ .*|sep=.?", re.DOTALL)  # above one: a comment, or the separator for Excel
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,7 @@ def read_table(file: File, encoding: str, sheet: str | None, tests: Sequence[Hea
         text = lines(file, encoding)
         first = list(islice(text, _SAMPLE))
         rows = delimited_rows(file.name, chain(first, text), _delimiter(file, first, tests[0], plain))
+    rows = _without_wrapping(rows, tests[0])
     head = list(islice(rows, _SAMPLE))
     for test in tests:
         place = _header(head, test)
@@ -81,6 +84,14 @@ def read_table(file: File, encoding: str, sheet: str | None, tests: Sequence[Hea
         if place is not None and (test is tests[0] or head[place].filled > 1 or place == _filled(head)[0]):
             return _table(file.name, head[place].cells, chain(head[place + 1 :], rows))
     return _table(file.name, [], chain(head[_past_titles(head) :], rows))
+
+
+def _without_wrapping(rows: Iterator[Row], is_header: HeaderTest) -> Iterator[Row]:
+    def lone(row: Row, pattern: re.Pattern[str]) -> bool:
+        return bool(row.cells and pattern.fullmatch(row.cells[0]) and row.filled == 1)
+
+    unfenced = (row for row in rows if not lone(row, _FENCE))
+    return dropwhile(lambda row: not row.filled or (lone(row, _REMARK) and not is_header(row.cells)), unfenced)
 
 
 def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
@@ -122,7 +133,7 @@ def _delimiter(file: File, first: list[str], test: HeaderTest, plain: bool) -> s
     fits: dict[str, tuple[bool, int, int]] = {}
     lone_heading = False
     for delimiter in "\t;,":
-        head = list(delimited_rows(file.name, first, delimiter, strict=False))
+        head = list(_without_wrapping(delimited_rows(file.name, first, delimiter, strict=False), test))
         place = _header(head, test)
         rows = [row for row in head[_past_titles(head) if place is None else place :] if row.filled]
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)

@@ -9,9 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import pieces, read_lines
+from kindof.engine.text.files import lines, open_file, pieces
 
 TEXT = "café\n\nα-synuclein\n"
+
+
+def read_lines(path, encoding="utf-8"):
+    with open_file(path) as file:
+        yield from lines(file, encoding, cut_at=100_000)
 
 
 def read(folder, name, data, encoding="utf-8"):

@@ -1,0 +1,166 @@
+"""Tables of terms, read whole, and which of their columns hold what: decided once for gold sets, pairs and lists."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from kindof.engine.errors import KindofError
+from kindof.engine.limits import LONGEST_TERM, TABLE_ROWS
+from kindof.engine.text.rows import Row, listed
+from kindof.engine.text.tables import Table, heading
+from kindof.engine.text.tokens import normalise
+
+T = TypeVar("T")
+KINDS = ("concept", "entity")
+YES, NO = {"true", "yes", "1"}, {"false", "no", "0"}
+# Headings in order of preference. Most are also words that a row of data could hold, so one alone seldom makes a header.
+TERM = ("term", "hyponym", "word1", "term1", "word", "narrower", "child", "query", "phrase", "keyword", "name")
+HYPERNYM = (
+    *("hypernym", "hyperonym", "word2", "term2", "broader", "parent"),
+    *("gold", "is a", "kind of", "category", "class"),
+)
+VERDICT = ("label", "verdict", "correct", "is hypernym")
+_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
+_TOTALS = ("total", "totals", "grand total", "sum")
+_RULE = re.compile(r"[|: -]*-\s*:?\|[|: -]*")  # under the header of a Markdown table
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table in memory."""
+
+    table: Table
+    rows: list[Row]
+
+    @classmethod
+    def of(cls, table: Table) -> "Grid":
+        rows = limited(table.name, table.rows)
+        for row in rows[:3]:
+            if _RULE.fullmatch(row.cells[0][:LONGEST_TERM]):
+                raise KindofError(f"{table.name}, line {row.number}: this is a Markdown table. Save it as CSV.")
+        grid = cls(table, rows)
+        return cls(table, rows[:-1]) if len(rows) > 1 and grid._ends_in_a_total() else grid
+
+    @property
+    def used(self) -> list[int]:
+        """The columns with anything in them."""
+        return sorted({place for row in self.rows for place, cell in enumerate(row.cells) if cell})
+
+    def named(self, roles: Sequence[str]) -> list[int]:
+        """The columns with the most preferred of these roles."""
+        found = list(map(role, self.table.header))
+        best = next((one for one in roles if one in found), None)
+        return [place for place, one in enumerate(found) if one == best]
+
+    def only(self, roles: Sequence[str], what: str) -> int:
+        places = self.named(roles)
+        if len(places) > 1:
+            names = listed(self.table.header[place] for place in places)
+            raise KindofError(f"{self.table.name} has several columns of {what}s: {names}. Rename all but one.")
+        if not places:
+            raise self.unheaded(what)
+        return places[0]
+
+    def values(self, column: int) -> set[str]:
+        return {row.cell(column).lower() for row in self.rows} - {""}
+
+    def holds_numbers(self, column: int) -> bool:
+        """The first row may be a header that was not recognised."""
+        cells = [row.cell(column) for row in self.rows[1:] or self.rows]
+        return any(cells) and all(number(cell) is not None for cell in cells if cell)
+
+    def term(self, row: Row, column: int) -> str:
+        return checked_term(row.cell(column), self.table.name, row.number)
+
+    def require_headings(self) -> None:
+        for row in self.rows if self.table.header else ():
+            if any(row.cells[len(self.table.header) :]):
+                raise self.fault(
+                    row,
+                    "more cells than headings. "
+                    "Put quotation marks around text or a number that holds the separator, or add the missing heading.",
+                )
+
+    def fault(self, row: Row, problem: str) -> KindofError:
+        return KindofError(f"{self.table.name}, line {row.number}: {problem}")
+
+    def unheaded(self, what: str) -> KindofError:
+        table = self.table
+        return KindofError(f'{table.name}: head the column of {what}s "{what}". It has {listed(table.columns)}.')
+
+    def _ends_in_a_total(self) -> bool:
+        """The term "total" with its count looks just the same, unless the numbers add up."""
+        *rows, last = self.rows
+        label, *figures = (place for place, cell in enumerate(last.cells) if cell)
+        if heading(last.cells[label]) not in _TOTALS or not figures:
+            return False
+        totals = {place: total for place in figures if (total := number(last.cells[place])) is not None}
+        if len(totals) < len(figures):
+            return False
+        for place, total in totals.items():
+            if math.isclose(total, sum(number(row.cell(place)) or 0 for row in rows), rel_tol=1e-4):
+                return True
+        raise self.fault(last, f'"{last.cells[label]}" could be a total or a term. Delete the row, or move it up.')
+
+
+def term_column(grid: Grid) -> int:
+    """Of a gold set or a list: the one with such a heading, else the only one left, else the first."""
+    if grid.table.header:
+        if grid.named(roles := (*TERM, "candidate")):
+            return grid.only(roles, "term")
+        others = [place for place in grid.used if place not in grid.named(HYPERNYM)]
+        if len(others) != 1:
+            raise grid.unheaded("term")
+        return others[0]
+    for place, row in enumerate(grid.rows[:10]):
+        likely = row.filled > 1 or place < 3  # further down, a lone "term" is just a word of the list
+        if likely and role(row.cells[0]) in ("term", "hyponym") and row.cells[-1].lower() not in KINDS:
+            raise grid.fault(
+                row,
+                "this could be the header. "
+                'If it is, delete the rows above it; if not, start with a header row that names "term".',
+            )
+    first, *others = grid.used
+    if others and grid.holds_numbers(first):
+        raise KindofError(f'{grid.table.name}: the first column holds numbers. Head the column of terms "term".')
+    return first
+
+
+def role(cell: str) -> str:
+    """A heading without number or plural: "hypernym" for "Gold hypernyms" and "Hypernym 2"."""
+    name = heading(cell)
+    if (numbered := name.replace(" ", "")) in ("word1", "word2", "term1", "term2"):
+        return numbered
+    if name in TERM + HYPERNYM + VERDICT or name.startswith("avg score"):  # HyperLex's differ only in their numbers
+        return name
+    name = re.sub(r"ies$", "y", re.sub(r" ?\d+$", "", name))
+    name = re.sub(r"(?:\(s\)|(?<=ss)es|(?<!s)s)$", "", name)
+    return re.sub(r"^gold (?=hyper)|(?<=broader) term$|(?<=narrower) term$|(?<=parent) term$", "", name)
+
+
+def number(cell: str) -> float | None:
+    """With a decimal point or a decimal comma."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def checked_term(text: str, name: str, line: int) -> str:
+    if len(text) > LONGEST_TERM:
+        raise KindofError(f"{name}, line {line}: a term of over {LONGEST_TERM} characters. Give terms, not text.")
+    return normalise(text)
+
+
+def checked_kind(text: str, name: str, line: int) -> str:
+    kind = normalise(text) or "concept"
+    if kind not in KINDS:
+        raise KindofError(f'{name}, line {line}: "{text[:80]}" stands where the kind should. Write Concept or Entity.')
+    return kind
+
+
+def limited(name: str, rows: Iterable[T]) -> list[T]:
+    found = list(islice(rows, TABLE_ROWS + 1))
+    if len(found) > TABLE_ROWS:
+        raise KindofError(f"{name} has over {TABLE_ROWS:,} rows. Give a shorter file.")
+    return found
