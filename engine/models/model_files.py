@@ -52,7 +52,7 @@ def load(folder: Path, auto_class: str, dtype: Any) -> tuple[Any, Any]:
         raise FileNotFoundError("it has no vocabulary")
     config = transformers.AutoConfig.for_model(**_architecture(folder))
     weights = {name: tensor for path in _matching(folder, _WEIGHTS) for name, tensor in load_file(path).items()}
-    mapping = {
+    mapping: dict[str, Any] = {
         "AutoModel": transformers.MODEL_MAPPING,
         "AutoModelForMaskedLM": transformers.MODEL_FOR_MASKED_LM_MAPPING,
     }
