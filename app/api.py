@@ -19,8 +19,8 @@ import platformdirs
 
 from kindof.app import exports, frames, terminal
 from kindof.engine import matrix_export
-from kindof.engine.datasets.gold import Split, import_gold
-from kindof.engine.datasets.gold_files import read_split, read_terms
+from kindof.engine.datasets.gold import Split, import_gold, split_by_seed
+from kindof.engine.datasets.gold_files import Entry, read_split, read_terms
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.prediction_files import score_files
@@ -100,21 +100,32 @@ class Workspace:
         self,
         name: str,
         *,
-        validation: File,
-        test: File,
+        validation: File | None = None,
+        test: File | None = None,
         validation_gold: File | None = None,
         test_gold: File | None = None,
+        split: File | None = None,
+        split_gold: File | None = None,
+        seed: int = 0,
         candidates: File | None = None,
         from_wordnet: bool = False,
         encoding: str = "utf-8",
         sheet: str | None = None,
     ) -> Facts:
-        """A split is one table, or SemEval's terms file with its gold file. Returns the gold set's sizes."""
-        files: dict[Split, Any] = {"validation": (validation, validation_gold), "test": (test, test_gold)}
-        splits = {
-            split: read_split(Path(terms), gold and Path(gold), encoding, sheet)
-            for split, (terms, gold) in files.items()
-        }
+        """Give `validation` and `test`, or one file to `split` by the seed. Returns the gold set's sizes.
+
+        Each is one table, or SemEval's terms file with its gold file.
+        """
+
+        def read(terms: File, gold: File | None) -> list[Entry]:
+            return read_split(Path(terms), Path(gold) if gold else None, encoding, sheet)
+
+        if split and not (validation or test or validation_gold or test_gold):
+            splits = split_by_seed(read(split, split_gold), seed)
+        elif validation and test and not (split or split_gold):
+            splits = {"validation": read(validation, validation_gold), "test": read(test, test_gold)}
+        else:
+            raise KindofError("Give a validation file and a test file (--validation, --test), or one file to --split.")
         allowed = read_terms(Path(candidates), encoding) if candidates else []
         return self.library.register(
             "golds", name, lambda: import_gold(self.library.store, splits, allowed, from_wordnet)
@@ -171,12 +182,13 @@ class Workspace:
         """The top candidates of each term under each method. An unanswered term has one row, with the reason."""
         if top < 1:
             raise KindofError(f"A list needs at least one candidate, not {top}.")
+        frames.check_length(terms := _listed(terms))
         corpus_id = self.library.resolve("corpora", corpus)
         gold_id = self.library.resolve("golds", gold) if gold else self.library.current_gold(corpus_id)
         runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
         chosen = (self.library.alpha(run, gold_id, _finite(alpha)) for run in runs)
         alphas = [one.value if one else 0 for one in chosen]
-        return frames.candidates(self.library, _listed(terms), list(zip(runs, alphas, strict=True)), filters, top)
+        return frames.candidates(self.library, terms, list(zip(runs, alphas, strict=True)), filters, top)
 
     def evaluate(
         self,

@@ -1,13 +1,14 @@
 """The `kindof` command. Each command imports what it needs, so that `--help` is instant."""
 
+import io
 import json
 import os
+import socket
 import sys
-from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, BadParameter, Exit, Option, Typer
 
 from kindof.app.commands import importing, options, pairs, papers, taxonomy
 from kindof.app.commands.options import Alpha, Encoding, Folder, Format, Methods, Only, Paper, Port, open_workspace
@@ -30,17 +31,33 @@ def demo(port: Port = None, browser: bool = True, workspace: Folder = None) -> N
 
 
 @cli.command()
-def serve(port: Port = None, browser: bool = True, workspace: Folder = None) -> None:
-    """Open the dashboard, on this machine only."""
-    _serve(workspace, port, browser, demo=False)
+def serve(
+    port: Port = None,
+    browser: bool = True,
+    share: Annotated[bool, Option("--share", help="Listen on the network, and print links with tokens.")] = False,
+    sentences: Annotated[bool, Option("--sentences", help="With --share: visitors see corpus sentences.")] = False,
+    host_name: Annotated[str | None, Option(help="With --share: this machine's name or address in links.")] = None,
+    workspace: Folder = None,
+) -> None:
+    """Open the dashboard. Only this machine can connect, unless you share it."""
+    if (sentences or host_name) and not share:
+        raise BadParameter("--sentences and --host-name go with --share.")
+    _serve(workspace, port, browser, False, host_name or (socket.gethostname() if share else None), sentences)
 
 
-def _serve(workspace: Path | None, port: int | None, browser: bool, demo: bool) -> None:
+def _serve(
+    workspace: Path | None,
+    port: int | None,
+    browser: bool,
+    demo: bool,
+    shared_as: str | None = None,
+    sentences: bool = False,
+) -> None:
     # numpy's threads spin long after each small product, at other visitors' cost. This must precede its import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from kindof.app import server
 
-    server.serve(open_workspace(workspace), port, browser, demo)
+    server.serve(open_workspace(workspace), port, browser, demo, shared_as, sentences)
 
 
 @cli.command()
@@ -94,7 +111,7 @@ def query(
     filters = PAPER_FILTERS if paper else Filters()
     opened = open_workspace(workspace)
     frame = opened.query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
-    printing.candidates(frame) if form == "table" else printing.for_programs(frame, form)
+    printing.result(frame, form, printing.candidates)
     if frame["rank"].isna().all():
         printing.say(f"No term could be answered. {frame['unanswered_because'].iloc[0]}", error=True)
         raise Exit(1)
@@ -120,7 +137,7 @@ def evaluate(
     opened, filters = open_workspace(workspace), PAPER_FILTERS if paper else Filters()
     filters = filters if any_candidate else opened.gold_filters(gold, filters)
     frame = opened.evaluate(corpus, gold, method or (), only=only, split=split, alpha=alpha, filters=filters)
-    printing.metrics(frame) if form == "table" else printing.for_programs(frame, form)
+    printing.result(frame, form, printing.metrics)
 
 
 @cli.command()
@@ -162,7 +179,7 @@ def runs(form: Format = "table", workspace: Folder = None) -> None:
     from kindof.app import printing
 
     frame = open_workspace(workspace).runs()
-    printing.whole_table(frame) if form == "table" else printing.for_programs(frame, form)
+    printing.result(frame, form)
 
 
 @cli.command()
@@ -174,11 +191,7 @@ def methods() -> None:
 
     for method in (method for method in METHODS.values() if method.tier != "imported"):
         printing.say(f"{method.name}: {method.explanation}" + download_notice(method))
-        settings = fields(method.settings)
-        rows = [
-            (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"]) for one in settings
-        ]
-        printing.table(["setting", "default", ""], rows)
+        printing.settings(method.settings)
 
 
 cli.command()(taxonomy.taxonomy)
@@ -187,6 +200,8 @@ cli.command()(papers.matrix)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or a file would get the locale's code page
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         cli()
     except (KindofError, OSError) as error:

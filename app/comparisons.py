@@ -1,11 +1,14 @@
 """Comparisons: views saved under a name, with notes. They pin their runs and α, so newer runs do not change them."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from kindof.app.scene import Scene
 from kindof.app.view import View
 from kindof.engine.errors import KindofError
 from kindof.engine.library import Library, check_name
+
+_CHANGED = "Someone changed or deleted this comparison after you opened it. Save yours under another name."
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,7 @@ def from_scene(scene: Scene, name: str, notes: str) -> Comparison:
 
 
 def saved(library: Library) -> dict[str, Comparison]:
-    entries = library.catalog.entries("comparisons").items()
-    return {name: Comparison(name, View.from_params(entry["params"]), entry["notes"]) for name, entry in entries}
+    return {name: _read(name, entry) for name, entry in library.catalog.entries("comparisons").items()}
 
 
 def find(library: Library, name: str) -> Comparison:
@@ -38,11 +40,24 @@ def find(library: Library, name: str) -> Comparison:
     return known[name]
 
 
-def save(library: Library, comparison: Comparison, overwrite: bool) -> None:
+def save(library: Library, comparison: Comparison, over: Comparison | None = None) -> None:
+    """`over` is the saved one that it replaces, as the caller last saw it."""
     check_name(comparison.name)
-    view = comparison.view
-    entry = {"params": view.to_params(), "notes": comparison.notes, "runs": view.runs, "gold": view.gold}
-    if overwrite:
-        library.catalog.put("comparisons", comparison.name, entry)
-    elif not library.catalog.add("comparisons", comparison.name, entry):
-        raise KindofError(f"A comparison called {comparison.name!r} exists. Choose another name, or open that one.")
+    if not _replace(library, comparison.name, over, comparison):
+        taken = f"A comparison called {comparison.name!r} exists. Choose another name, or open that one."
+        raise KindofError(_CHANGED if over else taken)
+
+
+def delete(library: Library, seen: Comparison) -> None:
+    if not _replace(library, seen.name, seen, None):
+        raise KindofError(_CHANGED)
+
+
+def _replace(library: Library, name: str, seen: Comparison | None, new: Comparison | None) -> bool:
+    stored = library.catalog.entries("comparisons").get(name)
+    entry = new and {"params": new.view.to_params(), "notes": new.notes, "runs": new.view.runs, "gold": new.view.gold}
+    return (stored and _read(name, stored)) == seen and library.catalog.replace("comparisons", name, stored, entry)
+
+
+def _read(name: str, entry: dict[str, Any]) -> Comparison:
+    return Comparison(name, View.from_params(entry["params"]), entry["notes"])

@@ -6,8 +6,7 @@ from functools import partial
 
 import streamlit as st
 
-from kindof.app.api import Workspace
-from kindof.app.loader import Loader
+from kindof.app.access import role_of
 from kindof.app.view import View
 from kindof.app.views import (
     components,
@@ -22,7 +21,7 @@ from kindof.app.views import (
     term_list,
     tune,
 )
-from kindof.app.visit import Visit
+from kindof.app.visit import Site, Visit
 from kindof.engine.errors import KindofError
 
 _PAGES = {
@@ -38,26 +37,32 @@ _PAGES = {
 }
 
 
-def draw(workspace: Workspace, loader: Loader, started_as_demo: bool) -> None:
+def draw(site: Site) -> None:
+    role = role_of(site.sharing, st.context.cookies)
+    assert role, "the guard lets no socket in without one"
     st.set_page_config(page_title="kindof", page_icon=components.ICON, layout="wide")
     st.logo(components.LOGO)
     components.apply_styles()
-    contents = workspace.library.fingerprint()
-    visit = Visit(workspace, loader, _view(), st.session_state.setdefault("reviewers", {}), started_as_demo)
+    contents = site.workspace.library.fingerprint()
+    visit = Visit(site, role, _view(), st.session_state.setdefault("reviewers", {}))
     pages = st.session_state["pages"] = {
         title: st.Page(
             partial(page, visit), title=title, icon=f":material/{icon}:", url_path=title.lower(), default=not n
         )
         for n, (title, (page, icon)) in enumerate(_PAGES.items())
+        if visit.owner or title != "Data"
     }
     chosen = st.navigation(list(pages.values()), position="top")
     if (wanted := st.session_state.pop("next page", chosen.title)) != chosen.title and wanted in pages:
         st.switch_page(pages[wanted])
     jobs_area = st.container(key="above")
-    try:
+    if refusal := st.session_state.pop(components.REFUSAL, None):
+        st.toast(components.escaped(refusal), icon=":material/error:")
+    notices = st.container()
+    with components.problems():
         chosen.run()
-    except KindofError as error:
-        st.error(components.escaped(str(error)))
+    for reason in dict.fromkeys(visit.damage.values()):
+        notices.warning(components.escaped(reason))
     _write_address(visit, compared=chosen.title == "Evaluate")
     with jobs_area:
         progress.watch(visit, contents, with_bars=chosen.title != "Data")

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +14,16 @@ from kindof.engine.evaluation.metrics import ANSWERS
 Rows = Sequence[Sequence[str]]
 _FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "α": r"$\alpha$"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "–": "--", "−": "$-$", "⚠": "!"}
+_LATEX |= {
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "–": "--",
+    "−": "$-$",
+    "⚠": "!",
+}
 _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
 
 
@@ -24,20 +34,23 @@ def check_free(paths: Iterable[Path], overwrite: bool) -> None:
 
 def to_csv(frame: pd.DataFrame) -> str:
     """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    inert = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
-    return str(inert.astype(frame.dtypes).to_csv(index=False, lineterminator="\n"))
+
+    def inert(cell: object) -> object:
+        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+    return str(frame.map(inert).astype(frame.dtypes).rename(columns=inert).to_csv(index=False, lineterminator="\n"))
 
 
 def to_excel(frame: pd.DataFrame) -> bytes:
-    buffer, options = io.BytesIO(), {"strings_to_formulas": False, "strings_to_urls": False}
-    with pd.ExcelWriter(buffer, engine="xlsxwriter", engine_kwargs={"options": options}) as writer:
+    def as_text(sheet: Any, row: int, column: int, text: str, *style: object) -> Any:
+        return sheet.write_string(row, column, text, *style) if text else sheet.write_blank(row, column, None)
+
+    buffer = io.BytesIO()
+    with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
+        # XlsxWriter's options would do, but that it takes "{=...}" for an array formula whatever they say.
+        sheet = writer.book.add_worksheet("kindof")
+        sheet.add_write_handler(str, as_text)
         frame.to_excel(writer, sheet_name="kindof", index=False, freeze_panes=(1, 0))
-        # XlsxWriter takes "{=...}" for an array formula whatever the options say.
-        sheet = writer.sheets["kindof"]
-        for row, cells in enumerate(frame.itertuples(index=False), 1):
-            for column, cell in enumerate(cells):
-                if isinstance(cell, str) and cell.startswith("{="):
-                    sheet.write_string(row, column, cell)
         sheet.autofit()
     return buffer.getvalue()
 

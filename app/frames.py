@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kindof.engine.errors import UnanswerableError
+from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.evaluation.frequency import by_hypernym
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Scope
@@ -14,6 +14,7 @@ from kindof.engine.evaluation.significance import interval
 from kindof.engine.filters import Filters
 from kindof.engine.graders import chosen_settings, find_system
 from kindof.engine.library import Judged, Library
+from kindof.engine.limits import ASKED_TERMS
 from kindof.engine.methods import find_method
 from kindof.engine.ranking import Ranking
 from kindof.engine.runs import Run, run_name
@@ -25,6 +26,11 @@ _CANDIDATE_COLUMNS = [
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
 ]
 NOTHING_LEFT = "No candidate passes the filters."
+
+
+def check_length(terms: Sequence[str]) -> None:
+    if len(terms) > ASKED_TERMS:
+        raise KindofError(f"The list has {len(terms):,} terms. Split it into lists of at most {ASKED_TERMS:,}.")
 
 
 def candidates(

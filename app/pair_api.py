@@ -16,7 +16,7 @@ import pandas as pd
 from kindof.app.frames import changed_settings
 from kindof.engine import graders
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
-from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, PAIR_SPLITS, PairSplit, import_pairs
+from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, PAIR_SPLITS, PairSplit, import_pairs, split_pairs_by_seed
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.pair_metrics import GRADED_METRICS, YES_NO_METRICS
 from kindof.engine.evaluation.pair_results import Result, results, trained_result
@@ -40,11 +40,27 @@ class PairSets:
         self._library, self._chosen_runs, self._carry_out = library, chosen_runs, carry_out
 
     def add(
-        self, name: str, *, train: File, validation: File, test: File, encoding: str = "utf-8", sheet: str | None = None
+        self,
+        name: str,
+        *,
+        train: File | None = None,
+        validation: File | None = None,
+        test: File | None = None,
+        split: File | None = None,
+        seed: int = 0,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
     ) -> Facts:
-        """Each split is a table of term, candidate and label. Returns the sizes, and whether the pairs are graded."""
-        files = zip(PAIR_SPLITS, (train, validation, test), strict=True)
-        splits = {split: read_labelled_pairs(Path(file), encoding, sheet) for split, file in files}
+        """Give a table of term, candidate and label for each split, or one to `split` by the seed.
+
+        Returns the sizes, and whether the pairs are graded.
+        """
+        files = {part: file for part, file in zip(PAIR_SPLITS, (train, validation, test), strict=True) if file}
+        if len(files) != (0 if split else len(PAIR_SPLITS)):
+            raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
+        splits = {part: read_labelled_pairs(Path(file), encoding, sheet) for part, file in files.items()}
+        if split:
+            splits = split_pairs_by_seed(read_labelled_pairs(Path(split), encoding, sheet), seed)
         return self._library.register("pairs", name, lambda: import_pairs(self._library.store, splits)).facts
 
     def train(

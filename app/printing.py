@@ -1,6 +1,8 @@
 """Results on standard output, as tables for people or as CSV or JSON for programs."""
 
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
 from typing import Any, Literal
 
 import pandas as pd
@@ -26,13 +28,6 @@ def say(text: str, error: bool = False) -> None:
     Console(stderr=error, soft_wrap=True).print(plain(text))
 
 
-def for_programs(frame: pd.DataFrame, form: Format) -> None:
-    if form == "csv":
-        print(exports.to_csv(frame), end="")
-    else:
-        print(frame.to_json(orient="records", force_ascii=False, indent=1))
-
-
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for heading in headings:
@@ -45,6 +40,23 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 def whole_table(frame: pd.DataFrame) -> None:
     table([name.replace("_", " ") for name in frame.columns], frame.itertuples(index=False))
+
+
+def result(frame: pd.DataFrame, form: Format, for_people: Callable[[pd.DataFrame], None] = whole_table) -> None:
+    if form == "table":
+        return for_people(frame)
+    text = (
+        exports.to_csv(frame) if form == "csv" else frame.to_json(orient="records", force_ascii=False, indent=1) + "\n"
+    )
+    return print(plain(text) if sys.stdout.isatty() else text, end="")
+
+
+def settings(settings_type: Any) -> None:
+    rows = [
+        (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"])
+        for one in fields(settings_type)
+    ]
+    table(["setting", "default", ""], rows)
 
 
 def candidates(frame: pd.DataFrame) -> None:

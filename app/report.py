@@ -30,15 +30,17 @@ _PACKAGES = ("kindof", "torch", "gensim", "numpy", "duckdb", "plotly")
 def to_html(library: Library, comparison: Comparison, sentences: bool) -> str:
     """Corpus sentences go in only if `sentences` asks for them."""
     view = comparison.view
-    scene = Scene(library, view)
+    scene = Scene(library, view, sentences=sentences)
     if len(scene.picked) < len(view.runs):
         raise KindofError(
             f"A run of {comparison.name!r} was deleted. Open the comparison, pick runs and save it again."
         )
     shown = [replace(one, home=one.home and ChosenAlpha(one.alpha, "given")) for one in scene.shown]
+    if scene.damage:
+        raise KindofError("\n".join(scene.damage.values()))
     panels = [
         text(comparison.notes, "prose"),
-        slides(scene, shown, view.pinned, view.top, charts=True, sentences=sentences),
+        slides(scene, shown, view.pinned, view.top, charts=True, evidence=sentences),
     ]
     if scene.is_demo:
         panels.insert(0, text(TOY_CORPUS))

@@ -1,12 +1,15 @@
 """A view, resolved against what the workspace holds now. Pages and reports draw from it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeVar
 
 from kindof.app.panels.shown import Shown, show
 from kindof.app.view import View
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.gold import Gold
+from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Evaluation, Subset
 from kindof.engine.filters import Filters
 from kindof.engine.library import Library
@@ -16,6 +19,7 @@ from kindof.engine.taxonomy.taxonomies import Taxonomy
 from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.examples import example_terms
 
+T = TypeVar("T")
 NO_GOLD = "none"
 Evaluated = list[tuple[Shown, Evaluation]]
 
@@ -25,6 +29,8 @@ class Scene:
     library: Library
     view: View
     started_as_demo: bool = False
+    sentences: bool = False  # whether evidence may quote the corpus
+    damage: dict[str, str] = field(default_factory=dict)  # by id, why something that was wanted is passed over
 
     @cached_property
     def all_runs(self) -> list[Artifact]:
@@ -36,17 +42,18 @@ class Scene:
         names = self.library.names("corpora")
         built = {run.spec.inputs["corpus"] for run in self.all_runs}
         samples = {one.id for one in self.library.store.all("corpora") if "sample_of" in one.spec.settings}
-        latest = sorted(names.values(), key=lambda found: (found in built, found not in samples))[-1:]
+        latest = sorted(names.values(), key=lambda found: (found in built, found not in samples))[::-1]
         wanted = [self.view.corpus, names.get(self.view.corpus)]
         wanted += [names.get(demo.NAME)] if self.started_as_demo else latest
-        return next((self.library.corpus(found) for found in wanted if found and found in names.values()), None)
+        loaded = (self._sound(self.library.corpus, found) for found in wanted if found and found in names.values())
+        return next(filter(None, loaded), None)
 
     @cached_property
     def gold(self) -> Gold | None:
         if self.view.gold in self.library.names("golds").values():
-            return self.library.gold(self.view.gold)
+            return self._sound(self.library.gold, self.view.gold)
         gold_id = self.corpus and self.view.gold != NO_GOLD and self.library.current_gold(self.corpus.id)
-        return self.library.gold(gold_id) if gold_id else None
+        return self._sound(self.library.gold, gold_id) if gold_id else None
 
     @cached_property
     def taxonomy(self) -> Taxonomy | None:
@@ -112,7 +119,9 @@ class Scene:
         return self.show(self.picked or list(self.current.values()))
 
     def show(self, runs: list[Artifact]) -> list[Shown]:
-        return show(self.library, runs, self.all_runs, self.gold_id, self.view.alphas)
+        self.damage |= {run.id: reason for run in runs if (reason := self.library.damage(run.id))}
+        sound = [run for run in runs if run.id not in self.damage]
+        return show(self.library, sound, self.all_runs, self.gold_id, self.view.alphas)
 
     def evaluated(self, shown: list[Shown]) -> Evaluated:
         found = ((one, self.gold and self.library.evaluation(one.run.id, self.gold.id)) for one in shown)
@@ -120,7 +129,7 @@ class Scene:
 
     def fixed_view(self, shown: list[Shown]) -> View:
         """The view with every default written out, so that it means the same once there are newer runs."""
-        if not (self.corpus and shown):
+        if self.damage or not (self.corpus and shown):  # what is mended should come back
             return self.view
         return replace(
             self.view,
@@ -130,3 +139,10 @@ class Scene:
             alphas={one.run.id: one.alpha for one in shown if one.home},
             term=self.term,
         )
+
+    def _sound(self, load: Callable[[str], T], artifact_id: str) -> T | None:
+        try:
+            return load(artifact_id)
+        except KindofError as error:
+            self.damage[artifact_id] = str(error)
+            return None

@@ -10,29 +10,25 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import Route
 
 from kindof.app import dashboard
+from kindof.app.access import LOCAL_HOSTS, Guard, Sharing
 from kindof.app.api import Workspace
 from kindof.app.loader import Loader
-from kindof.app.panels import hierarchy
-from kindof.app.report import PLOTLY_SCRIPT
+from kindof.app.read_only import read_only
+from kindof.app.routes import routes
 from kindof.app.scene import Scene
 from kindof.app.view import View
+from kindof.app.visit import Site
 from kindof.engine.errors import KindofError
-from kindof.engine.taxonomy.sentences import supporting
-from kindof.engine.text.tokens import normalise
+from kindof.engine.limits import UPLOAD_MEGABYTES
 from kindof.jobs import recipes
 
-_HOST = "127.0.0.1"
 _FIRST_PORT = 8501
 _CONFIG = {
-    "server.address": _HOST,
     "server.headless": True,
     "server.fileWatcherType": "none",
-    "server.allowedHosts": [_HOST, "localhost"],
+    "server.maxUploadSize": UPLOAD_MEGABYTES,
     "server.enableAgentApi": False,
     "server.enableWebsocketCompression": False,
     "browser.gatherUsageStats": False,
@@ -48,62 +44,56 @@ _CONFIG = {
 }
 
 
-def serve(workspace: Workspace, port: int | None, open_browser: bool, demo: bool) -> None:
-    port = _free_port(port)
-    loader = Loader()
+def serve(
+    workspace: Workspace, port: int | None, open_browser: bool, demo: bool, shared_as: str | None, sentences: bool
+) -> None:
+    """With `shared_as`, the name by which colleagues reach this machine, it listens on every interface."""
+    address = "0.0.0.0" if shared_as else LOCAL_HOSTS[0]
+    port = _free_port(address, port)
+    sharing = Sharing(shared_as, port, sentences) if shared_as else None
+    site = Site(workspace, read_only(workspace), Loader(), sharing, demo)
 
     def prepare() -> None:
-        for job in recipes.build_demo(workspace.library) if demo else ():
-            workspace.queue.submit(job.title, job.stages)
-        workspace.queue.jobs()
-        loader.pending(one.run for one in Scene(workspace.library, View(), demo).shown)
+        with suppress(KindofError):  # the first page meets the same error, and shows it
+            for job in recipes.build_demo(workspace.library) if demo else ():
+                workspace.queue.submit(job.title, job.stages)
+            workspace.queue.jobs()
+            site.loader.pending(one.run for one in Scene(workspace.library, View(), demo).shown)
 
     @asynccontextmanager
     async def announce(app: Any) -> AsyncIterator[None]:
-        url = f"http://{_HOST}:{port}"
-        print(f"kindof is at {url} (Ctrl-C stops it).\nWorkspace: {workspace.path}", flush=True)
+        url = f"http://{LOCAL_HOSTS[0]}:{port}"
+        print(_welcome(url, sharing), f"Workspace: {workspace.path}", sep="\n", flush=True)
         threading.Thread(target=prepare, daemon=True).start()
-        if open_browser:
+        if open_browser and not sharing:  # a browser's command line would show the owner's token to other users
             threading.Timer(0.3, webbrowser.open, [url]).start()
         yield
 
-    def suggest(request: Request) -> Response:
-        try:
-            corpus = workspace.library.corpus(request.query_params.get("corpus", ""))
-        except KindofError:
-            return JSONResponse([], 404)
-        return JSONResponse(corpus.completions(normalise(request.query_params.get("start", ""))))
-
-    def sentences(request: Request) -> Response:
-        term, parent = (normalise(request.query_params.get(name, "")) for name in ("term", "parent"))
-        try:
-            corpus = workspace.library.corpus(request.query_params.get("corpus", ""))
-            return JSONResponse(hierarchy.sentences(*supporting(corpus, term, parent)))
-        except KindofError:
-            return JSONResponse([], 404)
-
-    def plotly_script(request: Request) -> Response:
-        return FileResponse(PLOTLY_SCRIPT, headers={"Cache-Control": "max-age=86400"})
-
     def page() -> None:
-        dashboard.draw(workspace, loader, demo)
+        dashboard.draw(site)
 
-    app = st.App(
-        page,
-        lifespan=announce,
-        routes=[
-            Route("/kindof/suggest", suggest),
-            Route("/kindof/sentences", sentences),
-            Route("/kindof/plotly.min.js", plotly_script),
-        ],
-        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[_HOST, "localhost"])],
-    )
+    middleware = [
+        Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if sharing else LOCAL_HOSTS),
+        Middleware(Guard, sharing),
+    ]
+    app = st.App(page, lifespan=announce, routes=routes(workspace.library, sharing), middleware=middleware)
     with workspace.queue.worker(), suppress(KeyboardInterrupt):
-        app.run(config=_CONFIG | {"server.port": port})
+        app.run(config=_CONFIG | {"server.address": address, "server.port": port})
 
 
-def _free_port(wanted: int | None) -> int:
+def _welcome(url: str, sharing: Sharing | None) -> str:
+    if not sharing:
+        return f"kindof is at {url} (Ctrl-C stops it)."
+    sentences = "They see the corpus's sentences." if sharing.sentences else "--sentences would show them sentences."
+    return (
+        "kindof is shared on the network (Ctrl-C stops it, and ends both links).\n"
+        f"Visitors can explore and download. {sentences}\n  {sharing.visitor_link(url, {})}\n"
+        f"The owner can change everything. Keep this link to yourself.\n  {url}/?token={sharing.owner_token}"
+    )
+
+
+def _free_port(address: str, wanted: int | None) -> int:
     for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
-        with suppress(OSError), socket.create_server((_HOST, port)):
+        with suppress(OSError), socket.create_server((address, port)):
             return port
     raise KindofError(f"Port {wanted or _FIRST_PORT} is in use or not allowed. Choose another with --port.")

@@ -1,7 +1,6 @@
 """What a visitor is looking at. It lives in the page's address, and a comparison is a saved one."""
 
 import json
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -97,7 +96,7 @@ class View:
 def _parse(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
 
 
@@ -106,7 +105,7 @@ def _any(value: Any) -> bool:
 
 
 def _numbers(values: Any) -> bool:
-    return all(type(value) in (int, float) and math.isfinite(value) for value in values)
+    return all(type(value) in (int, float) and abs(value) <= MAX_COUNT for value in values)
 
 
 def _texts(values: list[Any]) -> bool:

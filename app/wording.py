@@ -1,5 +1,7 @@
 """Phrases that the terminal and the pages share."""
 
+from collections.abc import Sequence
+
 from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Method
 from kindof.jobs.status import StageStatus
@@ -23,6 +25,10 @@ def stage_line(stage: StageStatus) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def in_both_splits(terms: Sequence[str]) -> str:
+    return f"In both splits, and so never trained on ({len(terms):,}): {', '.join(terms[:10])}"
 
 
 def download_notice(method: Method) -> str:

@@ -22,7 +22,11 @@ def stage(queue: JobQueue, upload_id: str, name: str, content: bytes | memoryvie
     if not path.exists() or path.stat().st_size != len(content):
         queue.state.create()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
+        try:
+            path.write_bytes(content)
+        except OSError:  # half a file would keep a full disk full
+            discard([path])
+            raise
     return path
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from kindof.app.commands.options import Encoding, Folder, Sheet, open_workspace
+from kindof.app.commands.options import Encoding, Folder, Seed, Sheet, open_workspace
 
 corpus_commands = Typer(help="Your text.", no_args_is_help=True)
 gold_commands = Typer(help="Terms with known hypernyms.", no_args_is_help=True)
@@ -39,10 +39,13 @@ def add_corpus(
 @gold_commands.command("add")
 def add_gold(
     name: str,
-    validation: Annotated[Path, Option(help="A table of terms and hypernyms, or SemEval's terms file.")],
-    test: Annotated[Path, Option(help="The same for the test split.")],
+    validation: Annotated[Path | None, Option(help="A table of terms and hypernyms, or SemEval's terms file.")] = None,
+    test: Annotated[Path | None, Option(help="The same for the test split.")] = None,
     validation_gold: Annotated[Path | None, Option(help="SemEval's gold file for the validation terms.")] = None,
     test_gold: Annotated[Path | None, Option(help="SemEval's gold file for the test terms.")] = None,
+    split: Annotated[Path | None, Option(help="One file to divide into validation and test.")] = None,
+    split_gold: Annotated[Path | None, Option(help="SemEval's gold file for the terms to divide.")] = None,
+    seed: Seed = 0,
     candidates: Annotated[Path | None, Option(help="The only answers allowed, one a line.")] = None,
     from_wordnet: Annotated[bool, Option("--from-wordnet", help="Flag WordNet look-ups as circular.")] = False,
     encoding: Encoding = "utf-8",
@@ -51,14 +54,16 @@ def add_gold(
 ) -> None:
     """Import a gold set under a name."""
     from kindof.app.printing import say
+    from kindof.app.wording import in_both_splits
 
     facts = open_workspace(workspace).add_gold(
         name, validation=validation, validation_gold=validation_gold, test=test, test_gold=test_gold,
-        candidates=candidates, from_wordnet=from_wordnet, encoding=encoding, sheet=sheet,
+        split=split, split_gold=split_gold, seed=seed, candidates=candidates, from_wordnet=from_wordnet,
+        encoding=encoding, sheet=sheet,
     )  # fmt: skip
     say(f"Added {name}: {facts['validation']:,} validation terms, {facts['test']:,} test terms.")
     if both := facts["in_both_splits"]:
-        say(f"In both splits, and so never trained on ({len(both):,}): {', '.join(both[:10])}")
+        say(in_both_splits(both))
 
 
 @vectors_commands.command("add")

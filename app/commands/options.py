@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Option
+from typer import Exit, Option
 
 if TYPE_CHECKING:
     from kindof.app.api import Workspace
@@ -19,10 +19,22 @@ Port = Annotated[int | None, Option(min=1, max=65535, help="By default the first
 Paper = Annotated[bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="See `kindof methods`.")]
+Seed = Annotated[int, Option(min=0, help="Decides how --split divides its file.")]
 _given: dict[str, Path | None] = {}
 
 
-def before_any_command(workspace: Folder = None) -> None:
+def _tell_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"kindof {version('kindof')}")
+        raise Exit
+
+
+def before_any_command(
+    workspace: Folder = None,
+    version: Annotated[bool, Option("--version", callback=_tell_version, help="Show the version.")] = False,
+) -> None:
     _given["workspace"] = workspace
 
 

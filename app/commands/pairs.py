@@ -1,6 +1,5 @@
 """Commands for data sets of graded and yes/no pairs."""
 
-from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -19,9 +18,11 @@ PairSet = Annotated[str, Argument(help="A pair set's name.")]
 @pair_commands.command()
 def add(
     name: str,
-    train: Annotated[Path, Option(help="A table of term, candidate and label, or a HyperLex or HypeNet file.")],
-    validation: Annotated[Path, Option(help="The same, to stop training and choose thresholds by.")],
-    test: Annotated[Path, Option(help="The same, to judge by.")],
+    train: Annotated[Path | None, Option(help="A table of term, candidate and label, or HyperLex or HypeNet.")] = None,
+    validation: Annotated[Path | None, Option(help="The same, to stop training and choose thresholds by.")] = None,
+    test: Annotated[Path | None, Option(help="The same, to judge by.")] = None,
+    split: Annotated[Path | None, Option(help="One file to divide among the three.")] = None,
+    seed: options.Seed = 0,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
     workspace: Folder = None,
@@ -30,7 +31,7 @@ def add(
     from kindof.app import pair_wording, printing
 
     facts = open_workspace(workspace).pairs.add(
-        name, train=train, validation=validation, test=test, encoding=encoding, sheet=sheet
+        name, train=train, validation=validation, test=test, split=split, seed=seed, encoding=encoding, sheet=sheet
     )
     printing.say(f"Added {name}: {pair_wording.description(facts)}")
 
@@ -78,7 +79,7 @@ def score(
     from kindof.app import printing
 
     frame = open_workspace(workspace).pairs.score(file, pairs, name, encoding=encoding, sheet=sheet)
-    printing.whole_table(frame) if form == "table" else printing.for_programs(frame, form)
+    printing.result(frame, form)
     if missing := frame["score"].isna().sum():
         printing.say(f"No score for {missing:,} of the pairs: the term or the candidate has no vector.", error=True)
 
@@ -91,18 +92,14 @@ def systems(workspace: Annotated[Path | None, Option(hidden=True)] = None) -> No
 
     for system in SYSTEMS.values():
         printing.say(f"{system.name}: {system.explanation}")
-        rows = [
-            (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"])
-            for one in fields(system.settings)
-        ]
-        printing.table(["setting", "default", ""], rows)
+        printing.settings(system.settings)
 
 
 def _show(frame: "pd.DataFrame", form: Literal["table", "csv", "json"]) -> None:
     from kindof.app import pair_wording, printing
 
     if form != "table":
-        printing.for_programs(frame, form)
+        printing.result(frame, form)
     elif frame.empty:
         printing.say("Nothing is evaluated yet. Run `kindof pairs train`, or name a corpus with --corpus.")
     else:

@@ -44,4 +44,4 @@ def taxonomy(
         printing.say(f"Wrote {output}.")
     else:
         frame = opened.taxonomies.proposals(name, corpus, anywhere=anywhere)
-        printing.whole_table(frame.drop(columns="path")) if form == "table" else printing.for_programs(frame, form)
+        printing.result(frame.drop(columns="path") if form == "table" else frame, form)

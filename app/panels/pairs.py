@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from kindof.app.panels.board import Cell, Message, Panel, buttons, following, link, number, row, run_label, table, text
 from kindof.app.panels.shown import Shown
+from kindof.app.scene import Scene
 from kindof.engine import inspection
 from kindof.engine.errors import KindofError
 from kindof.engine.filters import Filters
@@ -14,7 +15,8 @@ from kindof.engine.methods import METHODS
 from kindof.engine.ranking import Ranking
 
 
-def why(shown: Sequence[Shown], term: str, candidate: str, filters: Filters) -> Panel:
+def why(scene: Scene, shown: Sequence[Shown], term: str, candidate: str) -> Panel:
+    filters = scene.filters
     actions: dict[str, Message] = {
         f"↑ Explore “{candidate}”": {"follow": candidate},
         "Its kinds": {"set": {"term": candidate, "reverse": True, "candidate": ""}},
@@ -22,7 +24,7 @@ def why(shown: Sequence[Shown], term: str, candidate: str, filters: Filters) -> 
     }
     panels = [buttons(actions), standings(shown, term, candidate, filters, "Where it stands")]
     panels += [panel for one in shown if not one.loading for panel in _carriers(one, term, candidate, filters)]
-    panels += [panel for one in shown for panel in evidence(one, term, candidate, filters)]
+    panels += [panel for one in shown for panel in evidence(scene, one, term, candidate)]
     close = {"set": {"candidate": ""}}
     return {"kind": "drawer", "title": f"Is “{term}” a kind of “{candidate}”?", "panels": panels, "close": close}
 
@@ -34,9 +36,9 @@ def standings(shown: Sequence[Shown], term: str, candidate: str, filters: Filter
     )
 
 
-def evidence(one: Shown, term: str, candidate: str, filters: Filters) -> list[Panel]:
+def evidence(scene: Scene, one: Shown, term: str, candidate: str) -> list[Panel]:
     try:
-        found = None if one.loading else inspection.evidence(*_look_up(one, term, candidate, filters))
+        found = None if one.loading else inspection.evidence(*_look_up(one, term, candidate, scene.filters))
     except KindofError:  # the table of standings gives the reason
         return []
     if found is None:
@@ -49,6 +51,8 @@ def evidence(one: Shown, term: str, candidate: str, filters: Filters) -> list[Pa
         for heading, quoted in found.quotes.items()
         if quoted
     ]
+    if groups and not scene.sentences:
+        groups = [{"heading": "The owner has not shared the corpus's sentences.", "quotes": []}]
     return [{"kind": "evidence", "run": one.run.id, "summary": found.summary, "groups": groups}]
 
 

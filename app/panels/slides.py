@@ -10,21 +10,19 @@ from kindof.app.scene import Scene
 
 
 def slides(
-    scene: Scene, shown: Sequence[Shown], terms: Sequence[str], top: int, charts: bool = False, sentences: bool = False
+    scene: Scene, shown: Sequence[Shown], terms: Sequence[str], top: int, charts: bool = False, evidence: bool = False
 ) -> Panel:
     made = []
     for term in terms:
         panels = [listed := lists(shown, term, scene.filters, top, scene.gold)]
         if charts:
             panels.append(rank_charts(shown, listed))
-        if sentences:
+        if evidence:
             leaders = [
                 (one, column["words"][column["frames"][one.step()]["order"][0]]["key"])
                 for one, column in zip(shown, listed["columns"], strict=True)
                 if "frames" in column
             ]
-            panels.append(
-                row(*(p for one, leader in leaders for p in pairs.evidence(one, term, leader, scene.filters)))
-            )
+            panels.append(row(*(p for one, leader in leaders for p in pairs.evidence(scene, one, term, leader))))
         made.append({"term": term, "panels": panels})
     return {"kind": "slides", "slides": made, "rows": top}

@@ -17,9 +17,15 @@ _LISTED = 5
 
 
 def tuning_card(
-    one: Shown, evaluation: Evaluation | None, scope: Scope, terms: Sequence[str], filters: Filters, gold: Gold | None
+    one: Shown,
+    evaluation: Evaluation | None,
+    scope: Scope,
+    terms: Sequence[str],
+    filters: Filters,
+    gold: Gold | None,
+    saveable: bool,
 ) -> Panel:
-    panels: list[Panel] = [{"kind": "slider", "run": one.run.id, "saveable": True}]
+    panels: list[Panel] = [{"kind": "slider", "run": one.run.id, "saveable": saveable}]
     if evaluation:
         curves = evaluation.curves(scope).T
         cells = [following(one, map(number, curve)) for curve in curves.tolist()]

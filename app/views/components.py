@@ -1,7 +1,8 @@
 """The bridge to the scripts in assets/, and to Streamlit's Markdown."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -12,8 +13,10 @@ from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.panels.shown import Shown
 from kindof.app.view import MAX_PINNED
 from kindof.app.visit import Visit
+from kindof.engine.errors import KindofError
 from kindof.engine.taxonomy.taxonomies import Taxonomy
 
+REFUSAL = "refusal"
 _MARK = '<rect width="32" height="32" rx="7" fill="#3b5bdb"/><path d="M23 9h-7a7 7 0 0 0 0 14h7" {stroke}/>'.format(
     stroke='fill="none" stroke="#fff" stroke-width="3.5" stroke-linecap="round"'
 )
@@ -31,6 +34,24 @@ def escaped(text: str) -> str:
     """
     marks = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
     return re.sub(r"(?i)www(?=\\\.)|\\[:@](?=\S)|\\[<>-](?=\\[-=>])", "\\g<0>\u2060", marks)
+
+
+@contextmanager
+def problems() -> Iterator[None]:
+    """Ends the block at a mistake or a damaged file, and says why."""
+    try:
+        yield
+    except (KindofError, OSError) as error:
+        st.error(escaped(str(error)))
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """For callbacks, which run before the page: the page shows why one could not do its work."""
+    try:
+        yield
+    except (KindofError, OSError) as error:
+        st.session_state[REFUSAL] = str(error)
 
 
 def apply_styles() -> None:
@@ -53,7 +74,7 @@ def draw_taxonomy(visit: Visit, taxonomy: Taxonomy, revision: int, panels: Seque
         visit.reviewer.hear(taxonomy, message["mount"], message["orders"])
         _obey(visit, message)
 
-    data = board([], panels) | {"revision": revision, "heard": visit.reviewer.heard}
+    data = board([], panels, visit.owner) | {"revision": revision, "heard": visit.reviewer.heard}
     _mount(_component("mountBoard", *SCRIPTS), f"taxonomy {taxonomy.list_id}", data, handle)
 
 
@@ -79,8 +100,9 @@ def _component(mount: str, *scripts: str) -> Any:
 
 def _mount(component: Any, key: str, data: dict[str, Any], handle: Callable[[Message], None]) -> None:
     def on_message() -> None:
-        if message := st.session_state[key].message:
-            handle(message)
+        with refusing():
+            if message := st.session_state[key].message:
+                handle(message)
 
     component(key=key, data=data, on_message_change=on_message)
 
@@ -91,8 +113,8 @@ def _obey(visit: Visit, message: Message) -> None:
     if upward := message.get("follow"):
         view.update({"trail": [*view.trail, visit.term][-MAX_PINNED:], "term": upward, "candidate": ""})
     if run_id := message.get("save"):
-        alpha = view.alphas.pop(run_id, None)
-        visit.library.save_alpha(visit.library.run(run_id), alpha if message["keep"] else None)
+        visit.library.save_alpha(visit.library.run(run_id), view.alphas.get(run_id) if message["keep"] else None)
+        view.alphas.pop(run_id, None)
     if (order := message.get("order")) and visit.taxonomy:
         visit.reviewer.obey(visit.taxonomy, order)
     view.update(message.get("set", {}))

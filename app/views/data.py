@@ -27,8 +27,8 @@ _SECTIONS = {
 
 
 def page(visit: Visit) -> None:
-    uploads.sweep(visit.workspace.queue)
-    jobs = visit.workspace.queue.jobs()
+    uploads.sweep(visit.queue)
+    jobs = visit.queue.jobs()
     st.session_state["data sections"] = shown = data_steps.current(visit, jobs)
     st.segmented_control(
         "Section",

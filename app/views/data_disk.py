@@ -95,7 +95,7 @@ def _listed(lead: str, names: list[str]) -> None:
 
 
 def _busy(visit: Visit) -> removal.Busy:
-    return recipes.in_use(visit.library, visit.workspace.queue.jobs())
+    return recipes.in_use(visit.library, visit.queue.jobs())
 
 
 def _title(library: Library, artifact: Artifact) -> str:

@@ -1,10 +1,11 @@
-"""What the forms for text, gold sets and vectors share."""
+"""What the forms that take files share."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -16,7 +17,7 @@ from kindof.engine.library import MAX_NAME_LENGTH, Named
 from kindof.engine.text.tables import sheet_names
 from kindof.jobs import uploads
 
-_LARGEST_UPLOAD = 4000  # MB
+T = TypeVar("T")
 _ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "macintosh", "windows-1250", "windows-1251", "shift_jis", "gb18030")
 # The readers' messages name options of the command line. These are the same controls here.
 _CONTROLS = {
@@ -37,18 +38,17 @@ def columns() -> Sequence[DeltaGenerator]:
 def upload(visit: Visit, label: str, *, several: bool = False, about: str | None = None) -> list[Path]:
     """The chosen files, on disk. One that is taken out of the box is deleted."""
     key = f"upload {label} {st.session_state.get('data forms sent', 0)}"
-    chosen = st.file_uploader(
-        label, accept_multiple_files=several, help=about, key=key, max_upload_size=_LARGEST_UPLOAD
-    )
+    chosen = st.file_uploader(label, accept_multiple_files=several, help=about, key=key)
     files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
-    paths = [uploads.stage(visit.workspace.queue, file.file_id, file.name, file.getvalue()) for file in files]
+    paths = [uploads.stage(visit.queue, file.file_id, file.name, file.getvalue()) for file in files]
     uploads.discard(set(st.session_state.get(f"{key} staged", ())) - set(paths))
     st.session_state[f"{key} staged"] = paths
     return paths
 
 
-def hand_over() -> None:
-    """Empties the form, whose files now belong to their import."""
+def hand_over(imported: Iterable[Path] = ()) -> None:
+    """Empties the form. Files that are not `imported` yet now belong to their job."""
+    uploads.discard(imported)
     st.session_state["data forms sent"] = st.session_state.get("data forms sent", 0) + 1
 
 
@@ -60,6 +60,15 @@ def encoding() -> str:
 def sheet(paths: Sequence[Path], label: str = "Sheet") -> str | None:
     names = list(dict.fromkeys(name for path in paths for name in _sheet_names(path)))
     return st.selectbox(label, names) if len(names) > 1 else None
+
+
+def read_each(files: Mapping[str, list[Path]], read: Callable[[list[Path], str | None], T]) -> dict[str, T]:
+    """The parts that are uploaded, each from a sheet of its own, so that one workbook can serve for all."""
+    return {part: read(paths, sheet(paths, f"{part.capitalize()} sheet")) for part, paths in files.items() if paths}
+
+
+def seed() -> int:
+    return st.number_input("Seed", 0, help="The same seed gives the same split.")
 
 
 def name(visit: Visit, kind: Named, file_name: str) -> str:
@@ -77,7 +86,7 @@ def problems(place: DeltaGenerator) -> Iterator[None]:
     """Ends the block at a file that cannot be read, and says why."""
     try:
         yield
-    except KindofError as error:
+    except (KindofError, OSError) as error:
         place.error(message(str(error)), icon=":material/error:")
 
 

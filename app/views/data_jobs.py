@@ -24,7 +24,7 @@ _ENDED_SHOWN = 10
 
 
 def section(visit: Visit) -> None:
-    queue = visit.workspace.queue
+    queue = visit.queue
     active = [job.id for job in queue.jobs() if job.active]
 
     @st.fragment(run_every=1)

@@ -9,9 +9,9 @@ from kindof.app.views.components import draw_table
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_files import read_labelled_pairs
-from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs
-from kindof.jobs import uploads
+from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs, split_pairs_by_seed
 
+_FORMS = ("A table for each split", "One table to split")
 _SHOWN = 3  # pairs of each split
 _read = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
 
@@ -19,7 +19,9 @@ _read = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
 def section(visit: Visit) -> None:
     controls, shown = st.columns(2, gap="large")
     with controls, data_forms.problems(shown):
-        files = {split: data_forms.upload(visit, f"{split.capitalize()} pairs") for split in PAIR_SPLITS}
+        whole = st.radio("Form", _FORMS, horizontal=True, label_visibility="collapsed") == _FORMS[1]
+        parts = ["all"] if whole else PAIR_SPLITS
+        files = {part: data_forms.upload(visit, f"{part.capitalize()} pairs") for part in parts}
         if not any(files.values()):
             shown.markdown(
                 "##### A pair set says how far each term is a kind of its candidate\n"
@@ -30,16 +32,14 @@ def section(visit: Visit) -> None:
                 "are read as they are."
             )
             return
-        settings = st.container(horizontal=True)
-        with settings:
+        with (settings := st.container(horizontal=True)):
             encoding = data_forms.encoding()
-        splits: dict[PairSplit, LabelledPairs] = {}
-        for split, paths in files.items():
-            if paths:
-                with settings:
-                    splits[split] = _read(paths[0], encoding, data_forms.sheet(paths, f"{split.capitalize()} sheet"))
-                with shown:
-                    _show(split, splits[split])
+            read = data_forms.read_each(files, lambda paths, sheet: _read(paths[0], encoding, sheet))
+            found = {split: read[split] for split in PAIR_SPLITS if split in read}
+            splits = split_pairs_by_seed(read["all"], data_forms.seed()) if whole else found
+        with shown:
+            for split, pairs in splits.items():
+                _show(split, pairs)
         if len(splits) < len(PAIR_SPLITS):
             st.caption("Upload the other splits too.")
             return
@@ -47,8 +47,7 @@ def section(visit: Visit) -> None:
             name = data_forms.name(visit, "pairs", "pairs")
         if st.button("Add this pair set", type="primary", disabled=not name):
             added = visit.library.register("pairs", name, lambda: import_pairs(visit.library.store, splits))
-            uploads.discard(path for paths in files.values() for path in paths)
-            data_forms.hand_over()
+            data_forms.hand_over(path for paths in files.values() for path in paths)
             visit.view.pair_set = added.id
             st.switch_page(st.session_state["pages"]["Grades"])
 

@@ -25,8 +25,7 @@ def turn_to(section: str) -> None:
 
 def start(visit: Visit, jobs: Sequence[recipes.Job], corpus: str = "") -> None:
     """Queue the jobs and show them. `corpus` names the one that the next steps are about."""
-    for job in jobs:
-        visit.workspace.queue.submit(job.title, job.stages)
+    visit.start(jobs)
     if corpus:
         st.session_state["data corpus"] = corpus
     visit.view.update({"runs": [], "gold": ""})  # so that the other pages show what these jobs make

@@ -4,15 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from kindof.app import exports, given_files
+from kindof.app import exports
 from kindof.app.panels.board import Panel, sliders
 from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import as_text, leaderboard
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.scene import Evaluated
-from kindof.app.views import components, corpus_sizes, guidance, pickers, unevaluated
+from kindof.app.views import components, corpus_sizes, data_forms, guidance, pickers, unevaluated
 from kindof.app.visit import Visit
-from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
@@ -29,7 +28,7 @@ def page(visit: Visit) -> None:
     if visit.gold is None:
         st.info("Metrics need a gold set: terms with known hypernyms.")
         pickers.data(visit)
-        guidance.to_gold()
+        guidance.to_gold(visit)
         return
     with pickers.toolbar():
         pickers.choice(view, "section", "Section", _SECTIONS, bin=-1)
@@ -39,7 +38,8 @@ def page(visit: Visit) -> None:
         pickers.data(visit)
         pickers.runs(visit, visit.compared)
         st.space("stretch")
-        _import_form(visit)
+        if visit.owner:
+            _import_form(visit)
         pickers.link(visit, visit.compared)
     unevaluated.offer(visit, visit.compared)
     if view.section == "size":
@@ -113,18 +113,13 @@ def _import_form(visit: Visit) -> None:
         st.caption(
             f"Another system's SemEval file: a line of tab-separated answers for each of the {size:,} {split} terms."
         )
-        file = st.file_uploader("Prediction file", key="prediction file")
-        encoding, _ = pickers.reading("predictions", file)
-        name = st.text_input("The system's name", key="prediction name", placeholder=file.name if file else "")
-        if st.button("Import", type="primary", disabled=file is None) and file:
-            try:
-                with given_files.on_disk(file) as path:
-                    title = name.strip() or path.stem
-                    run = import_predictions(
-                        visit.library, title, path, visit.corpus.id, visit.gold.id, split, encoding
-                    )
-            except KindofError as error:
-                st.error(components.escaped(str(error)))
-                return
-            visit.view.runs += [run.id] if visit.view.runs else []
-            st.rerun()
+        paths = data_forms.upload(visit, "Prediction file")
+        encoding = data_forms.encoding() if paths else ""
+        name = st.text_input("The system's name", key="prediction name", placeholder=paths[0].stem if paths else "")
+        with data_forms.problems(st.container()):
+            if st.button("Import", type="primary", disabled=not paths):
+                title, ids = name.strip() or paths[0].stem, (visit.corpus.id, visit.gold.id)
+                run = import_predictions(visit.library, title, paths[0], *ids, split, encoding)
+                data_forms.hand_over(paths)
+                visit.view.runs += [run.id] if visit.view.runs else []
+                st.rerun()

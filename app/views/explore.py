@@ -86,8 +86,8 @@ def _hypernyms(visit: Visit, shown: list[Shown]) -> list[Panel]:
     panels = [listed, text(legend), rank_charts(shown, listed)]
     if not view.candidate.strip():
         return panels
-    drawer = pairs.why(shown, visit.term, view.candidate, visit.filters)
-    if visit.taxonomy:
+    drawer = pairs.why(visit, shown, visit.term, view.candidate)
+    if visit.owner and visit.taxonomy:
         drawer["panels"][1:1] = hierarchy.verdict(visit.taxonomy, visit.term, view.candidate, visit.reviewer.problem)
     return [*panels, drawer]
 

@@ -7,21 +7,21 @@ from kindof.app.visit import Visit
 from kindof.app.wording import TOY_CORPUS
 
 
-def to_data(label: str, section: str) -> None:
-    if st.button(label, type="tertiary", icon=":material/arrow_forward:"):
+def to_data(visit: Visit, label: str, section: str) -> None:
+    if visit.owner and st.button(label, type="tertiary", icon=":material/arrow_forward:"):
         data_steps.turn_to(section)
         st.switch_page(st.session_state["pages"]["Data"])
 
 
-def to_gold() -> None:
-    to_data("Add a gold set", data_steps.GOLD)
+def to_gold(visit: Visit) -> None:
+    to_data(visit, "Add a gold set", data_steps.GOLD)
 
 
 def demo_notice(visit: Visit) -> None:
     if visit.is_demo:
         with pickers.toolbar():
             st.caption(TOY_CORPUS, width="content")
-            to_data("Use your own text", data_steps.TEXT)
+            to_data(visit, "Use your own text", data_steps.TEXT)
 
 
 def has_runs(visit: Visit) -> bool:
@@ -29,11 +29,18 @@ def has_runs(visit: Visit) -> bool:
     if visit.corpus and visit.shown:
         pickers.run_notices(visit)
         return True
-    if visit.is_demo or st.session_state.get("building"):
+    if visit.damage:
+        pickers.run_notices(visit)
+        to_data(visit, "Build again", data_steps.BUILD)
+    elif visit.is_demo or st.session_state.get("building"):
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
+    elif not visit.owner:
+        st.info("The owner has built nothing here yet.")
     else:
         st.info("Nothing is built yet. kindof learns from your own text: add some, build, and this page fills in.")
-        to_data(*(("Build on this corpus", data_steps.BUILD) if visit.corpus else ("Add your text", data_steps.TEXT)))
+        to_data(
+            visit, *(("Build on this corpus", data_steps.BUILD) if visit.corpus else ("Add your text", data_steps.TEXT))
+        )
     demo_notice(visit)
     pickers.data(visit)
     return False

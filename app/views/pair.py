@@ -26,7 +26,7 @@ def page(visit: Visit) -> None:
         st.caption("Type a second term and press Enter. Each run grades the pair in both directions.")
         return
     legend = "Scores compare only within a run. A true “kind of” ranks or grades higher than its reverse."
-    evidence = [panel for one in shown for panel in pairs.evidence(one, visit.term, view.candidate, visit.filters)]
+    evidence = [panel for one in shown for panel in pairs.evidence(visit, one, visit.term, view.candidate)]
     panels = [
         pairs.both_ways(shown, visit.term, view.candidate, visit.filters),
         text(legend),

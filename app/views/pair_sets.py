@@ -9,7 +9,7 @@ from kindof.app.pair_api import results_frame
 from kindof.app.panels import pair_sets as panels
 from kindof.app.panels.board import row
 from kindof.app.view import View
-from kindof.app.views import components, data_build, data_forms, data_steps, pickers
+from kindof.app.views import components, data_build, data_forms, data_steps, guidance, pickers
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
@@ -18,7 +18,6 @@ from kindof.engine.evaluation.pair_results import results
 from kindof.engine.graders import SYSTEMS
 from kindof.engine.library import MAX_NAME_LENGTH
 from kindof.jobs import pair_recipes
-from kindof.jobs.recipes import Plan
 
 _MOST_SEEDS = 100
 
@@ -28,18 +27,17 @@ def page(visit: Visit) -> None:
     names = {found: name for name, found in library.names("pairs").items()}
     if not names:
         st.info("This page needs a pair set: terms and candidates with a grade, or with a yes or no.")
-        if st.button("Add a pair set", type="primary"):
-            data_steps.turn_to(data_steps.PAIRS)
-            st.switch_page(st.session_state["pages"]["Data"])
+        guidance.to_data(visit, "Add a pair set", data_steps.PAIRS)
         return
     with pickers.toolbar():
         pair_set = library.pair_set(_menu(view, "pair_set", "Pair set", names))
         splits = {"test": "Test split", "validation": "Validation split"}
         pickers.menu(view, "split", "Split", splits, label_visibility="collapsed", width=160)
         st.space("stretch")
-        _offer_runs(visit, pair_set)
-        with st.popover("Train", icon=":material/construction:", key="train on pairs"):
-            _train_form(visit, pair_set)
+        if visit.owner:
+            _offer_runs(visit, pair_set)
+            with st.popover("Train", icon=":material/construction:", key="train on pairs"):
+                _train_form(visit, pair_set)
     st.caption(pair_wording.description(pair_set.artifact.facts))
     if not (found := results(library, pair_set, view.split)):
         st.info("Nothing is evaluated on this pair set yet. Train a system on it, or evaluate the built runs.")
@@ -67,7 +65,11 @@ def _offer_runs(visit: Visit, pair_set: PairSet) -> None:
     pickers.data(visit)
     if visit.corpus and plan.jobs and not st.session_state.get("building"):
         corpus = escaped(visit.library.name_of("corpora", visit.corpus.id))
-        st.button(f"Evaluate {counted(len(plan.jobs), 'run')} of {corpus}", on_click=_submit, args=(visit, plan))
+        st.button(
+            f"Evaluate {counted(len(plan.jobs), 'run')} of {corpus}",
+            on_click=components.refusing()(visit.start),
+            args=(plan.jobs,),
+        )
 
 
 def _train_form(visit: Visit, pair_set: PairSet) -> None:
@@ -86,10 +88,5 @@ def _train_form(visit: Visit, pair_set: PairSet) -> None:
             corpus_id = corpora[corpus] if corpus else None
             name, plan = pair_recipes.train(visit.library, pair_set.id, system, name, corpus_id, values, seeds)
             visit.view.pair_system = name
-            _submit(visit, plan)
+            visit.start(plan.jobs)
             st.rerun()
-
-
-def _submit(visit: Visit, plan: Plan) -> None:
-    for job in plan.jobs:
-        visit.workspace.queue.submit(job.title, job.stages)

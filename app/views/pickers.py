@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from kindof.app import given_files
 from kindof.app.panels.shown import Shown, details
 from kindof.app.scene import NO_GOLD
 from kindof.app.view import MAX_COUNT, MAX_PINNED, MAX_TOP, MAX_WEIGHT, View
@@ -17,7 +16,6 @@ from kindof.engine.methods import METHODS
 from kindof.engine.runs import run_title
 
 _NOUNS = {"likely": "Likely nouns", "wordnet": "WordNet's nouns only", "any": "Any word"}
-_ENCODINGS = ("utf-8", "windows-1252", "utf-16le")
 _FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates")
 
 
@@ -89,8 +87,8 @@ def run_notices(visit: Visit) -> None:
     if missing:
         st.warning(f"Deleted since this view was made: {missing} of its runs.")
     newest = max((run.created for run in visit.picked), default=math.inf)
-    if missing or any(run.created > newest for run in visit.default_runs):
-        label = "Show the latest runs" if missing else "Newer runs exist. Show the latest"
+    if missing or (view.runs and visit.damage) or any(run.created > newest for run in visit.default_runs):
+        label = "Show the latest runs" if missing or visit.damage else "Newer runs exist. Show the latest"
         st.button(label, type="tertiary", on_click=_follow_latest, args=(view,))
 
 
@@ -141,19 +139,15 @@ def subset(visit: Visit) -> None:
         menu(visit.view, "only", "Terms", subsets, label_visibility="collapsed", width=130)
 
 
-def reading(key: str, file: given_files.Upload | None) -> tuple[str, str | None]:
-    """An uploaded file's encoding and sheet."""
-    if file and (sheets := given_files.sheets(file)):
-        return "utf-8", st.selectbox("Sheet", sheets, key=f"{key} sheet") if len(sheets) > 1 else None
-    if file and not file.getvalue().isascii():
-        return st.selectbox("Encoding", _ENCODINGS, accept_new_options=True, key=f"{key} encoding") or "utf-8", None
-    return "utf-8", None
-
-
 def link(visit: Visit, shown: list[Shown]) -> None:
     with st.popover("Link", icon=":material/link:", key="link"):
-        st.caption("It restores this view, with these runs and α, on this machine.")
-        st.code(f"{st.context.url}?{urlencode(visit.fixed_view(shown).to_params())}", None, wrap_lines=True, width=420)
+        page, params = st.context.url or "", visit.fixed_view(shown).to_params()
+        if visit.sharing:
+            reach, address = "Whoever has it is a visitor until sharing ends.", visit.sharing.visitor_link(page, params)
+        else:
+            reach, address = "It works on this machine only: see `kindof serve --share`.", f"{page}?{urlencode(params)}"
+        st.caption(f"It restores this view, with these runs and α. {reach}", width=420)
+        st.code(address, None, wrap_lines=True, width=420)
 
 
 def _toggler(view: View, chosen: list[str], run_id: str) -> Callable[[], None]:

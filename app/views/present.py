@@ -10,7 +10,6 @@ from kindof.app.panels.slides import slides
 from kindof.app.views import components, guidance, pickers
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
-from kindof.engine.errors import KindofError
 
 _PRESENTED = 10  # candidates; more would not fit a screen in large type
 
@@ -29,7 +28,7 @@ def page(visit: Visit) -> None:
     side, main = st.columns([1, 3], gap="medium")
     with side:
         _saved_ones(visit, saved)
-        current = _editor(visit, saved.get(view.comparison), terms)
+        current = (_editor if visit.owner else _reader)(visit, _opened(view.comparison, saved), terms)
     with main:
         with pickers.toolbar():
             begin = {"on_click": view.update, "args": ({"presenting": True},)}
@@ -50,6 +49,8 @@ def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
             st.session_state["unsaved view"] = visit.view
         unsaved = st.session_state.get("unsaved view") or replace(visit.view, comparison="")
         st.session_state["view"] = saved[name].view if name else unsaved
+        if st.session_state.get(f"seen of {name}") != saved.get(name):
+            _forget(name)
 
     if saved:
         st.session_state["open comparison"] = visit.view.comparison if visit.view.comparison in saved else ""
@@ -57,8 +58,33 @@ def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
         st.selectbox("Comparison", ["", *sorted(saved)], format_func=label, key="open comparison", on_change=switch)
 
 
+def _opened(name: str, saved: dict[str, Comparison]) -> Comparison | None:
+    """The comparison as it was when its editing began, whatever others have done to it since."""
+    if name in saved:
+        st.session_state.setdefault(f"seen of {name}", saved[name])
+    opened: Comparison | None = st.session_state.get(f"seen of {name}")
+    return opened
+
+
+def _forget(name: str) -> None:
+    for field in ("name", "notes", "seen"):
+        st.session_state.pop(f"{field} of {name}", None)
+
+
+def _reader(visit: Visit, opened: Comparison | None, terms: list[str]) -> Comparison:
+    pickers.pinned(visit, "Terms", terms, wrap=True)
+    name, notes = (opened.name, opened.notes) if opened else ("", "")
+    st.text(notes)
+    return comparisons.from_scene(visit, name, notes)
+
+
 def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Comparison:
-    library, key = visit.library, opened.name if opened else ""
+    @components.refusing()
+    def delete(seen: Comparison) -> None:
+        comparisons.delete(visit.library, seen)
+        _forget(key)
+
+    key = opened.name if opened else ""
     name = st.text_input("Name", key, key=f"name of {key}", persist_state="session").strip()
     pickers.pinned(visit, "Terms", terms, wrap=True)
     notes = st.text_area("Notes", opened.notes if opened else "", key=f"notes of {key}", persist_state="session")
@@ -69,16 +95,13 @@ def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Compar
         if opened:
             with st.popover("Delete", key=f"delete {key}"):
                 st.caption(escaped(f"Delete “{key}” and its notes? Its runs stay."))
-                st.button("Delete it", type="primary", on_click=library.catalog.remove, args=("comparisons", key))
+                st.button("Delete it", type="primary", on_click=delete, args=(opened,))
             st.caption("Saved" if current == opened else "Unsaved changes", width="content")
     if pressed:
-        try:
-            comparisons.save(library, current, overwrite=updating)
-        except KindofError as error:
-            st.error(escaped(str(error)))
-        else:
-            for field in ("name", "notes"):
-                st.session_state.pop(f"{field} of {key}", None)
+        with components.problems():
+            comparisons.save(visit.library, current, over=opened if updating else None)
+            _forget(key)
+            _forget(name)
             visit.view.update({"comparison": name, "corpus": current.view.corpus, "runs": current.view.runs})
             st.rerun()
     return current
@@ -87,7 +110,7 @@ def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Compar
 def _export(visit: Visit, comparison: Comparison) -> None:
     with st.popover("Export", icon=":material/download:", key="export"):
         st.caption("One HTML file that opens anywhere, with no server and no network. Its sliders and charts work.")
-        sentences = st.checkbox("Include sentences from the corpus as evidence")
+        sentences = visit.sentences and st.checkbox("Include sentences from the corpus as evidence")
         named = replace(comparison, name=comparison.name or "kindof comparison")
         made = lambda: report.to_html(visit.library, named, sentences)  # noqa: E731
         st.download_button("Download the report", made, "kindof-report.html", "text/html", on_click="ignore")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from kindof.app.views.components import escaped
+from kindof.app.views.components import escaped, problems
 from kindof.app.visit import Visit
 from kindof.app.wording import stage_line
 from kindof.jobs.status import JobStatus, StageStatus
@@ -12,11 +12,12 @@ _STAGES_A_ROW = 4
 
 def watch(visit: Visit, contents: object, with_bars: bool) -> None:
     @st.fragment(run_every=0.25 if visit.awaited else 1)
+    @problems()
     def strip() -> None:
         still_loading = visit.loader.pending([one.run for one in visit.shown]) if visit.awaited else frozenset()
         if visit.library.fingerprint() != contents or still_loading != visit.awaited:
             st.rerun()
-        jobs = visit.workspace.queue.jobs()[::-1]
+        jobs = visit.queue.jobs()[::-1]
         building = any(job.active for job in jobs)
         if st.session_state.get("building") != building:
             st.session_state["building"] = building
@@ -32,7 +33,7 @@ def watch(visit: Visit, contents: object, with_bars: bool) -> None:
                     with columns[place % _STAGES_A_ROW]:
                         _bar(job, stage)
         for job in jobs:
-            if job.id in watched and job.error:
+            if visit.owner and job.id in watched and job.error:  # it may quote a file, or name a path
                 st.error(escaped(f"{job.title} failed. {job.error}"))
 
     strip()

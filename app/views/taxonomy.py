@@ -24,18 +24,21 @@ def page(visit: Visit) -> None:
         guidance.has_runs(visit)
         return
     if (taxonomy := visit.taxonomy) is None or st.session_state.get(taxonomy_lists.ADDING):
-        taxonomy_lists.form(visit)
+        taxonomy_lists.form(visit) if visit.owner else st.info("The owner has added no term list yet.")
         return
     visit.view.term_list = taxonomy.list_id  # a list that someone adds must not take its place
     view, bar = visit.view, pickers.toolbar()
+    sections = {stage: title for stage, title in _SECTIONS.items() if visit.owner or stage != "review"}
+    view.stage = view.stage if view.stage in sections else "tree"
     with bar:
-        pickers.choice(view, "stage", "Section", _SECTIONS)
+        pickers.choice(view, "stage", "Section", sections)
         taxonomy_lists.picker(visit, taxonomy)
         pickers.data(visit)
     _frequencies(visit, taxonomy, listed=view.stage == "terms" or not visit.current)
     if not guidance.has_runs(visit) or view.stage == "terms":
         return
-    _look_up(visit, taxonomy)
+    if visit.owner:
+        _look_up(visit, taxonomy)
     hierarchy = taxonomy.hierarchy(view.anywhere)
     if view.stage == "review":
         shown = [panels.progress(hierarchy), panels.review(hierarchy, visit.reviewer.skipped, visit.reviewer.first)]
@@ -50,10 +53,11 @@ def page(visit: Visit) -> None:
             **pickers.bound(view, "anywhere"),
         )
         st.space("stretch")
-        _bulk(visit, taxonomy, hierarchy)
-        _learn(visit, taxonomy)
+        if visit.owner:
+            _bulk(visit, taxonomy, hierarchy)
+            _learn(visit, taxonomy)
         _export(visit, taxonomy, hierarchy)
-    if "cloze" not in visit.current:
+    if visit.owner and "cloze" not in visit.current:
         st.caption("Proposals get better once Blend is built on this corpus, on the Data page.")
 
 
@@ -76,8 +80,7 @@ def _look_up(visit: Visit, taxonomy: Taxonomy) -> None:
         not asked or (not st.session_state.get("building") and st.button("Ask for the missing proposals again"))
     ):
         st.session_state["looked up"] = (inputs, missing)
-        for job in taxonomy_jobs.look_up(taxonomy):
-            visit.workspace.queue.submit(job.title, job.stages)
+        visit.start(taxonomy_jobs.look_up(taxonomy))
 
 
 def _bulk(visit: Visit, taxonomy: Taxonomy, hierarchy: Hierarchy) -> None:
@@ -101,8 +104,7 @@ def _learn(visit: Visit, taxonomy: Taxonomy) -> None:
             )
             with data_forms.problems(st.container()):
                 if st.button("Use the verdicts as the gold set", type="primary"):
-                    for job in taxonomy_jobs.learn(taxonomy).jobs:
-                        visit.workspace.queue.submit(job.title, job.stages)
+                    visit.start(taxonomy_jobs.learn(taxonomy).jobs)
                     visit.view.update({"gold": "", "runs": []})
 
 

@@ -8,7 +8,6 @@ from kindof.app.visit import Visit
 from kindof.engine.datasets.gold_files import TermTable, read_term_table
 from kindof.engine.datasets.term_lists import MAX_TERMS, as_table, characteristic_terms, import_list
 from kindof.engine.taxonomy.taxonomies import Taxonomy
-from kindof.jobs import uploads
 
 ADDING = "adding a list"
 
@@ -16,9 +15,10 @@ ADDING = "adding a list"
 def picker(visit: Visit, taxonomy: Taxonomy) -> None:
     names = {found: name for name, found in visit.library.names("lists").items()}
     pickers.menu(visit.view, "term_list", "Term list", names, taxonomy.list_id, label_visibility="collapsed", width=190)
-    st.button(
-        "New list", type="tertiary", icon=":material/add:", on_click=st.session_state.update, args=({ADDING: True},)
-    )
+    if visit.owner:
+        st.button(
+            "New list", type="tertiary", icon=":material/add:", on_click=st.session_state.update, args=({ADDING: True},)
+        )
 
 
 def form(visit: Visit) -> None:
@@ -56,8 +56,7 @@ def form(visit: Visit) -> None:
             visit.view.term_list = visit.library.register(
                 "lists", name, lambda: import_list(visit.library.store, table)
             ).id
-            uploads.discard(paths)
-            data_forms.hand_over()
+            data_forms.hand_over(paths)
             st.session_state.pop(ADDING, None)
             st.rerun()
 

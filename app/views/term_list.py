@@ -5,12 +5,13 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from kindof.app import exports, frames, given_files
+from kindof.app import exports, frames
 from kindof.app.panels.board import sliders
 from kindof.app.panels.term_table import term_table
-from kindof.app.views import components, guidance, pickers
+from kindof.app.views import components, data_forms, guidance, pickers
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
+from kindof.engine.datasets.gold_files import read_terms
 
 _BATCH = 50
 
@@ -23,15 +24,13 @@ def page(visit: Visit) -> None:
         pickers.runs(visit, visit.shown)
         pickers.filters(visit)
     typed, uploaded = st.columns(2)
-    with uploaded:
-        file = st.file_uploader("Or upload a list: text, CSV, Excel or SemEval's terms file", key="terms file")
-        reading = pickers.reading("terms", file)
-    # An upload fills the box, which outlasts a visit to another page and can be edited.
-    if file and st.session_state.get("terms read") != (file.file_id, reading):
-        st.session_state["pasted terms"] = "\n".join(given_files.terms(file, *reading))
-        st.session_state["terms read"] = (file.file_id, reading)
+    if visit.owner:
+        with uploaded, data_forms.problems(uploaded):
+            _fill_from_upload(visit)
     pasted = typed.text_area("Paste terms, one a line", key="pasted terms", height=130, persist_state="session")
-    terms = given_files.pasted_terms(pasted)
+    # Cells pasted from a spreadsheet come with tabs between them. The first of each row is the term.
+    terms = [term for line in pasted.splitlines() if (term := line.strip().partition("\t")[0].strip())]
+    frames.check_length(terms)
     if not st.button("Find candidates", type="primary") and not terms:
         return
     if not terms:
@@ -51,6 +50,16 @@ def page(visit: Visit) -> None:
                 key=f"save {one.run.id}",
             )
     components.draw_board("term list", visit, visit.shown, [sliders(visit.shown), term_table(visit.shown, frame)])
+
+
+def _fill_from_upload(visit: Visit) -> None:
+    """The box outlasts a visit to another page, and can be edited."""
+    if paths := data_forms.upload(visit, "Or upload a list: text, CSV, Excel or SemEval's terms file"):
+        with st.container(horizontal=True):
+            reading = (paths[0], data_forms.encoding(), data_forms.sheet(paths))
+        if st.session_state.get("terms read") != reading:
+            frames.check_length(terms := read_terms(*reading))
+            st.session_state.update({"pasted terms": "\n".join(terms), "terms read": reading})
 
 
 def _candidates(visit: Visit, terms: list[str]) -> pd.DataFrame:

@@ -29,7 +29,7 @@ def page(visit: Visit) -> None:
         pickers.link(visit, visit.shown)
     if gold is None:
         st.info("With a gold set, this page would also show MAP, MRR and P@k against α, and mark the best α.")
-        guidance.to_gold()
+        guidance.to_gold(visit)
     elif view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
     shown = [one for one in visit.loaded() if one.home]
@@ -39,7 +39,10 @@ def page(visit: Visit) -> None:
     unevaluated.offer(visit, shown)
     scope, evaluated = Scope("test" if view.tuning_on_test else "validation", visit.subset), visit.evaluated(shown)
     filters, evaluations = gold_filters(gold) if gold else visit.filters, {one.run.id: e for one, e in evaluated}
-    panels = [tuning_card(one, evaluations.get(one.run.id), scope, terms[:_MOST_TERMS], filters, gold) for one in shown]
+    panels = [
+        tuning_card(one, evaluations.get(one.run.id), scope, terms[:_MOST_TERMS], filters, gold, visit.owner)
+        for one in shown
+    ]
     if evaluated:
         panels.append(FrequencyPanels(evaluated, scope).chart(intervals=False, height=430))
     components.draw_board("tune", visit, shown, [row(*panels)])

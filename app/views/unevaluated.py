@@ -4,7 +4,7 @@ import streamlit as st
 
 from kindof.app.panels.shown import Shown
 from kindof.app.views import pickers
-from kindof.app.views.components import escaped
+from kindof.app.views.components import escaped, refusing
 from kindof.app.visit import Visit
 from kindof.jobs import recipes
 
@@ -15,10 +15,10 @@ def offer(visit: Visit, shown: list[Shown]) -> None:
     if not (missing and (gold := visit.gold)) or st.session_state.get("building"):
         return
 
+    @refusing()
     def start() -> None:
         plan = recipes.evaluate(visit.library, [one.run.artifact for one in missing], gold.id)
-        for job in plan.jobs:
-            visit.workspace.queue.submit(job.title, job.stages)
+        visit.start(plan.jobs)
         # A run that may have seen the test terms is judged by a twin, which takes its place.
         twins = dict(zip((one.run.id for one in missing), plan.run_ids, strict=True))
         visit.view.runs = [twins.get(run_id, run_id) for run_id in visit.view.runs]
@@ -27,4 +27,5 @@ def offer(visit: Visit, shown: list[Shown]) -> None:
         st.caption(
             escaped(f"Not evaluated on this gold set: {', '.join(one.label for one in missing)}."), width="content"
         )
-        st.button("Evaluate now", type="primary", on_click=start)
+        if visit.owner:
+            st.button("Evaluate now", type="primary", on_click=start)

@@ -77,7 +77,7 @@ def test_predictions_are_imported_and_a_report_replaces_no_file(workspace, tmp_p
     )
     assert "theirs" in kindof(workspace.path, "evaluate", "farm", "--gold", "kinds").stdout
     scene = Scene(workspace.library, View(term="cat"))
-    comparisons.save(workspace.library, comparisons.from_scene(scene, "Cats", "They purr."), overwrite=False)
+    comparisons.save(workspace.library, comparisons.from_scene(scene, "Cats", "They purr."))
     arguments = ("report", "Cats", "--output", tmp_path / "cats.html")
     kindof(workspace.path, *arguments)
     assert "They purr." in (tmp_path / "cats.html").read_text("utf-8")

@@ -7,8 +7,13 @@ from kindof.app.view import View
 
 
 def test_formulas_stay_text_in_a_workbook():
-    frame = pd.DataFrame({"term": ["=1+1", "{=A1}", "http://a.test", "NA"], "score": [-1.5, 0, 1, 2]})
+    frame = pd.DataFrame({"term": ["=1+1", "{=A1}", "http://a.test", "NA"], "{=B1}": [-1.5, 0, 1, 2]})
     assert pd.read_excel(io.BytesIO(exports.to_excel(frame)), engine="calamine", keep_default_na=False).equals(frame)
+
+
+def test_formulas_stay_text_in_the_headings_and_cells_of_csv():
+    frame = pd.DataFrame({"=cost": ["@x", "-3", "-ase"], "score": [-1.5, 0, 1]})
+    assert exports.to_csv(frame) == "'=cost,score\n'@x,-1.5\n-3,0.0\n'-ase,1.0\n"
 
 
 def test_markup_stays_text_in_markdown_and_latex():

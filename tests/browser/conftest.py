@@ -1,17 +1,20 @@
 """A real server, and headless Chromium."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+KINDOF = str(Path(sys.executable).with_name("kindof"))
 expect.set_options(timeout=30_000)
 
 
@@ -26,35 +29,42 @@ def browser():
 
 
 @contextmanager
-def _serving(folder, command="serve"):
+def _serving(folder, *command):
+    """Gives the links that the server prints, once it answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    arguments = [command, "--no-browser", "--port", str(port), "--workspace", str(folder)]
-    process = subprocess.Popen([str(Path(sys.executable).with_name("kindof")), *arguments])
-    try:
-        for _ in range(600):
-            with socket.socket() as client:
-                if process.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.1)
-        yield f"http://127.0.0.1:{port}"
-    finally:
-        process.terminate()
-        process.wait(30)
+    arguments = [*command, "--no-browser", "--port", str(port), "--workspace", str(folder)]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            printed = "".join(takewhile(lambda line: not line.startswith("Workspace:"), process.stdout))
+            for _ in range(600):
+                with socket.socket() as client:
+                    if process.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.1)
+            yield re.findall(r"http://\S+", printed)
+        finally:
+            process.terminate()
 
 
 @pytest.fixture(scope="session")
-def site(built, browser):
+def serving(browser):
+    """Makes a context in which `kindof serve`, or another `command`, runs on a folder."""
+    return lambda folder, *options, command=(KINDOF, "serve"): _serving(folder, *command, *options)
+
+
+@pytest.fixture(scope="session")
+def site(built, serving):
     """The address of a server on the `built` workspace."""
-    with _serving(built.path) as url:
+    with serving(built.path) as (url,):
         yield url
 
 
 @pytest.fixture
-def serve(browser):
+def serve(serving):
     """Starts a server on a folder, for this test."""
     with ExitStack() as stack:
-        yield lambda folder, command="serve": stack.enter_context(_serving(folder, command))
+        yield lambda folder: stack.enter_context(serving(folder))[0]
 
 
 @pytest.fixture

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -74,7 +75,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_dat
     assert f"corpus={corpus.id}" in page.url
 
 
-def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, open_data, workspace, tmp_path):
+def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, open_data, workspace, samples, tmp_path):
     files = {
         "Validation terms": "dog\tConcept\n",
         "Validation hypernyms": "animal\tpet\n",
@@ -93,6 +94,10 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, op
     expect(page.get_by_text("gold is added")).to_be_visible()
     gold = workspace.library.gold(workspace.library.resolve("golds", "gold"))
     assert [(entry.term, entry.kind) for entry in gold.splits["test"]] == [("cat", "concept"), ("paris", "entity")]
+
+    page.get_by_text("One table to split").click()
+    upload("Whole table", samples / "validation.tsv")
+    expect(page.get_by_role("heading", name=re.compile("(Validation|Test): [67] terms"))).to_have_count(2)
 
     turn_to(page, "Add vectors")
     (tmp_path / "glove.txt").write_text("dog 0.25 1 0\nanimal 1 1 0\n")

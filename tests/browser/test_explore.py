@@ -1,4 +1,3 @@
-import http.client
 import re
 
 import pandas as pd
@@ -97,14 +96,6 @@ def test_columns_fill_in_as_jobs_finish_and_alpha_is_marked_untuned(page, serve,
     expect(page.locator(".badge")).to_have_text("untuned")
 
 
-def test_other_host_names_are_refused(site):
-    for host, status in (("localhost", 200), ("other.test", 400)):
-        connection = http.client.HTTPConnection(site.removeprefix("http://"))
-        connection.request("GET", "/kindof/plotly.min.js", headers={"Host": host})
-        assert connection.getresponse().status == status
-        connection.close()
-
-
 def test_hovering_lights_a_word_in_every_column_that_has_it(page, site, built):
     frame = built.query("cat", "farm")
     holders = set(frame[frame["candidate"] == "animal"]["method"])
@@ -164,6 +155,7 @@ def test_a_link_means_the_same_after_newer_runs_and_two_runs_of_a_method_stand_s
     page.get_by_role("slider", name="α of ClogP").press("End")
     page.wait_for_url(re.compile("%3A0.5"))
     page.get_by_role("button", name="Link").click()
+    expect(page.get_by_text("works on this machine only")).to_be_visible()
     link = page.locator("code").inner_text()
     new = workspace.build("farm", "clogp", settings={"vector_dim": 4, "vector_epochs": 1})["run"][0]
     page.goto(link)

@@ -1,6 +1,12 @@
+import re
 import shutil
+from dataclasses import replace
 
 from playwright.sync_api import expect
+
+from kindof.app import comparisons
+from kindof.app.scene import Scene
+from kindof.app.view import View
 
 
 def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offline(
@@ -42,3 +48,29 @@ def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offli
     )
     expect(page.get_by_role("img", name="Precision by").locator(".point").first).to_be_attached()
     expect(page.get_by_role("region", name="How this was made")).to_contain_text("dim=24")
+
+
+def test_a_comparison_that_someone_else_changed_is_not_overwritten(page, serve, workspace):
+    library = workspace.library
+    first = comparisons.from_scene(Scene(library, View(term="cat")), "Monday", "first")
+    comparisons.save(library, first)
+    page.goto(f"{serve(workspace.path)}/present?comparison=Monday")
+    page.get_by_role("textbox", name="Notes").fill("mine")
+    comparisons.save(library, replace(first, notes="theirs"), over=first)
+    page.get_by_role("button", name="Save changes").click()
+    expect(page.get_by_role("alert")).to_contain_text("Someone changed")
+    page.get_by_role("textbox", name="Name").fill("Tuesday")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name=re.compile("Save$")).click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert {name: one.notes for name, one in comparisons.saved(library).items()} == {
+        "Monday": "theirs",
+        "Tuesday": "mine",
+    }
+    page.get_by_role("textbox", name="Notes").fill("mine again")
+    page.get_by_role("button", name="Save changes").click()
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.get_by_role("textbox", name="Name")).to_have_value("")
+    assert list(comparisons.saved(library)) == ["Monday"]

@@ -1,0 +1,39 @@
+import json
+
+from playwright.sync_api import expect
+
+from kindof.app import comparisons
+from kindof.app.scene import Scene
+from kindof.app.view import View
+from kindof.engine import removal
+
+
+def columns(page):
+    return page.locator(".column:has(.word) h3")
+
+
+def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, serve, workspace, runs):
+    library = workspace.library
+    comparisons.save(library, comparisons.from_scene(Scene(library, View(term="cat")), "Monday", "Look here"))
+    pinned = json.dumps([run.id for run in runs.values()])
+    page.goto(f"{serve(workspace.path)}/?term=cat&candidate=animal&runs={pinned}")
+    expect(columns(page)).to_have_text(["LM-Measure", "ClogP", "SDSN"])
+    removal.remove(library, runs["sdsn"].id, {})
+    expect(columns(page)).to_have_text(["LM-Measure", "ClogP"])
+    expect(page.get_by_text("Deleted since this view was made")).to_be_visible()
+
+    (workspace.path / "runs" / runs["clogp"].id / "tables.duckdb").write_bytes(b"cut off")
+    landmarks = {"Tune": "The best MAP", "Evaluate": "Leaderboard as LaTeX", "Pair": "a kind of “cat”?"}
+    for title, landmark in (landmarks | {"Present": "Start presenting", "Explore": "Gold hypernyms"}).items():
+        page.get_by_role("link", name=title).click()
+        expect(page.get_by_text(landmark).first).to_be_visible()
+        expect(page.get_by_role("alert").filter(has_text="ClogP cannot be used")).to_be_visible()
+    expect(columns(page)).to_have_text(["LM-Measure"])
+    assert comparisons.saved(library)["Monday"].notes == "Look here"
+
+    (workspace.path / "corpora" / runs["clogp"].corpus.id / "tables.duckdb").unlink()
+    page.reload()
+    expect(page.get_by_role("alert").filter(has_text="Add it again").first).to_be_visible()
+    page.get_by_role("button", name="Build again").click()
+    page.get_by_text("Disk").click()
+    expect(page.get_by_text("LM-Measure on farm")).to_be_visible()

@@ -1,0 +1,181 @@
+import http.client
+import re
+import shutil
+import socket
+import sys
+from contextlib import closing
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from kindof.app import comparisons
+from kindof.app.api import KindofError, Workspace
+from kindof.app.read_only import OWNER_ONLY, read_only
+from kindof.app.scene import Scene
+from kindof.app.view import View
+
+ROUTES = [
+    *("/", "/data", "/index.html", "/_stcore/health", "/_stcore/host-config", "/_stcore/metrics", "/media/a.csv"),
+    *("/kindof/plotly.min.js", "/kindof/suggest", "/kindof/sentences", "/?token=", "/?token=0", "/?token=%C3%A9"),
+]
+SOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "a2luZG9mLWtpbmRvZi0wMQ==",
+}
+WRITING = re.compile(
+    "Use this α|Import predictions|^Build$|Evaluate now|Save|Delete|Accept|New list|Gold set|reopen|Train"
+)
+
+
+def ask(url, path, method="GET", **headers):
+    with closing(http.client.HTTPConnection("127.0.0.1", urlsplit(url).port)) as connection:
+        connection.request(method, path, headers=headers)
+        return connection.getresponse()
+
+
+def cookie(link):
+    return ask(link, f"/?{urlsplit(link).query}").getheader("Set-Cookie").partition(";")[0]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def shared(built, corpus, serving, tmp_path_factory):
+    workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("shared") / "copy"), progress=False)
+    workspace.taxonomies.add("glossary", ["animal", "dog", "cat"])
+    workspace.taxonomies.proposals("glossary", "farm")
+    comparisons.save(workspace.library, comparisons.from_scene(Scene(workspace.library, View()), "Monday", "Look here"))
+    with serving(workspace.path, "--share", "--host-name", "office.test") as (printed, owner):
+        yield SimpleNamespace(
+            workspace=workspace,
+            printed=printed,
+            visitor=printed.replace("office.test", "127.0.0.1"),
+            owner=owner,
+            url=owner.partition("/?")[0],
+            sentences=f"/kindof/sentences?corpus={corpus.id}&term=cat&parent=animal",
+        )
+
+
+def test_unshared_other_host_names_and_other_sites_are_refused(site):
+    assert [ask(site, "/kindof/plotly.min.js", Host=host).status for host in ("localhost", "other.test")] == [200, 400]
+    statuses = [ask(site, "/_stcore/stream", **SOCKET, Origin=origin).status for origin in (site, "http://127.0.0.1:1")]
+    assert statuses == [101, 403]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
+def test_only_a_shared_server_listens_beyond_one_address(site, shared):
+    def answers(url):
+        with socket.socket() as client:
+            return client.connect_ex(("127.0.0.2", urlsplit(url).port)) == 0
+
+    assert [answers(site), answers(shared.url)] == [False, True]
+
+
+def test_without_the_token_no_route_and_no_socket_answers(shared):
+    wrong = {"Cookie": cookie(shared.visitor)[:-1]}
+    assert {ask(shared.url, path, **headers).status for path in ROUTES for headers in ({}, wrong)} == {403}
+    assert ask(shared.url, "/_stcore/stream", **SOCKET).status == 403
+    assert ask(shared.url, "/_stcore/stream", **SOCKET, Cookie=cookie(shared.visitor)).status == 101
+
+
+def test_a_visitor_can_neither_upload_nor_fetch_sentences(shared):
+    visitor, owner = cookie(shared.visitor), cookie(shared.owner)
+    assert [ask(shared.url, shared.sentences, Cookie=role).status for role in (visitor, owner)] == [403, 200]
+    xsrf = ask(shared.url, "/_stcore/health", Cookie=owner).getheader("Set-Cookie").partition(";")[0]
+    uploads = [
+        ask(
+            shared.url,
+            "/_stcore/upload_file/a/b",
+            "PUT",
+            Cookie=f"{role}; {xsrf}",
+            **{"X-Xsrftoken": xsrf.split("=")[1]},
+        )
+        for role in (visitor, owner)
+    ]
+    assert [answer.status for answer in uploads] == [403, 400]  # the owner's gets as far as its unknown session
+
+
+def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared, download, runs):
+    before, received = contents(shared.workspace.path), []
+    page.on("websocket", lambda stream: stream.on("framereceived", lambda frame: received.append(frame)))
+    page.goto(f"{shared.visitor}&term=cat&candidate=animal")
+    expect(page.get_by_text("has not shared the corpus's sentences").first).to_be_visible()
+    assert "token" not in page.url
+    expect(page.get_by_role("link", name="Data")).to_have_count(0)
+    expect(page.get_by_role("button", name=WRITING)).to_have_count(0)
+    page.keyboard.press("Escape")
+    assert "animal" in download(page.get_by_test_id("stDownloadButton").get_by_text("CSV")).read_text("utf-8")
+
+    landmarks = {"Pair": "Type a second term", "List": "Find candidates", "Taxonomy": "Icicle chart"}
+    landmarks |= {"Evaluate": "Leaderboard as LaTeX", "Grades": "needs a pair set", "Tune": "The best MAP"}
+    for title, landmark in landmarks.items():
+        page.get_by_role("link", name=title).click()
+        expect(page.get_by_text(landmark).first).to_be_visible()
+        expect(page.get_by_role("button", name=WRITING).or_(page.locator("input[type=file]"))).to_have_count(0)
+        expect(page.get_by_text(OWNER_ONLY)).to_have_count(0)
+    page.get_by_role("slider", name="α of ClogP").press("End")
+    page.wait_for_url(re.compile("%3A0.5"))
+    expect(page.get_by_role("button", name=WRITING)).to_have_count(0)
+
+    # What the owner's buttons would send.
+    message = {"save": runs["clogp"].id, "keep": True}
+    page.locator(".board").evaluate("(node, message) => node.parentElement.board.tell(message)", message)
+    expect(page.get_by_test_id("stToast")).to_contain_text(OWNER_ONLY)
+    page.get_by_role("link", name="Taxonomy").click()
+    order = {"verdicts": [["accept", "cat", "animal"]]}
+    page.locator(".board:has(.tree)").evaluate("(node, order) => node.parentElement.board.order(order)", order)
+    expect(page.locator(".problem")).to_have_text(OWNER_ONLY)
+
+    page.goto(f"{shared.url}/present?comparison=Monday")
+    expect(page.get_by_text("Look here")).to_be_visible()
+    expect(page.get_by_role("button", name=WRITING)).to_have_count(0)
+    page.get_by_role("button", name="Export").click()
+    assert "Look here" in download(page.get_by_role("button", name="Download the report")).read_text("utf-8")
+    expect(page.get_by_text("Include sentences")).to_have_count(0)
+    assert any(b"animal" in frame for frame in received)
+    assert not any(b"says report" in frame or b"corpus.txt" in frame for frame in received)
+    assert contents(shared.workspace.path) == before
+
+
+def test_the_owners_copied_link_is_a_visitors_and_does_not_demote_the_owner(page, shared):
+    page.goto(f"{shared.owner}&term=cat&candidate=animal")
+    expect(page.get_by_text("says report").first).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Link").click()
+    link, owners_token = page.locator("code").inner_text(), shared.owner.partition("token=")[2]
+    assert link.startswith(shared.printed.partition("?")[0]) and link.endswith(urlsplit(shared.printed).query)
+    assert owners_token not in link + page.url + page.content() + page.evaluate("document.cookie")
+    page.goto(link.replace("office.test", "127.0.0.1"))
+    expect(page.get_by_role("combobox", name="Term")).to_have_value("cat")
+    page.get_by_role("link", name="Data").click()
+    expect(page.get_by_text("Add vectors")).to_be_visible()
+
+
+def test_the_owner_can_let_visitors_see_sentences(page, serving, built):
+    with serving(built.path, "--share", "--sentences", "--host-name", "127.0.0.1") as (visitor, _):
+        page.goto(f"{visitor}&term=cat&candidate=animal")
+        expect(page.get_by_text("says report").first).to_be_visible()
+        expect(page.get_by_role("link", name="Data")).to_have_count(0)
+
+
+def test_a_visitors_workspace_refuses_every_kind_of_write(workspace, samples):
+    visitors, before = read_only(workspace), contents(workspace.path)
+    writes = [
+        lambda: visitors.add_corpus("more", samples / "corpus.txt"),
+        lambda: visitors.build("farm", "patterns"),
+        lambda: visitors.save_alpha("farm", "clogp", 0.2),
+        lambda: visitors.taxonomies.add("glossary", ["dog", "cat"]),
+        lambda: visitors.queue.cancel("any"),
+        lambda: visitors.library.store.remove(workspace.library.runs()[0]),
+    ]
+    for write in writes:
+        with pytest.raises(KindofError, match=OWNER_ONLY):
+            write()
+    assert contents(workspace.path) == before
+    assert visitors.query("cat", "farm").equals(workspace.query("cat", "farm"))
