@@ -4,13 +4,17 @@ INSTALLED := .venv/.installed
 # mypy and import-linter cannot follow setuptools' package-dir, so they read the source through links.
 LINKS := .cache/links
 
-.PHONY: demo test check install
+.PHONY: demo test test-slow check install
 
 demo: $(INSTALLED)
 	$(BIN)/kindof demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# Builds killed at every stage, and the demo from a built wheel and from a git URL.
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -m slow
 
 check: $(INSTALLED)
 	$(BIN)/ruff check .
