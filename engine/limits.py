@@ -5,7 +5,7 @@ ASKED_TERMS = 10_000  # in one query, or on the List page
 TAXONOMY_TERMS = 2000  # some forty features compare every term with every other
 LONGEST_TERM = 300  # characters
 LONGEST_LINE = 10_000_000  # characters, in a table or a gold file
-TABLE_ROWS = 2_000_000  # of gold sets, pairs and lists, which are read whole
+TABLE_ROWS = 1_000_000  # of gold sets, pairs and lists, which are read whole
 SHEET_CELLS = 50_000_000  # from A1 to the last one that is filled
 
 # No fixed size tells a large corpus from a small file that unpacks without end, but text packs about five to one.

@@ -16,7 +16,7 @@ from kindof.engine.text.tokens import normalise
 T = TypeVar("T")
 KINDS = ("concept", "entity")
 YES, NO = {"true", "yes", "1"}, {"false", "no", "0"}
-# Headings in order of preference. Most are also words that a row of data could hold, so one alone seldom makes a header.
+# Headings in order of preference. Most are words that data could hold too, so one alone seldom makes a header.
 TERM = ("term", "hyponym", "word1", "term1", "word", "narrower", "child", "query", "phrase", "keyword", "name")
 HYPERNYM = (
     *("hypernym", "hyperonym", "word2", "term2", "broader", "parent"),

@@ -108,7 +108,7 @@ class Corpus:
         return start + space + next((guess for guess in morphology.singular_guesses(last) if guess in self.ids), last)
 
     def singular_phrase(self, term: str) -> str:
-        """Lemmas leave "parts" and "blues" alone, as nouns of their own. WordNet has "body part", but no "jazz blue"."""
+        """Lemmas leave "parts" and "blues" alone, as nouns of their own. WordNet has "body part", not "jazz blue"."""
         start, _, last = term.rpartition(" ")
         guesses = morphology.singular_guesses(last) if start and self.english else ()
         found = (phrase for guess in guesses if wordnet.has_noun(phrase := f"{start} {guess}"))

@@ -36,6 +36,7 @@ class File:
 
     name: str
     raw: IO[bytes]
+    allowance: int = UNPACKED_MEGABYTES * 10**6  # bytes that it may unpack to, however small it is
 
     @property
     def packing(self) -> str:
@@ -53,35 +54,33 @@ class File:
 
         with reading(self.name):
             stream = compression_wrapper(self.raw, "rb", self.packing or NO_COMPRESSION)
-            held, start = [], 0
+            held, size, start = [], 0, 0
             while chunk := stream.read(_CHUNK):
                 held.append(chunk)
-                size = len(held) * _CHUNK
+                size += len(chunk)
                 end = self.raw.tell() if self.packing and self.raw.seekable() else start + size
-                require_proportion(self.name, size, end - start)
+                self.require_proportion(size, end - start)
                 if size <= UNPACKED_RATIO * (end - start):
                     yield from held
-                    held, start = [], end
+                    held, size, start = [], 0, end
             yield from held
 
     def unpacked(self) -> IO[bytes]:
         """For formats that are not read from start to end."""
         return io.BytesIO(b"".join(self.chunks())) if self.packing else self.raw
 
+    def require_proportion(self, unpacked: int, packed: int) -> None:
+        if unpacked > max(self.allowance, UNPACKED_RATIO * packed):
+            raise KindofError(
+                f"{self.name} unpacks to more than {UNPACKED_RATIO} times its size, which ordinary text never does. "
+                "If it is what you meant to give, unpack it or save it as plain text or CSV."
+            )
 
-def require_proportion(name: str, unpacked: int, packed: int) -> None:
-    if unpacked > max(UNPACKED_MEGABYTES * 10**6, UNPACKED_RATIO * packed):
-        raise KindofError(
-            f"{name} unpacks to over {UNPACKED_MEGABYTES} MB at more than {UNPACKED_RATIO} times its size, which "
-            "ordinary text never does. If it is what you meant to give, unpack it or save it as plain text or CSV."
-        )
-
-
-def open_zip(name: str, stream: IO[bytes]) -> zipfile.ZipFile:
-    """zipfile hands out no more of a member than the archive declares, so its list of sizes can be trusted."""
-    archive = zipfile.ZipFile(stream)
-    require_proportion(name, sum(member.file_size for member in archive.infolist()), stream.seek(0, io.SEEK_END))
-    return archive
+    def as_zip(self, unpacked: IO[bytes]) -> zipfile.ZipFile:
+        """zipfile hands out no more of a member than the archive declares."""
+        archive = zipfile.ZipFile(unpacked)
+        self.require_proportion(sum(member.file_size for member in archive.infolist()), unpacked.seek(0, io.SEEK_END))
+        return archive
 
 
 @contextmanager
@@ -102,7 +101,8 @@ def open_file(path: Path, name: str | None = None) -> Iterator[File]:
     with reading(str(path)):
         raw = path.open("rb")
     with raw:
-        yield File(name or path.name, raw)
+        # A name can hold bytes that are not UTF-8, and it is stored as the source of passages.
+        yield File((name or path.name).encode(errors="replace").decode(), raw)
 
 
 def lines(file: File, encoding: str, cut_at: int | None = None) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The two things that kindof needs to know of a text's language: whether it has spaces, and whether it is English."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from kindof.engine.arrays import Ints
 from kindof.engine.datasets.wordnet import PartsOfSpeech
@@ -18,19 +19,20 @@ _SHORTEST_TELLING = 4  # letters; WordNet has most shorter strings as abbreviati
 
 
 class Spacing:
-    """Refuses a text that is mostly written without spaces, where whole clauses would pass for words."""
+    """Refuses a text that is largely written without spaces, where whole clauses would pass for words."""
 
     def __init__(self) -> None:
-        self._unspaced = self._all = 0  # characters
+        self._unspaced = self._all = 0  # bytes, since a Chinese character says as much as several letters
 
     def check(self, batch: Sequence[Passage]) -> None:
         step = 1 + len(batch) // _SAMPLED
-        unspaced = [passage for passage in batch[::step] if _is_unspaced(passage.text)]
-        self._unspaced += step * sum(len(passage.text) for passage in unspaced)
-        self._all += step * sum(len(passage.text) for passage in batch[::step])
-        if unspaced and 2 * self._unspaced > self._all:
+        sizes = {passage: _unspaced_bytes(passage.text) for passage in batch[::step]}
+        unspaced = [passage for passage in sizes if sizes[passage]]
+        self._unspaced += step * sum(sizes.values())
+        self._all += step * sum(len(passage.text.encode()) for passage in sizes)
+        if unspaced and 3 * self._unspaced > self._all:
             raise KindofError(
-                f'{unspaced[0].source}: "{unspaced[0].text[:20]}" has no spaces between its words, like most of the '
+                f'{unspaced[0].source}: "{unspaced[0].text[:20]}" has no spaces between its words, like much of the '
                 "text, and kindof cannot find them. Put spaces in with a word segmenter, such as jieba for Chinese, "
                 "MeCab for Japanese or PyThaiNLP for Thai."
             )
@@ -50,7 +52,10 @@ def is_english(words: Sequence[str], counts: Ints, lexicon: PartsOfSpeech) -> bo
     return 2 * sum(known) > sum(telling.values())
 
 
-def _is_unspaced(text: str) -> bool:
-    letters = 0 if text.isascii() else len(UNSPACED.findall(text))
-    mostly = letters >= max(_SHORTEST_CLAUSE, len(text) // 3)
-    return mostly and letters > _CHARACTERS_A_SPACE * (len(text.split()) - 1)
+def _unspaced_bytes(text: str) -> int:
+    """Spaces around numbers and Latin words are usual even in a text that has none between its own words."""
+    runs = [] if text.isascii() else list(UNSPACED.finditer(text))
+    spaces = sum(text[run.end() : after.start()].isspace() for run, after in pairwise(runs))
+    letters = "".join(run[0] for run in runs)
+    has_clause = any(len(run[0]) >= _SHORTEST_CLAUSE for run in runs)
+    return len(letters.encode()) if has_clause and len(letters) > _CHARACTERS_A_SPACE * spaces else 0

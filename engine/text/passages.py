@@ -7,7 +7,8 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import File, lines, open_file, open_zip, reading
+from kindof.engine.limits import UNPACKED_RATIO
+from kindof.engine.text.files import File, lines, open_file, reading
 from kindof.engine.text.paragraphs import LONGEST_PASSAGE, paragraphs
 from kindof.engine.text.rows import listed
 from kindof.engine.text.tables import TABLES, TEXT_HEADINGS, Table, heading, read_text_table
@@ -125,7 +126,7 @@ def _is_litter(path: PurePath) -> bool:
 def members(archive: File) -> Iterator[tuple[File, int, int]]:
     """Each member, with its packed and unpacked size. Nothing is written to disk, so a name is only a label."""
     with reading(archive.name):
-        packed = open_zip(archive.name, archive.unpacked())
+        packed = archive.as_zip(archive.unpacked())
         for member in sorted(packed.infolist(), key=lambda member: PurePosixPath(member.filename)):
             is_link = stat.S_ISLNK(member.external_attr >> 16)  # it holds a path, not text
             if member.is_dir() or is_link or _is_litter(PurePosixPath(member.filename)):
@@ -136,7 +137,9 @@ def members(archive: File) -> Iterator[tuple[File, int, int]]:
             except RuntimeError:
                 raise KindofError(f"{name} has a password or an unusual compression. Unpack it first.") from None
             with raw:
-                yield File(name, raw), member.compress_size, member.file_size
+                # Members may be packed themselves, so they share the archive's allowance.
+                allowance = max(archive.allowance // len(packed.infolist()), UNPACKED_RATIO * member.compress_size)
+                yield File(name, raw, allowance), member.compress_size, member.file_size
 
 
 def _cells(table: Table, options: ReadOptions) -> Iterator[Passage]:

@@ -8,12 +8,12 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import chain, count, islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_LINE, SHEET_CELLS
-from kindof.engine.text.files import File, lines, open_zip, reading, require_proportion
+from kindof.engine.text.files import File, lines, reading
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
@@ -77,6 +77,9 @@ def sheet_rows(file: File, sheet: str | None) -> Iterator[Row]:
                 f"{SHEET_CELLS:,} cells. Delete the stray ones, or save the sheet as CSV."
             )
         values = load(names[0]).to_python(skip_empty_area=False) if names else []
+    # A repeated text is stored once.
+    characters = sum(len(value) for row in values for value in row if isinstance(value, str))
+    file.require_proportion(characters, file.raw.seek(0, io.SEEK_END))
     return (Row(number, [_text(value) for value in row]) for number, row in enumerate(values, 1))
 
 
@@ -104,13 +107,14 @@ def parquet_rows(file: File) -> Iterator[Row]:
             groups = map(table.metadata.row_group, range(table.num_row_groups))
             # A repeated value is stored once, so the declared size is only a first check.
             declared = sum(group.total_byte_size + group.num_rows * group.num_columns for group in groups)
-            require_proportion(file.name, declared, packed)
+            file.require_proportion(declared, packed)
             yield Row(1, table.schema_arrow.names)
-            numbers, size = count(1), 0
-            for batch in table.iter_batches(_BATCH):
-                require_proportion(file.name, size := size + batch.nbytes, packed)
-                for record in batch.to_pylist():
-                    yield Row(next(numbers), [_text(value) for value in record.values()])
+            records = (record for batch in table.iter_batches(_BATCH) for record in batch.to_pylist())
+            size = 0
+            for number, record in enumerate(records, 1):
+                cells = [_text(value) for value in record.values()]
+                file.require_proportion(size := size + sum(map(len, cells)), packed)
+                yield Row(number, cells)
     except pyarrow.ArrowException as error:
         raise KindofError(f"{file.name} cannot be read as Parquet ({error}). Export it again.") from None
 
@@ -127,7 +131,7 @@ def _workbook(file: File) -> Iterator["CalamineWorkbook"]:
         with reading(file.name):
             stream = file.unpacked()
             if zipfile.is_zipfile(stream):  # all but .xls
-                open_zip(file.name, stream).close()
+                file.as_zip(stream).close()
             stream.seek(0)
             with CalamineWorkbook.from_filelike(stream) as workbook:
                 yield workbook

@@ -25,8 +25,8 @@ _DASH_AS_HYPHEN = regex.compile(r"[\u2012\u2013\u2212](?:(?<=\p{L}.)(?=[\p{L}\p{
 _CLOSING_QUOTES = dict(zip("'\"`\u201e\u201a«»\u300c\u300e", "'\"`\"'»«\u300d\u300f", strict=True))
 _NUMBER = regex.compile(r"[\d.,-]+(?:s|st|nd|rd|th)?[+#]*")
 _LETTER = regex.compile(r"\p{L}")
-# A letter of a script that is written without spaces between words.
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]")
+# Letters of a script that is written without spaces between words.
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+")
 
 
 def _plain(text: str) -> str:

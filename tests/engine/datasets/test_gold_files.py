@@ -64,6 +64,9 @@ def test_either_semeval_file_alone_is_refused(write):
         "term,hypernyms\ndog,animal,pet\nheart attack,null\n",
         "Word,Hypernym 1,Hypernym 2,Notes\ndog,animal,pet,sure\nheart attack,null,,\n",
         "dog\tanimal\tTrue\ndog\tcat\tFalse\ndog\tpet\tTrue\nheart attack\tnull\tTrue\n",
+        "```csv\nterm,hypernym\ndog,animal\ndog,pet\nheart attack,null\n```\n",
+        "# exported today\ndog,animal\ndog,pet\nheart attack,null\n",
+        "term,candidate,label\ndog,animal,yes\ndog,cat,no\ndog,pet,yes\nheart attack,null,yes\n",
         "term,hypernym,label\ndog,animal,1\ndog,cat,0\ndog,pet,1\nheart attack,null,1\n",
     ],
 )
@@ -114,6 +117,8 @@ def test_commas_inside_a_hypernym_can_be_kept(write):
         ("dog,pet,0.9\ncat,pet,0.8\n", "line 1: it is unclear"),
         ("1,dog,pet\n2,cat,pet\n", "first column holds numbers"),
         ("dog,animal;pet\ncat,animal;pet\n", "commas or semicolons"),
+        ("term,term,hypernym\ndog,cat,pet\n", "several columns of terms"),
+        ("term,candidate,gold\ndog,pet,yes\ndog,cat,no\n", "head the column of hypernyms"),
         ("term,hypernym\n", "holds no hypernyms"),
     ],
 )
@@ -129,6 +134,12 @@ def test_an_ambiguous_table_is_refused(write, text, message):
         ("headed.txt", "My list\n\nTerms\n1,3-diene\nna\n2,4-d\n"),
         ("semeval.txt", "1,3-diene\tConcept\nNA\tstray\tEntity\n2,4-D\tConcept\n"),
         ("table.csv", 'count,term\n3,"1,3-diene"\n2,NA\n1,"2,4-D"\n'),
+        ("fenced.txt", "```text\nterm\n1,3-diene\nNA\n2,4-D\n```"),
+        ("exported.csv", "sep=;\n# 3 rows\nterm\n1,3-diene\nNA\n2,4-D"),
+        ("summed.csv", "term;share\n1,3-diene;0,5\nNA;1\n2,4-D;2\nTotal:;3,5"),
+        ("glossary.tsv", "Name\tDefinition\n1,3-diene\ta diene\nNA\tsodium\n2,4-D\ta weedkiller"),
+        ("bullets.txt", "- 1,3-diene\n- NA\n- 2,4-D"),
+        ("numbered.txt", "1. 1,3-diene\n2. NA\n3. 2,4-D"),
         ("bare.csv", "1,3-diene;3\nNA;2\n2,4-D;1\n"),
     ],
 )
@@ -140,12 +151,19 @@ def test_an_everyday_word_after_an_empty_line_is_no_heading(write):
     assert read_terms(write("terms.txt", "dog\n\nchild\nname\n")) == ["dog", "child", "name"]
 
 
+def test_total_without_figures_is_a_term(write):
+    assert read_terms(write("terms.csv", "term,definition\nmean,the average\ntotal,the sum")) == ["mean", "total"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("\n", "no terms"),
         ("term,n\n,3\n", "nothing in the column"),
         ("dog,cat", "one row"),
+        ("term,n\ndog,5\ntotal,2", "line 3: .* a total or a term"),
+        ("My glossary\nTerm\ndog", "line 2: this could be the header"),
+        ("| term | n |\n|---|---|\n| dog | 5 |", "line 2: this is a Markdown table"),
         ("a" * 301, "line 1: a term of"),
     ],
 )

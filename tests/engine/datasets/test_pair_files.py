@@ -22,6 +22,7 @@ def read(tmp_path):
     "text",
     [
         "hunting dog,animal,9.5\nnull,NA,0\nterm,word,7",
+        "Narrower term,Broader term,Scores\nhunting dog,animal,9.5\nnull,NA,0\nterm,word,7\nTotal,,16.5",
         "Hunting Dog;animal;9,5\nnull;NA;0\nterm;word;7",
         'term,candidate,grade\nhunting dog,animal,"9,5"\nnull,NA,0.0\n\nterm,word,7',
         "Ratings\n\nid\tScore\tHypernym\tHyponym\n1\t9.5\tanimal\thunting dog\n2\t0\tNA\tnull\n3\t7\tword\tterm",

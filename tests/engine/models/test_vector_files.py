@@ -54,6 +54,8 @@ def test_a_word_may_hold_spaces(tmp_path):
         ("nan.txt", GLOVE + b"cow 1 nan 2\n", '"cow"'),
         ("empty.txt", b"", "no vectors"),
         ("cut.bin", BINARY[:-6], "cut off"),
+        ("text.bin", b"2 3\ndog 1.00 0.00 0.50\ncat 0.10 2.00 3.00\n", "holds text"),
+        ("boastful.bin", b"99999999999" + BINARY[1:], "cut off"),
         ("pickle.bin", pickle.dumps({"dog": [1, 2]}), "cannot be read as word vectors"),
         ("gensim.model", pickle.dumps({"dog": [1, 2]}), "saved model"),
     ],

@@ -1,6 +1,3 @@
-import gzip
-import unicodedata
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -16,11 +13,10 @@ from kindof.engine.text.tokens import tokenise
 FILLER = "".join(f"Filler line number {n} is here.\n" for n in range(300))
 
 
-def imported(tmp_path, text, name="corpus.txt"):
-    data = (text + "\n" + FILLER).encode()
-    (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-    workspace = Workspace(tmp_path / f"workspace of {name}", progress=False)
-    workspace.add_corpus("text", tmp_path / name)
+def imported(tmp_path, text):
+    (tmp_path / "corpus.txt").write_text(text + "\n" + FILLER, "utf-8")
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    workspace.add_corpus("text", tmp_path / "corpus.txt")
     return workspace.library.corpus(workspace.library.resolve("corpora", "text"))
 
 
@@ -43,10 +39,20 @@ def test_matching_ignores_case_and_words_keep_their_usual_spelling(tmp_path):
     assert [corpus.spelling(word) for word in ("asthma", "dna")] == ["asthma", "DNA"]
 
 
-def test_compressed_decomposed_text_gives_the_same_tokens(tmp_path):
-    text = "Le café de Zoë."
-    plain, packed = imported(tmp_path, text), imported(tmp_path, unicodedata.normalize("NFD", text), "corpus.txt.gz")
-    assert list(plain.words[plain.tokens]) == list(packed.words[packed.tokens])
+def test_decomposed_text_gives_the_same_corpus(tmp_path):
+    (tmp_path / "other").mkdir()
+    composed = imported(tmp_path, "Le caf\u00e9.\nLe caf\u00e9.")
+    assert imported(tmp_path / "other", "Le cafe\u0301.\nLe caf\u00e9.").id == composed.id
+
+
+def test_a_phrase_is_singular_where_wordnet_has_only_that_form(tmp_path):
+    corpus = imported(tmp_path, "body parts, a body part, jazz blues, blue jeans, a blue jean, parts")
+    assert [corpus.lemma(term) for term in ("body parts", "jazz blues", "parts")] == [
+        "body part",
+        "jazz blues",
+        "parts",
+    ]
+    assert corpus.count_all_forms(["body part", "body parts", "jazz blues"]).tolist() == [2, 2, 1]
 
 
 def test_singulars_come_from_wordnet_or_the_corpus(tmp_path):
@@ -64,7 +70,7 @@ def test_a_corpus_too_small_to_learn_from_is_refused_and_leaves_nothing(tmp_path
     assert not list(workspace.path.rglob("*.duckdb"))
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.text("aB1.!' \t\u00a0\u200b_é-", max_size=30), min_size=1, max_size=4))
 def test_the_encoder_equals_tokenising_each_sentence(passages):
     encoder = Encoder()
@@ -75,7 +81,7 @@ def test_the_encoder_equals_tokenising_each_sentence(passages):
     assert [spellings[id_] for id_ in encoded.tokens] == [t for text in sentences for t in (*tokenise(text), END)]
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, database=None, deadline=None)
 @given(
     st.lists(st.integers(0, 4), max_size=60), st.sets(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple))
 )

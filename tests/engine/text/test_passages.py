@@ -1,5 +1,6 @@
 import gzip
 import json
+import stat
 import zipfile
 
 import pyarrow
@@ -62,6 +63,22 @@ def test_a_zip_is_read_like_a_folder(tmp_path):
         ("second", "all.zip/b.txt.gz"),
         ("third", "all.zip/c.xlsx"),
     ]
+
+
+def test_members_of_a_zip_reach_nothing_outside_it(write, tmp_path):
+    link = zipfile.ZipInfo("link.txt")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    path = write("deep/er/all.zip", b"")
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("../../up.txt", "inside")
+        archive.writestr(link, str(write("private.txt", "outside")))
+    before = set(tmp_path.rglob("*"))
+    assert texts(path) == ["inside"]
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_escaped_json_is_read_like_plain_text(write):
+    assert texts(write("t.jsonl", r'{"text": "cafe\u0301 \u0000 noir"}')) == ["caf\u00e9 noir"]
 
 
 def test_repeats_count_once_across_files_unless_kept(write):
