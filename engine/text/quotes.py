@@ -24,12 +24,14 @@ class Quote:
 def quotes(corpus: Corpus, positions: Ints, lengths: Ints | int = 1) -> list[Quote]:
     """The sentences in which `lengths` tokens from each position are marked."""
     starts = [_sentence_start(corpus.tokens, position) for position in positions.tolist()]
-    sql = f"SELECT start, text, source FROM sentences WHERE start IN ({', '.join(map(str, [-1, *starts]))})"
+    sql = f"SELECT start, stop, text, source FROM sentences WHERE start IN ({', '.join(map(str, [-1, *starts]))})"
     rows = {start: rest for start, *rest in zip(*tables.read(corpus.artifact.folder, sql).values(), strict=True)}
     found = []
     for position, length, start in zip(positions, np.broadcast_to(lengths, len(starts)), starts, strict=True):
-        text, source = rows[start]
+        stop, text, source = rows[start]
         spans = token_spans(text, corpus.tokenised)
+        if len(spans) != stop - start - 1:  # imported under other rules or Unicode tables, so no word can be marked
+            spans = [(0, len(text))] * (stop - start)
         low, high = spans[position - start][0], spans[position - start + length - 1][1]
         before = text[:low] if low <= _SIDE else "… " + text[low - _SIDE : low].partition(" ")[2]
         after = text[high:] if len(text) - high <= _SIDE else text[high : high + _SIDE].rpartition(" ")[0] + " …"
