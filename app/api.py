@@ -20,7 +20,8 @@ import platformdirs
 from kindof.app import exports, frames, terminal
 from kindof.engine import matrix_export
 from kindof.engine.datasets.gold import Split, import_gold, split_by_seed
-from kindof.engine.datasets.gold_files import Entry, read_split, read_terms
+from kindof.engine.datasets.gold_files import Entry, read_split
+from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.prediction_files import score_files

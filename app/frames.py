@@ -36,6 +36,7 @@ def check_length(terms: Sequence[str]) -> None:
 def candidates(
     library: Library, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
 ) -> pd.DataFrame:
+    terms = [term.encode(errors="replace").decode() for term in terms]  # a command line's bytes need not be Unicode
     corpora = {run.corpus: library.name_of("corpora", run.corpus.id) for run, _ in runs}
     counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
     rows = []

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from kindof.app import exports, taxonomy_files, terminal
-from kindof.engine.datasets.gold_files import read_term_table
+from kindof.engine.datasets.term_files import read_term_table
 from kindof.engine.datasets.term_lists import as_table, characteristic_terms, import_list
 from kindof.engine.library import MAX_NAME_LENGTH, Library
 from kindof.engine.store.artifacts import Facts

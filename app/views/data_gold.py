@@ -11,7 +11,8 @@ from kindof.app.views.components import draw_table, escaped
 from kindof.app.visit import Visit
 from kindof.app.wording import counted, in_both_splits
 from kindof.engine.datasets.gold import SPLITS, Split, import_gold, split_by_seed
-from kindof.engine.datasets.gold_files import Entry, read_split, read_terms
+from kindof.engine.datasets.gold_files import Entry, read_split
+from kindof.engine.datasets.term_files import read_terms
 
 _FORMS = ("A table for each split", "SemEval’s two files", "One table to split")
 _SHOWN = 3  # terms of each split

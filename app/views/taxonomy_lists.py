@@ -5,8 +5,9 @@ import streamlit as st
 from kindof.app.panels import hierarchy as panels
 from kindof.app.views import components, data_forms, pickers
 from kindof.app.visit import Visit
-from kindof.engine.datasets.gold_files import TermTable, read_term_table
-from kindof.engine.datasets.term_lists import MAX_TERMS, as_table, characteristic_terms, import_list
+from kindof.engine.datasets.term_files import TermTable, read_term_table
+from kindof.engine.datasets.term_lists import as_table, characteristic_terms, import_list
+from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.taxonomy.taxonomies import Taxonomy
 
 ADDING = "adding a list"
@@ -44,7 +45,7 @@ def form(visit: Visit) -> None:
                 encoding, sheet = data_forms.encoding(), data_forms.sheet(paths)
             table, suggestion = read_term_table(paths[0], encoding, sheet), paths[0].name
         elif st.toggle("I have no glossary: take the corpus's most characteristic terms"):
-            size = st.number_input("How many", 10, MAX_TERMS, 200, 50)
+            size = st.number_input("How many", 10, TAXONOMY_TERMS, 200, 50)
             table, suggestion = as_table(characteristic_terms(visit.corpus, size)), "characteristic terms"
         else:
             return
@@ -63,7 +64,7 @@ def form(visit: Visit) -> None:
 
 def _preview(visit: Visit, table: TermTable) -> None:
     assert visit.corpus
-    written = dict(zip(table.terms[:MAX_TERMS], (row[table.column] for row in table.rows), strict=False))
+    written = dict(zip(table.terms[:TAXONOMY_TERMS], (row[table.column] for row in table.rows), strict=False))
     written.pop("", None)
     counts = visit.corpus.count_all_forms(list(written)).tolist()
     components.draw_board("list preview", visit, [], [panels.counts(written, counts) | {"scrolls": True}])

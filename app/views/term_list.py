@@ -11,7 +11,7 @@ from kindof.app.panels.term_table import term_table
 from kindof.app.views import components, data_forms, guidance, pickers
 from kindof.app.visit import Visit
 from kindof.app.wording import counted
-from kindof.engine.datasets.gold_files import read_terms
+from kindof.engine.datasets.term_files import read_terms
 
 _BATCH = 50
 

@@ -9,11 +9,7 @@ from pathlib import Path
 
 from kindof.engine.datasets.columns import NO, YES, Grid, checked_kind, checked_term, limited
 from kindof.engine.datasets.gold_tables import is_gold_header, layout
-from kindof.engine.datasets.term_files import TermTable as TermTable
-from kindof.engine.datasets.term_files import read_term_table as read_term_table
-from kindof.engine.datasets.term_files import read_terms as read_terms
 from kindof.engine.errors import KindofError
-from kindof.engine.limits import LONGEST_TERM as LONGEST_TERM
 from kindof.engine.text.files import lines, open_file
 from kindof.engine.text.tables import TABLES, read_table
 

@@ -18,7 +18,6 @@ from kindof.engine.text.morphology import singular_guesses
 from kindof.engine.text.noun_phrases import Role, frequent_phrases, roles
 from kindof.engine.text.tokens import normalise
 
-MAX_TERMS = TAXONOMY_TERMS
 _SHORTEST = 3  # letters of a characteristic word
 
 

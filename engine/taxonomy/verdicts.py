@@ -4,8 +4,8 @@ from collections.abc import Container, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Literal, get_args
 
-from kindof.engine.datasets.gold_files import LONGEST_TERM
 from kindof.engine.errors import KindofError
+from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store.catalog import Catalog
 
 Action = Literal["accept", "reject", "same", "top", "reopen"]
