@@ -80,7 +80,8 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
 def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     """What goes with the artifact that has this id. With None, just the leftovers."""
     everything = _everything(library)
-    damaged = [folder for folder in _unreadable(library) if folder.name == target or not (target or busy)]
+    unreadable = _unreadable(library)
+    damaged = [folder for folder in unreadable if folder.name == target or not (target or busy)]
     doomed = {folder.name for folder in damaged} | ({target} if target else set())
     doomed |= {one.id for seeds in _variants(everything) if any(one.id == target for one in seeds) for one in seeds}
     while more := {one.id for one in everything if one.uses & doomed} - doomed:
@@ -88,7 +89,8 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     for title, used in busy.items():
         if not doomed.isdisjoint(used):
             raise KindofError(f"The job “{title}” is using this. Cancel the job or let it finish, then delete.")
-    while not busy and (unused := _unused_models([one for one in everything if one.id not in doomed])):
+    all_known = not busy and damaged == unreadable  # else a model's user may be out of sight
+    while all_known and (unused := _unused_models([one for one in everything if one.id not in doomed])):
         doomed |= unused
     comparisons = library.catalog.entries("comparisons")
     return Removal(
@@ -105,7 +107,7 @@ def remove(library: Library, target: str | None, busy: Busy) -> None:
         library.unload(artifact)
     # The files go before the catalog is written, which needs room on the disk.
     if not busy:
-        library.store.unfinished.sweep(checkpoints=True)
+        library.store.unfinished.sweep(needless=lambda _: True)
     folders = [*(artifact.folder for artifact in removal.artifacts), *removal.damaged]
     for folder in folders:
         library.store.discard(folder)

@@ -211,6 +211,7 @@ class Store:
     @contextmanager
     def _draft(self, name: str | None) -> Iterator[Draft]:
         self.create()
+        self.unfinished.sweep(lambda left: any(self.sound(kind, left, thorough=True) for kind in layout.KINDS))
         with self.unfinished.scratch(name) as scratch:
             yield Draft(scratch / DRAFT, scratch)
 

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,7 +37,6 @@ class Unfinished:
     def scratch(self, name: str | None) -> Iterator[Path]:
         """A folder with an empty draft in it. If it has a name, its other files outlive a failure."""
         scratch = self.folder / (name or _ONCE + uuid.uuid4().hex)
-        self.sweep()
         with disk.writing_to(self.folder), self.lock(scratch.name):
             _keep_only_checkpoints(scratch)
             try:
@@ -58,11 +57,11 @@ class Unfinished:
     def checkpoints(self) -> list[Path]:
         return sorted(self.folder.glob("*/"))
 
-    def sweep(self, checkpoints: bool = False) -> None:
-        """Clear away what killed processes have left."""
+    def sweep(self, needless: Callable[[str], bool]) -> None:
+        """Clear away what killed processes have left. Checkpoints stay, unless they are `needless` for that id."""
         for name in {path.name.removesuffix(".lock") for path in self.folder.glob("*")} - {"", ".", ".."}:
             with suppress(OSError), self.lock(name, timeout=0):  # a timeout is an OSError
-                (_delete if checkpoints else _keep_only_checkpoints)(self.folder / name)
+                (_delete if needless(name) else _keep_only_checkpoints)(self.folder / name)
 
 
 def _keep_only_checkpoints(scratch: Path) -> None:

@@ -121,11 +121,12 @@ def test_a_corpus_is_checked_whole_before_training_and_adding_it_again_keeps_its
     assert workspace.query("cat", "farm", "clogp").equals(expected)
 
 
-def test_a_run_with_no_record_keeps_its_alpha_until_the_leftovers_are_deleted(workspace, runs):
-    library, folder = workspace.library, workspace.path / runs["clogp"].artifact.label
-    workspace.save_alpha("farm", "clogp", 0.2)
+def test_a_run_with_no_record_keeps_its_model_and_alpha_until_the_leftovers_are_deleted(workspace, runs):
+    library, folder = workspace.library, workspace.path / runs["lm-measure"].artifact.label
+    workspace.save_alpha("farm", "lm-measure", 0.2)
     HARMS["emptied"](folder / "record.json")
-    removal.remove(library, runs["lm-measure"].id, {})
+    removal.remove(library, runs["clogp"].id, {})
+    assert library.store.find("models", runs["lm-measure"].model("language model").id)
     assert folder.exists() and library.catalog.entries("alphas") == {folder.name: 0.2}
     assert removal.plan_removal(library, None, {}).damaged == [folder]
     removal.remove(library, None, {})
