@@ -187,6 +187,8 @@ class Workspace:
         corpus_id = self.library.resolve("corpora", corpus)
         gold_id = self.library.resolve("golds", gold) if gold else self.library.current_gold(corpus_id)
         runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
+        if all(run.damage() for run in runs):
+            raise KindofError(runs[0].damage())
         chosen = (self.library.alpha(run, gold_id, _finite(alpha)) for run in runs)
         alphas = [one.value if one else 0 for one in chosen]
         return frames.candidates(self.library, terms, list(zip(runs, alphas, strict=True)), filters, top)

@@ -166,10 +166,10 @@ def report(
     workspace: Folder = None,
 ) -> None:
     """Export a comparison as one HTML file that works offline."""
-    from kindof.app.exports import check_free
+    from kindof.app import exports
 
-    check_free([output], overwrite)
-    output.write_text(open_workspace(workspace).report(comparison, sentences=sentences), "utf-8")
+    exports.check_free([output], overwrite)
+    exports.write(output, open_workspace(workspace).report(comparison, sentences=sentences).encode())
     print(f"Wrote {output}.")
 
 

@@ -13,6 +13,7 @@ from kindof.app.views import (
     data,
     evaluate,
     explore,
+    guidance,
     pair,
     pair_sets,
     present,
@@ -61,8 +62,8 @@ def draw(site: Site) -> None:
     notices = st.container()
     with components.problems():
         chosen.run()
-    for reason in dict.fromkeys(visit.damage.values()):
-        notices.warning(components.escaped(reason))
+    with notices:
+        guidance.damage_notices(visit)
     _write_address(visit, compared=chosen.title == "Evaluate")
     with jobs_area:
         progress.watch(visit, contents, with_bars=chosen.title != "Data")

@@ -10,6 +10,7 @@ import pandas as pd
 
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import ANSWERS
+from kindof.engine.store import disk
 
 Rows = Sequence[Sequence[str]]
 _FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
@@ -30,6 +31,11 @@ _LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
 def check_free(paths: Iterable[Path], overwrite: bool) -> None:
     if not overwrite and (taken := next((path for path in paths if path.exists()), None)):
         raise KindofError(f"{taken} exists. Choose another name, or pass --overwrite.")
+
+
+def write(path: Path, content: bytes) -> None:
+    with disk.replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def to_csv(frame: pd.DataFrame) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from kindof.engine.errors import KindofError, UnanswerableError
+from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.frequency import by_hypernym
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Scope
@@ -53,7 +53,7 @@ def candidates(
 def _answers(run: Run, term: str, filters: Filters, alpha: float, top: int) -> list[dict[str, Any]]:
     try:
         ranking = Ranking(run, term, filters)
-    except UnanswerableError as error:
+    except KindofError as error:  # a damaged run spoils only its own rows
         return [{"unanswered_because": str(error), "thin_evidence": True}]
     about = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
     return [

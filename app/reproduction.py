@@ -46,7 +46,7 @@ def reproduce(workspace: "Workspace", recipe_file: Path, data: Path, output: Pat
     for path, content in zip(
         paths, (markdown, report.page(_TITLE, [], [text(recipe.note, "prose"), *panels])), strict=True
     ):
-        path.write_text(content, "utf-8")
+        exports.write(path, content.encode())
     return paths
 
 

@@ -69,7 +69,8 @@ class Taxonomies:
         """The end of the file's name decides its format: .xlsx, .csv, .ttl (SKOS) or .html."""
         taxonomy_files.check_name(path := Path(path))
         exports.check_free([path], overwrite)
-        path.write_bytes(taxonomy_files.FORMATS[path.suffix.lower()][1](self._hierarchy(name, corpus, anywhere), name))
+        _, render = taxonomy_files.FORMATS[path.suffix.lower()]
+        exports.write(path, render(self._hierarchy(name, corpus, anywhere), name))
 
     def _open(self, name: str, corpus: str) -> Taxonomy:
         return Taxonomy(self._library, self._library.resolve("lists", name), self._library.resolve("corpora", corpus))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -37,16 +36,10 @@ def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection,
             yield (factors.contexts[own] @ embeddings.T + biases - factors.own_logits[own, None]).astype("<f4")
 
     names = factors.terms[rows], run.candidates.candidate[columns]
-    if not path.parent.is_dir():
-        raise KindofError(f"There is no folder {path.parent} to write {path.name} into.")
-    # Nothing takes an existing file's place until all are whole.
-    with disk.writing_to(path.parent), TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as drafts:
-        draft, *labels = files_of(Path(drafts, path.name))
+    with disk.replacing(path) as draft:
         _WRITERS[path.suffix](draft, *names, blocks())
-        for label, listed in zip(labels, names, strict=False):
+        for label, listed in zip(files_of(draft)[1:], names, strict=False):
             label.write_text("".join(f"{name}\n" for name in listed), "utf-8")
-        for written in (*labels, draft):
-            written.replace(path.with_name(written.name))
     return len(rows), len(columns)
 
 

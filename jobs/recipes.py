@@ -68,11 +68,17 @@ def _choice(library: Library, tried: Sequence[Spec], gold_id: str) -> list[Job]:
     return [Job(f"{title} on {library.name_of('corpora', tried[0].inputs['corpus'])}", [stage])]
 
 
+def default_methods(library: Library, corpus_id: str, gold_id: str | None) -> list[str]:
+    """The lexicon is English, so in another language a method that learns from it needs a gold set."""
+    teachable = gold_id or library.corpus(corpus_id).english
+    return [name for name in DEFAULT_METHODS if teachable or "lexicon" not in find_method(name).learns_from]
+
+
 def run_specs(
     library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
 ) -> tuple[list[Spec], str | None]:
     """The runs that a build asks for, after those that they need, and the gold set that will judge them."""
-    asked = [find_method(name) for name in dict.fromkeys(methods or DEFAULT_METHODS)]
+    asked = [find_method(name) for name in dict.fromkeys(methods or default_methods(library, corpus_id, gold_id))]
     needed = [find_method(name) for method in asked for name in method.needs]
     chosen = list({method.name: method for method in (*needed, *asked)}.values())
     judge, current = gold_id or library.current_gold(corpus_id), library.current_runs(corpus_id, gold_id)

@@ -11,7 +11,7 @@ from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
 from kindof.app.wording import download_notice, duration
 from kindof.engine import settings
-from kindof.engine.methods import DEFAULT_METHODS, METHODS
+from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Method
 from kindof.jobs import recipes
 from kindof.jobs.estimates import Estimate, estimate
@@ -26,8 +26,6 @@ def section(visit: Visit) -> None:
         st.caption("Methods can be built as soon as there is a corpus.")
         return
     inputs, offered, summary = st.columns([3, 5, 4], gap="large")
-    with offered:
-        methods = _methods()
     with inputs:
         corpus = st.selectbox("Corpus", corpora, _place(list(corpora), data_steps.corpus_in_hand(visit)) or 0)
         usual = st.session_state.get("data gold") or library.name_of(
@@ -35,6 +33,8 @@ def section(visit: Visit) -> None:
         )
         about = "Methods are tuned on its validation terms, and scored on its test terms."
         gold = st.selectbox("Gold set", golds, _place(list(golds), usual), placeholder="None", help=about)
+        with offered:
+            methods = _methods(recipes.default_methods(library, corpora[corpus], golds.get(gold or "")))
         values = _vectors(visit, methods)
     values |= _settings(methods)
     box = summary.container(border=True)
@@ -57,10 +57,10 @@ def _place(names: list[str], name: str) -> int | None:
     return names.index(name) if name in names else None
 
 
-def _methods() -> list[Method]:
+def _methods(defaults: list[str]) -> list[Method]:
     def ticked(method: Method) -> bool:
         with st.container(gap=None):
-            wanted = st.checkbox(f"**{method.title}**", method.name in DEFAULT_METHODS)
+            wanted = st.checkbox(f"**{method.title}**", method.name in defaults)
             st.caption(method.explanation + download_notice(method))
         return wanted
 

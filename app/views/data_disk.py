@@ -54,7 +54,7 @@ def section(visit: Visit) -> None:
                     _row(visit, artifact.id, _title(library, artifact), _details(library, artifact), size)
     if size := removal.plan_removal(library, None, _busy(visit)).size:
         with st.container(border=True):
-            _row(visit, None, "Leftovers", "Checkpoints of cancelled work, and models that no run uses", size)
+            _row(visit, None, "Leftovers", "Checkpoints of cancelled work, unused models and unreadable folders", size)
 
 
 def _row(visit: Visit, target: str | None, title: str, details: str, size: int) -> None:
@@ -79,6 +79,7 @@ def _confirm(visit: Visit, target: str | None, title: str) -> None:
         _listed("These saved comparisons are kept, but lose what is deleted:", plan.comparisons)
         if target and visit.library.catalog.journal(target):
             st.markdown("**All the verdicts on this list are deleted too.** Export its taxonomy first to keep them.")
+        _listed("It also deletes these unreadable folders:", [f"{one.parent.name}/{one.name}" for one in plan.damaged])
         if plan.checkpoints:
             st.markdown("The checkpoints of all cancelled work go too. If you resume it, its training starts again.")
         with st.container(horizontal=True, horizontal_alignment="right"):

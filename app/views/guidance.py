@@ -1,10 +1,12 @@
-"""What a page says when it has nothing to show yet, and what the demo says of itself."""
+"""What a page says of what it cannot show, and what the demo says of itself."""
 
 import streamlit as st
 
 from kindof.app.views import data_steps, pickers
+from kindof.app.views.components import escaped, refusing
 from kindof.app.visit import Visit
 from kindof.app.wording import TOY_CORPUS
+from kindof.jobs import recipes
 
 
 def to_data(visit: Visit, label: str, section: str) -> None:
@@ -24,6 +26,20 @@ def demo_notice(visit: Visit) -> None:
             to_data(visit, "Use your own text", data_steps.TEXT)
 
 
+def damage_notices(visit: Visit) -> None:
+    """Drawn after the page, which finds the damage."""
+
+    @refusing()
+    def mend() -> None:
+        for run in damaged:
+            visit.start(recipes.repair(visit.library, run).jobs)
+
+    for reason in dict.fromkeys(visit.damage.values()):
+        st.warning(escaped(reason))
+    if (damaged := [run for run in visit.all_runs if run.id in visit.damage]) and visit.owner:
+        st.button("Build what is damaged again", on_click=mend, disabled=st.session_state.get("building", False))
+
+
 def has_runs(visit: Visit) -> bool:
     """If there are none, the page says what to do instead."""
     if visit.corpus and visit.shown:
@@ -31,7 +47,7 @@ def has_runs(visit: Visit) -> bool:
         return True
     if visit.damage:
         pickers.run_notices(visit)
-        to_data(visit, "Build again", data_steps.BUILD)
+        to_data(visit, "Go to the Data page", data_steps.TEXT)
     elif visit.is_demo or st.session_state.get("building"):
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
     elif not visit.owner:

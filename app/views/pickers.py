@@ -145,7 +145,10 @@ def link(visit: Visit, shown: list[Shown]) -> None:
         if visit.sharing:
             reach, address = "Whoever has it is a visitor until sharing ends.", visit.sharing.visitor_link(page, params)
         else:
-            reach, address = "It works on this machine only: see `kindof serve --share`.", f"{page}?{urlencode(params)}"
+            reach, address = (
+                "It works on this machine only, unless you share the dashboard.",
+                f"{page}?{urlencode(params)}",
+            )
         st.caption(f"It restores this view, with these runs and α. {reach}", width=420)
         st.code(address, None, wrap_lines=True, width=420)
 

@@ -109,7 +109,7 @@ def _count(words: Ints, own: int, known: int, reach: int, labelled: bool) -> "cs
 def _added(folder: Path, pieces: list[str], lengths: Ints, report: Report) -> Iterator["csr_array"]:
     for low, high in sparse.spans(lengths):
         report(Progress("Adding up contexts", int(lengths[:low].sum()), int(lengths.sum())))
-        parts = [sparse.load(folder, piece)[low:high] for piece in pieces]
+        parts = [sparse.load(folder, piece, slice(low, high)) for piece in pieces]
         while len(parts) > 1:  # in pairs, so that an entry is copied only log(pieces) times
             parts = [*parts[2:], parts[0] + parts[1]]
         yield parts[0]

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from kindof.engine.errors import KindofError
 
@@ -34,6 +35,18 @@ def writing_to(folder: Path) -> Iterator[None]:
         if is_full(error) or shutil.disk_usage(existing).free < _NO_ROOM:  # numpy does not say why a write fell short
             raise KindofError(DISK_FULL) from error
         raise
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write `path`, and any files beside it. They take existing files' places only once all are whole."""
+    if not path.parent.is_dir():
+        raise KindofError(f"There is no folder {path.parent} to write {path.name} into.")
+    with writing_to(path.parent), TemporaryDirectory(prefix=".", dir=path.parent) as drafts:
+        yield Path(drafts, path.name)
+        for written in list(Path(drafts).iterdir()):
+            sync(written)
+            written.replace(path.with_name(written.name))
 
 
 def sync(path: Path) -> None:

@@ -31,7 +31,7 @@ def write(folder: Path, name: str, bands: Iterable["csr_array"]) -> int:
     return int(starts[-1])
 
 
-def load(folder: Path, name: str) -> "csr_array":
+def load(folder: Path, name: str, rows: slice | None = None) -> "csr_array":
     from scipy.sparse import csr_array
 
     def mapped(part: str, dtype: str) -> NDArray[Any]:
@@ -39,7 +39,13 @@ def load(folder: Path, name: str) -> "csr_array":
 
     try:
         starts, width = _layout(folder, name)
-        return csr_array((mapped("values", "<f4"), mapped("columns", "<i4"), starts), (len(starts) - 1, width))
+        matrix = csr_array((mapped("values", "<f4"), mapped("columns", "<i4"), starts), (len(starts) - 1, width))
+        # scipy trusts indices, and would write outside its arrays for those of a hand-made file.
+        if (np.diff(starts) < 0).any():
+            raise ValueError("its rows are out of order")
+        matrix = matrix if rows is None else matrix[rows]
+        matrix.check_format()
+        return matrix
     except (OSError, ValueError) as error:
         raise unreadable(folder, error) from error
 
@@ -48,7 +54,7 @@ def bands(folder: Path, name: str) -> Iterator[tuple[int, "csr_array"]]:
     """Each band of a stored matrix, after the number of its first row. Only one is in memory at a time."""
     starts, _ = _layout(folder, name)
     for low, high in spans(np.diff(starts)):
-        yield low, load(folder, name)[low:high]
+        yield low, load(folder, name, slice(low, high))
 
 
 def spans(lengths: Ints) -> list[tuple[int, int]]:

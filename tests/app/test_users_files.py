@@ -43,6 +43,14 @@ def trade(trained):
     return trained(" ".join(["nothing happens here"] * 4000 + sentences), ["clogp"])
 
 
+def test_a_default_build_in_another_language_leaves_out_what_only_the_english_lexicon_could_teach(tmp_path):
+    (tmp_path / "text.txt").write_text("".join(f"Das Pferd frisst oft im Stall {n}.\n" for n in range(300)))
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    workspace.add_corpus("text", tmp_path / "text.txt")
+    plan = recipes.build(workspace.library, workspace.library.resolve("corpora", "text"), (), None, {})
+    assert [job.title for job in plan.jobs] == ["LM-Measure on text", "ClogP on text"]
+
+
 def answers(workspace, term, **options):
     return workspace.query(term, "text", **options)[["scored_as", "candidate", "score"]].to_numpy().tolist()
 

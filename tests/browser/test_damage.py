@@ -29,11 +29,15 @@ def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(pag
         expect(page.get_by_text(landmark).first).to_be_visible()
         expect(page.get_by_role("alert").filter(has_text="ClogP cannot be used")).to_be_visible()
     expect(columns(page)).to_have_text(["LM-Measure"])
+    answers = workspace.query("cat", "farm", top=1).set_index("method")
+    assert (answers["candidate"]["lm-measure"], "damaged" in answers["unanswered_because"]["clogp"]) == ("animal", True)
+    page.get_by_role("button", name="Build what is damaged again").click()
+    expect(columns(page)).to_have_text(["LM-Measure", "ClogP"])
     assert comparisons.saved(library)["Monday"].notes == "Look here"
 
     (workspace.path / "corpora" / runs["clogp"].corpus.id / "tables.duckdb").unlink()
     page.reload()
     expect(page.get_by_role("alert").filter(has_text="Add it again").first).to_be_visible()
-    page.get_by_role("button", name="Build again").click()
+    page.get_by_role("button", name="Go to the Data page").click()
     page.get_by_text("Disk").click()
     expect(page.get_by_text("LM-Measure on farm")).to_be_visible()

@@ -3,10 +3,13 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from kindof.app.api import KindofError, Workspace
 from kindof.engine import removal
+from kindof.engine.store import sparse
 from kindof.engine.store.artifacts import Spec, Store
 from kindof.jobs import recipes
 
@@ -148,3 +151,11 @@ def test_the_name_of_a_corpus_whose_folder_is_gone_is_free_again(workspace, corp
     other = workspace.library.store.ensure(Spec("corpora", "example", 1), lambda draft: {})
     workspace.library.register("corpora", "farm", lambda: other)
     assert workspace.library.names("corpora") == {"farm": other.id}
+
+
+@pytest.mark.parametrize("column", [-1, 2])
+def test_a_sparse_matrix_with_a_column_outside_it_is_refused(tmp_path, column):
+    sparse.write(tmp_path, "counts", [csr_array(np.eye(2))])
+    np.array([0, column], "<i4").tofile(tmp_path / "counts.columns")
+    with pytest.raises(KindofError, match="damaged"):
+        sparse.load(tmp_path, "counts")
