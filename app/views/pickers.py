@@ -146,7 +146,7 @@ def link(visit: Visit, shown: list[Shown]) -> None:
             reach, address = "Whoever has it is a visitor until sharing ends.", visit.sharing.visitor_link(page, params)
         else:
             reach, address = (
-                "It works on this machine only, unless you share the dashboard.",
+                "It works on this machine only, unless you share kindof.",
                 f"{page}?{urlencode(params)}",
             )
         st.caption(f"It restores this view, with these runs and α. {reach}", width=420)

@@ -10,7 +10,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -125,7 +125,9 @@ class Store:
 
     def ids(self, kind: Kind) -> list[str]:
         """Of all folders, in whatever state."""
-        return [path.name for path in (self.root / kind).glob("*") if _ID.fullmatch(path.name)]
+        with suppress(OSError), os.scandir(self.root / kind) as entries:  # every query lists the runs, and glob is slow
+            return [entry.name for entry in entries if _ID.fullmatch(entry.name)]
+        return []
 
     def damage(self, artifact: Artifact, thorough: bool = False) -> str:
         """What is wrong with it or with the models and runs that it builds on, and the remedy. Empty if nothing is."""

@@ -1,4 +1,4 @@
-"""Every timing in docs/results.md, each beside its baseline where it has one. Run it on a quiet machine.
+"""Every timing in docs/performance.md, each beside its baseline where it has one. Run it on a quiet machine.
 
 Usage: python tests/benchmarks/speed.py DATA WORKSPACE [PART...]
 The parts that query build what they need in WORKSPACE first, untimed; that takes about 20 minutes once.
