@@ -178,8 +178,10 @@ def runs(form: Format = "table", workspace: Folder = None) -> None:
     """List what has been built."""
     from kindof.app import printing
 
-    frame = open_workspace(workspace).runs()
-    printing.result(frame, form)
+    opened = open_workspace(workspace)
+    printing.result(frame := opened.runs(), form)
+    for reason in dict.fromkeys(filter(None, map(opened.library.damage, frame["run"]))):
+        printing.say(reason, error=True)
 
 
 @cli.command()

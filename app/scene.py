@@ -129,14 +129,16 @@ class Scene:
 
     def fixed_view(self, shown: list[Shown]) -> View:
         """The view with every default written out, so that it means the same once there are newer runs."""
-        if self.damage or not (self.corpus and shown):  # what is mended should come back
+        if not (self.corpus and shown):
             return self.view
+        damaged = [run.id for run in self.picked or self.default_runs if run.id in self.damage]  # they may be mended
+        alphas = {run_id: alpha for run_id, alpha in self.view.alphas.items() if run_id in damaged}
         return replace(
             self.view,
             corpus=self.corpus.id,
-            gold=self.gold_id or NO_GOLD,
-            runs=[one.run.id for one in shown],
-            alphas={one.run.id: one.alpha for one in shown if one.home},
+            gold=self.gold_id or (self.view.gold if self.damage else NO_GOLD),
+            runs=[one.run.id for one in shown] + damaged,
+            alphas=alphas | {one.run.id: one.alpha for one in shown if one.home},
             term=self.term,
         )
 

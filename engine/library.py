@@ -158,6 +158,14 @@ class Library:
         except KindofError as error:
             return str(error)
 
+    def unlisted_runs(self) -> dict[str, str]:
+        """By id, a notice for each run whose record is damaged, since an older run may answer in its place."""
+        return {
+            found: f"runs/{found} is damaged and is not listed. Build it again, or delete the Data page's leftovers."
+            for found in self.store.ids("runs")
+            if not self.store.record("runs", found) and self.store.has_folder("runs", found)
+        }
+
     def inputs(self, spec: Spec) -> dict[str, Input]:
         """The runs that a run builds on."""
         needs = METHODS[spec.maker].needs

@@ -39,7 +39,7 @@ def discard(paths: Iterable[Path]) -> None:
 
 def sweep(queue: JobQueue) -> None:
     """Deletes old uploads that no active job needs."""
-    for folder in queue.state.uploads.glob("*"):
+    for folder in queue.state.uploads.glob("[0-9a-f]" * 16):  # in a workspace, the user may have files beside ours
         with suppress(FileNotFoundError):  # its job has just ended
             old = time.time() - folder.stat().st_mtime > KEPT_SECONDS
             if old and not any(job.active and folder.name in job.uses for job in queue.jobs()):

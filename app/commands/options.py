@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -41,7 +42,10 @@ def before_any_command(
 def open_workspace(workspace: Path | None) -> "Workspace":
     from kindof.app.api import Workspace
 
-    return Workspace(workspace or _given["workspace"])
+    opened = Workspace(workspace or _given["workspace"])
+    for notice in opened.library.unlisted_runs().values():
+        print(notice, file=sys.stderr)
+    return opened
 
 
 def settings(pairs: list[str] | None) -> dict[str, str]:

@@ -25,7 +25,7 @@ _CONTROLS = {
     "--sheet": "Sheet",
     "--column": "Text columns",
     "--id-column": "Id column",
-    "--validation-gold or --test-gold": "SemEval’s two files",
+    "--validation-gold, --test-gold or --split-gold": "SemEval’s two files",
 }
 _sheet_names = lru_cache(64)(sheet_names)  # an upload never changes under its path
 

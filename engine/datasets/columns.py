@@ -15,14 +15,20 @@ from kindof.engine.text.tokens import normalise
 
 T = TypeVar("T")
 KINDS = ("concept", "entity")
-YES, NO = {"true", "yes", "1"}, {"false", "no", "0"}
+YES, NO = {"true", "yes", "1", "1.0"}, {"false", "no", "0", "0.0"}
 # Headings in order of preference. Most are words that data could hold too, so one alone seldom makes a header.
-TERM = ("term", "hyponym", "word1", "term1", "word", "narrower", "child", "query", "phrase", "keyword", "name")
+TERM = (
+    *("term", "hyponym", "word1", "term1", "word", "narrower", "child", "subclass", "subtype"),
+    *("query", "phrase", "keyword", "name"),
+)
 HYPERNYM = (
-    *("hypernym", "hyperonym", "word2", "term2", "broader", "parent"),
+    *("hypernym", "hyperonym", "word2", "term2", "broader", "parent", "superclass", "supertype"),
     *("gold", "is a", "kind of", "category", "class"),
 )
-VERDICT = ("label", "verdict", "correct", "is hypernym")
+VERDICT = ("label", "verdict", "correct", "valid", "accepted", "is hypernym")
+# These say too little of what their column holds, but a whole row of them is no data.
+_VAGUE = "candidate code concept count entity frequency group id item source target type begriff oberbegriff"
+_HEADING_WORDS = {*TERM, *HYPERNYM, *VERDICT, *_VAGUE.split()}
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _RULE = re.compile(r"[|: -]*-\s*:?\|[|: -]*")  # under the header of a Markdown table
@@ -84,6 +90,19 @@ class Grid:
                     "Put quotation marks around text or a number that holds the separator, or add the missing heading.",
                 )
 
+    def require_no_header(self) -> None:
+        """Of a table in which none was found."""
+        for place, row in enumerate(self.rows[:10]):
+            after_gap = place > 0 and row.number > self.rows[place - 1].number + 1
+            likely = row.filled > 1 or place < 3 or after_gap  # elsewhere a lone "term" is just a word of the list
+            names_terms = role(row.cells[0]) in ("term", "hyponym") and row.cells[-1].lower() not in KINDS
+            if (likely and names_terms) or (place < 3 and only_headings(row.cells)):
+                raise self.fault(
+                    row,
+                    "this could be the header. "
+                    'If it is, delete the rows above it; if not, start with a header row that names "term".',
+                )
+
     def fault(self, row: Row, problem: str) -> KindofError:
         return KindofError(f"{self.table.name}, line {row.number}: {problem}")
 
@@ -115,17 +134,14 @@ def term_column(grid: Grid) -> int:
         if len(others) != 1:
             raise grid.unheaded("term")
         return others[0]
-    for place, row in enumerate(grid.rows[:10]):
-        likely = row.filled > 1 or place < 3  # further down, a lone "term" is just a word of the list
-        if likely and role(row.cells[0]) in ("term", "hyponym") and row.cells[-1].lower() not in KINDS:
-            raise grid.fault(
-                row,
-                "this could be the header. "
-                'If it is, delete the rows above it; if not, start with a header row that names "term".',
-            )
+    grid.require_no_header()
     first, *others = grid.used
     if others and grid.holds_numbers(first):
         raise KindofError(f'{grid.table.name}: the first column holds numbers. Head the column of terms "term".')
+    top, *below = [row for row in grid.rows if row.filled > 1] or grid.rows
+    numeric = (place for place in others if below and all(number(row.cell(place)) is not None for row in below))
+    if any(top.cell(place) and number(top.cell(place)) is None for place in numeric):
+        raise grid.fault(top, 'this stands above numbers, like a header. Head the column of terms "term".')
     return first
 
 
@@ -136,9 +152,15 @@ def role(cell: str) -> str:
         return numbered
     if name in TERM + HYPERNYM + VERDICT or name.startswith("avg score"):  # HyperLex's differ only in their numbers
         return name
-    name = re.sub(r"ies$", "y", re.sub(r" ?\d+$", "", name))
+    name = re.sub(r"ies$", "y", re.sub(r" ?\d+$| \(\w\w+\)$", "", name))
     name = re.sub(r"(?:\(s\)|(?<=ss)es|(?<!s)s)$", "", name)
-    return re.sub(r"^gold (?=hyper)|(?<=broader) term$|(?<=narrower) term$|(?<=parent) term$", "", name)
+    name = re.sub(r"^gold (?=hyper)|^preferred (?=term)", "", name)
+    return re.sub(r"^(broader|narrower|parent|child) (?:term|concept|class|category|name)$", r"\1", name)
+
+
+def only_headings(cells: Sequence[str]) -> bool:
+    roles = [role(cell) for cell in cells if cell]
+    return len(roles) > 1 and set(roles) <= _HEADING_WORDS and roles[-1] not in KINDS
 
 
 def number(cell: str) -> float | None:

@@ -14,6 +14,8 @@ from kindof.engine.text.files import lines, open_file
 from kindof.engine.text.tables import TABLES, read_table
 
 _SEPARATOR = re.compile(r"[;|\n\t]")
+_QUOTED = r"""(['"])(.*?)\1"""
+_WRITTEN_LIST = re.compile(r"""\[['"].*['"]\]""")  # as pandas saves a column of lists
 _LIST_COMMA = re.compile(r",\s|(?<=[^\W\d]{2}),(?=[^\W\d]{2})")  # not the comma of "1,3-diene" or "N,N-dimethyl"
 
 
@@ -88,7 +90,10 @@ def _table_entries(path: Path, encoding: str, sheet: str | None) -> list[Entry]:
         where = f"{path.name}, line {row.number}"
         if columns.verdict is not None and (verdict := row.cell(columns.verdict).lower()) not in YES:
             if verdict not in NO:
-                raise KindofError(f'{where}: "{verdict}" does not say whether the pair holds. Write true or false.')
+                raise KindofError(
+                    f'{where}: "{verdict}" does not say whether the pair holds. '
+                    "Write true or false, or rename the column if it is about something else."
+                )
             continue
         term = grid.term(row, columns.term)
         parts = (part for place in columns.hypernyms for part in _parts(row.cell(place), columns.lists, where))
@@ -96,6 +101,10 @@ def _table_entries(path: Path, encoding: str, sheet: str | None) -> list[Entry]:
         if not term or not found:
             lack = f'"{term}" has no hypernym' if term else "there is no term"
             raise KindofError(f"{where}: {lack}. Fill it in, or delete the row.")
+        if figure := next((one for one in found if one.isdecimal()), None):  # as in a footer, "Source: MeSH, 2024"
+            raise KindofError(
+                f"{where}: the number {figure} stands where a hypernym should. Mend it, or delete the row."
+            )
         hypernyms.setdefault(term, []).extend(found)
         if columns.kind is not None and row.cell(columns.kind):
             kind = checked_kind(row.cell(columns.kind), path.name, row.number)
@@ -105,6 +114,8 @@ def _table_entries(path: Path, encoding: str, sheet: str | None) -> list[Entry]:
 
 
 def _parts(cell: str, lists: bool, where: str) -> list[str]:
+    if _WRITTEN_LIST.fullmatch(cell):
+        return [text for _, text in re.findall(_QUOTED, cell)]
     if _SEPARATOR.search(cell):
         return _SEPARATOR.split(cell)
     parts = _LIST_COMMA.split(cell)

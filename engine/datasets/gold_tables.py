@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass
 
-from kindof.engine.datasets.columns import HYPERNYM, KINDS, NO, TERM, VERDICT, YES, Grid, role, term_column
+from kindof.engine.datasets.columns import (
+    HYPERNYM,
+    KINDS,
+    NO,
+    TERM,
+    VERDICT,
+    YES,
+    Grid,
+    only_headings,
+    role,
+    term_column,
+)
 from kindof.engine.errors import KindofError
 from kindof.engine.text.tables import heading
 
@@ -18,7 +29,8 @@ class Layout:
 
 def is_gold_header(cells: list[str]) -> bool:
     roles = set(map(role, cells))
-    return bool(roles & {"term", "hyponym", "hypernym"} or (roles & set(TERM) and roles & set(HYPERNYM)))
+    names_both = roles & set(TERM) and roles & set(HYPERNYM)
+    return bool(roles & {"term", "hyponym", "hypernym"} or names_both) or only_headings(cells)
 
 
 def layout(grid: Grid) -> Layout:
@@ -35,7 +47,8 @@ def layout(grid: Grid) -> Layout:
         # One misspelt kind must be reported, not turn every entity into a concept.
         kind = place if kind is None and grid.values(place) & set(KINDS) else kind
     judging = (place for one in (*VERDICT, "gold") for place in grid.named([one]) if place in spare)
-    verdict = next((place for place in judging if grid.values(place) & (YES | NO)), None)
+    # Even if none of its cells is understood: to pass it over would make the false pairs gold.
+    verdict = max(judging, key=lambda place: bool(grid.values(place) & (YES | NO)), default=None)
     lists = heading(header[named[-1]]).endswith(("ms", "ts", "es", "(s)"))
     unheaded = [place for place in spare if place > named[-1] and not any(header[named[-1] + 1 : place + 1])]
     beyond = [place for place in spare if place >= len(header)]
@@ -67,8 +80,11 @@ def _unheaded_layout(grid: Grid, term: int, others: list[int], kind: int | None)
     verdict = others[-1] if len(others) > 1 and grid.values(others[-1]) <= YES | NO else None
     hypernyms = [place for place in others if place not in (kind, verdict)]
     capitals = all(cell[0].isupper() for cell in rows[0].cells if cell)
-    headed = len(rows) > 2 and capitals and all("".join(row.cells).islower() for row in rows[1:])
-    if headed or any(map(grid.holds_numbers, hypernyms)):
+    recurs = {cell.lower() for cell in rows[0].cells if cell} & {cell.lower() for row in rows[1:] for cell in row.cells}
+    lower = sum("".join(row.cells).islower() for row in rows[1:])
+    headed = len(rows) > 2 and capitals and not recurs and 2 * lower >= len(rows) - 1
+    judged = any(grid.values(place) <= YES | NO for place in hypernyms[1:])
+    if headed or judged or any(map(grid.holds_numbers, hypernyms)):
         raise grid.fault(
             rows[0], 'it is unclear what the columns hold. Start with a header row that names "term" and "hypernym".'
         )

@@ -112,6 +112,8 @@ def _unnamed_columns(grid: Grid, labelled: bool) -> Columns:
         wanted = '"term", "candidate" and "label"' if labelled else '"term" and "candidate"'
         return grid.fault(row, f"{problem}. Start with a header row that names {wanted}.")
 
+    if len(used) < 3:  # a row with a label is no header
+        grid.require_no_header()
     if rows[0].filled < 2 + labelled:
         raise refuse(rows[0], "too few cells. Part them by tabs, commas or semicolons")
     if grid.holds_numbers(used[0]):

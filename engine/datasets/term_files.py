@@ -35,6 +35,11 @@ def read_term_table(path: Path, encoding: str = "utf-8", sheet: str | None = Non
         raise KindofError(f"{path.name} holds no terms. Write one on each line.")
     if not table.header and len(rows) == 1 and rows[0].filled > 1 and rows[0].cells[-1].lower() not in KINDS:
         raise KindofError(f"{path.name} has one row of several cells. Write one term on each line.")
+    wide = [row for row in rows if row.filled > 1]
+    if wide and not table.header and file.suffix == ".csv" and any(len(row.cells) == 1 for row in rows):
+        raise grid.fault(
+            wide[0], "this could be one term or two cells. Put it in quotation marks, or add a header row."
+        )
     column = term_column(grid)
     grid.require_headings()
     terms = [grid.term(row, column) for row in rows]
@@ -51,7 +56,7 @@ def _is_header(cells: list[str]) -> bool:
     if cells[-1].lower() in KINDS:  # a line of a SemEval terms file
         return False
     described = {"id", "definition", "description"} & set(roles) and {*TERM, "candidate"} & set(roles)
-    return is_gold_header(cells) or bool(described) or roles[0] in ("word", "candidate", "keyword")
+    return is_gold_header(cells) or bool(described) or roles[0] in ("word", "candidate", "keyword") or cells == ["Name"]
 
 
 def _without_bullets(grid: Grid) -> Grid:

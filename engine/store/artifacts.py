@@ -212,10 +212,10 @@ class Store:
 
     @contextmanager
     def _draft(self, name: str | None) -> Iterator[Draft]:
-        self.create()
-        self.unfinished.sweep(lambda left: any(self.sound(kind, left, thorough=True) for kind in layout.KINDS))
-        with self.unfinished.scratch(name) as scratch:
-            yield Draft(scratch / DRAFT, scratch)
+        with layout.created_unless_refused(self.root):
+            self.unfinished.sweep(lambda left: any(self.sound(kind, left, thorough=True) for kind in layout.KINDS))
+            with self.unfinished.scratch(name) as scratch:
+                yield Draft(scratch / DRAFT, scratch)
 
     def _publish(self, draft: Draft, spec: Spec, facts: Facts) -> Artifact:
         target = self.root / spec.kind / spec.id

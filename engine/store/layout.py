@@ -2,6 +2,8 @@
 
 import json
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -12,12 +14,13 @@ FORMAT = 1
 Kind = Literal["corpora", "golds", "pairs", "lists", "models", "runs", "graders", "evaluations", "signals"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MARKER, CATALOG, UNFINISHED = "workspace.json", "catalog.sqlite", "unfinished"
+_PARTS = (*KINDS, MARKER, CATALOG, UNFINISHED)
 
 
 def check(root: Path) -> None:
     if root.is_file():
         raise KindofError(f"{root} is a file. A workspace is a folder.")
-    for path in (root / name for name in (*KINDS, MARKER, CATALOG, UNFINISHED, "uploads")):
+    for path in (root / name for name in (*_PARTS, "uploads")):
         if path.is_symlink():  # writing and deleting would follow it
             raise KindofError(f"{path} is a link, but a workspace holds all its parts. Put a copy in its place.")
     taken = [name for name in (*KINDS, UNFINISHED) if (root / name).exists()]
@@ -39,6 +42,30 @@ def create(root: Path) -> None:
             temporary.replace(root / MARKER)
         finally:
             temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def created_unless_refused(root: Path) -> Iterator[None]:
+    """A first import that fails leaves no workspace behind."""
+    is_new, had_folder = not (root / MARKER).exists(), root.exists()
+    create(root)
+    try:
+        yield
+    except BaseException:
+        if is_new and own_parts(root) == {root / MARKER, root / UNFINISHED}:
+            with suppress(OSError):  # another command is at work there
+                (root / UNFINISHED).rmdir()
+                (root / MARKER).unlink()
+                if not had_folder:
+                    root.rmdir()
+        raise
+
+
+def own_parts(folder: Path) -> set[Path]:
+    """Empty unless the folder is a workspace."""
+    if (folder / MARKER).exists() and any((folder / name).exists() for name in (CATALOG, UNFINISHED)):
+        return {folder / name for name in _PARTS if (folder / name).exists()}
+    return set()
 
 
 def _check_format(root: Path) -> None:

@@ -63,7 +63,7 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
                     writes.append(aside.submit(write, encoded, bounds, source))
                     position, sentences = int(bounds[-1]), sentences + len(source)
                     report(Progress("Reading the text", passages.done, passages.total))
-                _require_enough(position - sentences)
+                _require_enough(position - sentences, passages.repeats)
                 vocabulary, word_of_spelling, english = _vocabulary(list(encoder.spellings), counts)
             for written in writes:
                 written.result()
@@ -77,7 +77,7 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
             "repeats": passages.repeats,
             "english": english,
         }
-        _require_enough(facts["words"])
+        _require_enough(facts["words"], passages.repeats)
         settings = {"content": digest.hexdigest(), "subject": subject, **origin}
         return Spec(
             "corpora", "import", 1, settings=settings | ({"tokenised": True} if passages.tokenised else {})
@@ -86,11 +86,13 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
     return store.add(make)
 
 
-def _require_enough(words: int) -> None:
+def _require_enough(words: int, repeats: int) -> None:
     if words < MIN_WORDS:
         raise KindofError(
             f"The text has {words:,} words, too few to learn from. "
             f"kindof needs at least {MIN_WORDS:,}, and its lists become useful at about a million."
+            + f" Repeated lines left out: {repeats:,}. --keep-repeats counts them."
+            * bool(repeats)
         )
 
 

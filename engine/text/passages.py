@@ -3,15 +3,17 @@
 import stat
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import UNPACKED_RATIO
+from kindof.engine.store import layout
 from kindof.engine.text.files import File, lines, open_file, reading
 from kindof.engine.text.paragraphs import LONGEST_PASSAGE, paragraphs
 from kindof.engine.text.rows import listed
-from kindof.engine.text.tables import TABLES, TEXT_HEADINGS, Table, heading, read_text_table
+from kindof.engine.text.tables import TABLES, TEXT_HEADINGS, Table, heading, read_text_table, require_prose
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _WORDS_IN_PROSE = 4
@@ -96,7 +98,8 @@ class Passages:
             self._saw_table = True
             return _cells(read_text_table(file, options.encoding, options.sheet, options.columns), options)
         read = lines(file, options.encoding, LONGEST_PASSAGE)
-        return (Passage(text, file.name) for text in paragraphs(read, options.tokenised))
+        require_prose(file.name, first := next(read, ""))
+        return (Passage(text, file.name) for text in paragraphs(chain([first], read), options.tokenised))
 
 
 def _files_under(path: Path) -> list[tuple[Path, str, int]]:
@@ -111,7 +114,8 @@ def _files_in(folder: Path, top: Path) -> list[tuple[Path, str, int]]:
     # Not rglob, which passes over unreadable and linked folders without a word.
     found = []
     with reading(str(folder)):
-        for path in sorted(path for path in folder.iterdir() if not _is_litter(PurePath(path.name))):
+        others = set(folder.iterdir()) - layout.own_parts(folder)  # the workspace may lie among the texts
+        for path in sorted(path for path in others if not _is_litter(PurePath(path.name))):
             if not path.is_dir():
                 found += [(path, path.relative_to(top).as_posix(), size) for _, _, size in _files_under(path)]
             elif not any(path.samefile(top / above) for above in path.relative_to(top).parents):

@@ -163,7 +163,8 @@ def _text(value: object) -> str:
         case float() if value.is_integer():  # Excel holds the id 17 as 17.0
             return str(int(value))
         case list():
-            return "\n".join(map(_text, value)).strip()
+            text = "\n".join(map(_text, value)).strip()
+            return text + "\n" * (len(value) == 1 and "," in text)  # shows that its commas part nothing
         case dict():
             return _text(list(value.values()))
     return str(value)

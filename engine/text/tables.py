@@ -101,7 +101,15 @@ def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
     return Table(name, header, sample, chain(sample, rows))
 
 
+def require_prose(name: str, first_line: str) -> None:
+    """Excel's "Unicode text" is a table in a .txt file."""
+    if len(cells := first_line.split("\t")) > 1 and TEXT_HEADINGS & set(map(heading, cells)) and _labels(cells):
+        raise KindofError(f"{name}, line 1: this is the header of a table. End the file's name in .tsv.")
+
+
 def _labels(cells: list[str]) -> bool:
+    if len(cells) == 1 and len(words := heading(cells[0]).split()) > 1 and TEXT_HEADINGS.isdisjoint(words):
+        return False  # the first of a column of short texts
     return all(len(cell.split()) <= 5 and not re.search(r"^[\d\W]+$|\w{4}[.!]$", cell) for cell in cells if cell)
 
 
@@ -112,9 +120,24 @@ def _header(head: list[Row], test: HeaderTest) -> int | None:
     after_gap = [place for place in filled[1:] if not head[place - 1].filled]
     # Headings of groups of columns leave holes in their row, and the header comes under them.
     grouped = bool(wide) and not all(head[wide[0]].cells[: head[wide[0]].filled])
-    possible = {*filled[:1], *after_gap[:1], *wide[: 2 if grouped else 1]}
+    possible = {*filled[:1], *wide[: 2 if grouped else 1]}
+    # A list's terms come in groups too, so only one title can stand above a lone heading.
+    possible |= {place for place in after_gap[:1] if place in wide or place == filled[1]}
+    possible |= {place for place in wide if _under_titles(head, place)}
     places = [place for place in sorted(possible) if test(head[place].cells)]
     return max(places, key=lambda place: head[place].filled, default=None)
+
+
+def _under_titles(head: list[Row], place: int) -> bool:
+    """A title of several cells, as "Export, May 2024" is, has a date or a version, or is narrower than the table."""
+
+    def has_digit(row: Row) -> bool:
+        return any(re.search(r"\d", cell) for cell in row.cells)
+
+    width = head[place].filled
+    even = all(len(row.cells) == len(head[place].cells) for row in head[place:] if row.filled)
+    titles = (row.filled <= 1 or has_digit(row) or (even and row.filled < width) for row in head[:place])
+    return not has_digit(head[place]) and _labels(head[place].cells) and all(titles)
 
 
 def _filled(head: list[Row]) -> list[int]:
@@ -130,7 +153,7 @@ def _past_titles(head: list[Row]) -> int:
 
 def _delimiter(file: File, first: list[str], test: HeaderTest, plain: bool) -> str:
     """The one that reveals the header, else the one that splits most rows evenly. A tab also stands for none."""
-    fits: dict[str, tuple[bool, int, int]] = {}
+    fits: dict[str, tuple[bool, float, float]] = {}
     lone_heading = False
     for delimiter in "\t;,":
         head = list(_without_wrapping(delimited_rows(file.name, first, delimiter, strict=False), test))
@@ -140,10 +163,16 @@ def _delimiter(file: File, first: list[str], test: HeaderTest, plain: bool) -> s
         headed = place is not None and len(head[place].cells) > 1
         lone_heading |= place is not None and not headed
         if headed or (2 * widths.total() > len(rows) and (delimiter == "\t" or not plain)):
-            fits[delimiter] = (headed, widths.total(), max(widths.values()))
+            # Shares, since under the wrong one each line of a quoted cell passes for a row.
+            fits[delimiter] = (headed, widths.total() / len(rows), max(widths.values()) / len(rows))
     best = [delimiter for delimiter, fit in fits.items() if fit == max(fits.values())]
     if not best or (not fits[best[0]][0] and (lone_heading or "\t" in fits)):
         return "\t"
-    if best == [";", ","]:
-        raise KindofError(f"{file.name}: commas or semicolons could be what separates its cells. Add a header row.")
+    if best == [";", ","] and any(
+        re.search(r"(?<!\d),|,(?!\d)", line) for line in first[1:] or first
+    ):  # not decimal commas
+        raise KindofError(
+            f"{file.name}, line 1: commas or semicolons could be what separates its cells. "
+            'Start with a header row that names "term" or "text", or save it with tabs.'
+        )
     return best[0]

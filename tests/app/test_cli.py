@@ -82,3 +82,10 @@ def test_predictions_are_imported_and_a_report_replaces_no_file(workspace, tmp_p
     kindof(workspace.path, *arguments)
     assert "They purr." in (tmp_path / "cats.html").read_text("utf-8")
     assert "--overwrite" in kindof(workspace.path, *arguments, status=1).stderr
+
+
+def test_listing_the_runs_reports_the_damaged_ones(workspace, runs):
+    (workspace.path / "runs" / runs["clogp"].id / "record.json").write_text("")
+    (workspace.path / "runs" / runs["sdsn"].id / "tables.duckdb").write_text("")
+    notices = kindof(workspace.path, "runs").stderr
+    assert [run.id in notices for run in runs.values()] == [False, True, True]

@@ -107,3 +107,16 @@ def test_a_text_without_spaces_is_refused_but_a_few_such_lines_are_not(tmp_path,
     assert not list(workspace.path.rglob("*.duckdb"))
     (tmp_path / "text.txt").write_text("\n".join(f"{n}{sentence}" for n in range(100)), "utf-8")
     assert workspace.add_corpus("text", tmp_path / "text.txt", samples / "corpus.txt")["english"]
+
+
+def test_a_refused_first_import_leaves_no_workspace_and_names_the_repeats(tmp_path):
+    (tmp_path / "text.txt").write_text("The same line again.\n" * 3000)
+    with pytest.raises(KindofError, match="Repeated lines left out: 2,999"):
+        Workspace(tmp_path / "new", progress=False).add_corpus("text", tmp_path / "text.txt")
+    assert [path.name for path in tmp_path.iterdir()] == ["text.txt"]
+
+
+def test_a_workspace_among_the_texts_is_not_read_as_text(samples, tmp_path):
+    (tmp_path / "corpus.txt").write_bytes((samples / "corpus.txt").read_bytes())
+    workspace = Workspace(tmp_path, progress=False)
+    assert [workspace.add_corpus(name, tmp_path)["sentences"] for name in ("first", "second")] == [3004, 3004]

@@ -67,6 +67,12 @@ def test_either_semeval_file_alone_is_refused(write):
         "```csv\nterm,hypernym\ndog,animal\ndog,pet\nheart attack,null\n```\n",
         "# exported today\ndog,animal\ndog,pet\nheart attack,null\n",
         "term,candidate,label\ndog,animal,yes\ndog,cat,no\ndog,pet,yes\nheart attack,null,yes\n",
+        "term,hypernym,correct\ndog,animal,1.0\ndog,cat,0.0\ndog,pet,1.0\nheart attack,null,1.0\n",
+        "parent_term,child_term\nanimal,dog\npet,dog\nnull,heart attack\n",
+        "Category,Item\nAnimal,Dog\nPet,Dog\nNull,Heart attack\n",
+        "Gold set, March 2024\nparent,child\nanimal,dog\npet,dog\nnull,heart attack\n",
+        "term,hypernyms\ndog,\"['animal', 'pet']\"\nheart attack,['null']\n",
+        "Dog,Animal\ndog,pet\nheart attack,null\n",
         "term,hypernym,label\ndog,animal,1\ndog,cat,0\ndog,pet,1\nheart attack,null,1\n",
     ],
 )
@@ -100,6 +106,8 @@ def test_words_that_could_be_headings_or_kinds_are_data_in_a_pair(write):
 def test_commas_inside_a_hypernym_can_be_kept(write):
     [entry] = read_split(write("gold.tsv", "term\thypernym\nx\t1,3-diene\nx\tcarcinoma, basal|\n"))
     assert entry.hypernyms == ("1,3-diene", "carcinoma, basal")
+    [entry] = read_split(write("gold.jsonl", '{"term": "x", "hypernyms": ["carcinoma, basal"]}'))
+    assert entry.hypernyms == ("carcinoma, basal",)
 
 
 @pytest.mark.parametrize(
@@ -112,8 +120,13 @@ def test_commas_inside_a_hypernym_can_be_kept(write):
         ("term,notes\ndog,barks\n", "head the column of hypernyms"),
         ("term,hypernym,kind\ndog,pet,concept\ndog,animal,entity\n", "line 3: .* both a concept and an entity"),
         ("term,hypernym,kind\ndog,pet,concept\nParis,city,entty\n", 'line 3: "entty"'),
-        ("Begriff,Oberbegriff\ndog,pet\ncat,pet\n", "line 1: it is unclear"),
+        ("Begriff,Oberbegriff\ndog,pet\ncat,pet\n", "head the column of terms"),
         ("Exported,today\nterm,hypernym\ndog,pet\n", "line 2: this could be the header"),
+        ("Gold set, medical\nparent,child\npet,dog\n", "line 2: this could be the header"),
+        ("Chose,Genre\ndog,pet\nHIV,virus\ncat,pet\n", "line 1: it is unclear"),
+        ("term;hypernym;label\ndog;pet;WAHR\ndog;cat;FALSCH\n", 'line 2: "wahr" does not say'),
+        ("dog,pet,True,hyper\ndog,cat,False,coord\n", "line 1: it is unclear"),
+        ("term,hypernym\ndog,pet\ncat,pet\n\nSource: MeSH, 2024\n", "line 5: the number 2024"),
         ("dog,pet,0.9\ncat,pet,0.8\n", "line 1: it is unclear"),
         ("1,dog,pet\n2,cat,pet\n", "first column holds numbers"),
         ("dog,animal;pet\ncat,animal;pet\n", "commas or semicolons"),
@@ -138,6 +151,7 @@ def test_an_ambiguous_table_is_refused(write, text, message):
         ("exported.csv", "sep=;\n# 3 rows\nterm\n1,3-diene\nNA\n2,4-D"),
         ("summed.csv", "term;share\n1,3-diene;0,5\nNA;1\n2,4-D;2\nTotal:;3,5"),
         ("glossary.tsv", "Name\tDefinition\n1,3-diene\ta diene\nNA\tsodium\n2,4-D\ta weedkiller"),
+        ("counted.csv", "Name;Count\n1,3-diene;3\nNA;2\n2,4-D;1"),
         ("bullets.txt", "- 1,3-diene\n- NA\n- 2,4-D"),
         ("numbered.txt", "1. 1,3-diene\n2. NA\n3. 2,4-D"),
         ("bare.csv", "1,3-diene;3\nNA;2\n2,4-D;1\n"),
@@ -149,6 +163,7 @@ def test_every_layout_of_a_list_gives_the_same_terms(write, name, text):
 
 def test_an_everyday_word_after_an_empty_line_is_no_heading(write):
     assert read_terms(write("terms.txt", "dog\n\nchild\nname\n")) == ["dog", "child", "name"]
+    assert read_terms(write("terms.txt", "a\nb\nc\n\ncandidate\nd")) == ["a", "b", "c", "candidate", "d"]
 
 
 def test_total_without_figures_is_a_term(write):
@@ -164,6 +179,10 @@ def test_total_without_figures_is_a_term(write):
         ("term,n\ndog,5\ntotal,2", "line 3: .* a total or a term"),
         ("My glossary\nTerm\ndog", "line 2: this could be the header"),
         ("| term | n |\n|---|---|\n| dog | 5 |", "line 2: this is a Markdown table"),
+        ("Title\nBy\nDate\nVersion\n\nTerm\ndog", "line 6: this could be the header"),
+        ("Code,Label\nJ45,asthma", "head the column of terms"),
+        ("Produkt,Anzahl\ndog,3\ncat,4", "line 1: this stands above numbers"),
+        ("cancer, lung\ncancer, breast\nasthma", "line 1: this could be one term or two"),
         ("a" * 301, "line 1: a term of"),
     ],
 )

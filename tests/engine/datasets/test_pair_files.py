@@ -103,3 +103,8 @@ def test_splits_of_two_kinds_are_refused(read, tmp_path):
     graded, yes_no = read("cat,animal,9\ncat,dog,1"), read("bus,van,no\nbus,vehicle,yes")
     with pytest.raises(KindofError, match="train split holds grades, and the test split yes or no"):
         import_pairs(Store(tmp_path / "store"), {"train": graded, "validation": graded, "test": yes_no})
+
+
+def test_decimal_commas_need_no_header(tmp_path):
+    (tmp_path / "pairs.csv").write_text("Hund;Tier;9,5\nHund;Katze;0,5\n")
+    assert read_labelled_pairs(tmp_path / "pairs.csv").gold.tolist() == [9.5, 0.5]

@@ -185,3 +185,25 @@ def test_what_cannot_be_read_faithfully_is_refused(write, name, text, options, m
 def test_a_missing_file_is_refused_before_any_reading(write, tmp_path):
     with pytest.raises(KindofError, match=r"gone\.txt does not exist"):
         Passages([write("a.txt", "dog"), tmp_path / "gone.txt"], ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("Export, May 2024\nid,author,text\n1,Ann,The printer is broken.\n", ["The printer is broken."]),
+        ("Printer broken\nCannot log in\n", ["Printer broken", "Cannot log in"]),
+        (
+            'Nr;Inhalt\n1;"Hallo Ann,\nes geht, wie es soll.\nDanke, Bo"\n',
+            ["Hallo Ann,", "es geht, wie es soll.", "Danke, Bo"],
+        ),
+    ],
+)
+def test_titles_short_texts_and_commas_in_quoted_cells_mislead_no_table(tmp_path, table, expected):
+    (tmp_path / "tickets.csv").write_text(table)
+    assert [passage.text for passage in Passages([tmp_path / "tickets.csv"], ReadOptions())] == expected
+
+
+def test_a_table_saved_as_unicode_text_is_not_read_as_prose(tmp_path):
+    (tmp_path / "tickets.txt").write_text("Owner\tText\nAnn\tThe printer is broken.\n", "utf-16")
+    with pytest.raises(KindofError, match=r"line 1: .* \.tsv"):
+        list(Passages([tmp_path / "tickets.txt"], ReadOptions()))
