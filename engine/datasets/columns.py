@@ -131,7 +131,7 @@ def term_column(grid: Grid) -> int:
         if grid.named(roles := (*TERM, "candidate")):
             return grid.only(roles, "term")
         others = [place for place in grid.used if place not in grid.named(HYPERNYM)]
-        if len(others) != 1:
+        if len(others) != 1 or grid.values(others[0]) <= set(KINDS) or grid.holds_numbers(others[0]):
             raise grid.unheaded("term")
         return others[0]
     grid.require_no_header()

@@ -117,6 +117,7 @@ def test_commas_inside_a_hypernym_can_be_kept(write):
         ("term,hypernym\ndog,animal,pet\n", "line 2: a cell has no heading"),
         ("term,hypernym\ndog,animal\n,pet\n", "line 3: there is no term"),
         ("term,hypernym\ndog,animal\ncat,\n", 'line 3: "cat" has no hypernym'),
+        ("hypernym,kind\npet,concept\n", "head the column of terms"),
         ("term,notes\ndog,barks\n", "head the column of hypernyms"),
         ("term,hypernym,kind\ndog,pet,concept\ndog,animal,entity\n", "line 3: .* both a concept and an entity"),
         ("term,hypernym,kind\ndog,pet,concept\nParis,city,entty\n", 'line 3: "entty"'),
