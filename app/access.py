@@ -85,7 +85,7 @@ class Guard:
                 onward.set_cookie(self._sharing.cookie, token, httponly=True, samesite="lax")
             return onward
         if role is None:
-            return PlainTextResponse(_NO_TOKEN, 403)
+            return PlainTextResponse(_NO_TOKEN, 401)  # an open page would blame a 403 on CORS
         if not role.owner and request.scope.get("method", "GET") not in ("GET", "HEAD"):
             return PlainTextResponse("Only the owner can upload.", 403)
         return None

@@ -8,7 +8,7 @@ from kindof.app.view import View
 from kindof.engine.errors import KindofError
 from kindof.engine.library import Library, check_name
 
-_CHANGED = "Someone changed or deleted this comparison after you opened it. Save yours under another name."
+_CHANGED = "Someone changed or deleted this comparison after you opened it."
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,12 @@ def save(library: Library, comparison: Comparison, over: Comparison | None = Non
     check_name(comparison.name)
     if not _replace(library, comparison.name, over, comparison):
         taken = f"A comparison called {comparison.name!r} exists. Choose another name, or open that one."
-        raise KindofError(_CHANGED if over else taken)
+        raise KindofError(f"{_CHANGED} Save yours under another name." if over else taken)
 
 
 def delete(library: Library, seen: Comparison) -> None:
     if not _replace(library, seen.name, seen, None):
-        raise KindofError(_CHANGED)
+        raise KindofError(f"{_CHANGED} Reload the page to see it as it is now.")
 
 
 def _replace(library: Library, name: str, seen: Comparison | None, new: Comparison | None) -> bool:

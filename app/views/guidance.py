@@ -34,7 +34,10 @@ def damage_notices(visit: Visit) -> None:
         for run in damaged:
             visit.start(recipes.repair(visit.library, run).jobs)
 
-    for reason in dict.fromkeys((visit.library.unlisted_runs() | visit.damage).values()):
+    reasons = dict.fromkeys((visit.library.unlisted_runs() | visit.damage).values())
+    for reason in (
+        reasons if visit.owner else ["Something is damaged, and left out. The owner can mend it."] * bool(reasons)
+    ):
         st.warning(escaped(reason))
     if (damaged := [run for run in visit.all_runs if run.id in visit.damage]) and visit.owner:
         st.button("Build what is damaged again", on_click=mend, disabled=st.session_state.get("building", False))

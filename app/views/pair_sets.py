@@ -38,9 +38,12 @@ def page(visit: Visit) -> None:
             _offer_runs(visit, pair_set)
             with st.popover("Train", icon=":material/construction:", key="train on pairs"):
                 _train_form(visit, pair_set)
+        view.pair_set = pair_set.id  # so that a link keeps to it
+        pickers.link(visit, [])
     st.caption(pair_wording.description(pair_set.artifact.facts))
     if not (found := results(library, pair_set, view.split)):
-        st.info("Nothing is evaluated on this pair set yet. Train a system on it, or evaluate the built runs.")
+        idle = visit.owner and not st.session_state.get("building")
+        st.info("Nothing is evaluated on this pair set yet." + " Train a system, or evaluate the built runs." * idle)
         return
     frame = results_frame(library, found, pair_set.graded, view.split)
     components.draw_board("pair results", visit, [], [panels.systems(frame)])

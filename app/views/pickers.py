@@ -149,7 +149,7 @@ def link(visit: Visit, shown: list[Shown]) -> None:
                 "It works on this machine only, unless you share kindof.",
                 f"{page}?{urlencode(params)}",
             )
-        st.caption(f"It restores this view, with these runs and α. {reach}", width=420)
+        st.caption(f"It restores this view. {reach}", width=420)
         st.code(address, None, wrap_lines=True, width=420)
 
 

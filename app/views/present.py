@@ -28,7 +28,10 @@ def page(visit: Visit) -> None:
     side, main = st.columns([1, 3], gap="medium")
     with side:
         _saved_ones(visit, saved)
-        current = (_editor if visit.owner else _reader)(visit, _opened(view.comparison, saved), terms)
+        if visit.owner:
+            current = _editor(visit, _opened(view.comparison, saved), terms)
+        else:
+            current = _reader(visit, saved.get(view.comparison), terms)
     with main:
         with pickers.toolbar():
             begin = {"on_click": view.update, "args": ({"presenting": True},)}

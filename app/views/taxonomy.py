@@ -57,6 +57,7 @@ def page(visit: Visit) -> None:
             _bulk(visit, taxonomy, hierarchy)
             _learn(visit, taxonomy)
         _export(visit, taxonomy, hierarchy)
+        pickers.link(visit, visit.shown)
     if visit.owner and "cloze" not in visit.current:
         st.caption("Proposals get better once Blend is built on this corpus, on the Data page.")
 

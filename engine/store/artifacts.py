@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -225,6 +226,8 @@ class Store:
         record = {"spec": asdict(spec), "facts": facts, "created": created, "files": checksums.of_files(draft.folder)}
         text = json.dumps(record | {"checksum": checksums.of_json(record)}, indent=1)
         (draft.folder / _RECORD).write_text(text, "utf-8")
+        for path in draft.folder.glob("*.safetensors"):  # their library lets only the writer read them
+            shutil.copymode(draft.folder / _RECORD, path)
         for path in (*draft.folder.iterdir(), draft.folder):
             disk.sync(path)
         target.parent.mkdir(exist_ok=True)

@@ -79,7 +79,7 @@ def test_only_a_shared_server_listens_beyond_one_address(site, shared):
 
 def test_without_the_token_no_route_and_no_socket_answers(shared):
     wrong = {"Cookie": cookie(shared.visitor)[:-1]}
-    assert {ask(shared.url, path, **headers).status for path in ROUTES for headers in ({}, wrong)} == {403}
+    assert {ask(shared.url, path, **headers).status for path in ROUTES for headers in ({}, wrong)} == {401}
     assert ask(shared.url, "/_stcore/stream", **SOCKET).status == 403
     assert ask(shared.url, "/_stcore/stream", **SOCKET, Cookie=cookie(shared.visitor)).status == 101
 
