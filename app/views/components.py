@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from kindof import assets
 from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
@@ -52,6 +53,19 @@ def refusing() -> Iterator[None]:
         yield
     except (KindofError, OSError) as error:
         st.session_state[REFUSAL] = str(error)
+
+
+def tied(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, and gives the user's changes to `store`."""
+
+    def on_change() -> None:
+        # A poll that left the browser before `value` arrived carries the old one, which Streamlit takes for an edit.
+        is_poll = (context := get_script_run_ctx()) and context.fragment_ids_this_run
+        if not is_poll and st.session_state[key] != value:
+            store(st.session_state[key])
+
+    st.session_state[key] = value
+    return {"key": key, "on_change": on_change}
 
 
 def apply_styles() -> None:

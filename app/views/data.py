@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kindof.app.views import (
+    components,
     data_build,
     data_corpus,
     data_disk,
@@ -29,15 +30,14 @@ _SECTIONS = {
 def page(visit: Visit) -> None:
     uploads.sweep(visit.queue)
     jobs = visit.queue.jobs()
-    st.session_state["data sections"] = shown = data_steps.current(visit, jobs)
+    shown = data_steps.current(visit, jobs)
     st.segmented_control(
         "Section",
         list(_SECTIONS),
         format_func=lambda title: f":material/{_SECTIONS[title][1]}: {title}",
         required=True,
         label_visibility="collapsed",
-        key="data sections",
-        on_change=lambda: data_steps.turn_to(st.session_state["data sections"]),
+        **components.tied("data sections", shown, data_steps.turn_to),
     )
     with st.container():
         data_steps.next_step(visit, jobs, shown)

@@ -1,7 +1,8 @@
 """Controls that several pages share. Each reads and writes fields of the view."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -10,7 +11,7 @@ import streamlit as st
 from kindof.app.panels.shown import Shown, details
 from kindof.app.scene import NO_GOLD
 from kindof.app.view import MAX_COUNT, MAX_PINNED, MAX_TOP, MAX_WEIGHT, View
-from kindof.app.views.components import escaped
+from kindof.app.views.components import escaped, tied
 from kindof.app.visit import Visit
 from kindof.engine.methods import METHODS
 from kindof.engine.runs import run_title
@@ -21,9 +22,8 @@ _FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", 
 
 def bound(view: View, name: str, shown: Any = None, resets: Mapping[str, Any] | None = None) -> dict[str, Any]:
     """Arguments that tie a widget to a field. The view is the truth, since Streamlit forgets hidden widgets."""
-    key = f"view {name}"
-    st.session_state[key] = getattr(view, name) if shown is None else shown
-    return {"key": key, "on_change": lambda: view.update({name: st.session_state[key], **(resets or {})})}
+    value = getattr(view, name) if shown is None else shown
+    return tied(f"view {name}", value, lambda new: view.update({name: new, **(resets or {})}))
 
 
 def choice(view: View, name: str, label: str, options: Mapping[Any, str], **resets: Any) -> None:
@@ -67,9 +67,8 @@ def runs(visit: Visit, shown: list[Shown]) -> None:
             if members:
                 with st.expander(group, any(m[0] in chosen for m in members)) if group else st.container(gap="xxsmall"):
                     for run_id, label in members:
-                        st.session_state[f"run {run_id}"] = run_id in chosen
-                        toggle = _toggler(visit.view, chosen, run_id)
-                        st.checkbox(label, key=f"run {run_id}", on_change=toggle, disabled=chosen == [run_id])
+                        toggle = tied(f"run {run_id}", run_id in chosen, partial(_pick, visit.view, chosen, run_id))
+                        st.checkbox(label, disabled=chosen == [run_id], **toggle)
         if visit.view.runs:
             st.button("Back to the latest runs", type="tertiary", on_click=_follow_latest, args=(visit.view,))
 
@@ -114,16 +113,16 @@ def weights(visit: Visit) -> None:
     view = visit.view
     defaults = {name: w for one in visit.shown for name, w in one.run.artifact.facts.get("weights", {}).items()}
 
-    def store() -> None:
-        chosen = {name: st.session_state[f"weight {name}"] for name in defaults}
-        view.update({"weights": {name: weight for name, weight in chosen.items() if weight != defaults[name]}})
+    def store(changed: str, weight: float) -> None:
+        chosen = view.weights | {changed: weight}
+        view.update({"weights": {name: one for name, one in chosen.items() if one != defaults.get(name, one)}})
 
     if defaults:
         with st.popover("Weights (changed)" if view.weights else "Weights", icon=":material/balance:", key="weights"):
             st.caption("How much each method's vote counts in a blend. Evaluate uses the default weights.")
             for name, default in defaults.items():
-                st.session_state[f"weight {name}"] = float(view.weights.get(name, default))
-                st.slider(METHODS[name].title, 0.0, MAX_WEIGHT, step=0.05, key=f"weight {name}", on_change=store)
+                weight = tied(f"weight {name}", float(view.weights.get(name, default)), partial(store, name))
+                st.slider(METHODS[name].title, 0.0, MAX_WEIGHT, step=0.05, **weight)
             st.button("Back to the defaults", type="tertiary", on_click=view.update, args=({"weights": {}},))
 
 
@@ -153,9 +152,8 @@ def link(visit: Visit, shown: list[Shown]) -> None:
         st.code(address, None, wrap_lines=True, width=420)
 
 
-def _toggler(view: View, chosen: list[str], run_id: str) -> Callable[[], None]:
-    others = [other for other in chosen if other != run_id]
-    return lambda: view.update({"runs": others if run_id in chosen else [*chosen, run_id]})
+def _pick(view: View, chosen: list[str], run_id: str, wanted: bool) -> None:
+    view.update({"runs": [other for other in chosen if other != run_id] + [run_id] * wanted})
 
 
 def _follow_latest(view: View) -> None:

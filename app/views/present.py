@@ -46,8 +46,7 @@ def page(visit: Visit) -> None:
 
 
 def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
-    def switch() -> None:
-        name = st.session_state["open comparison"]
+    def switch(name: str) -> None:
         if not visit.view.comparison:
             st.session_state["unsaved view"] = visit.view
         unsaved = st.session_state.get("unsaved view") or replace(visit.view, comparison="")
@@ -56,9 +55,9 @@ def _saved_ones(visit: Visit, saved: dict[str, Comparison]) -> None:
             _forget(name)
 
     if saved:
-        st.session_state["open comparison"] = visit.view.comparison if visit.view.comparison in saved else ""
+        opened = components.tied("comparison", visit.view.comparison if visit.view.comparison in saved else "", switch)
         label = lambda name: name or "A new one"  # noqa: E731
-        st.selectbox("Comparison", ["", *sorted(saved)], format_func=label, key="open comparison", on_change=switch)
+        st.selectbox("Comparison", ["", *sorted(saved)], format_func=label, **opened)
 
 
 def _opened(name: str, saved: dict[str, Comparison]) -> Comparison | None:

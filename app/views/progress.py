@@ -16,12 +16,12 @@ def watch(visit: Visit, contents: object, with_bars: bool) -> None:
     def strip() -> None:
         still_loading = visit.loader.pending([one.run for one in visit.shown]) if visit.awaited else frozenset()
         if visit.library.fingerprint() != contents or still_loading != visit.awaited:
-            st.rerun()
+            _redraw()
         jobs = visit.queue.jobs()[::-1]
         building = any(job.active for job in jobs)
         if st.session_state.get("building") != building:
             st.session_state["building"] = building
-            st.rerun()
+            _redraw()
         if not with_bars:
             return
         watched = st.session_state.setdefault("watched jobs", set())
@@ -37,6 +37,12 @@ def watch(visit: Visit, contents: object, with_bars: bool) -> None:
                 st.error(escaped(f"{job.title} failed. {job.error}"))
 
     strip()
+
+
+def _redraw() -> None:
+    # A poll may have left the browser before the latest change, and its address would pass for the Back button.
+    st.session_state.pop("left as", None)
+    st.rerun()
 
 
 def _bar(job: JobStatus, stage: StageStatus) -> None:

@@ -31,7 +31,7 @@ class ContextReader:
         self._tokens, self._hardware, known = tokens, hardware, len(model.biases)
         read, word_ids = spelled or (tokens, np.arange(known))
         # Words count as known up to the first whose usual spelling the model lacks.
-        rows = word_ids[: np.append(word_ids, known).clip(max=known).argmax()]
+        rows = word_ids[: np.append(word_ids, np.int64(known)).clip(max=known).argmax()]
         self.embeddings: Floats = model.embeddings.cpu().numpy()[rows]  # a row for each of the corpus's word ids
         self.biases: Floats = model.biases.cpu().numpy()[rows]
         self._model, self._text = model.to(hardware.device).eval(), ResidentText(read, known, hardware.device)

@@ -217,3 +217,18 @@ def test_the_back_button_returns_to_the_previous_term(page, site, built):
         page.wait_for_url(re.compile(f"runs=.*term={term}"))
     page.go_back()
     expect_lists(page, built.query("cat", "farm"))
+
+
+def test_on_a_slow_network_a_poll_that_was_under_way_undoes_no_change(page, site, built):
+    page.add_init_script(
+        "const send = WebSocket.prototype.send;"
+        "WebSocket.prototype.send = function (data) { setTimeout(send.bind(this, data.slice()), window.lag ?? 0) }"
+    )
+    page.goto(f"{site}/?term=cat&candidate=animal")
+    expect_lists(page, built.query("cat", "farm"))
+    page.evaluate("window.lag = 2500")  # so that two polls are under way
+    page.keyboard.press("Escape")
+    page.wait_for_url(lambda url: "candidate" not in url)
+    built.library.catalog.path.touch()  # the next poll draws the page again
+    page.wait_for_timeout(2200)
+    assert page.get_by_role("complementary").count() == 0
