@@ -10,7 +10,7 @@ demo: $(INSTALLED)
 	$(BIN)/kindof demo
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 # Builds killed at every stage, and the demo from a built wheel and from a git URL.
 test-slow: $(INSTALLED)

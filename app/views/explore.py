@@ -73,7 +73,10 @@ def _toolbar(visit: Visit, shown: list[Shown]) -> None:
             def made() -> bytes:
                 return exports.to_csv(frames.candidates(visit.library, [term], runs, filters, top)).encode("utf-8-sig")
 
-            st.download_button("CSV", made, "kindof-candidates.csv", "text/csv", icon=":material/download:")
+            # A rerun on the click would withdraw the file before it is made.
+            st.download_button(
+                "CSV", made, "kindof-candidates.csv", "text/csv", icon=":material/download:", on_click="ignore"
+            )
 
 
 def _hypernyms(visit: Visit, shown: list[Shown]) -> list[Panel]:

@@ -106,10 +106,13 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     page.on("websocket", lambda stream: stream.on("framereceived", lambda frame: received.append(frame)))
     page.goto(f"{shared.visitor}&term=cat&candidate=animal")
     expect(page.get_by_text("has not shared the corpus's sentences").first).to_be_visible()
+    expect(page.locator("ol.answer")).to_have_count(3)
     assert "token" not in page.url
     expect(page.get_by_role("link", name="Data")).to_have_count(0)
     expect(page.get_by_role("button", name=WRITING)).to_have_count(0)
     page.keyboard.press("Escape")
+    page.wait_for_url(lambda url: "candidate" not in url)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     assert "animal" in download(page.get_by_test_id("stDownloadButton").get_by_text("CSV")).read_text("utf-8")
 
     landmarks = {"Pair": "Type a second term", "List": "Find candidates", "Taxonomy": "Icicle chart"}
@@ -146,6 +149,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
 def test_the_owners_copied_link_is_a_visitors_and_does_not_demote_the_owner(page, shared):
     page.goto(f"{shared.owner}&term=cat&candidate=animal")
     expect(page.get_by_text("says report").first).to_be_visible()
+    expect(page.locator("ol.answer")).to_have_count(3)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Link").click()
     link, owners_token = page.locator("code").inner_text(), shared.owner.partition("token=")[2]
