@@ -4,6 +4,9 @@ INSTALLED := .venv/.installed
 # mypy and import-linter cannot follow setuptools' package-dir, so they read the source through links.
 LINKS := .cache/links
 
+# The tests start hundreds of processes, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow check install
 
 demo: $(INSTALLED)
