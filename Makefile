@@ -15,7 +15,6 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2
 
-# Builds killed at every stage, and the demo from a built wheel and from a git URL.
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -m slow
 

@@ -267,8 +267,8 @@ class Workspace:
         current = self.library.current_runs(corpus_id, gold_id)
         if not current:
             raise KindofError(f"Nothing is built on {corpus!r} yet. Run: kindof build {corpus}")
-        by_id = self.library.runs(corpus_id) if set(_listed(methods)) - current.keys() else ()
-        known = current | {run.id: run for run in by_id}
+        by_id = filter(None, (self.library.store.find("runs", name) for name in _listed(methods)))
+        known = current | {run.id: run for run in by_id if run.spec.inputs.get("corpus") == corpus_id}
         names = [name if name in known else find_method(name).name for name in _listed(methods)]
         if missing := [name for name in names if name not in known]:
             raise KindofError(f"{missing[0]} is not built on {corpus!r}. Run: kindof build {corpus} -m {missing[0]}")

@@ -37,6 +37,7 @@ settings = {vector_dim = 16, vector_epochs = 2, mapping_dim = 8}
 """
 
 
+@pytest.mark.slow
 def test_a_recipe_gives_every_table_and_repeats_no_work(jobs_run_here, workspace, samples, tmp_path):
     (tmp_path / "corpus.txt").write_bytes((samples / "corpus.txt").read_bytes())
     for split, name in (("validation", "training"), ("test", "test")):

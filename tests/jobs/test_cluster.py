@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import torch
 from safetensors.torch import load_file
 
@@ -24,6 +25,7 @@ SETTINGS = {
 }
 
 
+@pytest.mark.slow
 def test_two_gloo_ranks_train_the_model_that_one_process_does(workspace, corpus, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

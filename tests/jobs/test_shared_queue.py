@@ -19,6 +19,7 @@ from kindof.jobs import recipes
 from kindof.jobs.stage import Stage
 
 KINDOF = str(Path(sys.executable).with_name("kindof"))
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
