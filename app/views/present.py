@@ -10,6 +10,7 @@ from kindof.app.panels.slides import slides
 from kindof.app.views import components, guidance, pickers
 from kindof.app.views.components import escaped
 from kindof.app.visit import Visit
+from kindof.engine.errors import KindofError
 
 _PRESENTED = 10  # candidates; more would not fit a screen in large type
 
@@ -69,7 +70,7 @@ def _opened(name: str, saved: dict[str, Comparison]) -> Comparison | None:
 
 
 def _forget(name: str) -> None:
-    for field in ("name", "notes", "seen"):
+    for field in ("name", "notes", "seen", "refusal"):
         st.session_state.pop(f"{field} of {name}", None)
 
 
@@ -100,12 +101,18 @@ def _editor(visit: Visit, opened: Comparison | None, terms: list[str]) -> Compar
                 st.button("Delete it", type="primary", on_click=delete, args=(opened,))
             st.caption("Saved" if current == opened else "Unsaved changes", width="content")
     if pressed:
-        with components.problems():
+        try:
             comparisons.save(visit.library, current, over=opened if updating else None)
+        except KindofError as error:  # kept, since the other's change draws the page again
+            st.session_state[f"refusal of {key}"] = (name, str(error))
+        else:
             _forget(key)
             _forget(name)
             visit.view.update({"comparison": name, "corpus": current.view.corpus, "runs": current.view.runs})
             st.rerun()
+    refused_name, reason = st.session_state.get(f"refusal of {key}", (None, ""))
+    if refused_name == name:
+        st.error(escaped(reason))
     return current
 
 
