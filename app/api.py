@@ -28,7 +28,7 @@ from kindof.engine.evaluation.prediction_files import score_files
 from kindof.engine.evaluation.results import Scope, Subset
 from kindof.engine.filters import PAPER_FILTERS, Filters
 from kindof.engine.library import Judged, Library
-from kindof.engine.methods import find_method
+from kindof.engine.methods import METHODS, find_method
 from kindof.engine.models.vector_files import import_vectors
 from kindof.engine.predictions import import_predictions
 from kindof.engine.store.artifacts import Artifact, Facts
@@ -268,7 +268,8 @@ class Workspace:
         if not current:
             raise KindofError(f"Nothing is built on {corpus!r} yet. Run: kindof build {corpus}")
         by_id = filter(None, (self.library.store.find("runs", name) for name in _listed(methods)))
-        known = current | {run.id: run for run in by_id if run.spec.inputs.get("corpus") == corpus_id}
+        usable = (run for run in by_id if run.spec.maker in METHODS and run.spec.inputs.get("corpus") == corpus_id)
+        known = current | {run.id: run for run in usable}
         names = [name if name in known else find_method(name).name for name in _listed(methods)]
         if missing := [name for name in names if name not in known]:
             raise KindofError(f"{missing[0]} is not built on {corpus!r}. Run: kindof build {corpus} -m {missing[0]}")

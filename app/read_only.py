@@ -7,7 +7,7 @@ from kindof.app.api import Workspace
 from kindof.engine.errors import KindofError
 
 OWNER_ONLY = "Only the owner can change this workspace."
-_STORE_READS = ("root", "all", "damage", "find", "get", "has_folder", "ids", "reading", "record", "sound")
+_STORE_READS = ("root", "all", "damage", "find", "get", "has_folder", "ids", "reading", "record", "sound", "unreadable")
 
 
 class _Reads:

@@ -162,8 +162,7 @@ class Library:
         """By id, a notice for each run whose record is damaged, since an older run may answer in its place."""
         return {
             found: f"runs/{found} is damaged and is not listed. Build it again, or delete the Data page's leftovers."
-            for found in self.store.ids("runs")
-            if not self.store.record("runs", found) and self.store.has_folder("runs", found)
+            for found in self.store.unreadable("runs")
         }
 
     def inputs(self, spec: Spec) -> dict[str, Input]:

@@ -138,7 +138,7 @@ def _everything(library: Library) -> list[Artifact]:
 
 def _unreadable(library: Library) -> list[Path]:
     store = library.store
-    return [store.root / kind / one for kind in KINDS for one in store.ids(kind) if not store.record(kind, one)]
+    return [store.root / kind / one for kind in KINDS for one in store.unreadable(kind)]
 
 
 def _variants(artifacts: list[Artifact]) -> list[list[Artifact]]:

@@ -35,10 +35,11 @@ def damage_notices(visit: Visit) -> None:
             visit.start(recipes.repair(visit.library, run).jobs)
 
     reasons = dict.fromkeys((visit.library.unlisted_runs() | visit.damage).values())
-    for reason in (
-        reasons if visit.owner else ["Something is damaged, and left out. The owner can mend it."] * bool(reasons)
-    ):
-        st.warning(escaped(reason))
+    if visit.owner:
+        for reason in reasons:
+            st.warning(escaped(reason))
+    elif reasons:
+        st.warning(escaped("Something is damaged, and left out. The owner can mend it."))
     if (damaged := [run for run in visit.all_runs if run.id in visit.damage]) and visit.owner:
         st.button("Build what is damaged again", on_click=mend, disabled=st.session_state.get("building", False))
 

@@ -130,6 +130,10 @@ class Store:
             return [entry.name for entry in entries if _ID.fullmatch(entry.name)]
         return []
 
+    def unreadable(self, kind: Kind) -> list[str]:
+        """The ids of the folders whose record is damaged. One that has just been deleted is not among them."""
+        return [found for found in self.ids(kind) if not self.record(kind, found) and self.has_folder(kind, found)]
+
     def damage(self, artifact: Artifact, thorough: bool = False) -> str:
         """What is wrong with it or with the models and runs that it builds on, and the remedy. Empty if nothing is."""
         if own := self._own_damage(artifact, thorough):

@@ -1,7 +1,6 @@
 """What makes a folder a workspace that this release can open."""
 
 import json
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,13 +34,8 @@ def create(root: Path) -> None:
         return
     with disk.writing_to(root):
         root.mkdir(parents=True, exist_ok=True)
-        temporary = root / f".{uuid.uuid4().hex}"
-        try:
-            temporary.write_text(json.dumps({"format": FORMAT}), "utf-8")
-            disk.sync(temporary)
-            temporary.replace(root / MARKER)
-        finally:
-            temporary.unlink(missing_ok=True)
+    with disk.replacing(root / MARKER) as draft:
+        draft.write_text(json.dumps({"format": FORMAT}), "utf-8")
 
 
 @contextmanager
