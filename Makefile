@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-# mypy and import-linter cannot follow setuptools' package-dir, so they read the source through links.
-LINKS := .cache/links
+# Editors, mypy and import-linter cannot follow setuptools' package-dir, so they find the source through links.
+LINKS := .venv/links
 
 # The tests start hundreds of processes, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -21,14 +21,15 @@ test-slow: $(INSTALLED)
 check: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	mkdir -p $(LINKS)/kindof
-	for part in app assets engine jobs; do ln -sfn ../../../$$part $(LINKS)/kindof/$$part; done
 	$(BIN)/mypy -p kindof
-	PYTHONPATH=$(LINKS) $(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	mkdir -p $(LINKS)/kindof
+	for part in app assets engine jobs; do ln -sfn ../../../$$part $(LINKS)/kindof/$$part; done
+	echo "$(CURDIR)/$(LINKS)" > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/kindof-links.pth"
 	touch $@

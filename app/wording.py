@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Method
-from kindof.jobs.status import StageStatus
+from kindof.jobs.queue.status import StageStatus
 
 CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
 TOY_CORPUS = "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark."

@@ -7,3 +7,7 @@ class KindofError(Exception):
 
 class UnanswerableError(KindofError):
     """A run has no answer for one term. Other terms are not affected."""
+
+
+class ArtifactError(KindofError):
+    """Stored work is missing, damaged or out of date. Only the store raises it, and its message gives the remedy."""

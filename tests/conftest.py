@@ -12,7 +12,7 @@ import pytest
 from kindof.app.api import Workspace
 from kindof.engine.methods import DEFAULT_METHODS, METHODS
 from kindof.engine.progress import silent
-from kindof.jobs import actions, recipes
+from kindof.jobs.plans import actions, builds
 
 # hypernym -> (its kinds, what is said of them)
 TAXONOMY = {
@@ -113,7 +113,7 @@ def build_here(tiny_model):
     def build(workspace, methods, gold, **more):
         library, values = workspace.library, QUICK | {"model": str(tiny_model), "encoder": str(tiny_model)} | more
         ids = library.resolve("corpora", "farm"), library.resolve("golds", gold)
-        for job in recipes.build(library, ids[0], [*methods, *DEFAULT_METHODS], ids[1], values).jobs:
+        for job in builds.build(library, ids[0], [*methods, *DEFAULT_METHODS], ids[1], values).jobs:
             if "sdsn" in methods or not job.title.startswith("SDSN"):
                 actions.make_run(workspace.path, silent, **job.stages[0].arguments)
         return {name: library.run(run.id) for name, run in library.current_runs(*ids).items()}

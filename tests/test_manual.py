@@ -16,9 +16,9 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from kindof.app.api import Workspace
-from kindof.app.cli import cli
+from kindof.app.cli.main import cli
 from kindof.engine import settings
-from kindof.engine.models import pretrained
+from kindof.engine.models.pretrained import model_copies
 from kindof.jobs.reproduction.recipe import read_recipe
 
 ROOT = Path(__file__).absolute().parents[1]
@@ -61,7 +61,7 @@ def readers_files(samples, quick, tiny_model, jobs_run_here, tmp_path, monkeypat
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("KINDOF_WORKSPACE", str(tmp_path / "workspace"))
-    model = pretrained.import_folder(Workspace().library.store, tiny_model)
+    model = model_copies.import_folder(Workspace().library.store, tiny_model)
     monkeypatch.setattr(settings, "parse", quickly)
     Path("abstracts.txt.gz").write_bytes(gzip.compress(medical("corpus.txt")[-40_000:].encode()))
     pairs = [line.split("\t")[:2] for name in ("validation.tsv", "test.tsv") for line in medical(name).splitlines()]

@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from kindof.app.panels.shown import Shown
+from kindof.app.api.columns import Column
 
 Panel = dict[str, Any]
 Message = dict[str, Any]
@@ -24,7 +24,7 @@ _ORIGINS = {
 }
 
 
-def board(shown: Sequence[Shown], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
+def board(shown: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
     """Digests let the browser keep the panels that have not changed."""
     runs = {one.run.id: _describe(one) for one in shown}
     signed = [panel | {"digest": hashlib.sha1(json.dumps([runs, panel]).encode()).hexdigest()} for panel in panels]
@@ -32,7 +32,7 @@ def board(shown: Sequence[Shown], panels: Sequence[Panel], interactive: bool = T
     return {"runs": runs, "panels": signed, "steps": steps, "edits": 0, "interactive": interactive}
 
 
-def sliders(shown: Sequence[Shown]) -> Panel:
+def sliders(shown: Sequence[Column]) -> Panel:
     return {"kind": "sliders", "runs": [one.run.id for one in shown if one.home]}
 
 
@@ -40,7 +40,7 @@ def row(*panels: Panel) -> Panel:
     return {"kind": "row", "panels": list(panels)}
 
 
-def card(one: Shown, *panels: Panel) -> Panel:
+def card(one: Column, *panels: Panel) -> Panel:
     return {"kind": "card", "run": one.run.id, "panels": list(panels)}
 
 
@@ -61,11 +61,11 @@ def table(
     return {"kind": "table", "title": title, "caption": caption, "headings": columns, "rows": listed} | options
 
 
-def following(one: Shown, texts: Iterable[str]) -> Cell:
+def following(one: Column, texts: Iterable[str]) -> Cell:
     return {"run": one.run.id, "frames": list(texts)}
 
 
-def run_label(one: Shown, remark: str = "") -> Cell:
+def run_label(one: Column, remark: str = "") -> Cell:
     return {"run": one.run.id, "text": one.label + remark}
 
 
@@ -81,7 +81,7 @@ def number(value: float, digits: int = 2, sign: str = "") -> str:
     return "" if math.isnan(value) else f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
 
 
-def _describe(one: Shown) -> dict[str, Any]:
+def _describe(one: Column) -> dict[str, Any]:
     method = one.run.method
     about = {"id": one.run.id, "method": method.name, "title": one.run.title, "detail": one.detail, "label": one.label}
     about |= {"explanation": method.explanation, "colour": one.colour}

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable
 from typing import Any
 
+from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel
-from kindof.app.panels.shown import Shown
 
 Trace = dict[str, Any]
 _GRID = "rgba(128,128,128,0.2)"
@@ -23,7 +23,7 @@ def numbers(values: Iterable[float]) -> list[float | None]:
     return [None if math.isnan(value) else round(float(value), 2) for value in values]
 
 
-def run_line(one: Shown, place: int, **trace: Any) -> Trace:
+def run_line(one: Column, place: int, **trace: Any) -> Trace:
     """Markers differ as well as colours, so that colour alone carries no meaning."""
     marker = {"color": one.colour, "size": 9, "symbol": _SYMBOLS[place % len(_SYMBOLS)]}
     return {"name": label(one.label), "mode": "lines+markers", "line": {"color": one.colour}, "marker": marker} | trace
@@ -45,7 +45,7 @@ def chart(title: str, caption: str, traces: list[Trace], x: dict[str, Any], y: d
     return {"kind": "chart", "title": title, "caption": caption, "figure": {"data": traces, "layout": shared | layout}}
 
 
-def alpha_chart(one: Shown, title: str, caption: str, traces: list[Trace], y: dict[str, Any], **layout: Any) -> Panel:
+def alpha_chart(one: Column, title: str, caption: str, traces: list[Trace], y: dict[str, Any], **layout: Any) -> Panel:
     """A chart against one run's α, with a line that follows its slider. Fixed margins let the page place that line."""
     x = {"title": "α", "range": [float(one.grid[0]), float(one.grid[-1])], "automargin": False, "zeroline": False}
     layout = {"margin": {"l": 48, "r": 16, "t": 28, "b": 42, "autoexpand": False}} | layout

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, following, link, number, table, term_link
 from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers, run_line
 from kindof.app.panels.leaderboard import scope_columns, scope_line
-from kindof.app.panels.shown import Shown
-from kindof.app.scene import Evaluated
+from kindof.app.state.selection import Evaluated
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
 from kindof.engine.evaluation.results import Scope
 
@@ -23,7 +23,7 @@ class FrequencyPanels:
     metric: str = "MAP"  # when binned by term
 
     @cached_property
-    def results(self) -> list[tuple[Shown, Binned]]:
+    def results(self) -> list[tuple[Column, Binned]]:
         shown, evaluations = map(list, zip(*self.evaluated, strict=True))
         binned = by_term(evaluations, self.scope, self.metric) if self.by_term else by_hypernym(evaluations, self.scope)
         return list(zip(shown, binned, strict=True))
@@ -86,7 +86,7 @@ class FrequencyPanels:
             "page": "Evaluate",
         }
 
-    def _lines(self, one: Shown, binned: Binned, place: int, intervals: bool, alphas: Sequence[float]) -> list[Trace]:
+    def _lines(self, one: Column, binned: Binned, place: int, intervals: bool, alphas: Sequence[float]) -> list[Trace]:
         kept = list(self.labels)
         means = binned.means[:, kept]
         frames: list[Trace] = []
@@ -128,7 +128,7 @@ class FrequencyPanels:
         ]
 
 
-def _bin_cells(one: Shown, binned: Binned, place: int) -> list[Cell]:
+def _bin_cells(one: Column, binned: Binned, place: int) -> list[Cell]:
     steps = zip(binned.means[:, place].tolist(), *binned.intervals[:, :, place].tolist(), strict=True)
     texts = (
         number(mean, 1) + (f" ({number(low, 0)}–{number(high, 0)})" if not np.isnan(low) else "")

@@ -5,12 +5,12 @@ from typing import Any
 
 from kindof.app.panels.board import Panel, buttons, table, text
 from kindof.app.panels.charts import chart, label
+from kindof.engine.corpus.quotes import Quote
+from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.methods import METHODS
 from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
-from kindof.engine.taxonomy.taxonomies import Taxonomy
 from kindof.engine.taxonomy.verdicts import Verdict
-from kindof.engine.text.quotes import Quote
-from kindof.engine.text.stand_ins import THIN_EVIDENCE
+from kindof.engine.workspace.taxonomies import Taxonomy
 
 _QUEUED = 14
 _REVIEWED, _UNREVIEWED = "#3b5bdb", "#f3d9a4"

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from itertools import groupby
 
+from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, following, number, run_label, table
-from kindof.app.panels.shown import Shown
-from kindof.app.scene import Evaluated
+from kindof.app.state.selection import Evaluated
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.published import Quoted
@@ -35,7 +35,7 @@ def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
 
 
 def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[Quoted] = ()) -> Panel:
-    def order(pair: tuple[Shown, Evaluation]) -> tuple[object, ...]:
+    def order(pair: tuple[Column, Evaluation]) -> tuple[object, ...]:
         one, evaluation = pair
         sources = one.run.learnt_from
         return (
@@ -64,7 +64,7 @@ def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[Quoted] = (
     return table("Leaderboard", headings, rows, caption, about=ABOUT, context=scope_columns(evaluated[0][1], scope))
 
 
-def as_text(panel: Panel, shown: list[Shown]) -> tuple[list[str], list[list[str]]]:
+def as_text(panel: Panel, shown: list[Column]) -> tuple[list[str], list[list[str]]]:
     """A table's headings and rows at each run's present α."""
     steps = {one.run.id: one.step() for one in shown}
     headings = [heading["text"] for heading in panel["headings"]]
@@ -77,7 +77,7 @@ def as_text(panel: Panel, shown: list[Shown]) -> tuple[list[str], list[list[str]
     return headings, [[*map(read, cells), *[""] * (len(headings) - len(cells))] for cells in panel["rows"]]
 
 
-def _row(one: Shown, evaluation: Evaluation, scope: Scope) -> list[Cell]:
+def _row(one: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
     figures = [following(one, map(number, column)) for column in evaluation.curves(scope).T.tolist()]
     bounds = interval(evaluation.per_term(scope, "MAP")).T.tolist()
     overlap = evaluation.overlap(scope)

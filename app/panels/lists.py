@@ -6,31 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from kindof.app.frames import NOTHING_LEFT
+from kindof.app.api.columns import COLOURS, Column, method_colour
+from kindof.app.api.frames import NOTHING_LEFT
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.charts import alpha_chart, label
-from kindof.app.panels.shown import COLOURS, Shown, method_colour
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
-from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS
-from kindof.engine.ranking import Ranking
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
 from kindof.engine.text.tokens import normalise
 
-Column = dict[str, Any]
+ListData = dict[str, Any]
 _CHARTED_RANKS = 8
 
 
-def lists(shown: Sequence[Shown], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
+def lists(shown: Sequence[Column], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
     return {"kind": "lists", "term": term, "columns": [column(one, term, filters, top, gold) for one in shown]}
 
 
-def column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None) -> Column:
+def column(one: Column, term: str, filters: Filters, top: int, gold: Gold | None) -> ListData:
     """Each frame lists places in `words`, best first, with their scores."""
     key = normalise(term)
     count = int(one.run.corpus.count([key])[0])
-    found: Column = {"run": one.run.id, "term": term, "count": count, "notes": [f"{counted(count, 'occurrence')}."]}
+    found: ListData = {"run": one.run.id, "term": term, "count": count, "notes": [f"{counted(count, 'occurrence')}."]}
     if one.loading:
         return found | {"reason": "Loading…"}
     try:
@@ -61,13 +61,13 @@ def column(one: Shown, term: str, filters: Filters, top: int, gold: Gold | None)
     }
 
 
-def rank_charts(shown: Sequence[Shown], panel: Panel) -> Panel:
+def rank_charts(shown: Sequence[Column], panel: Panel) -> Panel:
     """Made from the frames of a `lists` panel, so the two cannot disagree."""
     pairs = zip(shown, panel["columns"], strict=True)
     return row(*(_rank_chart(one, listed) for one, listed in pairs if one.home and "frames" in listed))
 
 
-def _rank_chart(one: Shown, listed: Column) -> Panel:
+def _rank_chart(one: Column, listed: ListData) -> Panel:
     orders = np.array([frame["order"][:_CHARTED_RANKS] for frame in listed["frames"]])
     traces, labels = [], []
     for word, colour in zip(dict.fromkeys(orders.T.ravel().tolist()), cycle(COLOURS)):

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from kindof.app.api.columns import method_colour
 from kindof.app.panels.board import Panel, number, table
 from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers
 from kindof.app.panels.leaderboard import scope_line
-from kindof.app.panels.shown import method_colour
 from kindof.app.panels.sizes import SizeLine, size_chart
+from kindof.engine.datasets.answers import ANSWERS
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, found_only_by
 from kindof.engine.evaluation.frequency import by_hypernym
-from kindof.engine.evaluation.metrics import ANSWERS, METRICS
+from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.published import Quoted, nearest_in_size, published
-from kindof.engine.ranking import Ranking
+from kindof.engine.runs.ranking import Ranking
 from kindof.jobs.reproduction.claims import claims
 from kindof.jobs.reproduction.grid import TEST, VALIDATION, Result
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kindof.app.api.columns import method_colour
 from kindof.app.panels.board import Panel, number, table
 from kindof.app.panels.charts import Trace, chart, label, numbers
 from kindof.app.panels.leaderboard import scope_columns, scope_line
-from kindof.app.panels.shown import method_colour
 from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.published import Quoted
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import interval
-from kindof.engine.library import Judged
 from kindof.engine.methods import METHODS
+from kindof.engine.workspace.library import EvaluatedRun
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def size_chart(lines: Sequence[SizeLine], scope: str) -> Panel:
     return chart("MAP by corpus size", f"{scope} Bars are 95% intervals.", traces, x, y, height=380)
 
 
-def by_corpus_size(judged: Sequence[Judged], scope: Scope) -> list[Panel]:
+def by_corpus_size(judged: Sequence[EvaluatedRun], scope: Scope) -> list[Panel]:
     """`judged` holds runs on a corpus and on its samples, the smallest first."""
     lines, rows = [], []
     for name in dict.fromkeys(one.run.method.name for one in judged):

@@ -2,19 +2,24 @@
 
 from collections.abc import Sequence
 
-from kindof.app.panels import pairs
+from kindof.app.api.columns import Column
+from kindof.app.panels import evidence as pairs
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.lists import lists, rank_charts
-from kindof.app.panels.shown import Shown
-from kindof.app.scene import Scene
+from kindof.app.state.selection import Selection
 
 
 def slides(
-    scene: Scene, shown: Sequence[Shown], terms: Sequence[str], top: int, charts: bool = False, evidence: bool = False
+    selection: Selection,
+    shown: Sequence[Column],
+    terms: Sequence[str],
+    top: int,
+    charts: bool = False,
+    evidence: bool = False,
 ) -> Panel:
     made = []
     for term in terms:
-        panels = [listed := lists(shown, term, scene.filters, top, scene.gold)]
+        panels = [listed := lists(shown, term, selection.filters, top, selection.gold)]
         if charts:
             panels.append(rank_charts(shown, listed))
         if evidence:
@@ -23,6 +28,6 @@ def slides(
                 for one, column in zip(shown, listed["columns"], strict=True)
                 if "frames" in column
             ]
-            panels.append(row(*(p for one, leader in leaders for p in pairs.evidence(scene, one, term, leader))))
+            panels.append(row(*(p for one, leader in leaders for p in pairs.evidence(selection, one, term, leader))))
         made.append({"term": term, "panels": panels})
     return {"kind": "slides", "slides": made, "rows": top}

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, table, term_link
-from kindof.app.panels.shown import Shown
 from kindof.app.wording import counted
 
 _TERMS = 200
 _CANDIDATES = 5
 
 
-def term_table(shown: Sequence[Shown], frame: pd.DataFrame) -> Panel:
+def term_table(shown: Sequence[Column], frame: pd.DataFrame) -> Panel:
     """`frame` is from `frames.candidates`."""
     terms = frame["term"].unique()
     head = frame[frame["term"].isin(terms[:_TERMS]) & (frame["rank"].fillna(0) <= _CANDIDATES)]

@@ -2,22 +2,22 @@
 
 from collections.abc import Sequence
 
+from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, card, following, number, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
 from kindof.app.panels.leaderboard import ABOUT
 from kindof.app.panels.lists import column
-from kindof.app.panels.shown import Shown
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Evaluation, Scope
-from kindof.engine.filters import Filters
+from kindof.engine.runs.filters import Filters
 from kindof.engine.text.tokens import normalise
 
 _LISTED = 5
 
 
 def tuning_card(
-    one: Shown,
+    one: Column,
     evaluation: Evaluation | None,
     scope: Scope,
     terms: Sequence[str],
@@ -40,7 +40,7 @@ def tuning_card(
     return card(one, *panels, {"kind": "shortLists", "columns": columns})
 
 
-def _curves(one: Shown, evaluation: Evaluation, scope: Scope) -> Panel:
+def _curves(one: Column, evaluation: Evaluation, scope: Scope) -> Panel:
     curves, alphas = evaluation.curves(scope).T, one.grid.tolist()
     traces: list[Trace] = [
         {"x": alphas, "y": numbers(curve), "name": name, "mode": "lines", "hovertemplate": "%{y:.2f} at α %{x:.3f}"}

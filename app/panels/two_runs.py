@@ -2,9 +2,9 @@
 
 from kindof.app.panels.board import Cell, Panel, number, row, table, term_link, text
 from kindof.app.panels.leaderboard import scope_columns, scope_line
-from kindof.app.scene import Evaluated
+from kindof.app.state.selection import Evaluated
+from kindof.engine.datasets.answers import ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
-from kindof.engine.evaluation.metrics import ANSWERS
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import paired_test
 

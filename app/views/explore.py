@@ -4,58 +4,64 @@ from typing import Any
 
 import streamlit as st
 
-from kindof.app import exports, frames
-from kindof.app.panels import hierarchy, pairs
+from kindof.app.api import frames
+from kindof.app.api.columns import Column
+from kindof.app.export import tables
+from kindof.app.panels import evidence as pairs
+from kindof.app.panels import hierarchy
 from kindof.app.panels.board import Panel, card, link, row, text
 from kindof.app.panels.lists import lists, rank_charts
-from kindof.app.panels.shown import Shown
-from kindof.app.views import components, guidance, pickers
-from kindof.app.visit import Visit
+from kindof.app.state.session import Session
+from kindof.app.views.widgets import components, guidance, pickers
 from kindof.engine.datasets import demo
-from kindof.engine.text.examples import near_matches
+from kindof.engine.datasets.examples import near_matches
 from kindof.engine.text.tokens import normalise
 
 _NEW_TERM: dict[str, Any] = {"candidate": "", "trail": []}
 
 
-def page(visit: Visit) -> None:
-    if not guidance.has_runs(visit):
+def page(session: Session) -> None:
+    if not guidance.has_runs(session):
         return
-    view = visit.view
-    guidance.demo_notice(visit)
-    components.draw_search(visit, "has these kinds …" if view.reverse else "is a kind of …", _offers(visit), _NEW_TERM)
-    shown = visit.loaded()
-    _toolbar(visit, shown)
-    components.draw_board("lists", visit, shown, _kinds(visit, shown) if view.reverse else _hypernyms(visit, shown))
+    view = session.view
+    guidance.demo_notice(session)
+    components.draw_search(
+        session, "has these kinds …" if view.reverse else "is a kind of …", _offers(session), _NEW_TERM
+    )
+    shown = session.loaded()
+    _toolbar(session, shown)
+    components.draw_board(
+        "lists", session, shown, _kinds(session, shown) if view.reverse else _hypernyms(session, shown)
+    )
 
 
-def _offers(visit: Visit) -> list[dict[str, Any]]:
+def _offers(session: Session) -> list[dict[str, Any]]:
     def offer(label: str, terms: list[str]) -> dict[str, Any]:
         return {"label": label, "links": [link(term, {"set": {"term": term} | _NEW_TERM}) for term in terms]}
 
-    assert visit.corpus
-    view = visit.view
-    if near := near_matches(visit.corpus, normalise(visit.term)):
+    assert session.corpus
+    view = session.view
+    if near := near_matches(session.corpus, normalise(session.term)):
         return [offer("Did you mean", near)]
     if view.trail:
         back = [link(term, {"set": {"term": term, "trail": view.trail[:n]}}) for n, term in enumerate(view.trail)]
         return [{"label": "Back to", "links": back, "trail": True}]
     if view.pinned:
         return [offer("Pinned", view.pinned)]
-    if visit.is_demo:
-        others = [term for term in visit.examples if term != demo.ALPHA_EXAMPLE]
+    if session.is_demo:
+        others = [term for term in session.examples if term != demo.ALPHA_EXAMPLE]
         return [offer("Try", others), offer("or drag α on", [demo.ALPHA_EXAMPLE])]
-    return [offer("Try", visit.examples)]
+    return [offer("Try", session.examples)]
 
 
-def _toolbar(visit: Visit, shown: list[Shown]) -> None:
-    view, term = visit.view, visit.term
+def _toolbar(session: Session, shown: list[Column]) -> None:
+    view, term = session.view, session.term
     with pickers.toolbar():
         pickers.choice(view, "reverse", "Direction", {False: "Hypernyms", True: "Kinds"}, candidate="")
-        pickers.data(visit)
-        pickers.runs(visit, shown)
-        pickers.filters(visit)
-        pickers.weights(visit)
+        pickers.data(session)
+        pickers.runs(session, shown)
+        pickers.filters(session)
+        pickers.weights(session)
         if not view.reverse:
             style: dict[str, Any] = {"label_visibility": "collapsed", "width": 190, "icon": ":material/search:"}
             st.text_input(
@@ -66,12 +72,12 @@ def _toolbar(visit: Visit, shown: list[Shown]) -> None:
         label, pinned = ("Unpin", others) if term in view.pinned else ("Pin", [*others, term])
         about = "Pinned terms are the ones that Tune and Present show."
         st.button(label, icon=":material/keep:", help=about, on_click=view.update, args=({"pinned": pinned},))
-        pickers.link(visit, shown)
+        pickers.link(session, shown)
         if not view.reverse:
-            runs, filters, top = [(one.run, one.alpha) for one in shown], visit.filters, view.top
+            runs, filters, top = [(one.run, one.alpha) for one in shown], session.filters, view.top
 
             def made() -> bytes:
-                return exports.to_csv(frames.candidates(visit.library, [term], runs, filters, top)).encode("utf-8-sig")
+                return tables.to_csv(frames.candidates(session.library, [term], runs, filters, top)).encode("utf-8-sig")
 
             # A rerun on the click would withdraw the file before it is made.
             st.download_button(
@@ -79,30 +85,32 @@ def _toolbar(visit: Visit, shown: list[Shown]) -> None:
             )
 
 
-def _hypernyms(visit: Visit, shown: list[Shown]) -> list[Panel]:
-    assert visit.corpus
-    view, key = visit.view, normalise(visit.term)
-    listed = lists(shown, visit.term, visit.filters, view.top, visit.gold)
+def _hypernyms(session: Session, shown: list[Column]) -> list[Panel]:
+    assert session.corpus
+    view, key = session.view, normalise(session.term)
+    listed = lists(shown, session.term, session.filters, view.top, session.gold)
     legend = "Click a candidate to see why, or ↑ to follow it. Dots show which runs agree."
-    if found := visit.gold and visit.gold.find(key, visit.corpus.lemma(key)):
+    if found := session.gold and session.gold.find(key, session.corpus.lemma(key)):
         legend = f"✓ Gold hypernyms ({found[0]} split): {', '.join(found[1].hypernyms)}. {legend}"
     panels = [listed, text(legend), rank_charts(shown, listed)]
     if not view.candidate.strip():
         return panels
-    drawer = pairs.why(visit, shown, visit.term, view.candidate)
-    if visit.owner and visit.taxonomy:
-        drawer["panels"][1:1] = hierarchy.verdict(visit.taxonomy, visit.term, view.candidate, visit.reviewer.problem)
+    drawer = pairs.why(session, shown, session.term, view.candidate)
+    if session.owner and session.taxonomy:
+        drawer["panels"][1:1] = hierarchy.verdict(
+            session.taxonomy, session.term, view.candidate, session.reviewer.problem
+        )
     return [*panels, drawer]
 
 
-def _kinds(visit: Visit, shown: list[Shown]) -> list[Panel]:
+def _kinds(session: Session, shown: list[Column]) -> list[Panel]:
     cards = [
         card(
             one,
             *([{"kind": "slider", "run": one.run.id}] if one.home else []),
-            pairs.kinds(one, visit.term, visit.filters, visit.view.top),
+            pairs.kinds(one, session.term, session.filters, session.view.top),
         )
         for one in shown
     ]
-    legend = f"The terms whose own lists rank “{visit.term}” highest, among the closest frequent words."
+    legend = f"The terms whose own lists rank “{session.term}” highest, among the closest frequent words."
     return [row(*cards), text(legend)]

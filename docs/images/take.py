@@ -8,10 +8,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from kindof.app import comparisons
 from kindof.app.api import Workspace
-from kindof.app.scene import Scene
-from kindof.app.view import View
+from kindof.app.state import comparisons
+from kindof.app.state.selection import Selection
+from kindof.app.state.view import View
 from kindof.engine.datasets import demo
 
 GLOSSARY = "metal copper iron alloy brass vehicle truck car fish trout salmon garment shirt coat insect beetle"
@@ -30,8 +30,10 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     workspace = Workspace(shutil.copytree(sys.argv[1], Path(folder, "workspace")))
     workspace.taxonomies.add("glossary", GLOSSARY.split())
     workspace.taxonomies.proposals("glossary", demo.NAME)
-    scene = Scene(workspace.library, View(pinned=["copper", "trout"]))
-    comparisons.save(workspace.library, comparisons.from_scene(scene, "Metals and fish", "Where do the methods agree?"))
+    selection = Selection(workspace.library, View(pinned=["copper", "trout"]))
+    comparisons.save(
+        workspace.library, comparisons.from_selection(selection, "Metals and fish", "Where do the methods agree?")
+    )
     command = [Path(sys.executable).with_name("kindof"), "serve", "--no-browser", "--workspace", workspace.path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:

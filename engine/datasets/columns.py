@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_TERM, TABLE_ROWS
-from kindof.engine.text.rows import Row, listed
-from kindof.engine.text.tables import Table, heading
+from kindof.engine.reading.rows import Row, listed
+from kindof.engine.reading.tables import Table, heading
 from kindof.engine.text.tokens import normalise
 
 T = TypeVar("T")

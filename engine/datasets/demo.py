@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from kindof.engine.datasets import wordnet
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.datasets.gold import Split
 from kindof.engine.datasets.gold_files import Entry
-from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.stand_ins import THIN_EVIDENCE
+from kindof.engine.lexicon import wordnet
 
 NAME = "wordnet-demo"  # of the corpus and of the gold set
 METHODS = ("lm-measure", "clogp", "sdsn", "blend-corpus")  # none of them downloads a model

@@ -10,8 +10,8 @@ from pathlib import Path
 from kindof.engine.datasets.columns import NO, YES, Grid, checked_kind, checked_term, limited
 from kindof.engine.datasets.gold_tables import is_gold_header, layout
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import lines, open_file
-from kindof.engine.text.tables import TABLES, read_table
+from kindof.engine.reading.files import lines, open_file
+from kindof.engine.reading.tables import TABLES, read_table
 
 _SEPARATOR = re.compile(r"[;|\n\t]")
 _QUOTED = r"""(['"])(.*?)\1"""

@@ -15,7 +15,7 @@ from kindof.engine.datasets.columns import (
     term_column,
 )
 from kindof.engine.errors import KindofError
-from kindof.engine.text.tables import heading
+from kindof.engine.reading.tables import heading
 
 
 @dataclass(frozen=True)

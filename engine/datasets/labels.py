@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.datasets.gold import Gold
-from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.stand_ins import stand_in_or_none
 
 
 class Labels:

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.datasets import wordnet
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, SCALE, Pair, PairSet, texts_of
+from kindof.engine.lexicon import wordnet
 from kindof.engine.progress import Progress, Report
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store

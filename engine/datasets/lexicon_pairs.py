@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
-from kindof.engine.datasets import wordnet
+from kindof.engine.lexicon import wordnet
 
 _TOP_LEVELS = 3  # "entity", "physical entity", "object" and their like are true of everything
 _SENSES = 3

@@ -8,9 +8,9 @@ import numpy as np
 from kindof.engine.datasets.columns import HYPERNYM, NO, TERM, VERDICT, YES, Grid, limited, number, role
 from kindof.engine.datasets.pair_sets import SCALE, LabelledPairs, Pair
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import lines, open_file
-from kindof.engine.text.rows import Row
-from kindof.engine.text.tables import TABLES, Table, read_table
+from kindof.engine.reading.files import lines, open_file
+from kindof.engine.reading.rows import Row
+from kindof.engine.reading.tables import TABLES, Table, read_table
 from kindof.engine.text.tokens import normalise
 
 # What a column can hold, with its headings in order of preference.

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from kindof.engine.datasets.wordnet import parts_of_speech
+from kindof.engine.lexicon.wordnet import parts_of_speech
 
 Name = TypeVar("Name")
 # All that a regular plural can add or change. Cutting too much only keeps two terms in one split.

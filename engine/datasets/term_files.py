@@ -7,9 +7,9 @@ from pathlib import Path
 from kindof.engine.datasets.columns import KINDS, TERM, Grid, role, term_column
 from kindof.engine.datasets.gold_tables import is_gold_header
 from kindof.engine.errors import KindofError
-from kindof.engine.text.files import open_file
-from kindof.engine.text.rows import Row
-from kindof.engine.text.tables import read_table
+from kindof.engine.reading.files import open_file
+from kindof.engine.reading.rows import Row
+from kindof.engine.reading.tables import read_table
 
 _BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
 

@@ -7,15 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from kindof.engine.datasets import wordnet
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.noun_phrases import Role, frequent_phrases, roles
 from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
+from kindof.engine.lexicon import wordnet
 from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
-from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.morphology import singular_guesses
-from kindof.engine.text.noun_phrases import Role, frequent_phrases, roles
 from kindof.engine.text.tokens import normalise
 
 _SHORTEST = 3  # letters of a characteristic word

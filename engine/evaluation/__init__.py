@@ -1,0 +1,1 @@
+"""How well runs do on a gold set."""

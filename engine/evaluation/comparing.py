@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kindof.engine.evaluation.metrics import ANSWERS
+from kindof.engine.datasets.answers import ANSWERS
 from kindof.engine.evaluation.results import Evaluation, Scope
 
 FOUND_WITHIN = 5

@@ -9,10 +9,10 @@ from kindof.engine.datasets.gold import SPLITS, Gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.metrics import METRICS, precisions_at_ranks, term_metrics
-from kindof.engine.filters import Filters
 from kindof.engine.progress import Progress, Report
-from kindof.engine.ranking import Ranking
-from kindof.engine.runs import Run
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 

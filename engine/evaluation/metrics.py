@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.datasets.answers import ANSWERS, tidy_answers
 
-ANSWERS = 15
 METRICS = ("MAP", "MRR", "P@1", "P@3", "P@5", "P@15")
 _DEPTHS = np.arange(1, ANSWERS + 1)
 
@@ -28,11 +28,6 @@ def precisions_at_ranks(ranks: Ints) -> Floats:
     """For each hypernym, the precision of the full list down to it. NaN where it is not ranked."""
     found = ((ranks[None] <= ranks[:, None]) & (ranks[None] > 0)).sum(axis=1)
     return np.where(ranks > 0, found / np.maximum(ranks, 1), np.nan)
-
-
-def tidy_answers(answers: Sequence[str]) -> list[str]:
-    """Repeats are dropped after the cut, so they use up places."""
-    return list(dict.fromkeys(answer.lower() for answer in answers[:ANSWERS]))
 
 
 def score_answers(gold: Sequence[Sequence[str]], answers: Sequence[Sequence[str]]) -> dict[str, float]:

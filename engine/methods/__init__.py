@@ -1,26 +1,20 @@
 """Every method, in the order in which they are offered."""
 
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import (
+from kindof.engine.methods import clogp, cloze, imported, lm_measure, patterns, sdsn
+from kindof.engine.methods.base import Method
+from kindof.engine.methods.baselines import (
     adapt,
     apsyn,
     balapinc,
-    blend,
     clarkede,
-    clogp,
-    cloze,
     head_words,
-    imported,
-    learned,
-    lm_measure,
     most_frequent,
-    patterns,
-    sdsn,
     slqs,
     wds,
     wordnet_lookup,
 )
-from kindof.engine.methods.base import Method
+from kindof.engine.methods.combined import blend, learned
 
 METHODS: dict[str, Method] = {
     method.name: method

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,14 +13,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.candidates import Candidates
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.noun_phrases import frequent_phrases
+from kindof.engine.corpus.quotes import Quote
 from kindof.engine.datasets.gold import Gold
+from kindof.engine.datasets.pair_sets import Pair
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts, Store
 from kindof.engine.store.tables import TableWriter
-from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.noun_phrases import frequent_phrases
-from kindof.engine.text.quotes import Quote
 
 Source = Literal["corpus", "pretrained model", "lexicon", "labels", "unknown"]
 PAPER_ALPHAS = (0, 1 / 30, 1 / 25, 1 / 20, 1 / 15, 1 / 10, 1 / 5)
@@ -67,6 +70,9 @@ class Scores:
     scored_as: str  # the term, or the word that stood in for it
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
     parts: Parts | None = None
+
+
+Answer = Scores | UnanswerableError
 
 
 @dataclass(frozen=True)
@@ -156,12 +162,15 @@ class Scorer(ABC):
         self.corpus = loading.corpus
 
     @abstractmethod
-    def score(self, term: str) -> Scores:
-        """Raises UnanswerableError, with the reason, for a term that the run knows nothing of."""
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        """Each term's scores, or the reason why the run knows nothing of it."""
 
-    def score_pair(self, term: str, candidate: str) -> float:
-        """The raw score of a candidate that is not in the candidate table; NaN if there is none."""
-        return math.nan
+    def score_pairs(self, pairs: Sequence[Pair]) -> Floats:
+        """The raw score of each (term, candidate), whether or not that is in the candidate table.
+
+        NaN where there is none, and throughout for a method that can only score a term's whole list.
+        """
+        return np.full(len(pairs), np.nan)
 
     def reverse(self, row: int) -> Floats | None:
         """Roughly how well each candidate, taken as a term, has the candidate in `row` as a hypernym."""
@@ -175,15 +184,40 @@ class Scorer(ABC):
         """Vectors for any word or phrase, as a term and as a candidate, if a raw score is the product of two such."""
         return None
 
-    def expect(self, terms: Sequence[str]) -> None:  # noqa: B027 (few gain from a batch)
-        """These terms are scored next."""
-
     def factors(self) -> Factors | None:
         """All of its raw scores, if they form a low-rank matrix."""
         return None
 
     def prepare(self) -> None:  # noqa: B027 (most have nothing more to load)
         """Load now what `explain` would load on first use."""
+
+
+class TermByTermScorer(Scorer):
+    """For a method that gains nothing from a batch."""
+
+    @abstractmethod
+    def score(self, term: str) -> Scores:
+        """Raises UnanswerableError, with the reason, for a term that the run knows nothing of."""
+
+    def score_pair(self, term: str, candidate: str) -> float:
+        """NaN if there is no score. May raise UnanswerableError too."""
+        return math.nan
+
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        answers: list[Answer] = []
+        for term in terms:
+            try:
+                answers.append(self.score(term))
+            except UnanswerableError as reason:
+                answers.append(reason)
+        return answers
+
+    def score_pairs(self, pairs: Sequence[Pair]) -> Floats:
+        scores = np.full(len(pairs), np.nan)
+        for row, (term, candidate) in enumerate(pairs):
+            with suppress(UnanswerableError):
+                scores[row] = self.score_pair(term, candidate)
+        return scores
 
 
 @dataclass(frozen=True)

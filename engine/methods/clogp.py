@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.candidates import Candidates
-from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models.word_vectors import (
+from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
+from kindof.engine.models.vectors.word_vectors import (
     VectorSettings,
     ensure_vectors,
     load_vectors,
@@ -41,7 +41,7 @@ def fit(fitting: Fitting) -> Fitted:
     return Fitted({"vectors": vectors}, vector_sources(fitting.settings), {})
 
 
-class Cosines(Scorer):
+class Cosines(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._vectors = load_vectors(loading.model("vectors"))

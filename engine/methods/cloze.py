@@ -10,20 +10,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.candidates import Candidates
-from kindof.engine.datasets.wordnet import parts_of_speech
+from kindof.engine.corpus.stand_ins import require_words
 from kindof.engine.errors import KindofError
-from kindof.engine.filters import stop_words
-from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models import pretrained
-from kindof.engine.models.transformer import Transformer
+from kindof.engine.lexicon.stop_words import stop_words
+from kindof.engine.lexicon.wordnet import parts_of_speech
+from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
+from kindof.engine.models.pretrained import model_copies
+from kindof.engine.models.pretrained.transformer import Transformer
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
 from kindof.engine.text.morphology import WordClass
-from kindof.engine.text.stand_ins import require_words
 
 _PROMPTS = (
     "{term} is a type of {mask}.",
@@ -99,7 +99,7 @@ def _whole_words(model: Transformer) -> dict[int, str]:
 
 def fit(fitting: Fitting) -> Fitted:
     corpus, lexicon = fitting.corpus, parts_of_speech()
-    artifact = pretrained.ensure(fitting.store, fitting.settings.model, fitting.report)
+    artifact = model_copies.ensure(fitting.store, fitting.settings.model, fitting.report)
     fitting.report(Progress("Loading the model"))
     model = _load(artifact)
     words = {token: word for token, word in _whole_words(model).items() if len(word) > 2 and word not in stop_words()}
@@ -137,7 +137,7 @@ def fit(fitting: Fitting) -> Fitted:
     return Fitted({"masked model": artifact}, ("pretrained model",), {})
 
 
-class Prompter(Scorer):
+class Prompter(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         pieces, phrases, answers = (

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kindof.engine.candidates import Candidates
+from kindof.engine.datasets.answers import ANSWERS, tidy_answers
 from kindof.engine.errors import KindofError, UnanswerableError
-from kindof.engine.evaluation.metrics import ANSWERS, tidy_answers
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
 
@@ -50,7 +50,7 @@ def _refuse(fitting: Fitting) -> Fitted:
     raise KindofError("An imported system is not built. Add its file with `kindof predictions add`.")
 
 
-class Lists(Scorer):
+class Lists(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._answers = tables.read(loading.run.folder, "FROM answers")

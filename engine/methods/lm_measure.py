@@ -12,23 +12,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.candidates import Candidates, frequent_words
-from kindof.engine.methods.base import Alpha, Evidence, Factors, Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models.lm_settings import LanguageModelSettings, automatic_epochs
-from kindof.engine.models.phrase_logits import phrase_logits
+from kindof.engine.corpus import occurrences
+from kindof.engine.corpus.corpus import Corpus, frequent_words
+from kindof.engine.corpus.noun_phrases import Spans, frequent_phrases, suffixes
+from kindof.engine.corpus.quotes import quotes
+from kindof.engine.corpus.stand_ins import stand_in, stand_in_or_none
+from kindof.engine.methods.base import (
+    Alpha,
+    Evidence,
+    Factors,
+    Fitted,
+    Fitting,
+    Loading,
+    Method,
+    Scores,
+    TermByTermScorer,
+)
+from kindof.engine.methods.candidates import Candidates
+from kindof.engine.models.language.phrase_logits import phrase_logits
+from kindof.engine.models.language.settings import LanguageModelSettings, automatic_epochs
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text import occurrences
-from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.heads import core
 from kindof.engine.text.markers import UNKNOWN_ID
-from kindof.engine.text.noun_phrases import Spans, frequent_phrases, suffixes
-from kindof.engine.text.quotes import quotes
-from kindof.engine.text.stand_ins import stand_in, stand_in_or_none
 
 if TYPE_CHECKING:
-    from kindof.engine.models.measuring import ContextReader
+    from kindof.engine.models.language.measuring import ContextReader
 
 _SAMPLED = 1000  # occurrences of a frequent term that are read again for evidence
 _QUOTED = 4
@@ -53,7 +63,7 @@ class Settings(LanguageModelSettings):
 
 
 def fit(network: str, fitting: Fitting) -> Fitted:
-    from kindof.engine.models import language_model
+    from kindof.engine.models.language import language_model
 
     corpus, settings = fitting.corpus, fitting.settings
     trained = language_model.ensure(fitting.store, corpus, network, settings, fitting.report)
@@ -91,7 +101,7 @@ def fit(network: str, fitting: Fitting) -> Fitted:
     return Fitted({"language model": trained}, ("corpus",), {})
 
 
-class LowRankMeasure(Scorer):
+class LowRankMeasure(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder
@@ -206,7 +216,7 @@ class LowRankMeasure(Scorer):
 
     @cached_property
     def _reader(self) -> "ContextReader":
-        from kindof.engine.models.language_model import context_reader
+        from kindof.engine.models.language.language_model import context_reader
 
         return context_reader(self.loading.model("language model"), self.corpus)
 

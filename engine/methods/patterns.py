@@ -9,11 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.candidates import Candidates
+from kindof.engine.corpus import hearst
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.noun_phrases import suffixes
+from kindof.engine.corpus.quotes import quotes
+from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.models.pattern_counts import PairCounts
-from kindof.engine.models.word_vectors import (
+from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
+from kindof.engine.models.counts.pattern_counts import PairCounts
+from kindof.engine.models.vectors.word_vectors import (
     VectorSettings,
     ensure_vectors,
     load_vectors,
@@ -23,12 +28,7 @@ from kindof.engine.models.word_vectors import (
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text import hearst
-from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.heads import core
-from kindof.engine.text.noun_phrases import suffixes
-from kindof.engine.text.quotes import quotes
-from kindof.engine.text.stand_ins import stand_in_or_none
 
 _WITH_VECTORS = 50_000  # the most often matched phrases, which can be siblings
 _HEAD_WEIGHT = 1.5  # in a phrase's vector, against 1 for each modifier
@@ -81,7 +81,7 @@ def _embed(phrases: list[str], corpus: Corpus, vectors: Floats) -> Floats:
     return units
 
 
-class Votes(Scorer):
+class Votes(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores
-from kindof.engine.methods.sdsn_settings import NetworkSettings
-from kindof.engine.models.ppmi import space_seconds
-from kindof.engine.models.word_vectors import load_vectors, vector_row, vector_seconds
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.models.counts.ppmi import space_seconds
+from kindof.engine.models.sdsn.settings import NetworkSettings
+from kindof.engine.models.vectors.word_vectors import load_vectors, vector_row, vector_seconds
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ def fit(fitting: Fitting) -> Fitted:
     return fit_ranker(fitting)
 
 
-class Ranker(Scorer):
+class Ranker(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
-        from kindof.engine.models.sdsn import load_networks
+        from kindof.engine.models.sdsn.network import load_networks
 
         super().__init__(loading)
         folder = loading.run.folder
@@ -49,7 +49,7 @@ class Ranker(Scorer):
         self._candidates = self._networks[0].resident(candidates)
         self._features = None
         if (settings := Settings(**loading.run.spec.settings)).sparse_features:
-            from kindof.engine.models.sdsn_features import SPACES, SparseFeatures
+            from kindof.engine.models.sdsn.features import SPACES, SparseFeatures
 
             spaces = {role: loading.model(role) for role in SPACES}
             self._features = SparseFeatures(self.corpus, spaces, settings.sparse_contexts)

@@ -7,18 +7,18 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from kindof.engine.candidates import Candidates
 from kindof.engine.datasets.labels import Labels
 from kindof.engine.datasets.lexicon_pairs import lexicon_pairs
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Fitted, Fitting, Source
-from kindof.engine.models import sdsn_ranker
+from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.checkpoints import Checkpoint
-from kindof.engine.models.sdsn import SDSN, save_networks
-from kindof.engine.models.sdsn_features import FEATURES, SparseFeatures, ensure_spaces
-from kindof.engine.models.sdsn_ranker import Pairs
-from kindof.engine.models.sdsn_vectors import ensure_corpus_vectors, mean_vectors
-from kindof.engine.models.word_vectors import load_vectors, words_with_vectors
+from kindof.engine.models.sdsn import ranker_training
+from kindof.engine.models.sdsn.features import FEATURES, SparseFeatures, ensure_spaces
+from kindof.engine.models.sdsn.network import SDSN, save_networks
+from kindof.engine.models.sdsn.ranker_training import Pairs
+from kindof.engine.models.sdsn.vectors import ensure_corpus_vectors, mean_vectors
+from kindof.engine.models.vectors.word_vectors import load_vectors, words_with_vectors
 from kindof.engine.progress import Progress
 
 _LABELLED = 0.75  # of each batch in fine-tuning; WordNet's pairs fill the rest, so that they are not forgotten
@@ -68,7 +68,7 @@ def fit_ranker(fitting: Fitting) -> Fitted:
     candidate_rows = np.array(list(rows.values()))
 
     spaces = ensure_spaces(fitting.store, corpus, fitting.report) if settings.sparse_features else {}
-    table = sdsn_ranker.Table(vectors, candidate_rows[: len(words)])
+    table = ranker_training.Table(vectors, candidate_rows[: len(words)])
     if spaces:
         sparse = SparseFeatures(corpus, spaces, settings.sparse_contexts)
         sparse_rows = sparse.rows([*corpus.words[: len(word_vectors)], *added])
@@ -82,7 +82,7 @@ def fit_ranker(fitting: Fitting) -> Fitted:
 
         if sources := [(pairs, share) for pairs, share in sources if len(pairs)]:
             checkpoint = Checkpoint.beside(fitting.folder, earlier, trained.created)  # vectors built again differ
-            sdsn_ranker.train(network, table, sources, steps, rate, settings.seed, checkpoint, on_step)
+            ranker_training.train(network, table, sources, steps, rate, settings.seed, checkpoint, on_step)
         return network
 
     torch.manual_seed(settings.seed)

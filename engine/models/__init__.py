@@ -1,0 +1,1 @@
+"""What methods train or download. Several runs can share one model."""

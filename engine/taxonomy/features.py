@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints, softmax
-from kindof.engine.methods.blend import VOTES
-from kindof.engine.methods.head_words import readings
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.methods.baselines.head_words import readings
+from kindof.engine.methods.combined.blend import VOTES
 from kindof.engine.taxonomy.signals import Signal
-from kindof.engine.text.corpus import Corpus
 from kindof.engine.text.heads import core
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from typing import Literal
 import numpy as np
 
 from kindof.engine.arrays import Floats
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.taxonomy import ranker
 from kindof.engine.taxonomy.features import ListFeatures
 from kindof.engine.taxonomy.verdicts import Decisions, ancestors
-from kindof.engine.text.corpus import Corpus
 
 Status = Literal["accepted", "top level", "same as", "unreviewed"]
 OPTIONS = 5  # candidates kept for each term

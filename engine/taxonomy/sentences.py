@@ -3,8 +3,8 @@
 import numpy as np
 
 from kindof.engine.arrays import Ints
-from kindof.engine.text.corpus import Corpus
-from kindof.engine.text.quotes import Quote, quotes
+from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.quotes import Quote, quotes
 
 _QUOTED = 3
 _REACH = 12  # tokens

@@ -12,14 +12,14 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.errors import KindofError, UnanswerableError
-from kindof.engine.filters import Filters
-from kindof.engine.library import Library
-from kindof.engine.methods import blend
-from kindof.engine.pinned_runs import PinnedRun
+from kindof.engine.methods.combined import blend
 from kindof.engine.progress import Progress, Report
-from kindof.engine.runs import Run
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import Run
+from kindof.engine.runs.voters import PinnedRun
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec
+from kindof.engine.workspace.library import Library
 
 MAKER = "list signals"
 SOURCES = ("lm-measure", "clogp", "patterns", "cloze", "wordnet")  # head words need no run
@@ -67,7 +67,6 @@ def gather(library: Library, inputs: dict[str, str], terms: Sequence[str], repor
         for first in range(0, len(terms), _BATCH):
             report(Progress("Asking the methods", first, len(terms)))
             for name, run in runs.items():
-                run.scorer.expect(lemmas[first : first + _BATCH])
                 for place, lemma in enumerate(lemmas[first : first + _BATCH], first):
                     votes, sides = blend.votes(name, pinned[name], lemma), _sides(run, lemma)
                     rows.append((terms[place], name, [*votes, ""], [*votes.values(), 0.0], *sides))

@@ -1,0 +1,1 @@
+"""Tokens, morphology and the heads of phrases. Nothing here needs a corpus."""

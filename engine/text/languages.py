@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from kindof.engine.arrays import Ints
-from kindof.engine.datasets.wordnet import PartsOfSpeech
 from kindof.engine.errors import KindofError
-from kindof.engine.filters import stop_words
+from kindof.engine.lexicon.stop_words import stop_words
+from kindof.engine.lexicon.wordnet import PartsOfSpeech
+from kindof.engine.reading.passages import Passage
 from kindof.engine.text import morphology
-from kindof.engine.text.passages import Passage
 from kindof.engine.text.tokens import UNSPACED, is_word
 
 _SAMPLED = 300  # passages of a batch

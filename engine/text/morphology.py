@@ -3,7 +3,7 @@
 from collections.abc import Container
 from enum import IntEnum
 
-from kindof.engine.datasets.wordnet import PartsOfSpeech
+from kindof.engine.lexicon.wordnet import PartsOfSpeech
 
 _PLURAL_ENDINGS = [("s", ""), ("ies", "y"), *((f"{stem}es", stem) for stem in ("s", "x", "z", "ch", "sh", "o"))]
 _OTHER_ENDINGS = [

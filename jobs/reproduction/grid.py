@@ -12,13 +12,13 @@ from typing import Any
 from kindof.engine import settings
 from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.results import Evaluation, Scope
-from kindof.engine.filters import PAPER_FILTERS, Filters
-from kindof.engine.library import Library
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import PAPER_ALPHAS
-from kindof.engine.runs import Run
+from kindof.engine.runs.filters import PAPER_FILTERS, Filters
+from kindof.engine.runs.run import Run
 from kindof.engine.store.artifacts import Spec
-from kindof.jobs import recipes
+from kindof.engine.workspace.library import Library
+from kindof.jobs.plans import builds
 
 TEST, VALIDATION = Scope("test", "concepts"), Scope("validation", "concepts")
 ESSENTIAL = {"lm-measure", "lstm-measure", "clogp"}  # to Tables 3 to 5 and the claims
@@ -106,12 +106,12 @@ class Grid:
             return [system for system in SYSTEMS if system.at_every_size]
         return [system for system in SYSTEMS if system.method not in self.left_out]
 
-    def jobs(self) -> list[recipes.Job]:
+    def jobs(self) -> list[builds.Job]:
         wanted = {(spec.id, system.filters): spec for system in self.systems for spec in self._specs(system)}
-        jobs: list[recipes.Job] = []
+        jobs: list[builds.Job] = []
         for (_, filters), spec in wanted.items():
             self.library.catalog.add("asked", spec.id, 0)  # so that no variant takes the place of the user's own run
-            jobs += recipes.plan(self.library, [spec], self.gold_id, filters).jobs
+            jobs += builds.plan(self.library, [spec], self.gold_id, filters).jobs
         self.library.catalog.add("current_golds", self.corpus_id, self.gold_id)
         return jobs
 
@@ -133,4 +133,4 @@ class Grid:
         own = {*settings.names(method.settings), *(["preset"] if method.presets else [])}
         values = {name: value for name, value in self.values.items() if name in own} | dict(system.settings)
         values |= {"vector_dim": list(self.vector_dims)} if method.name in _SEARCHED else {}
-        return recipes.run_specs(self.library, self.corpus_id, [method.name], self.gold_id, values)[0]
+        return builds.run_specs(self.library, self.corpus_id, [method.name], self.gold_id, values)[0]

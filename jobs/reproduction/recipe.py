@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from kindof.engine import settings
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
-from kindof.engine.text.files import lines, open_file
+from kindof.engine.reading.files import lines, open_file
 from kindof.jobs.reproduction.grid import ESSENTIAL, SYSTEMS
 
 T = TypeVar("T")

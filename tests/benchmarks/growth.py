@@ -17,7 +17,7 @@ from itertools import count
 from kindof.app.api import Workspace
 from kindof.engine.methods import find_method
 from kindof.engine.progress import silent
-from kindof.engine.runs import ensure_run, run_spec
+from kindof.engine.runs.run import ensure_run, run_spec
 
 SIZES = (1_000_000, 14_000_000, 130_000_000)
 TRAINED_TOKENS = 1_500_000  # a bounded number of steps, the same at each size
@@ -50,8 +50,8 @@ def importing(workspace, corpus):
 
 
 def training(workspace, corpus):
-    from kindof.engine.models import language_model
-    from kindof.engine.models.lm_settings import LanguageModelSettings
+    from kindof.engine.models.language import language_model
+    from kindof.engine.models.language.settings import LanguageModelSettings
 
     language_model.ensure(workspace.library.store, corpus, "cblstm", LanguageModelSettings(**_settings(corpus)), silent)
     return TRAINED_TOKENS
@@ -71,7 +71,7 @@ def patterns(workspace, corpus):
 
 
 def cooccurrences(workspace, corpus):
-    from kindof.engine.models.cooccurrences import ensure_counts
+    from kindof.engine.models.counts.cooccurrences import ensure_counts
 
     ensure_counts(workspace.library.store, corpus, "window", silent)
     return corpus.size

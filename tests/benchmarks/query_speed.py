@@ -14,7 +14,7 @@ from kindof.engine.evaluation.evaluating import ensure_evaluation
 from kindof.engine.evaluation.metrics import score_answers
 from kindof.engine.methods import DEFAULT_METHODS
 from kindof.engine.progress import silent
-from kindof.engine.ranking import Ranking
+from kindof.engine.runs.ranking import Ranking
 from kindof.engine.store.artifacts import Store
 
 SMALL, LARGE = "medical-small", "medical-abstracts"

@@ -2,7 +2,7 @@
 
 import random
 
-from kindof.engine.datasets import wordnet
+from kindof.engine.lexicon import wordnet
 
 SIZE = 300
 HELD_OUT = ("vehicle.n.01", "food.n.02", "worker.n.01")

@@ -14,9 +14,9 @@ from subtrees import FOR_FITTING, HELD_OUT, subtree
 from timing import kindof, seconds
 
 from kindof.app.api import Workspace
-from kindof.engine.methods.head_words import readings
-from kindof.engine.taxonomy.taxonomies import Taxonomy
+from kindof.engine.methods.baselines.head_words import readings
 from kindof.engine.taxonomy.verdicts import Verdict
+from kindof.engine.workspace.taxonomies import Taxonomy
 
 STAGES = (0, 50, 100)
 

@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import nn
 
-from kindof.engine.models.context_networks import CBLSTM
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.lm_training import Recipe, Trainer
-from kindof.engine.models.measuring import ContextReader
+from kindof.engine.models.language.measuring import ContextReader
+from kindof.engine.models.language.networks import CBLSTM
+from kindof.engine.models.language.training import Recipe, Trainer
 
 DIM, WINDOW, CANDIDATES = 300, 32, 20_000
 SECONDS = 6

@@ -2,10 +2,10 @@ import json
 
 from playwright.sync_api import expect
 
-from kindof.app import comparisons
-from kindof.app.scene import Scene
-from kindof.app.view import View
-from kindof.engine import removal
+from kindof.app.state import comparisons
+from kindof.app.state.selection import Selection
+from kindof.app.state.view import View
+from kindof.engine.workspace import removal
 
 
 def columns(page):
@@ -14,7 +14,7 @@ def columns(page):
 
 def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, serve, workspace, runs):
     library = workspace.library
-    comparisons.save(library, comparisons.from_scene(Scene(library, View(term="cat")), "Monday", "Look here"))
+    comparisons.save(library, comparisons.from_selection(Selection(library, View(term="cat")), "Monday", "Look here"))
     pinned = json.dumps([run.id for run in runs.values()])
     page.goto(f"{serve(workspace.path)}/?term=cat&candidate=animal&runs={pinned}")
     expect(columns(page)).to_have_text(["LM-Measure", "ClogP", "SDSN"])

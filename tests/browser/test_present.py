@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from playwright.sync_api import expect
 
-from kindof.app import comparisons
-from kindof.app.scene import Scene
-from kindof.app.view import View
+from kindof.app.state import comparisons
+from kindof.app.state.selection import Selection
+from kindof.app.state.view import View
 
 
 def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offline(
@@ -52,7 +52,7 @@ def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offli
 
 def test_a_comparison_that_someone_else_changed_is_not_overwritten(page, serve, workspace):
     library = workspace.library
-    first = comparisons.from_scene(Scene(library, View(term="cat")), "Monday", "first")
+    first = comparisons.from_selection(Selection(library, View(term="cat")), "Monday", "first")
     comparisons.save(library, first)
     page.goto(f"{serve(workspace.path)}/present?comparison=Monday")
     page.get_by_role("textbox", name="Notes").fill("mine")

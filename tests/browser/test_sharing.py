@@ -10,11 +10,11 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from kindof.app import comparisons
 from kindof.app.api import KindofError, Workspace
-from kindof.app.read_only import OWNER_ONLY, read_only
-from kindof.app.scene import Scene
-from kindof.app.view import View
+from kindof.app.api.read_only import OWNER_ONLY, read_only
+from kindof.app.state import comparisons
+from kindof.app.state.selection import Selection
+from kindof.app.state.view import View
 
 ROUTES = [
     *("/", "/data", "/index.html", "/_stcore/health", "/_stcore/host-config", "/_stcore/metrics", "/media/a.csv"),
@@ -50,7 +50,9 @@ def shared(built, corpus, serving, tmp_path_factory):
     workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("shared") / "copy"), progress=False)
     workspace.taxonomies.add("glossary", ["animal", "dog", "cat"])
     workspace.taxonomies.proposals("glossary", "farm")
-    comparisons.save(workspace.library, comparisons.from_scene(Scene(workspace.library, View()), "Monday", "Look here"))
+    comparisons.save(
+        workspace.library, comparisons.from_selection(Selection(workspace.library, View()), "Monday", "Look here")
+    )
     with serving(workspace.path, "--share", "--host-name", "office.test") as (printed, owner):
         yield SimpleNamespace(
             workspace=workspace,

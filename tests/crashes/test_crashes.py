@@ -5,8 +5,9 @@ import signal
 
 import pytest
 
-from kindof.engine.text.passages import ReadOptions
-from kindof.jobs import imports, recipes, uploads
+from kindof.engine.reading.passages import ReadOptions
+from kindof.jobs.plans import builds, imports
+from kindof.jobs.queue import uploads
 
 slow = pytest.mark.slow
 IMPORT, VECTORS = "Reading the text", "Training word vectors"
@@ -75,7 +76,7 @@ def assert_built(rig, settings):
 
 def plan_build(rig, settings):
     library = rig.library
-    return recipes.build(library, library.resolve("corpora", "farm"), [], library.resolve("golds", "kinds"), settings)
+    return builds.build(library, library.resolve("corpora", "farm"), [], library.resolve("golds", "kinds"), settings)
 
 
 def test_a_killed_build_leaves_no_process_and_the_next_resumes_from_its_checkpoint(rig):

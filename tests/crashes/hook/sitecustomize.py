@@ -47,9 +47,9 @@ def rename(path, target):
 
 
 (TRAPS / "pids" / str(os.getpid())).touch()
-if "kindof.jobs.worker" not in sys.orig_argv:  # which only passes progress on
+if "kindof.jobs.queue.worker" not in sys.orig_argv:  # which only passes progress on
     Progress.__init__, Path.rename = init, rename
-if "kindof.jobs.child" in sys.orig_argv:
+if "kindof.jobs.queue.child" in sys.orig_argv:
     from kindof.engine.models import checkpoints
 
     checkpoints.SECONDS = 0

@@ -13,7 +13,7 @@ from kindof.engine.datasets.gold_files import read_split
 from kindof.engine.datasets.pair_files import read_labelled_pairs
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
-from kindof.engine.text.passages import Passages, ReadOptions
+from kindof.engine.reading.passages import Passages, ReadOptions
 
 quickly = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 TERMS = st.sampled_from(["null", "na", "nan", "heart attack", "1,3-diene", "crohn's", '5" disk', "café", "犬", "c++"])

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from kindof.engine import inspection
-from kindof.engine.candidates import Candidates
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.evaluating import ensure_evaluation
 from kindof.engine.evaluation.results import Evaluation, Scope
-from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS
-from kindof.engine.methods.base import PAPER_ALPHAS, Fitted, Method, Scorer, Scores
+from kindof.engine.methods.base import PAPER_ALPHAS, Fitted, Method, Scorer, Scores, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import silent
-from kindof.engine.ranking import Ranking
-from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.runs import inspection
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.run import Run, ensure_run, run_spec
 from kindof.engine.store.artifacts import Store
 from kindof.engine.text.tokens import is_word
 
@@ -25,7 +25,7 @@ class NoSettings:
     pass
 
 
-class SparseScorer(Scorer):
+class SparseScorer(TermByTermScorer):
     def score(self, term):
         if not term.endswith("bus"):
             raise UnanswerableError("Not listed.")

@@ -4,14 +4,14 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from kindof.engine.filters import Filters
 from kindof.engine.methods import find_method
 from kindof.engine.methods.lm_measure import PAPER
-from kindof.engine.models.lm_text import ModelText
-from kindof.engine.models.measuring import MARGIN, WINDOW
+from kindof.engine.models.language.measuring import MARGIN, WINDOW
+from kindof.engine.models.language.text import ModelText
 from kindof.engine.progress import silent
-from kindof.engine.ranking import Ranking
-from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.run import Run, ensure_run, run_spec
 from kindof.engine.store.artifacts import Store
 
 

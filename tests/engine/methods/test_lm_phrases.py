@@ -5,13 +5,13 @@ import torch
 from safetensors.torch import load_file
 
 from kindof.app.api import Workspace
+from kindof.engine.corpus.noun_phrases import Spans, frequent_phrases
 from kindof.engine.methods import find_method
-from kindof.engine.models.context_networks import CBLSTM
-from kindof.engine.models.measuring import MARGIN, WINDOW
-from kindof.engine.models.phrase_logits import phrase_logits
+from kindof.engine.models.language.measuring import MARGIN, WINDOW
+from kindof.engine.models.language.networks import CBLSTM
+from kindof.engine.models.language.phrase_logits import phrase_logits
 from kindof.engine.progress import silent
-from kindof.engine.runs import Run, ensure_run, run_spec
-from kindof.engine.text.noun_phrases import Spans, frequent_phrases
+from kindof.engine.runs.run import Run, ensure_run, run_spec
 
 LINES = [
     *(f"They own a big brass wind instrument from {n}." for n in range(100)),

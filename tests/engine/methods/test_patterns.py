@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from kindof.app.api import Workspace
+from kindof.engine.corpus import hearst
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.filters import Filters
 from kindof.engine.methods import METHODS, patterns
-from kindof.engine.models import pattern_counts
-from kindof.engine.models.pattern_counts import PairCounts
+from kindof.engine.models.counts import pattern_counts
+from kindof.engine.models.counts.pattern_counts import PairCounts
 from kindof.engine.progress import silent
-from kindof.engine.ranking import Ranking
-from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.run import Run, ensure_run, run_spec
 from kindof.engine.store import tables
-from kindof.engine.text import hearst
 
 READINGS = {
     "They own string instruments such as violins, the cello (see below) and harps, and drums too.": {

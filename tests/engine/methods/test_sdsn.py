@@ -5,10 +5,10 @@ import torch
 from kindof.engine.datasets.gold import Gold, import_gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.methods import find_method
-from kindof.engine.models.pretrained import import_folder
-from kindof.engine.models.sdsn import SDSN, load_networks
+from kindof.engine.models.pretrained.model_copies import import_folder
+from kindof.engine.models.sdsn.network import SDSN, load_networks
 from kindof.engine.progress import silent
-from kindof.engine.runs import Run, ensure_run, run_spec
+from kindof.engine.runs.run import Run, ensure_run, run_spec
 from kindof.engine.store import tables
 
 SETTINGS = {"vector_dim": 16, "vector_epochs": 5, "steps": 30, "tuning_steps": 10, "folds": 2, "mapping_dim": 16}

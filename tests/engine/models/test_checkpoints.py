@@ -9,13 +9,17 @@ from safetensors.torch import load_file
 
 from kindof.engine.datasets.gold import import_gold
 from kindof.engine.datasets.gold_files import Entry
-from kindof.engine.methods import encoder_pairs, find_method
-from kindof.engine.models import checkpoints, encoder_vectors, language_model, pretrained
+from kindof.engine.methods import find_method
+from kindof.engine.methods.graders import encoder as encoder_pairs
+from kindof.engine.models import checkpoints
 from kindof.engine.models.checkpoints import Checkpoint
-from kindof.engine.models.dive import DiveSettings, ensure_dive
-from kindof.engine.models.lm_settings import LanguageModelSettings
-from kindof.engine.models.word_vectors import VectorSettings, ensure_vectors, load_vectors
-from kindof.engine.runs import ensure_run, run_spec
+from kindof.engine.models.language import language_model
+from kindof.engine.models.language.settings import LanguageModelSettings
+from kindof.engine.models.pretrained import model_copies
+from kindof.engine.models.vectors import encoder_vectors
+from kindof.engine.models.vectors.dive import DiveSettings, ensure_dive
+from kindof.engine.models.vectors.word_vectors import VectorSettings, ensure_vectors, load_vectors
+from kindof.engine.runs.run import ensure_run, run_spec
 from kindof.engine.store.artifacts import Spec, Store
 
 VECTORS = VectorSettings(vector_dim=16, vector_epochs=10, vector_sample=0, vector_negatives=5)
@@ -96,8 +100,8 @@ def test_the_pair_encoder_resumes_and_ends_with_the_same_weights(tiny_model, tmp
     monkeypatch.setattr(encoder_pairs, "training_pairs", lambda _: (pairs, np.array([10.0, 0, 10])))
 
     def train(store, report):
-        lesson = encoder_pairs.Lesson(None, None, encoder_pairs.Settings(layers=1, rate=0.01, batch=2, epochs=4))
-        learner = encoder_pairs.EncoderLearner(lesson, {"encoder": pretrained.import_folder(store, tiny_model)})
+        task = encoder_pairs.TrainingTask(None, None, encoder_pairs.Settings(layers=1, rate=0.01, batch=2, epochs=4))
+        learner = encoder_pairs.EncoderLearner(task, {"encoder": model_copies.import_folder(store, tiny_model)})
         return store.ensure(Spec("graders", "encoder", 1), lambda draft: learner.train(0, draft.folder, report))
 
     assert_same_weights(*unbroken_and_resumed(train, tmp_path, "Fine-tuning the encoder"))
@@ -108,7 +112,7 @@ def test_encoding_words_resumes_and_ends_with_the_same_vectors(tiny_model, tmp_p
 
     def train(store, report):
         texts = ["dog", "cat", "red apple", "bus", "axe", "old horse", "van", "pear"]
-        encoder = pretrained.import_folder(store, tiny_model)
+        encoder = model_copies.import_folder(store, tiny_model)
         return load_vectors(encoder_vectors.ensure_encoder_vectors(store, encoder, texts, "output", 3, report))
 
     np.testing.assert_array_equal(*unbroken_and_resumed(train, tmp_path, "Encoding words"))

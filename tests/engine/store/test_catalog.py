@@ -5,10 +5,10 @@ from contextlib import closing
 import pytest
 
 from kindof.engine.errors import KindofError
-from kindof.engine.library import Library
 from kindof.engine.store import catalog as catalog_module
 from kindof.engine.store.artifacts import Spec, Store
 from kindof.engine.store.catalog import Catalog
+from kindof.engine.workspace.library import Library
 
 
 @pytest.fixture

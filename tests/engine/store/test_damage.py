@@ -8,10 +8,10 @@ import pytest
 from scipy.sparse import csr_array
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine import removal
 from kindof.engine.store import sparse
 from kindof.engine.store.artifacts import Spec, Store
-from kindof.jobs import recipes
+from kindof.engine.workspace import removal
+from kindof.jobs.plans import builds
 
 
 def flip_last_byte(path):
@@ -82,7 +82,7 @@ def test_each_damaged_file_spoils_only_the_runs_that_need_it(workspace, runs, ha
         for path in list((workspace.path / label).iterdir()):
             content = path.read_bytes()
             HARMS[harm](path)
-            found = {name: workspace.library.damage(run.id) for name, run in runs.items()}
+            found = {name: workspace.library.why_unusable(run.id) for name, run in runs.items()}
             assert {name for name in found if found[name]} == spoilt
             assert all(label.split("/")[1] in found[name] and "again" in found[name] for name in spoilt)
             path.write_bytes(content)
@@ -96,11 +96,11 @@ def test_a_mended_model_is_not_mixed_with_what_was_built_on_the_old_one(jobs_run
         workspace.query("cat", "farm", "sdsn")
     assert workspace.query("cat", "farm", "lm-measure")["rank"].notna().all()
 
-    workspace.carry_out(recipes.repair(library, runs["clogp"].artifact))
+    workspace.carry_out(builds.repair(library, runs["clogp"].artifact))
     assert workspace.query("cat", "farm", "clogp").equals(expected)
     assert library.evaluation(runs["clogp"].id, gold_id).artifact.created > old.artifact.created
-    assert "out of date" in library.damage(runs["sdsn"].id)
-    plan = recipes.build(library, runs["sdsn"].corpus.id, [], gold_id, quick)
+    assert "out of date" in library.why_unusable(runs["sdsn"].id)
+    plan = builds.build(library, runs["sdsn"].corpus.id, [], gold_id, quick)
     assert [job.title for job in plan.jobs] == ["SDSN on farm"]
 
 
@@ -147,7 +147,7 @@ def test_a_run_that_is_deleted_under_a_reader_says_so(workspace, runs):
 
 def test_the_name_of_a_corpus_whose_folder_is_gone_is_free_again(workspace, corpus, runs):
     shutil.rmtree(workspace.path / corpus.artifact.label)
-    assert f"corpora/{corpus.id} is missing" in workspace.library.damage(runs["clogp"].id)
+    assert f"corpora/{corpus.id} is missing" in workspace.library.why_unusable(runs["clogp"].id)
     other = workspace.library.store.ensure(Spec("corpora", "example", 1), lambda draft: {})
     workspace.library.register("corpora", "farm", lambda: other)
     assert workspace.library.names("corpora") == {"farm": other.id}

@@ -6,10 +6,10 @@ import duckdb
 import pytest
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine import removal
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Spec, Store
 from kindof.engine.store.freshness import Fresh
+from kindof.engine.workspace import removal
 
 SPEC = Spec("models", "example", 1, settings={"size": 1})
 
@@ -74,8 +74,8 @@ def test_links_and_paths_in_someone_elses_workspace_lead_nowhere(workspace, runs
     library.catalog.put("corpora", "outside", "../../outside")
 
     assert list(library.names("corpora")) == ["farm"]
-    assert "is missing" in library.damage(run.id)
-    assert "is a link" in library.damage(runs["sdsn"].id)
+    assert "is missing" in library.why_unusable(run.id)
+    assert "is a link" in library.why_unusable(runs["sdsn"].id)
     library.store.ensure(SPEC, lambda draft: {})
     assert list(library.store.unfinished.folder.iterdir()) == []
     removal.remove(library, None, {})

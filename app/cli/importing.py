@@ -1,0 +1,88 @@
+"""Commands that bring files into a workspace."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from kindof.app.cli.options import Encoding, Folder, Seed, Sheet, open_workspace
+
+corpus_commands = Typer(help="Your text.", no_args_is_help=True)
+gold_commands = Typer(help="Terms with known hypernyms.", no_args_is_help=True)
+vectors_commands = Typer(help="Pretrained word vectors.", no_args_is_help=True)
+prediction_commands = Typer(help="Other systems' answers.", no_args_is_help=True)
+
+
+@corpus_commands.command("add")
+def add_corpus(
+    name: str,
+    paths: Annotated[list[Path], Argument(help="Text, tables or archives, or folders of them.")],
+    subject: Annotated[str, Option(help='What the text is about, such as "medicine".')] = "",
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    column: Annotated[list[str] | None, Option(help="A table's column of text; may be repeated.")] = None,
+    id_column: Annotated[str | None, Option(help="The column that names a row.")] = None,
+    keep_repeats: Annotated[bool, Option("--keep-repeats", help="Count repeated lines each time.")] = False,
+    tokenised: Annotated[bool, Option("--tokenised", help="Spaces part the tokens; a line is a sentence.")] = False,
+    workspace: Folder = None,
+) -> None:
+    """Import text under a name."""
+    facts = open_workspace(workspace).add_corpus(
+        name, *paths, subject=subject, encoding=encoding, sheet=sheet, columns=column or (), id_column=id_column,
+        keep_repeats=keep_repeats, tokenised=tokenised,
+    )  # fmt: skip
+    print(f"Added {name}: {facts['words']:,} words in {facts['sentences']:,} sentences.")
+    if facts["repeats"]:
+        print(f"Repeated lines left out: {facts['repeats']:,}. --keep-repeats counts them.")
+
+
+@gold_commands.command("add")
+def add_gold(
+    name: str,
+    validation: Annotated[Path | None, Option(help="A table of terms and hypernyms, or SemEval's terms file.")] = None,
+    test: Annotated[Path | None, Option(help="The same for the test split.")] = None,
+    validation_gold: Annotated[Path | None, Option(help="SemEval's gold file for the validation terms.")] = None,
+    test_gold: Annotated[Path | None, Option(help="SemEval's gold file for the test terms.")] = None,
+    split: Annotated[Path | None, Option(help="One file to divide into validation and test.")] = None,
+    split_gold: Annotated[Path | None, Option(help="SemEval's gold file for the terms to divide.")] = None,
+    seed: Seed = 0,
+    candidates: Annotated[Path | None, Option(help="The only answers allowed, one a line.")] = None,
+    from_wordnet: Annotated[bool, Option("--from-wordnet", help="Flag WordNet look-ups as circular.")] = False,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    workspace: Folder = None,
+) -> None:
+    """Import a gold set under a name."""
+    from kindof.app.cli.printing import say
+    from kindof.app.wording import in_both_splits
+
+    facts = open_workspace(workspace).add_gold(
+        name, validation=validation, validation_gold=validation_gold, test=test, test_gold=test_gold,
+        split=split, split_gold=split_gold, seed=seed, candidates=candidates, from_wordnet=from_wordnet,
+        encoding=encoding, sheet=sheet,
+    )  # fmt: skip
+    say(f"Added {name}: {facts['validation']:,} validation terms, {facts['test']:,} test terms.")
+    if both := facts["in_both_splits"]:
+        say(in_both_splits(both))
+
+
+@vectors_commands.command("add")
+def add_vectors(name: str, file: Path, encoding: Encoding = "utf-8", workspace: Folder = None) -> None:
+    """Import a word2vec, GloVe or fastText .vec file. Build with it through --set vectors=NAME."""
+    facts = open_workspace(workspace).add_vectors(name, file, encoding=encoding)
+    print(f"Added {name}: {facts['words']:,} words, {facts['dim']} dimensions.")
+
+
+@prediction_commands.command("add")
+def add_predictions(
+    name: str,
+    path: Annotated[Path, Argument(help="A line of tab-separated answers for each term of the split.")],
+    corpus: Annotated[str, Option(help="The corpus whose runs it is compared with.")],
+    gold: Annotated[str, Option()],
+    split: Literal["test", "validation"] = "test",
+    encoding: Encoding = "utf-8",
+    workspace: Folder = None,
+) -> None:
+    """Import a SemEval prediction file as a run."""
+    open_workspace(workspace).add_predictions(name, path, corpus=corpus, gold=gold, split=split, encoding=encoding)
+    print(f"Added {name}. `kindof evaluate` and the dashboard now list it.")

@@ -1,0 +1,109 @@
+"""Commands for data sets of graded and yes/no pairs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from kindof.app.cli import options
+from kindof.app.cli.options import Encoding, Folder, Format, Methods, Sheet, open_workspace
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+pair_commands = Typer(help="Graded and yes/no pairs.", no_args_is_help=True)
+PairSet = Annotated[str, Argument(help="A pair set's name.")]
+
+
+@pair_commands.command()
+def add(
+    name: str,
+    train: Annotated[Path | None, Option(help="A table of term, candidate and label, or HyperLex or HypeNet.")] = None,
+    validation: Annotated[Path | None, Option(help="The same, to stop training and choose thresholds by.")] = None,
+    test: Annotated[Path | None, Option(help="The same, to judge by.")] = None,
+    split: Annotated[Path | None, Option(help="One file to divide among the three.")] = None,
+    seed: options.Seed = 0,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    workspace: Folder = None,
+) -> None:
+    """Import a pair set under a name. Labels are grades from 0 to 10, or true and false."""
+    from kindof.app.cli import printing
+    from kindof.app.panels import grade_tables as pair_wording
+
+    facts = open_workspace(workspace).pairs.add(
+        name, train=train, validation=validation, test=test, split=split, seed=seed, encoding=encoding, sheet=sheet
+    )
+    printing.say(f"Added {name}: {pair_wording.description(facts)}")
+
+
+@pair_commands.command()
+def train(
+    pairs: PairSet,
+    system: Annotated[str, Option(help="sdsn or encoder.")] = "sdsn",
+    name: Annotated[str | None, Option(help="What to call this variant; by default the system's name.")] = None,
+    corpus: Annotated[str | None, Option(help="For SDSN's word vectors and sparse features.")] = None,
+    seeds: Annotated[int, Option(min=1, help="How many networks to train.")] = 3,
+    setting: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="See `pairs systems`.")] = None,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """Train a system on a pair set, and show its validation figures. Finished seeds are reused."""
+    values, opened = options.settings(setting), open_workspace(workspace)
+    _show(opened.pairs.train(pairs, system, name=name, corpus=corpus, seeds=seeds, settings=values), form)
+
+
+@pair_commands.command()
+def evaluate(
+    pairs: PairSet,
+    corpus: Annotated[str | None, Option(help="Evaluate the methods built on this corpus too.")] = None,
+    method: Methods = None,
+    split: Literal["test", "validation"] = "test",
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """Show every system's figures on a pair set."""
+    _show(open_workspace(workspace).pairs.evaluate(pairs, corpus=corpus, methods=method or (), split=split), form)
+
+
+@pair_commands.command()
+def score(
+    pairs: PairSet,
+    file: Annotated[Path, Argument(help="A table of term and candidate.")],
+    name: Annotated[str | None, Option(help="Which variant, if several are trained on the pair set.")] = None,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """Grade a file of pairs from 0 to 10, by a system that was trained on a pair set."""
+    from kindof.app.cli import printing
+
+    frame = open_workspace(workspace).pairs.score(file, pairs, name, encoding=encoding, sheet=sheet)
+    printing.result(frame, form)
+    if missing := frame["score"].isna().sum():
+        printing.say(f"No score for {missing:,} of the pairs: the term or the candidate has no vector.", error=True)
+
+
+@pair_commands.command()
+def systems(workspace: Annotated[Path | None, Option(hidden=True)] = None) -> None:
+    """List what can be trained on a pair set, with its settings."""
+    from kindof.app.cli import printing
+    from kindof.engine.workspace.graders import SYSTEMS
+
+    for system in SYSTEMS.values():
+        printing.say(f"{system.name}: {system.explanation}")
+        printing.settings(system.settings)
+
+
+def _show(frame: "pd.DataFrame", form: Literal["table", "csv", "json"]) -> None:
+    from kindof.app.cli import printing
+    from kindof.app.panels import grade_tables as pair_wording
+
+    if form != "table":
+        printing.result(frame, form)
+    elif frame.empty:
+        printing.say("Nothing is evaluated yet. Run `kindof pairs train`, or name a corpus with --corpus.")
+    else:
+        printing.say(pair_wording.caption(frame))
+        printing.table(*pair_wording.results_table(frame))

@@ -1,0 +1,47 @@
+"""Commands for term lists and their taxonomies."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kindof.app.cli.options import Encoding, Folder, Format, Overwrite, Sheet, open_workspace
+
+list_commands = Typer(help="Your own terms.", no_args_is_help=True)
+
+
+@list_commands.command("add")
+def add_list(
+    name: str, file: Path, encoding: Encoding = "utf-8", sheet: Sheet = None, workspace: Folder = None
+) -> None:
+    """Import terms, with their other columns, under a name."""
+    from kindof.app.cli.printing import say
+
+    facts = open_workspace(workspace).taxonomies.add(name, file, encoding=encoding, sheet=sheet)
+    say(f"Added {name}: {facts['terms']:,} terms.")
+
+
+def taxonomy(
+    terms: Annotated[Path, Argument(metavar="TERM_FILE", help="A table or list of terms, or a term list's name.")],
+    corpus: Annotated[str, Option()],
+    anywhere: Annotated[bool, Option("--anywhere", help="Parents need not be on the list.")] = False,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write .xlsx, .csv, .ttl (SKOS) or .html.")] = None,
+    overwrite: Overwrite = False,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """Propose a parent for every term. The list is kept, so that you can review it in the dashboard."""
+    from kindof.app.cli import printing
+
+    opened = open_workspace(workspace)
+    opened.library.resolve("corpora", corpus)  # before the list is kept
+    named = not terms.is_file() and str(terms) in opened.library.names("lists")
+    name = str(terms) if named else opened.taxonomies.name_for(terms, encoding=encoding, sheet=sheet)
+    if output:
+        opened.taxonomies.export(name, corpus, output, anywhere=anywhere, overwrite=overwrite)
+        printing.say(f"Wrote {output}.")
+    else:
+        frame = opened.taxonomies.proposals(name, corpus, anywhere=anywhere)
+        printing.result(frame.drop(columns="path") if form == "table" else frame, form)

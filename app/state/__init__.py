@@ -1,0 +1,1 @@
+"""The choices in the page's address, and a visitor's session."""

@@ -1,0 +1,1 @@
+"""The imported text, and what can be found in it: occurrences, quotes, phrases and patterns."""

@@ -1,0 +1,1 @@
+"""How well graders and runs do on a pair set."""

@@ -1,0 +1,1 @@
+"""WordNet and the stop words."""

@@ -1,0 +1,1 @@
+"""Simple and published methods to compare the main ones with."""

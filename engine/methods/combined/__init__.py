@@ -1,0 +1,1 @@
+"""Methods that combine the votes of other runs."""

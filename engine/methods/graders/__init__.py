@@ -1,0 +1,1 @@
+"""Systems that learn from a pair set to grade any pair."""

@@ -1,0 +1,1 @@
+"""Sparse counts of words with their contexts, and of pattern matches."""

@@ -1,0 +1,1 @@
+"""The contextual language models behind LM-Measure."""

@@ -1,0 +1,1 @@
+"""The Supervised Directional Similarity Network, its inputs and its training."""

@@ -1,0 +1,1 @@
+"""Files to passages and rows. Nothing here knows any linguistics."""

@@ -1,0 +1,89 @@
+"""Write a low-rank run's dense matrix of raw scores, or a block of it, a few rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from kindof.engine.arrays import Floats, Ints
+from kindof.engine.errors import KindofError
+from kindof.engine.progress import Progress, Report
+from kindof.engine.runs.run import Run
+from kindof.engine.store import disk
+from kindof.engine.text.tokens import normalise
+
+Selection = slice | Sequence[str]  # places, where the most frequent come first, or names
+Names = NDArray[Any]
+_CELLS = 4_000_000  # at a time
+
+
+def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection, report: Report) -> tuple[int, int]:
+    """Returns the numbers of terms and candidates."""
+    if path.suffix not in _WRITERS:
+        raise KindofError(f"The file's name must end in .parquet or .npy, not {path.name}.")
+    if (factors := run.scorer.factors()) is None:
+        raise KindofError(f"{run.title} has no matrix to export. The LM-Measure methods have.")
+    rows, columns = _chosen(factors.terms, terms, "term"), _chosen(run.candidates.candidate, candidates, "candidate")
+    embeddings, biases, size = factors.embeddings[columns], factors.biases[columns], _CELLS // len(columns) + 1
+
+    def blocks() -> Iterator[Floats]:
+        for first in range(0, len(rows), size):
+            report(Progress("Writing the matrix", first, len(rows)))
+            own = rows[first : first + size]
+            yield (factors.contexts[own] @ embeddings.T + biases - factors.own_logits[own, None]).astype("<f4")
+
+    names = factors.terms[rows], run.candidates.candidate[columns]
+    with disk.replacing(path) as draft:
+        _WRITERS[path.suffix](draft, *names, blocks())
+        for label, listed in zip(files_of(draft)[1:], names, strict=False):
+            label.write_text("".join(f"{name}\n" for name in listed), "utf-8")
+    return len(rows), len(columns)
+
+
+def files_of(path: Path) -> list[Path]:
+    """All that an export to `path` writes. An array's labels go in two text files beside it."""
+    return [path, *(path.with_suffix(f".{axis}.txt") for axis in ("terms", "candidates") if path.suffix == ".npy")]
+
+
+def _chosen(names: Names, selection: Selection, noun: str) -> Ints:
+    if isinstance(selection, slice):
+        places = np.arange(len(names))[selection]
+    else:
+        index = {name: place for place, name in enumerate(names.tolist())}
+        if missing := [name for name in selection if normalise(name) not in index]:
+            raise KindofError(f"The matrix has no {noun} {missing[0]!r}.")
+        places = np.array([index[name] for name in dict.fromkeys(map(normalise, selection))], np.int64)
+    if not len(places):
+        raise KindofError(f"That selects none of the matrix's {len(names):,} {noun}s.")
+    return places
+
+
+def _write_array(path: Path, terms: Names, candidates: Names, blocks: Iterator[Floats]) -> None:
+    header = {"descr": "<f4", "fortran_order": False, "shape": (len(terms), len(candidates))}
+    with path.open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        file.writelines(block.data for block in blocks)
+
+
+def _write_parquet(path: Path, terms: Names, candidates: Names, blocks: Iterator[Floats]) -> None:
+    from pyarrow import parquet
+
+    label, first = pa.dictionary(pa.int32(), pa.string()), 0
+    schema = pa.schema({"term": label, "candidate": label, "score": pa.float32()})
+    with parquet.ParquetWriter(path, schema, use_dictionary=["term", "candidate"], store_schema=False) as writer:
+        for block in blocks:
+            rows, columns = np.indices(block.shape, np.int32).reshape(2, -1)
+            labels = map(
+                pa.DictionaryArray.from_arrays, (rows, columns), (terms[first : first + len(block)], candidates)
+            )
+            writer.write_table(pa.table([*labels, block.ravel()], schema), block.size)
+            first += len(block)
+
+
+_WRITERS: dict[str, Callable[[Path, Names, Names, Iterator[Floats]], None]] = {
+    ".npy": _write_array,
+    ".parquet": _write_parquet,
+}

@@ -1,0 +1,57 @@
+"""A search: one ordinary run for each listed value of a setting, of which the best on validation becomes current."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kindof.engine.errors import KindofError
+from kindof.engine.evaluation.results import Scope
+from kindof.engine.runs.filters import Filters
+from kindof.engine.workspace.library import Library
+
+SEARCHED = "vector_dim"  # only this takes a list: elsewhere a comma is likelier to be that of "20,000"
+
+
+@dataclass(frozen=True)
+class Trial:
+    run_id: str
+    alpha: float | None  # the best for this run; None for a method without α
+    validation_map: float  # in percent, on the concepts if the split has any
+
+
+def variants(values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """A method's settings, once for each listed value."""
+    given = values.get(SEARCHED)
+    listed = given.split(",") if isinstance(given, str) else given
+    if not isinstance(listed, list | tuple) or not listed:
+        return [dict(values)]
+    return [{**values, SEARCHED: value} for value in listed]
+
+
+def trials(library: Library, run_ids: Sequence[str], gold_id: str, filters: Filters | None = None) -> list[Trial]:
+    """Evaluated runs, the best first, and equals in the order given. `filters` picks which of their evaluations."""
+    concepts = any(entry.kind == "concept" for entry in library.gold(gold_id).splits["validation"])
+    found = []
+    for run_id in run_ids:
+        if (evaluation := library.evaluation(run_id, gold_id, filters)) is None:
+            raise KindofError(f"The run {run_id} failed or was not evaluated, so the best is unknown. Build it again.")
+        alpha = evaluation.artifact.facts["tuned_alpha"]
+        figures = evaluation.per_term(Scope("validation", "concepts" if concepts else "all"), "MAP")
+        found.append(Trial(run_id, alpha, float(figures[:, evaluation.step(alpha or 0)].mean())))
+    return sorted(found, key=lambda trial: -trial.validation_map)
+
+
+def choose(library: Library, run_ids: Sequence[str], gold_id: str) -> list[Trial]:
+    """Make the best of these runs its method's current one."""
+    found = trials(library, run_ids, gold_id)
+    library.catalog.put("asked", found[0].run_id, time.time())
+    return found
+
+
+def summary(library: Library, found: Sequence[Trial]) -> str:
+    def told(trial: Trial) -> str:
+        value = library.store.get("runs", trial.run_id).spec.settings[SEARCHED]
+        return f"{trial.validation_map:.2f} at {value}" + ("" if trial.alpha is None else f" (α {trial.alpha:.3g})")
+
+    return f"Validation MAP by {SEARCHED}, the chosen first: {', '.join(map(told, found))}"

@@ -1,0 +1,202 @@
+import json
+import shutil
+
+import pandas as pd
+import pytest
+from rdflib import SKOS, Graph, Literal, URIRef
+from typer.testing import CliRunner
+
+from kindof.app.api import KindofError, Workspace
+from kindof.app.cli.main import cli
+from kindof.app.state.reviewer import Reviewer
+from kindof.engine.taxonomy.sentences import supporting
+from kindof.engine.workspace.taxonomies import Taxonomy
+
+KINDS = {
+    "animal": "dog cat horse sheep rabbit tiger wolf camel",
+    "tool": "hammer wrench chisel drill shovel spade axe rake",
+    "fruit": "apple pear plum cherry mango peach lemon melon",
+}
+PARENTS = {kind: parent for parent, kinds in KINDS.items() for kind in kinds.split()}
+TERMS = [*KINDS, *PARENTS, "Claw hammer", "unicorn", "=1+1 <b>"]
+
+
+@pytest.fixture
+def taxonomies(workspace, tmp_path):
+    rows = "".join(f"{number};{term};note {number}\n" for number, term in enumerate(TERMS))
+    (tmp_path / "glossary.csv").write_text(f"Our glossary\n\nID;Term;Status\n{rows}")
+    workspace.taxonomies.add("words", tmp_path / "glossary.csv")
+    return workspace.taxonomies
+
+
+def parents(taxonomies, **options):
+    frame = taxonomies.proposals("words", "farm", **options)
+    return dict(zip(frame["term"], frame["parent"].fillna(""), strict=True))
+
+
+def decide(taxonomies, *rows):
+    for row in rows:
+        taxonomies.decide("words", "farm", *row.split("/"))
+
+
+def test_every_term_gets_a_listed_parent_without_cycles_and_no_model_is_trained(taxonomies, workspace):
+    models = workspace.library.store.all("models")
+    frame, found = taxonomies.proposals("words", "farm"), parents(taxonomies)
+    assert set(found) == set(TERMS)
+    assert frame["confidence"].dropna().is_monotonic_decreasing
+    assert set(found.values()) <= {*TERMS, ""}
+    assert list(found.values()).count("") <= 3
+    for term in TERMS:
+        for _ in TERMS:
+            term = found.get(term, "")
+        assert term == ""
+    assert found["Claw hammer"] == "hammer"  # though the corpus lacks it
+    assert sum(found[kind] == parent for kind, parent in PARENTS.items()) >= 20
+    assert workspace.library.store.all("models") == models
+
+
+def test_verdicts_teach_what_the_text_does_not_say(taxonomies):
+    assert parents(taxonomies)["lemon"] != "unicorn"
+    decide(taxonomies, *(f"accept/{kind}/unicorn" for kind in KINDS["fruit"].split()[:6]))
+    decide(taxonomies, "accept/cat/animal", "accept/rake/tool")
+    found = parents(taxonomies)
+    assert (found["lemon"], found["melon"], found["axe"]) == ("unicorn", "unicorn", "tool")
+
+
+def test_a_rejected_parent_is_never_proposed_again_and_undo_brings_it_back(taxonomies):
+    decide(taxonomies, "reject/Cats/ANIMAL")
+    assert parents(taxonomies)["cat"] != "animal"
+    taxonomies.undo("words")
+    assert parents(taxonomies)["cat"] == "animal"
+
+
+def test_a_new_parent_joins_the_queue_and_implied_links_are_hidden(taxonomies):
+    decide(taxonomies, "accept/cat/animal", "accept/cat/barn animal")
+    assert (parents(taxonomies)["cat"], parents(taxonomies)["barn animal"]) == ("animal; barn animal", "animal")
+    decide(taxonomies, "accept/barn animal/animal")
+    assert parents(taxonomies)["cat"] == "barn animal"
+
+
+def test_singular_and_plural_are_one_parent_and_never_each_others(workspace):
+    workspace.taxonomies.add("words", ["Dog", "Dogs", "Hunting dog", "Animal"])
+    decide(workspace.taxonomies, "accept/animal/Living Thing")
+    found = parents(workspace.taxonomies)
+    assert [found[term] for term in ("Dog", "Dogs", "Hunting dog", "Animal")] == [
+        "Animal",
+        "Animal",
+        "Dog",
+        "Living Thing",
+    ]
+
+
+def test_a_workbook_keeps_numbers_codes_and_rows_without_a_term(workspace, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,code\ncat,-5\n,1.10\nanimal,007\n")
+    workspace.taxonomies.add("words", tmp_path / "terms.csv")
+    workspace.taxonomies.export("words", "farm", tmp_path / "out.xlsx")
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object)["code"].tolist() == [-5, "1.10", "007"]
+
+
+def test_parents_can_come_from_anywhere(workspace):
+    workspace.taxonomies.add("words", ["truck", "plum", "hunting dog"])
+    assert set(parents(workspace.taxonomies).values()) <= {"truck", "plum", "hunting dog", ""}
+    assert parents(workspace.taxonomies, anywhere=True) == {"truck": "vehicle", "plum": "fruit", "hunting dog": "dog"}
+
+
+def test_the_exports_keep_the_users_columns_and_mark_what_is_unreviewed(taxonomies, tmp_path):
+    decide(taxonomies, "top/tool", "accept/Claw hammer/hammer", "same/spade/shovel", "accept/shovel/garden tool")
+    for suffix in ("xlsx", "csv", "ttl", "html"):
+        taxonomies.export("words", "farm", tmp_path / f"out.{suffix}")
+    sheet = pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=str, index_col="Term").fillna("")
+    assert list(sheet.columns) == ["ID", "Status", "parent", "path", "status (kindof)", "confidence"]
+    assert list(sheet.index) == [*TERMS, "garden tool"]
+    number, note, parent, path, *rest = sheet.loc["Claw hammer"]
+    assert (number, note, parent, rest) == ("27", "note 27", "hammer", ["accepted", ""])
+    assert path.startswith("tool > ") and path.endswith(" > hammer (unreviewed) > Claw hammer")
+    assert list(sheet.loc[["tool", "spade", "hammer"], "status (kindof)"]) == ["top level", "same as", "unreviewed"]
+    assert "'=1+1 <b>" in (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert "=1+1 <b>" not in (tmp_path / "out.html").read_text("utf-8")
+
+    graph = Graph().parse(tmp_path / "out.ttl")
+    label = dict(graph.subject_objects(SKOS.prefLabel))
+    links = {(str(label[child]), str(label[parent])) for child, parent in graph.subject_objects(SKOS.broader)}
+    assert links == {("Claw hammer", "hammer"), ("shovel", "garden tool")}
+    assert [(str(label[node]), str(other)) for node, other in graph.subject_objects(SKOS.altLabel)] == [
+        ("shovel", "spade")
+    ]
+    hammer = graph.value(None, SKOS.prefLabel, Literal("hammer"))
+    assert str(label[graph.value(hammer, URIRef("urn:kindof:proposedBroader"))]) == sheet.loc["hammer", "parent"]
+    with pytest.raises(KindofError, match="exists"):
+        taxonomies.export("words", "farm", tmp_path / "out.csv")
+
+
+def test_the_command_gives_term_and_parent_and_keeps_the_list_once(workspace, tmp_path):
+    (tmp_path / "terms.txt").write_text("Animals\ncat\nhunting dog\ndog\n")
+    command = [
+        "taxonomy",
+        str(tmp_path / "terms.txt"),
+        "--corpus",
+        "farm",
+        "--format",
+        "json",
+        "--workspace",
+        str(workspace.path),
+    ]
+    first, second = (json.loads(CliRunner().invoke(cli, command).stdout) for _ in range(2))
+    assert {row["term"]: row["parent"] for row in first} == {
+        "Animals": None,
+        "cat": "Animals",
+        "dog": "Animals",
+        "hunting dog": "dog",
+    }
+    assert (first, list(workspace.library.names("lists"))) == (second, ["terms"])
+
+
+def test_verdicts_become_a_gold_set_that_tunes_alpha_and_retrains_learned(jobs_run_here, everything, tmp_path):
+    workspace = Workspace(shutil.copytree(everything.path, tmp_path / "all"), progress=False)
+    taxonomies, library = workspace.taxonomies, workspace.library
+    taxonomies.add("words", TERMS)
+    with pytest.raises(KindofError, match="needs parents for 15 terms"):
+        taxonomies.learn("words", "farm")
+    links, before = [f"accept/{kind}/{parent}" for kind, parent in PARENTS.items()], len(library.runs())
+    decide(taxonomies, *links[:20], "accept/animal/being")
+    first = library.resolve("golds", name := taxonomies.learn("words", "farm"))
+    assert library.gold(first).find("cat")[1].hypernyms == ("animal", "being")
+    run = library.run(library.current_runs(library.resolve("corpora", "farm"))["lm-measure"].id)
+    assert library.alpha(run, library.current_gold(run.corpus.id)).origin == "tuned"
+
+    decide(taxonomies, *links[20:])
+    taxonomies.learn("words", "farm")
+    learned = library.run(workspace.query("melon", "farm", "learned")["run"][0])
+    assert learned.artifact.spec.inputs["gold"] == library.resolve("golds", name) != first
+    assert (len(library.runs()), library.store.find("golds", first)) == (before + 1, None)
+
+
+def test_orders_that_a_browser_repeats_count_once(taxonomies, workspace, corpus):
+    taxonomy, reviewer = Taxonomy(workspace.library, workspace.library.resolve("lists", "words"), corpus.id), Reviewer()
+    orders = [{"verdicts": [["top", "tool"]]}, {"verdicts": [["accept", "axe", "tool"]]}, {"undo": True}]
+    numbered = [order | {"number": number, "seen": 0} for number, order in enumerate(orders, 1)]
+    for sent in (numbered[:1], numbered, numbered):
+        reviewer.hear(taxonomy, "page", sent)
+    assert (taxonomy.decisions().top, taxonomy.decisions().links(), reviewer.problem) == ({"tool"}, {}, "")
+
+
+def test_evidence_starts_with_a_sentence_that_has_both(corpus):
+    both, alone = supporting(corpus, "cat", "animal")
+    assert ([quote.marked for quote in both], [quote.marked for quote in alone]) == (
+        ["cat and other animals"],
+        ["cat"] * 2,
+    )
+    assert supporting(corpus, "unicorn", "animal") == ([], [])
+
+
+def test_characteristic_terms_are_the_corpus_own_nouns(built):
+    terms = built.taxonomies.characteristic_terms("farm", 30)
+    assert {"orchard", "workshop", "NASA"} <= set(terms)
+    assert {"the", "old", "runs"}.isdisjoint(terms)
+
+
+@pytest.mark.parametrize("terms", [["one"], [f"term {number}" for number in range(2001)]])
+def test_a_list_that_is_too_short_or_long_is_refused(workspace, terms):
+    with pytest.raises(KindofError, match="2 to 2,000"):
+        workspace.taxonomies.add("words", terms)
+    assert workspace.library.store.all("lists") == []

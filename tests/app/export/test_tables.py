@@ -1,0 +1,29 @@
+import io
+
+import pandas as pd
+
+from kindof.app.export import tables
+from kindof.app.state.view import View
+
+
+def test_formulas_stay_text_in_a_workbook():
+    frame = pd.DataFrame({"term": ["=1+1", "{=A1}", "http://a.test", "NA"], "{=B1}": [-1.5, 0, 1, 2]})
+    assert pd.read_excel(io.BytesIO(tables.to_excel(frame)), engine="calamine", keep_default_na=False).equals(frame)
+
+
+def test_formulas_stay_text_in_the_headings_and_cells_of_csv():
+    frame = pd.DataFrame({"=cost": ["@x", "-3", "-ase"], "score": [-1.5, 0, 1]})
+    assert tables.to_csv(frame) == "'=cost,score\n'@x,-1.5\n-3,0.0\n'-ase,1.0\n"
+
+
+def test_markup_stays_text_in_markdown_and_latex():
+    content = (["Run", "MAP"], [[r"a|b_\input{x} 5%", "1.00"]], "A & B")
+    assert r"| a\|b\_\\input{x} 5% | 1.00 |" in tables.to_markdown(*content)
+    assert r"a\textbar{}b\_\textbackslash{}input\{x\} 5\% & 1.00 \\" in tables.to_latex(*content)
+
+
+def test_a_view_survives_its_address_and_nonsense_in_one_is_passed_over():
+    view = View(term="5-HT & α", runs=["a"], alphas={"a": 0.1}, top=5, hide_stop_words=False, pinned=["x", "1"])
+    assert View.from_params(view.to_params()) == view
+    nonsense = {"top": "-3", "alphas": '{"a": NaN}', "runs": "[1]", "split": "all", "min_count": "x", "update": "1"}
+    assert View.from_params(nonsense) == View()

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kindof.app.api import KindofError, Workspace
+from kindof.engine.corpus import occurrences
+from kindof.engine.store import tables
+from kindof.engine.text.encoder import Encoder, chunked
+from kindof.engine.text.markers import END
+from kindof.engine.text.tokens import tokenise
+
+FILLER = "".join(f"Filler line number {n} is here.\n" for n in range(300))
+
+
+def imported(tmp_path, text):
+    (tmp_path / "corpus.txt").write_text(text + "\n" + FILLER, "utf-8")
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    workspace.add_corpus("text", tmp_path / "corpus.txt")
+    return workspace.library.corpus(workspace.library.resolve("corpora", "text"))
+
+
+def test_terms_of_the_trade_stay_whole():
+    expected = ["HIV-1", ",", "5-HT", "α-synuclein", "C++", "e.g.", "Crohn", "'s", "(", "3.14", ")", "."]
+    assert tokenise("HIV-1, 5-HT α-synuclein C++ e.g. Crohn’s (3.14).") == expected
+
+
+def test_each_sentence_leads_back_to_its_text(tmp_path):
+    corpus = imported(tmp_path, 'Dr. Li saw E. coli, e.g. Here. "It grew!" So it\'s 3.5 mm.\nA title')
+    rows = tables.read(corpus.artifact.folder, "FROM sentences")
+    assert list(rows["text"][:4]) == ["Dr. Li saw E. coli, e.g. Here.", '"It grew!"', "So it's 3.5 mm.", "A title"]
+    for start, stop, text in zip(rows["start"], rows["stop"], rows["text"], strict=True):
+        assert list(corpus.words[corpus.tokens[start:stop]]) == [*tokenise(text.lower()), END]
+
+
+def test_matching_ignores_case_and_words_keep_their_usual_spelling(tmp_path):
+    corpus = imported(tmp_path, "Asthma is bad. Asthma hurts. We treat asthma. Its DNA and more DNA and dna.")
+    assert corpus.count(["asthma", "dna", "more dna", "dna more", "absent"]).tolist() == [3, 3, 1, 0, 0]
+    assert [corpus.spelling(word) for word in ("asthma", "dna")] == ["asthma", "DNA"]
+
+
+def test_decomposed_text_gives_the_same_corpus(tmp_path):
+    (tmp_path / "other").mkdir()
+    composed = imported(tmp_path, "Le caf\u00e9.\nLe caf\u00e9.")
+    assert imported(tmp_path / "other", "Le cafe\u0301.\nLe caf\u00e9.").id == composed.id
+
+
+def test_a_phrase_is_singular_where_wordnet_has_only_that_form(tmp_path):
+    corpus = imported(tmp_path, "body parts, a body part, jazz blues, blue jeans, a blue jean, parts")
+    assert [corpus.lemma(term) for term in ("body parts", "jazz blues", "parts")] == [
+        "body part",
+        "jazz blues",
+        "parts",
+    ]
+    assert corpus.count_all_forms(["body part", "body parts", "jazz blues"]).tolist() == [2, 2, 1]
+
+
+def test_singulars_come_from_wordnet_or_the_corpus(tmp_path):
+    corpus = imported(tmp_path, "mice bodies blues virus statins statin zorbs zorb diabetes")
+    words = ["mice", "bodies", "blues", "virus", "zorbs", "diabetes", "small bodies"]
+    assert list(map(corpus.lemma, words)) == ["mouse", "body", "blues", "virus", "zorb", "diabetes", "small body"]
+
+
+def test_a_corpus_too_small_to_learn_from_is_refused_and_leaves_nothing(tmp_path):
+    (tmp_path / "tiny.txt").write_text("Only a few words.")
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    with pytest.raises(KindofError, match="too few to learn from"):
+        workspace.add_corpus("tiny", tmp_path / "tiny.txt")
+    assert workspace.library.names("corpora") == {}
+    assert not list(workspace.path.rglob("*.duckdb"))
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.lists(st.text("aB1.!' \t\u00a0\u200b_é-", max_size=30), min_size=1, max_size=4))
+def test_the_encoder_equals_tokenising_each_sentence(passages):
+    encoder = Encoder()
+    encoded = encoder.encode(chunked(passages))
+    sentences = encoded.sentence_texts().to_pylist()
+    assert " ".join(sentences).split() == " ".join(passages).split()
+    spellings = list(encoder.spellings)
+    assert [spellings[id_] for id_ in encoded.tokens] == [t for text in sentences for t in (*tokenise(text), END)]
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(
+    st.lists(st.integers(0, 4), max_size=60), st.sets(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple))
+)
+def test_phrases_are_found_wherever_they_occur(text, phrases):
+    tokens, phrases = np.array([*text, 0]), sorted(phrases)
+    expected = {(i, n) for n, p in enumerate(phrases) for i in range(len(text)) if tuple(text[i : i + len(p)]) == p}
+    assert {pair for found in occurrences.matches(tokens, phrases, 5) for pair in zip(*found, strict=True)} == expected
+    assert {(i, n) for n, phrase in enumerate(phrases) for i in occurrences.positions(tokens, phrase)} == expected
