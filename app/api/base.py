@@ -1,9 +1,8 @@
 """What all of `Workspace`'s calls share: the library, the queue, and waiting for jobs."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import platformdirs
 
@@ -12,10 +11,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import builds
 from kindof.jobs.queue.job_queue import JobQueue
-
-if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    pass
-
+from kindof.jobs.queue.status import JobStatus
 
 File = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -29,11 +25,30 @@ class WorkspaceBase:
         self.queue = JobQueue(self.path)
         self._progress = progress
 
+    def start(self, jobs: Iterable[builds.Job]) -> list[str]:
+        """Queue jobs without waiting for them. They run while the dashboard or a worker does.
+
+        Args:
+            jobs: The jobs of a plan.
+
+        Returns:
+            Each job's id. A job that is already waiting or running keeps its id and is not queued again.
+        """
+        return [self.queue.submit(job.title, job.stages) for job in jobs]
+
+    def jobs(self) -> list[JobStatus]:
+        """List the background jobs.
+
+        Returns:
+            The latest 50, newest first, each with its state and the progress of its stages.
+        """
+        return self.queue.jobs()
+
     def carry_out(self, plan: builds.Plan) -> list[str]:
         """Run the plan's jobs and wait for them."""
         if plan.jobs:
             with self.queue.worker(), terminal.watching(self._progress) as show:
-                ended = self.queue.wait([self.queue.submit(job.title, job.stages) for job in plan.jobs], show)
+                ended = self.queue.wait(self.start(plan.jobs), show)
             if problems := [f"{job.title}: {job.error or job.state}" for job in ended if job.state != "done"]:
                 raise KindofError("\n".join(problems))
         return plan.run_ids
