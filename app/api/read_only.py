@@ -7,12 +7,15 @@ from kindof.app.api.workspace import Workspace
 from kindof.engine.errors import KindofError
 
 OWNER_ONLY = "Only the owner can change this workspace."
-_STORE_READS = ("root", "all", "damage", "find", "get", "has_folder", "ids", "reading", "record", "sound", "unreadable")
+_STORE_READS = (
+    *("root", "get", "all", "ids", "unreadable", "has_folder", "is_usable"),
+    *("damage", "find", "reading", "record", "sound"),
+)
 
 
 class _Reads:
     def __init__(self, whole: object, *names: str) -> None:
-        vars(self).update({name: getattr(whole, name) for name in names})
+        vars(self).update({name: getattr(whole, name) for name in names if hasattr(whole, name)})
 
     def __getattr__(self, name: str) -> Any:
         raise KindofError(OWNER_ONLY)

@@ -30,6 +30,7 @@ class Session(Selection):
     def __init__(self, server: Server, role: Role, view: View, reviewers: dict[str, Reviewer]) -> None:
         workspace = server.workspace if role.owner else server.read_only
         super().__init__(workspace.library, view, server.started_as_demo, role.sentences)
+        self.workspace = workspace
         self.owner, self.queue, self.loader, self.sharing = role.owner, workspace.queue, server.loader, server.sharing
         self._reviewers = reviewers
         self.awaited: frozenset[str] = frozenset()  # runs that were still loading when the page was drawn
