@@ -4,17 +4,18 @@ A word's score is its mean log probability over the prompts, singular and plural
 second prompt asks for a modifier, which scores two-word candidates by the chain rule.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.stand_ins import require_words
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.lexicon.wordnet import parts_of_speech
-from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.base import Answer, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.pretrained.transformer import Transformer
@@ -32,9 +33,12 @@ _PROMPTS = (
     "{term} or any other {mask}.",
 )
 _MODIFIER_PROMPT = "{term} is a type of {mask} {head}."
-_HEADS = 3
-_KEPT = 300
-_BATCH = 16
+_KEPT_WORDS = 300  # a term's best words; the others stay unscored
+_HEADS = 3  # how many of them are asked for a modifier
+_TERMS_PER_BATCH = 16  # a batch is several times faster than its terms one by one
+_SHORTEST_WORD = 3  # letters
+_EPSILON = 1e-9  # added to a probability, so that its logarithm is finite
+_NO_ROW = -1
 
 
 @dataclass(frozen=True)
@@ -44,126 +48,212 @@ class Settings:
     )
 
 
-class Filler:
-    """`pieces` maps tokens to rows of `names`, or to -1. `phrases` has (row, head's row, modifier's token)."""
+@dataclass(frozen=True)
+class Vocabulary:
+    """How the model's tokens spell the candidates."""
 
-    def __init__(self, model: Transformer, subject: str, names: Sequence[str], pieces: Ints, phrases: Ints) -> None:
-        self._model, self._names, self._phrases = model, names, phrases
+    names: Sequence[str]  # the candidates: single nouns, then two-word phrases
+    token_rows: Ints  # for each token, the row of the noun that it is a form of, or _NO_ROW
+    phrases: tables.Columns  # for each phrase, its "row", the row of its "head", and the token of its "modifier"
+
+
+class SparseScores(NamedTuple):
+    rows: Ints  # of the candidate table
+    scores: Floats
+
+
+class MaskFiller:
+    """Puts the prompts to the model, and turns its probabilities for tokens into scores for candidates."""
+
+    def __init__(self, model: Transformer, subject: str, vocabulary: Vocabulary) -> None:
         self.opening = f"In {model.shortened(subject)}, " if subject else ""
-        self._tokens = np.flatnonzero(pieces >= 0)
-        self._words, self._word_of = np.unique(pieces[self._tokens], return_inverse=True)
+        self._model = model
+        self._names = vocabulary.names
+        self._phrases = vocabulary.phrases
+        self._noun_tokens = np.flatnonzero(vocabulary.token_rows != _NO_ROW)
+        self._noun_rows, self._noun_of_token = np.unique(vocabulary.token_rows[self._noun_tokens], return_inverse=True)
 
-    def answers(self, terms: Sequence[str]) -> list[tuple[Ints, Floats]]:
-        """For each term, the rows of its best candidates and their scores."""
-        filled = self._fill([(prompt, term, "") for term in terms for prompt in _PROMPTS])
-        pooled = np.array([np.bincount(self._word_of, row[self._tokens]) for row in filled])
-        scores = np.log(pooled + 1e-9).reshape(len(terms), len(_PROMPTS), -1).mean(axis=1)
-        best = np.argsort(-scores, axis=1, kind="stable")[:, :_KEPT]
-        found = [[(self._words[places], row[places])] for places, row in zip(best, scores, strict=True)]
-        asked = [
-            (number, head, score)
-            for number, ((rows, values),) in enumerate(found)
-            for head, score in zip(rows[:_HEADS], values, strict=False)
+    def score(self, terms: Sequence[str]) -> dict[str, SparseScores]:
+        """The best words of each term in one batch, followed by phrases made from the very best."""
+        answers = self._score_words(terms)
+
+        heads = [(term, row, score) for term in terms for row, score in self._best_heads(term, answers[term])]
+        if not heads:
+            return answers
+        probabilities = self._fill([(_MODIFIER_PROMPT, term, self._names[row]) for term, row, _ in heads])
+        for (term, head_row, head_score), modifier_probabilities in zip(heads, probabilities, strict=True):
+            has_head = self._phrases["head"] == head_row
+            modifiers = self._phrases["modifier"][has_head]
+            phrase_scores = head_score + np.log(modifier_probabilities[modifiers] + _EPSILON)
+            answers[term] = SparseScores(
+                np.concatenate([answers[term].rows, self._phrases["row"][has_head]]),
+                np.concatenate([answers[term].scores, phrase_scores]),
+            )
+        return answers
+
+    def _score_words(self, terms: Sequence[str]) -> dict[str, SparseScores]:
+        """Each term's best single words, the best first."""
+        by_token = self._fill([(prompt, term, "") for term in terms for prompt in _PROMPTS])
+        by_noun = np.array([np.bincount(self._noun_of_token, row[self._noun_tokens]) for row in by_token])
+        log_probabilities = np.log(by_noun + _EPSILON).reshape(len(terms), len(_PROMPTS), -1)
+
+        answers = {}
+        for term, scores in zip(terms, log_probabilities.mean(axis=1), strict=True):
+            best = np.argsort(-scores, kind="stable")[:_KEPT_WORDS]
+            answers[term] = SparseScores(self._noun_rows[best], scores[best])
+        return answers
+
+    def _best_heads(self, term: str, words: SparseScores) -> Iterator[tuple[int, float]]:
+        """The row and score of each of the term's best few words that is the head of some phrase."""
+        last_word = term.rpartition(" ")[2]
+        for row, score in zip(words.rows[:_HEADS], words.scores[:_HEADS], strict=True):
             # Modifiers of the term's own head would only name its siblings.
-            if head in self._phrases[:, 1] and self._names[head] != terms[number].rpartition(" ")[2]
-        ]
-        modifiers = (
-            self._fill([(_MODIFIER_PROMPT, terms[n], self._names[head]) for n, head, _ in asked]) if asked else ()
-        )
-        for (number, head, score), chances in zip(asked, modifiers, strict=True):
-            rows, _, tokens = self._phrases[self._phrases[:, 1] == head].T
-            found[number].append((rows, score + np.log(chances[tokens] + 1e-9)))
-        return [(np.concatenate([r for r, _ in parts]), np.concatenate([s for _, s in parts])) for parts in found]
+            if row in self._phrases["head"] and self._names[row] != last_word:
+                yield row, score
 
     def _fill(self, prompts: Sequence[tuple[str, str, str]]) -> Floats:
-        mask, short = self._model.tokenizer.mask_token, {term: self._model.shortened(term) for _, term, _ in prompts}
-        return self._model.fill(
-            [self.opening + p.format(term=short[term], mask=mask, head=head) for p, term, head in prompts]
-        )
+        """(prompts, tokens) probabilities for the mask. Each prompt is a template with its term and its head."""
+        mask = self._model.tokenizer.mask_token
+        terms = {term for _, term, _ in prompts}
+        shortened = {term: self._model.shortened(term) for term in terms}
+        texts = [template.format(term=shortened[term], mask=mask, head=head) for template, term, head in prompts]
+        return self._model.fill([self.opening + text for text in texts])
 
 
-def _load(model: Artifact) -> Transformer:
-    loaded = Transformer(model, "AutoModelForMaskedLM")
-    if loaded.tokenizer.mask_token is None:
+def _batches(terms: set[str]) -> Iterator[list[str]]:
+    """Terms of like length go together, since a batch is padded to its longest."""
+    ordered = sorted(terms, key=lambda term: (len(term), term))
+    for start in range(0, len(ordered), _TERMS_PER_BATCH):
+        yield ordered[start : start + _TERMS_PER_BATCH]
+
+
+def _load_model(artifact: Artifact) -> Transformer:
+    model = Transformer(artifact, "AutoModelForMaskedLM")
+    if model.tokenizer.mask_token is None:
         raise KindofError("Cloze needs a masked language model, such as BERT. This model has no mask token.")
-    return loaded
-
-
-def _whole_words(model: Transformer) -> dict[int, str]:
-    """The tokens that are words by themselves, in lower case."""
-    tokenizer = model.tokenizer
-    texts = [text.strip() for text in tokenizer.batch_decode([[token] for token in range(len(tokenizer))])]
-    encoded = tokenizer([f" {text}" for text in texts], add_special_tokens=False)["input_ids"]
-    return {token: text.lower() for token, text in enumerate(texts) if text.isalpha() and encoded[token] == [token]}
+    return model
 
 
 def fit(fitting: Fitting) -> Fitted:
-    corpus, lexicon = fitting.corpus, parts_of_speech()
     artifact = model_copies.ensure(fitting.store, fitting.settings.model, fitting.report)
     fitting.report(Progress("Loading the model"))
-    model = _load(artifact)
-    words = {token: word for token, word in _whole_words(model).items() if len(word) > 2 and word not in stop_words()}
-    lemmas = {token: morphology.singular(word, (), lexicon) for token, word in words.items()}
-    nouns = {t: lemma for t, lemma in lemmas.items() if morphology.word_class(lemma, lexicon) >= WordClass.UNKNOWN}
-    rows = {name: row for row, name in enumerate(dict.fromkeys(nouns.values()))}
-    pieces = np.full(len(model.tokenizer), -1)
-    pieces[list(nouns)] = [rows[noun] for noun in nouns.values()]
+    model = _load_model(artifact)
 
-    token_of, phrases = {word: token for token, word in words.items()}, []
-    for phrase in fitting.phrase_candidates():
+    vocabulary = _vocabulary(model, fitting.phrase_candidates())
+    fitting.tables.append("candidates", Candidates.of(fitting.corpus, vocabulary.names).columns())
+    fitting.tables.append("pieces", {"row": vocabulary.token_rows})
+    fitting.tables.append("phrases", vocabulary.phrases)
+
+    _store_gold_answers(fitting, MaskFiller(model, fitting.corpus.subject, vocabulary))
+    return Fitted(models={"masked model": artifact}, learnt_from=("pretrained model",), facts={})
+
+
+def _vocabulary(model: Transformer, phrases: Sequence[str]) -> Vocabulary:
+    """The nouns among the model's tokens, and those of `phrases` that are one token followed by such a noun."""
+    words = _content_words(model)
+    lexicon = parts_of_speech()
+    rows: dict[str, int] = {}
+    token_rows = np.full(len(model.tokenizer), _NO_ROW)
+    for token, word in words.items():
+        lemma = morphology.singular(word, (), lexicon)
+        if morphology.word_class(lemma, lexicon) >= WordClass.UNKNOWN:
+            token_rows[token] = rows.setdefault(lemma, len(rows))
+
+    token_of = {word: token for token, word in words.items()}
+    columns: dict[str, list[int]] = {"row": [], "head": [], "modifier": []}
+    for phrase in phrases:
         modifier, _, head = phrase.partition(" ")
         if modifier in token_of and head in rows and " " not in head and phrase not in rows:
-            phrases.append((rows.setdefault(phrase, len(rows)), rows[head], token_of[modifier]))
-    table = np.array(phrases, np.int64).reshape(-1, 3)
-    fitting.tables.append("candidates", Candidates.of(corpus, rows).columns())
-    fitting.tables.append("pieces", {"row": pieces})
-    fitting.tables.append("phrases", dict(zip(("row", "head", "modifier"), table.T.copy(), strict=True)))
-
-    # Batches are several times faster than single terms, and every run built on this one asks for the gold set's.
-    filler, entries = (
-        Filler(model, corpus.subject, list(rows), pieces, table),
-        fitting.gold.splits.values() if fitting.gold else (),
-    )
-    terms = sorted(
-        {corpus.lemma(entry.term) for split in entries for entry in split}, key=lambda term: (len(term), term)
-    )
-    answers = []
-    for start in range(0, len(terms), _BATCH):
-        fitting.report(Progress("Filling prompts", start, len(terms)))
-        answers += filler.answers(terms[start : start + _BATCH])
-    fitting.tables.append(
-        "answers", {"term": terms, "rows": [r for r, _ in answers], "scores": [s for _, s in answers]}
-    )
-    return Fitted({"masked model": artifact}, ("pretrained model",), {})
+            rows[phrase] = len(rows)
+            columns["row"].append(rows[phrase])
+            columns["head"].append(rows[head])
+            columns["modifier"].append(token_of[modifier])
+    return Vocabulary(list(rows), token_rows, {name: np.array(values, np.int64) for name, values in columns.items()})
 
 
-class Prompter(TermByTermScorer):
+def _content_words(model: Transformer) -> dict[int, str]:
+    """The tokens that are words by themselves, in lower case, less the stop words and the very short."""
+    tokenizer = model.tokenizer
+    texts = [text.strip() for text in tokenizer.batch_decode([[token] for token in range(len(tokenizer))])]
+    encoded = tokenizer([f" {text}" for text in texts], add_special_tokens=False)["input_ids"]
+
+    words = {}
+    for token, text in enumerate(texts):
+        word = text.lower()
+        is_whole_word = text.isalpha() and encoded[token] == [token]
+        if is_whole_word and len(word) >= _SHORTEST_WORD and word not in stop_words():
+            words[token] = word
+    return words
+
+
+def _store_gold_answers(fitting: Fitting, filler: MaskFiller) -> None:
+    """Answer the gold set's terms once, since every run that builds on this one asks for them."""
+    splits = fitting.gold.splits.values() if fitting.gold else ()
+    terms = {fitting.corpus.lemma(entry.term) for split in splits for entry in split}
+
+    answers: dict[str, SparseScores] = {}
+    for batch in _batches(terms):
+        fitting.report(Progress("Filling prompts", len(answers), len(terms)))
+        answers.update(filler.score(batch))
+
+    columns = {
+        "term": list(answers),
+        "rows": [answer.rows for answer in answers.values()],
+        "scores": [answer.scores for answer in answers.values()],
+    }
+    fitting.tables.append("answers", columns)
+
+
+class ClozeScorer(Scorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        pieces, phrases, answers = (
-            tables.read(loading.run.folder, f"FROM {name}") for name in ("pieces", "phrases", "answers")
+        folder = loading.run.folder
+        vocabulary = Vocabulary(
+            names=loading.candidates.candidate.tolist(),
+            token_rows=tables.read(folder, "FROM pieces")["row"],
+            phrases=tables.read(folder, "FROM phrases"),
         )
-        model, names = _load(loading.model("masked model")), loading.candidates.candidate.tolist()
-        self._filler = Filler(model, self.corpus.subject, names, pieces["row"], np.column_stack(list(phrases.values())))
-        self._known = {term: (rows, scores) for term, rows, scores in zip(*answers.values(), strict=True)}
-        self._expected: dict[str, tuple[Ints, Floats]] = {}
+        self._filler = MaskFiller(_load_model(loading.model("masked model")), self.corpus.subject, vocabulary)
 
-    def expect(self, terms: Sequence[str]) -> None:
-        new = [term for term in terms if term not in self._known]
-        self._expected = dict(zip(new, self._filler.answers(new) if new else (), strict=True))
+        answers = tables.read(folder, "FROM answers")
+        self._stored = {
+            term: SparseScores(rows, scores)
+            for term, rows, scores in zip(answers["term"], answers["rows"], answers["scores"], strict=True)
+        }
 
-    def score(self, term: str) -> Scores:
-        require_words(term.split())
-        rows, scores = self._known.get(term) or self._expected.get(term) or self._filler.answers([term])[0]
-        raw = np.full(len(self.loading.candidates), np.nan, np.float32)
-        raw[rows] = scores
-        return Scores(raw, term)
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        """Stored answers are used as they are. The other terms go through the model, in batches."""
+        answers: dict[str, Answer] = {}
+        new_terms = set()
+        for term in terms:
+            try:
+                require_words(term.split())
+            except UnanswerableError as reason:
+                answers[term] = reason
+                continue
+            if term in self._stored:
+                answers[term] = self._dense(term, self._stored[term])
+            else:
+                new_terms.add(term)
+
+        for batch in _batches(new_terms):
+            for term, sparse in self._filler.score(batch).items():
+                answers[term] = self._dense(term, sparse)
+        return [answers[term] for term in terms]
 
     def explain(self, term: str, row: int) -> Evidence:
+        (answer,) = self.score_terms([term])
+        if isinstance(answer, UnanswerableError):
+            raise answer
+        probability = np.exp(answer.raw[row])
+
         modifier, _, head = self.loading.candidates.candidate[row].rpartition(" ")
-        prompts = [*_PROMPTS, _MODIFIER_PROMPT] if modifier else _PROMPTS
-        asked = " · ".join(self._filler.opening + one.format(term=term, mask="___", head=head) for one in prompts)
-        return Evidence(f"The model gives it a chance of about {np.exp(self.score(term).raw[row]):.2%} in: {asked}", {})
+        templates = [*_PROMPTS, _MODIFIER_PROMPT] if modifier else _PROMPTS
+        prompts = [self._filler.opening + template.format(term=term, mask="___", head=head) for template in templates]
+        return Evidence(f"The model gives it a chance of about {probability:.2%} in: {' · '.join(prompts)}", {})
+
+    def _dense(self, term: str, sparse: SparseScores) -> Scores:
+        return Scores(self.loading.candidates.dense(sparse.rows, sparse.scores), scored_as=term)
 
 
 METHOD = Method(
@@ -173,7 +263,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Prompter,
+    scorer=ClozeScorer,
     learns_from=("pretrained model",),
     reads_gold=True,
     download="440 MB",
