@@ -1,38 +1,192 @@
-"""`Workspace`'s calls that build runs."""
+"""`Workspace`'s calls that build runs and list them."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
 from kindof.app.api import frames, terminal
-from kindof.jobs.plans import builds, cluster, searches
+from kindof.app.api.base import Names, as_list
+from kindof.app.api.jobs import JobControl
+from kindof.engine.errors import KindofError
+from kindof.jobs.plans import builds, cluster, estimates, searches
+from kindof.jobs.plans.builds import Plan
+from kindof.jobs.plans.estimates import Estimate
 
-if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    pass
+__all__ = ["Building", "Estimate"]
 
-from kindof.app.api.base import Names, WorkspaceBase, as_list
+Settings = Mapping[str, Any]
 
 
-class Building(WorkspaceBase):
+class Building(JobControl):
     def build(
-        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Mapping[str, Any] | None = None
+        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
     ) -> pd.DataFrame:
-        """Train what is not trained yet, wait for it, and return the runs. A search adds their validation MAP."""
-        gold_id = self.library.resolve("golds", gold) if gold else None
-        corpus_id = self.library.resolve("corpora", corpus)
-        if (rank := cluster.rank()) is not None:
+        """Train what is not trained yet, and wait for it. The runs become their methods' current ones.
+
+        Args:
+            corpus: The corpus's name.
+            methods: One method's name or several. By default, those of `default_methods`.
+            gold: A gold set's name. α is tuned on its validation split, and supervised methods learn from its pairs.
+            settings: Values under "name", for every method that has the setting, or under "method.name" for one.
+                "preset" stands for several settings. A list of values for "vector_dim" asks for a search.
+
+        Returns:
+            One row a run, as from `runs`. A search adds the column `validation_MAP`.
+        """
+        corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
+
+        rank = cluster.rank()
+        if rank is not None:  # torchrun has started this build in several processes
             specs, _ = builds.run_specs(self.library, corpus_id, as_list(methods), gold_id, settings or {})
-            with terminal.reporting(corpus, self._progress and rank == 0) as show:
-                cluster.train_language_models(self.library, specs, show)
-            if rank:  # the rest is the first process's work
+            with terminal.reporting(corpus, self._progress and rank == 0) as report:
+                cluster.train_language_models(self.library, specs, report)
+            if rank != 0:  # the rest is the first process's work
                 return frames.runs(self.library, [])
-        run_ids = self.carry_out(builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {}))
-        frame = frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
-        if frame["method"].is_unique or not (judge := self.library.current_gold(corpus_id)):
-            return frame
-        figures = {one.run_id: one.validation_map for one in searches.trials(self.library, run_ids, judge)}
-        return frame.assign(validation_MAP=frame["run"].map(figures))
+
+        run_ids = self.carry_out(self._plan_build(corpus, methods, gold, settings))
+        return self._built_runs(corpus_id, run_ids)
+
+    def start_build(
+        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+    ) -> list[str]:
+        """Queue a build without waiting for it.
+
+        Args:
+            corpus, methods, gold, settings: As for `build`.
+
+        Returns:
+            The jobs' ids. There are none if everything is built already.
+        """
+        plan = self._plan_build(corpus, methods, gold, settings)
+        return self.start(plan.jobs)
+
+    def make_current(
+        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+    ) -> None:
+        """Make the runs of an earlier build their methods' current ones again. Nothing is queued.
+
+        Args:
+            corpus, methods, gold, settings: As they were given to `build`.
+        """
+        self._plan_build(corpus, methods, gold, settings)
+
+    def estimate_build(
+        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+    ) -> Estimate:
+        """Say roughly how long a build would take on 2 cores, without starting it.
+
+        Args:
+            corpus, methods, gold, settings: As for `build`.
+
+        Returns:
+            The seconds for each piece of work that is still to do, and the titles of the methods that need none.
+        """
+        corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
+        return estimates.estimate(self.library, corpus_id, as_list(methods), gold_id, settings or {})
+
+    def start_demo(self) -> list[str]:
+        """Queue what is missing of the demo: its corpus, its gold set and its runs.
+
+        Returns:
+            The jobs' ids. There are none if the demo is complete.
+        """
+        return self.start(builds.build_demo(self.library))
+
+    def start_repair(self, run_id: str) -> list[str]:
+        """Queue a damaged run to be built again, with its own settings.
+
+        Args:
+            run_id: The run's id.
+
+        Returns:
+            The jobs' ids. There are none if the run and its evaluation are sound.
+        """
+        for run in self.library.runs():
+            if run.id == run_id:
+                return self.start(builds.repair(self.library, run).jobs)
+        raise KindofError(f"There is no run {run_id}. `kindof runs` lists them.")
+
+    def default_methods(self, corpus: str, gold: str | None = None) -> list[str]:
+        """List what a build trains if it names no method.
+
+        Args:
+            corpus: The corpus's name.
+            gold: A gold set's name. Without one, methods that learn from WordNet need an English corpus.
+
+        Returns:
+            The methods' names.
+        """
+        corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
+        return builds.default_methods(self.library, corpus_id, gold_id)
+
+    def current_gold(self, corpus: str) -> str | None:
+        """Find the gold set that a corpus was last built with, or else first evaluated on.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            The gold set's name, or None.
+        """
+        gold_id = self.library.current_gold(self.id_of("corpora", corpus))
+        return self.library.name_of("golds", gold_id) if gold_id else None
+
+    def has_runs(self, corpus: str) -> bool:
+        """Say whether anything is built on a corpus.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            True if it has at least one run.
+        """
+        return bool(self.library.runs(self.id_of("corpora", corpus)))
 
     def runs(self) -> pd.DataFrame:
+        """List what has been built.
+
+        Returns:
+            One row a run, oldest first: `run` (its id), `method`, `corpus`, `gold`, `learnt_from`, `settings` (those
+            that differ from the defaults) and `built`.
+        """
         return frames.runs(self.library, self.library.runs())
+
+    def unusable_run_notices(self) -> list[str]:
+        """Explain the runs that `runs` lists but that cannot be used.
+
+        Returns:
+            Each distinct reason, with its remedy.
+        """
+        reasons = [self.library.why_unusable(run.id) for run in self.library.runs()]
+        return list(dict.fromkeys(reason for reason in reasons if reason))
+
+    def unlisted_run_notices(self) -> list[str]:
+        """Explain the runs that `runs` leaves out because their records cannot be read.
+
+        Returns:
+            A notice for each, with its remedy.
+        """
+        return list(self.library.unlisted_runs().values())
+
+    def _corpus_and_gold_ids(self, corpus: str, gold: str | None) -> tuple[str, str | None]:
+        gold_id = self.id_of("golds", gold) if gold else None
+        return self.id_of("corpora", corpus), gold_id
+
+    def _plan_build(self, corpus: str, methods: Names, gold: str | None, settings: Settings | None) -> Plan:
+        """Planning also records the runs and the gold set as the corpus's current ones."""
+        corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
+        return builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {})
+
+    def _built_runs(self, corpus_id: str, run_ids: Sequence[str]) -> pd.DataFrame:
+        runs = [self.library.store.get("runs", run_id) for run_id in run_ids]
+        frame = frames.runs(self.library, runs)
+        if frame["method"].is_unique:  # only a search makes several runs of one method
+            return frame
+
+        gold_id = self.library.current_gold(corpus_id)
+        if not gold_id:
+            return frame
+        trials = searches.trials(self.library, run_ids, gold_id)
+        map_by_run = {trial.run_id: trial.validation_map for trial in trials}
+        return frame.assign(validation_MAP=frame["run"].map(map_by_run))

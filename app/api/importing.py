@@ -1,28 +1,34 @@
 """`Workspace`'s calls that bring files in."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kindof.app.api import terminal
-from kindof.engine.corpus.importing import import_corpus
+from kindof.app.api.base import File, Names, WorkspaceBase, as_list
 from kindof.engine.datasets.gold import Split, import_gold, split_by_seed
 from kindof.engine.datasets.gold_files import Entry, read_split
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.models.vectors.vector_files import import_vectors
 from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.workspace.predictions import import_predictions
-from kindof.jobs.plans import actions
+from kindof.jobs.plans import actions, imports
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    pass
-
-from kindof.app.api.base import File, Names, WorkspaceBase, as_list
+    from kindof.app.api.uploads import Uploads
 
 
 class Importing(WorkspaceBase):
+    @cached_property
+    def uploads(self) -> "Uploads":
+        """Files that arrive from a browser: keeping them, previewing them and importing them in the background."""
+        from kindof.app.api.uploads import Uploads
+
+        return Uploads(self)
+
     def add_corpus(
         self,
         name: str,
@@ -35,22 +41,50 @@ class Importing(WorkspaceBase):
         keep_repeats: bool = False,
         tokenised: bool = False,
     ) -> Facts:
-        """Import files or folders. Returns the corpus's sizes."""
-        options = ReadOptions(encoding, sheet, tuple(as_list(columns)), id_column, keep_repeats, tokenised)
+        """Import text as a corpus.
+
+        Args:
+            name: What to call it.
+            *paths: Text files, tables or archives, or folders of them.
+            subject: What the text is about, such as "medicine".
+            encoding: The encoding of files that have no byte order mark.
+            sheet: Which sheet of a workbook to read.
+            columns: The columns of a table that hold the text. By default they are detected.
+            id_column: The column that names a row, shown beside each sentence that is quoted as evidence.
+            keep_repeats: Count a repeated line each time, instead of once.
+            tokenised: Spaces alone part the tokens, and each line is a sentence.
+
+        Returns:
+            The corpus's sizes, among them `words`, `sentences` and `repeats` (the lines left out).
+        """
+        options = ReadOptions(
+            encoding=encoding,
+            sheet=sheet,
+            columns=tuple(as_list(columns)),
+            id_column=id_column,
+            keep_repeats=keep_repeats,
+            tokenised=tokenised,
+        )
         passages = Passages([Path(path) for path in paths], options)
-        with terminal.reporting(name, self._progress) as on_progress:
-            store = self.library.store
-            return self.library.register(
-                "corpora", name, lambda: import_corpus(store, passages, subject, on_progress)
-            ).facts
+        with terminal.reporting(name, self._progress) as report:
+            return imports.register_corpus(self.library, name, passages, subject, report).facts
 
     def sample_corpus(self, corpus: str, fraction: float, seed: int = 0) -> str:
-        """Keep a random share of the sentences as a corpus of its own, and return its name."""
-        corpus_id = self.library.resolve("corpora", corpus)
+        """Keep a random share of a corpus's sentences as a corpus of its own.
+
+        Args:
+            corpus: The corpus's name.
+            fraction: The share to keep, above 0 and at most 1.
+            seed: Decides which sentences are kept.
+
+        Returns:
+            The sample's name, which for a fraction of 1 is the corpus's own.
+        """
+        corpus_id = self.id_of("corpora", corpus)
         if fraction == 1:
             return corpus
-        with terminal.reporting(corpus, self._progress) as show:
-            return actions.make_sample(self.library, corpus_id, fraction, seed, show)
+        with terminal.reporting(corpus, self._progress) as report:
+            return actions.make_sample(self.library, corpus_id, fraction, seed, report)
 
     def add_gold(
         self,
@@ -66,38 +100,75 @@ class Importing(WorkspaceBase):
         candidates: File | None = None,
         from_wordnet: bool = False,
         encoding: str = "utf-8",
-        sheet: str | None = None,
+        sheet: str | Mapping[str, str | None] | None = None,
     ) -> Facts:
-        """Give `validation` and `test`, or one file to `split` by the seed. Returns the gold set's sizes.
+        """Import terms with known hypernyms as a gold set. Give `validation` and `test`, or one file to `split`.
 
-        Each is one table, or SemEval's terms file with its gold file.
+        Args:
+            name: What to call it.
+            validation: The terms to tune on: a table of terms and hypernyms, or SemEval's terms file.
+            test: The terms to judge by, in the same form.
+            validation_gold: SemEval's file of hypernyms for the validation terms.
+            test_gold: SemEval's file of hypernyms for the test terms.
+            split: One file to divide into validation and test, about half each.
+            split_gold: SemEval's file of hypernyms for the terms to divide.
+            seed: Decides how `split` is divided.
+            candidates: A file of the only answers allowed, one a line.
+            from_wordnet: The hypernyms come from WordNet, so runs that look them up there are flagged as circular.
+            encoding: The encoding of files that have no byte order mark.
+            sheet: Which sheet of a workbook to read, or a sheet for each of "validation", "test" and "split".
+
+        Returns:
+            The numbers of `validation` terms, `test` terms and `candidates`, and the terms `in_both_splits`.
         """
 
-        def read(terms: File, gold: File | None) -> list[Entry]:
-            return read_split(Path(terms), Path(gold) if gold else None, encoding, sheet)
+        def read(part: str, terms: File, hypernyms: File | None) -> list[Entry]:
+            part_sheet = sheet.get(part) if isinstance(sheet, Mapping) else sheet
+            return read_split(Path(terms), Path(hypernyms) if hypernyms else None, encoding, part_sheet)
 
         if split and not (validation or test or validation_gold or test_gold):
-            splits = split_by_seed(read(split, split_gold), seed)
+            splits = split_by_seed(read("split", split, split_gold), seed)
         elif validation and test and not (split or split_gold):
-            splits = {"validation": read(validation, validation_gold), "test": read(test, test_gold)}
+            splits = {
+                "validation": read("validation", validation, validation_gold),
+                "test": read("test", test, test_gold),
+            }
         else:
             raise KindofError("Give a validation file and a test file (--validation, --test), or one file to --split.")
         allowed = read_terms(Path(candidates), encoding) if candidates else []
-        return self.library.register(
-            "golds", name, lambda: import_gold(self.library.store, splits, allowed, from_wordnet)
-        ).facts
+
+        store = self.library.store
+        gold = self.library.register("golds", name, lambda: import_gold(store, splits, allowed, from_wordnet))
+        return gold.facts
 
     def add_vectors(self, name: str, file: File, *, encoding: str = "utf-8") -> Facts:
-        """Import word vectors, for builds with the setting `vectors=name`. Returns their number and dimensions."""
-        with terminal.reporting(name, self._progress) as show:
-            store = self.library.store
-            return self.library.register(
-                "vectors", name, lambda: import_vectors(store, Path(file), encoding, show)
-            ).facts
+        """Import pretrained word vectors.
+
+        Args:
+            name: What to call them. A build uses them through the setting `vectors=name`.
+            file: word2vec's text or binary format, a GloVe file or fastText's .vec, plain or compressed.
+            encoding: The encoding of the words.
+
+        Returns:
+            The number of `words`, and their dimensions as `dim`.
+        """
+        with terminal.reporting(name, self._progress) as report:
+            return imports.register_vectors(self.library, name, Path(file), encoding, report).facts
 
     def add_predictions(
         self, name: str, path: File, *, corpus: str, gold: str, split: Split = "test", encoding: str = "utf-8"
     ) -> None:
-        """Import another system's SemEval prediction file, to compare it like any method."""
-        corpus_id, gold_id = self.library.resolve("corpora", corpus), self.library.resolve("golds", gold)
-        import_predictions(self.library, name, Path(path), corpus_id, gold_id, Scope(split).split, encoding)
+        """Import another system's answers as a run, to compare them like any method's.
+
+        Args:
+            name: What to call the system.
+            path: A SemEval prediction file: a line of tab-separated answers for each term of the split.
+            corpus: The name of the corpus whose runs it is compared with.
+            gold: The name of the gold set whose terms it answers.
+            split: Which of the gold set's splits it answers.
+            encoding: The file's encoding, if it has no byte order mark.
+        """
+        corpus_id = self.id_of("corpora", corpus)
+        gold_id = self.id_of("golds", gold)
+        checked_split = Scope(split).split  # Scope refuses an unknown split
+        import_predictions(self.library, name, Path(path), corpus_id, gold_id, checked_split, encoding)

@@ -1,0 +1,214 @@
+"""Files that arrive from a browser, as `workspace.uploads`: keep them, preview them, and import them in a job.
+
+A form previews its files again at every click. An upload never changes under its path, so the readers are cached.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from kindof.app.api.base import WorkspaceBase
+from kindof.engine.datasets.gold import Split, split_by_seed
+from kindof.engine.datasets.gold_files import Entry, read_split
+from kindof.engine.datasets.pair_files import read_labelled_pairs
+from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs, split_pairs_by_seed
+from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
+from kindof.engine.reading.passages import ReadOptions
+from kindof.engine.reading.preview import Preview, preview, table_columns
+from kindof.engine.reading.tables import sheet_names
+from kindof.jobs.plans import imports
+from kindof.jobs.queue import uploads
+
+_sheet_names = lru_cache(64)(sheet_names)
+_table_columns = lru_cache(16)(table_columns)
+_preview = lru_cache(16)(preview)
+_read_split = lru_cache(4)(read_split)
+_read_terms = lru_cache(1)(read_terms)
+_read_labelled_pairs = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
+_read_vectors = lru_cache(4)(read_vectors)
+
+
+class Uploads:
+    def __init__(self, workspace: WorkspaceBase) -> None:
+        self._workspace = workspace
+
+    # Keeping files until they are imported
+
+    def save(self, upload_id: str, name: str, content: bytes) -> Path:
+        """Write an upload where a job can read it. Saving the same upload again writes nothing.
+
+        Args:
+            upload_id: Tells this upload from every other.
+            name: The file's name on the sender's machine.
+            content: The file's bytes.
+
+        Returns:
+            The file's path, which the other calls take.
+        """
+        return uploads.stage(self._workspace.queue, upload_id, name, content)
+
+    def discard(self, paths: Iterable[Path]) -> None:
+        """Delete uploads that are imported or no longer wanted.
+
+        Args:
+            paths: Paths from `save`.
+        """
+        uploads.discard(paths)
+
+    def sweep(self) -> None:
+        """Delete the uploads that are over a day old, unless an active job needs them."""
+        uploads.sweep(self._workspace.queue)
+
+    # Previews: how files would be read, with nothing imported
+
+    def sheet_names(self, paths: Sequence[Path]) -> list[str]:
+        """List the sheets to choose from.
+
+        Args:
+            paths: Paths from `save`. Only workbooks have sheets.
+
+        Returns:
+            Each name once, in the order of the files.
+        """
+        names: list[str] = []
+        for path in paths:
+            names += _sheet_names(path)
+        return list(dict.fromkeys(names))
+
+    def column_names(self, paths: Sequence[Path], encoding: str, sheet: str | None) -> list[str]:
+        """List the columns that a corpus's text could be in.
+
+        Args:
+            paths: Paths from `save`.
+            encoding, sheet: As for `Workspace.add_corpus`.
+
+        Returns:
+            The headings of each table, and of each archive's first table, each once.
+        """
+        return _table_columns(tuple(paths), encoding, sheet)
+
+    def preview_corpus(self, paths: Sequence[Path], options: ReadOptions) -> Preview:
+        """Read files as a corpus, for about a second at most.
+
+        Args:
+            paths: Paths from `save`.
+            options: How to read them.
+
+        Returns:
+            The first passages, and counts of passages, words and repeated lines.
+        """
+        return _preview(tuple(paths), options)
+
+    def preview_gold(self, terms: Path, hypernyms: Path | None, encoding: str, sheet: str | None) -> list[Entry]:
+        """Read one split of a gold set, or the terms to divide into both.
+
+        Args:
+            terms: A table of terms and hypernyms, or SemEval's terms file.
+            hypernyms: SemEval's file of hypernyms, or None for a table.
+            encoding, sheet: As for `Workspace.add_gold`.
+
+        Returns:
+            Each term with its kind and its hypernyms.
+        """
+        return _read_split(terms, hypernyms, encoding, sheet)
+
+    def preview_gold_splits(self, entries: Sequence[Entry], seed: int) -> dict[Split, list[Entry]]:
+        """Divide terms as `Workspace.add_gold` would.
+
+        Args:
+            entries: The result of `preview_gold`.
+            seed: Decides which term goes where.
+
+        Returns:
+            The terms of each split.
+        """
+        return split_by_seed(entries, seed)
+
+    def preview_candidates(self, path: Path, encoding: str) -> list[str]:
+        """Read a gold set's list of allowed answers.
+
+        Args:
+            path: A path from `save`.
+            encoding: As for `Workspace.add_gold`.
+
+        Returns:
+            The candidates.
+        """
+        return _read_terms(path, encoding)
+
+    def preview_pairs(self, path: Path, encoding: str, sheet: str | None) -> LabelledPairs:
+        """Read one split of a pair set, or the pairs to divide into all three.
+
+        Args:
+            path: A path from `save`.
+            encoding, sheet: As for `Workspace.pairs.add`.
+
+        Returns:
+            The pairs with their labels and relations.
+        """
+        return _read_labelled_pairs(path, encoding, sheet)
+
+    def preview_pair_splits(self, pairs: LabelledPairs, seed: int) -> dict[PairSplit, LabelledPairs]:
+        """Divide pairs as `Workspace.pairs.add` would.
+
+        Args:
+            pairs: The result of `preview_pairs`.
+            seed: Decides which pair goes where.
+
+        Returns:
+            The pairs of each split.
+        """
+        return split_pairs_by_seed(pairs, seed)
+
+    def preview_vectors(self, path: Path, encoding: str, words: int) -> WordVectors:
+        """Read the start of a file of word vectors.
+
+        Args:
+            path: A path from `save`.
+            encoding: As for `Workspace.add_vectors`.
+            words: How many words to read.
+
+        Returns:
+            The first words and their vectors.
+        """
+        return _read_vectors(path, encoding, words)
+
+    # Imports
+
+    def start_corpus(self, name: str, paths: Sequence[Path], options: ReadOptions, subject: str) -> str:
+        """Queue the import of a corpus. The job deletes the uploads when it is done.
+
+        Args:
+            name, subject: As for `Workspace.add_corpus`.
+            paths: Paths from `save`.
+            options: How to read them.
+
+        Returns:
+            The job's id.
+        """
+        job = imports.corpus_job(name, paths, options, subject)
+        return self._workspace.start([job])[0]
+
+    def start_vectors(self, name: str, path: Path, encoding: str) -> str:
+        """Queue the import of word vectors. The job deletes the upload when it is done.
+
+        Args:
+            name, encoding: As for `Workspace.add_vectors`.
+            path: A path from `save`.
+
+        Returns:
+            The job's id.
+        """
+        job = imports.vectors_job(name, path, encoding)
+        return self._workspace.start([job])[0]
+
+    def add_previewed_pairs(self, name: str, splits: Mapping[PairSplit, LabelledPairs]) -> None:
+        """Import a pair set whose splits lie on different sheets, which `Workspace.pairs.add` cannot read.
+
+        Args:
+            name: What to call it.
+            splits: The result of `preview_pairs` for each split.
+        """
+        library = self._workspace.library
+        library.register("pairs", name, lambda: import_pairs(library.store, splits))
