@@ -14,13 +14,13 @@ from kindof.engine.datasets.pair_files import read_labelled_pairs
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs, split_pairs_by_seed
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
+from kindof.engine.reading import tables
 from kindof.engine.reading.passages import ReadOptions
 from kindof.engine.reading.preview import Preview, preview, table_columns
-from kindof.engine.reading.tables import sheet_names
 from kindof.jobs.plans import imports
 from kindof.jobs.queue import uploads
 
-_sheet_names = lru_cache(64)(sheet_names)
+_sheet_names = lru_cache(64)(tables.sheet_names)
 _table_columns = lru_cache(16)(table_columns)
 _preview = lru_cache(16)(preview)
 _read_split = lru_cache(4)(read_split)
@@ -48,33 +48,11 @@ class Uploads:
         """
         return uploads.stage(self._workspace.queue, upload_id, name, content)
 
-    def discard(self, paths: Iterable[Path]) -> None:
-        """Delete uploads that are imported or no longer wanted.
-
-        Args:
-            paths: Paths from `save`.
-        """
-        uploads.discard(paths)
-
     def sweep(self) -> None:
         """Delete the uploads that are over a day old, unless an active job needs them."""
         uploads.sweep(self._workspace.queue)
 
     # Previews: how files would be read, with nothing imported
-
-    def sheet_names(self, paths: Sequence[Path]) -> list[str]:
-        """List the sheets to choose from.
-
-        Args:
-            paths: Paths from `save`. Only workbooks have sheets.
-
-        Returns:
-            Each name once, in the order of the files.
-        """
-        names: list[str] = []
-        for path in paths:
-            names += _sheet_names(path)
-        return list(dict.fromkeys(names))
 
     def column_names(self, paths: Sequence[Path], encoding: str, sheet: str | None) -> list[str]:
         """List the columns that a corpus's text could be in.
@@ -212,3 +190,27 @@ class Uploads:
         """
         library = self._workspace.library
         library.register("pairs", name, lambda: import_pairs(library.store, splits))
+
+
+def discard(paths: Iterable[Path]) -> None:
+    """Delete uploads that are imported or no longer wanted.
+
+    Args:
+        paths: Paths from `Uploads.save`.
+    """
+    uploads.discard(paths)
+
+
+def sheet_names(paths: Sequence[Path]) -> list[str]:
+    """List the sheets to choose from.
+
+    Args:
+        paths: Paths from `Uploads.save`. Only workbooks have sheets.
+
+    Returns:
+        Each name once, in the order of the files.
+    """
+    names: list[str] = []
+    for path in paths:
+        names += _sheet_names(path)
+    return list(dict.fromkeys(names))

@@ -28,9 +28,16 @@ def add_corpus(
 ) -> None:
     """Import text under a name."""
     facts = open_workspace(workspace).add_corpus(
-        name, *paths, subject=subject, encoding=encoding, sheet=sheet, columns=column or (), id_column=id_column,
-        keep_repeats=keep_repeats, tokenised=tokenised,
-    )  # fmt: skip
+        name,
+        *paths,
+        subject=subject,
+        encoding=encoding,
+        sheet=sheet,
+        columns=column or (),
+        id_column=id_column,
+        keep_repeats=keep_repeats,
+        tokenised=tokenised,
+    )
     print(f"Added {name}: {facts['words']:,} words in {facts['sentences']:,} sentences.")
     if facts["repeats"]:
         print(f"Repeated lines left out: {facts['repeats']:,}. --keep-repeats counts them.")
@@ -57,13 +64,22 @@ def add_gold(
     from kindof.app.wording import in_both_splits
 
     facts = open_workspace(workspace).add_gold(
-        name, validation=validation, validation_gold=validation_gold, test=test, test_gold=test_gold,
-        split=split, split_gold=split_gold, seed=seed, candidates=candidates, from_wordnet=from_wordnet,
-        encoding=encoding, sheet=sheet,
-    )  # fmt: skip
+        name,
+        validation=validation,
+        validation_gold=validation_gold,
+        test=test,
+        test_gold=test_gold,
+        split=split,
+        split_gold=split_gold,
+        seed=seed,
+        candidates=candidates,
+        from_wordnet=from_wordnet,
+        encoding=encoding,
+        sheet=sheet,
+    )
     say(f"Added {name}: {facts['validation']:,} validation terms, {facts['test']:,} test terms.")
-    if both := facts["in_both_splits"]:
-        say(in_both_splits(both))
+    if facts["in_both_splits"]:
+        say(in_both_splits(facts["in_both_splits"]))
 
 
 @vectors_commands.command("add")

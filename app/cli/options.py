@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""Options that several groups of commands share, and opening the workspace that they name."""
 
 import sys
 from pathlib import Path
@@ -11,20 +11,19 @@ if TYPE_CHECKING:
 
 Folder = Annotated[Path | None, Option("--workspace", help="The workspace's folder. Also: KINDOF_WORKSPACE.")]
 Methods = Annotated[list[str] | None, Option("--method", "-m", help="A method or a run's id; may be repeated.")]
-Alpha = Annotated[float | None, Option(help="In place of the saved, tuned or default α.")]
-Format = Annotated[Literal["table", "csv", "json"], Option("--format")]
-Only = Annotated[Literal["all", "concepts", "entities"], Option(help="Which terms to score.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="See `kindof methods`.")]
+
 Encoding = Annotated[str, Option(help="Of files without a byte order mark, such as windows-1252.")]
 Sheet = Annotated[str | None, Option(help="Which sheet of a workbook.")]
-Port = Annotated[int | None, Option(min=1, max=65535, help="By default the first free one from 8501.")]
-Paper = Annotated[bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
-Settings = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="See `kindof methods`.")]
 Seed = Annotated[int, Option(min=0, help="Decides how --split divides its file.")]
-_given: dict[str, Path | None] = {}
+
+Format = Annotated[Literal["table", "csv", "json"], Option("--format")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace files that exist.")]
+
+_folder_before_command: Path | None = None  # as in `kindof --workspace FOLDER runs`
 
 
-def _tell_version(asked: bool) -> None:
+def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
@@ -34,19 +33,26 @@ def _tell_version(asked: bool) -> None:
 
 def before_any_command(
     workspace: Folder = None,
-    version: Annotated[bool, Option("--version", callback=_tell_version, help="Show the version.")] = False,
+    version: Annotated[bool, Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    _given["workspace"] = workspace
+    global _folder_before_command
+    _folder_before_command = workspace
 
 
-def open_workspace(workspace: Path | None) -> "Workspace":
+def open_workspace(folder: Path | None) -> "Workspace":
+    """Open the folder named after the command, else the one named before it, else the default. Warns of lost runs."""
     from kindof.app.api import Workspace
 
-    opened = Workspace(workspace or _given["workspace"])
-    for notice in opened.library.unlisted_runs().values():
+    workspace = Workspace(folder or _folder_before_command)
+    for notice in workspace.unlisted_run_notices():
         print(notice, file=sys.stderr)
-    return opened
+    return workspace
 
 
-def settings(pairs: list[str] | None) -> dict[str, str]:
-    return {name: value for name, _, value in (pair.partition("=") for pair in pairs or ())}
+def settings(assignments: list[str] | None) -> dict[str, str]:
+    """The values of `--set NAME=VALUE`, by name."""
+    values = {}
+    for assignment in assignments or ():
+        name, _, value = assignment.partition("=")
+        values[name] = value
+    return values

@@ -34,14 +34,19 @@ def matrix(
     workspace: Folder = None,
 ) -> None:
     """Export the LM-Measure matrix of terms by candidates, or a block of it."""
-    shape = open_workspace(workspace).export_matrix(
-        corpus, output, method, terms=term or _span(rows), candidates=candidate or _span(columns), overwrite=overwrite
+    opened = open_workspace(workspace)
+    terms = term or _parse_span(rows)
+    candidates = candidate or _parse_span(columns)
+    term_count, candidate_count = opened.export_matrix(
+        corpus, output, method, terms=terms, candidates=candidates, overwrite=overwrite
     )
-    print(f"Wrote {output}: {shape[0]:,} terms by {shape[1]:,} candidates.")
+    print(f"Wrote {output}: {term_count:,} terms by {candidate_count:,} candidates.")
 
 
-def _span(text: str) -> slice:
+def _parse_span(text: str) -> slice:
+    """FIRST:END, where either may be left out."""
     ends = text.split(":")
     if len(ends) != 2 or not all(end.isdecimal() or not end for end in ends):
         raise BadParameter(f"write a range such as 0:1000, not {text!r}.")
-    return slice(*(int(end) if end else None for end in ends))
+    first, end = ends
+    return slice(int(first) if first else None, int(end) if end else None)

@@ -18,6 +18,8 @@ from kindof.engine.methods import METHODS
 
 Format = Literal["table", "csv", "json"]
 
+_PIPED_WIDTH = 200  # characters; rich would otherwise fold a piped table to 80
+
 
 def plain(text: str) -> Text:
     """Users' text, with no markup and no terminal control codes."""
@@ -33,69 +35,114 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     for heading in headings:
         grid.add_column(plain(heading), overflow="fold")
     for row in rows:
-        grid.add_row(*(plain(_cell(value)) for value in row))
+        cells = [plain(_cell(value)) for value in row]
+        grid.add_row(*cells)
+
     console = Console()
-    (console if console.is_terminal else Console(width=200)).print(grid)
+    if not console.is_terminal:
+        console = Console(width=_PIPED_WIDTH)
+    console.print(grid)
 
 
 def whole_table(frame: pd.DataFrame) -> None:
-    table([name.replace("_", " ") for name in frame.columns], frame.itertuples(index=False))
+    headings = [name.replace("_", " ") for name in frame.columns]
+    table(headings, frame.itertuples(index=False))
 
 
 def result(frame: pd.DataFrame, form: Format, for_people: Callable[[pd.DataFrame], None] = whole_table) -> None:
+    """Print a frame in the format that `--format` names. `for_people` prints the format "table"."""
     if form == "table":
-        return for_people(frame)
-    text = (
-        tables.to_csv(frame) if form == "csv" else frame.to_json(orient="records", force_ascii=False, indent=1) + "\n"
-    )
-    return print(plain(text) if sys.stdout.isatty() else text, end="")
+        for_people(frame)
+        return
+
+    if form == "csv":
+        text = tables.to_csv(frame)
+    else:
+        text = frame.to_json(orient="records", force_ascii=False, indent=1) + "\n"
+    print(plain(text) if sys.stdout.isatty() else text, end="")
 
 
 def settings(settings_type: Any) -> None:
-    rows = [
-        (one.name, "auto" if one.default is None else str(one.default), one.metadata["about"])
-        for one in fields(settings_type)
-    ]
+    """Each field of a settings class, with its default and what it does."""
+    rows = []
+    for field in fields(settings_type):
+        default = "auto" if field.default is None else str(field.default)
+        rows.append((field.name, default, field.metadata["about"]))
     table(["setting", "default", ""], rows)
 
 
 def candidates(frame: pd.DataFrame) -> None:
-    """A table a term, with the methods side by side."""
-    for term, rows in frame.drop_duplicates(["term", "run", "rank"]).groupby("term", sort=False):
-        say(f"{term} ({counted(rows['term_count'].iloc[0], 'time')} in the corpus)")
-        columns, notes = [], []
-        for _, listed in rows.groupby("run", sort=False):
-            first = listed.iloc[0]
-            title = METHODS[first["method"]].title if first["method"] in METHODS else first["method"]
-            if pd.notna(first["unanswered_because"]):
-                notes.append(f"{title}: {first['unanswered_because']}")
-                continue
-            if first["scored_as"] != term.lower():
-                notes.append(f"Scored as “{first['scored_as']}”.")
-            if first["thin_evidence"]:
-                notes.append("Thin evidence: the corpus has few occurrences.")
-            cells = [f"{row.score:6.2f}  {row.candidate}" for row in listed.itertuples()]
-            columns.append(
-                pd.Series(cells, name=title + ("" if pd.isna(first["alpha"]) else f", α {first['alpha']:.3g}"))
-            )
-        for note in dict.fromkeys(notes):
-            say(note)
-        if columns:
-            side_by_side = pd.concat(columns, axis=1)
-            table(["", *side_by_side.columns], ([rank + 1, *cells] for rank, *cells in side_by_side.itertuples()))
+    """The result of `Workspace.query`: a table for each term, with the methods side by side."""
+    distinct = frame.drop_duplicates(["term", "run", "rank"])  # a term may have been asked twice
+    for term, rows in distinct.groupby("term", sort=False):
+        _term_candidates(term, rows)
 
 
 def metrics(frame: pd.DataFrame) -> None:
+    """The result of `Workspace.evaluate`: what was scored, the figures, and why any of them should be doubted."""
     first = frame.iloc[0]
     subset = "terms" if first["only"] == "all" else first["only"]
     say(f"{first['split'].capitalize()} split, {first['terms']:,} {subset}, {first['candidates']} candidates.")
+
     shown = frame[["method", *METRICS, "alpha", "coverage", "learnt_from"]]
-    whole_table(shown.assign(alpha=shown["alpha"].map("{:.3g}".format, na_action="ignore")))
+    alphas = shown["alpha"].map("{:.3g}".format, na_action="ignore")
+    whole_table(shown.assign(alpha=alphas))
+
     for row in frame[frame["terms_with_labels_seen"] > 0].itertuples():
         say(f"{row.method} saw labels for {row.terms_with_labels_seen} of these terms, which flatters its figures.")
     for row in frame[frame["circular"]].itertuples():
         say(f"{row.method}: {CIRCULAR}")
 
 
+def _term_candidates(term: str, rows: pd.DataFrame) -> None:
+    say(f"{term} ({counted(rows['term_count'].iloc[0], 'time')} in the corpus)")
+
+    notes = []
+    columns = []
+    for _, run_rows in rows.groupby("run", sort=False):
+        first = run_rows.iloc[0]
+        notes += _notes(term, first)
+        if pd.isna(first["unanswered_because"]):
+            columns.append(_run_column(run_rows))
+
+    for note in dict.fromkeys(notes):
+        say(note)
+    if columns:
+        side_by_side = pd.concat(columns, axis=1)
+        ranked_rows = [[place + 1, *cells] for place, *cells in side_by_side.itertuples()]
+        table(["", *side_by_side.columns], ranked_rows)
+
+
+def _notes(term: str, row: pd.Series) -> list[str]:
+    """Why a run has no answer for the term, or how its answer should be read. Any of its rows says so."""
+    if pd.notna(row["unanswered_because"]):
+        return [f"{_method_title(row['method'])}: {row['unanswered_because']}"]
+    notes = []
+    if row["scored_as"] != term.lower():
+        notes.append(f"Scored as “{row['scored_as']}”.")
+    if row["thin_evidence"]:
+        notes.append("Thin evidence: the corpus has few occurrences.")
+    return notes
+
+
+def _run_column(rows: pd.DataFrame) -> pd.Series:
+    """One run's scores and candidates, headed by its method and α."""
+    first = rows.iloc[0]
+    heading = _method_title(first["method"])
+    if pd.notna(first["alpha"]):
+        heading += f", α {first['alpha']:.3g}"
+    cells = [f"{row.score:6.2f}  {row.candidate}" for row in rows.itertuples()]
+    return pd.Series(cells, name=heading)
+
+
+def _method_title(name: str) -> str:
+    """Imported predictions go by the name that the user gave them."""
+    return METHODS[name].title if name in METHODS else name
+
+
 def _cell(value: Any) -> str:
-    return "" if pd.isna(value) else f"{value:.2f}" if isinstance(value, float) else str(value)
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    return str(value)

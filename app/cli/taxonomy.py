@@ -36,12 +36,18 @@ def taxonomy(
     from kindof.app.cli import printing
 
     opened = open_workspace(workspace)
-    opened.library.resolve("corpora", corpus)  # before the list is kept
-    named = not terms.is_file() and str(terms) in opened.library.names("lists")
-    name = str(terms) if named else opened.taxonomies.name_for(terms, encoding=encoding, sheet=sheet)
+    opened.id_of("corpora", corpus)  # an unknown corpus is refused before the list is kept
+    if not terms.is_file() and str(terms) in opened.names("lists"):
+        name = str(terms)
+    else:
+        name = opened.taxonomies.name_for(terms, encoding=encoding, sheet=sheet)
+
     if output:
         opened.taxonomies.export(name, corpus, output, anywhere=anywhere, overwrite=overwrite)
         printing.say(f"Wrote {output}.")
-    else:
-        frame = opened.taxonomies.proposals(name, corpus, anywhere=anywhere)
-        printing.result(frame.drop(columns="path") if form == "table" else frame, form)
+        return
+
+    proposals = opened.taxonomies.proposals(name, corpus, anywhere=anywhere)
+    if form == "table":
+        proposals = proposals.drop(columns="path")  # too wide for a terminal
+    printing.result(proposals, form)

@@ -1,6 +1,7 @@
 import csv
 import re
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -67,8 +68,10 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_dat
     press(page, "Start building")
     expect(job(page, "ClogP on tickets")).to_contain_text("Done")
     workspace = Workspace(tmp_path / "empty")
-    corpus = workspace.library.corpus(workspace.library.resolve("corpora", "tickets"))
-    assert (corpus.subject, corpus.artifact.facts["repeats"], "café" in corpus.ids) == ("farming", 300, True)
+    corpus = workspace.library.corpus(workspace.id_of("corpora", "tickets"))
+    assert corpus.subject == "farming"
+    assert corpus.artifact.facts["repeats"] == 300
+    assert "café" in corpus.ids
     assert list(workspace.queue.state.uploads.iterdir()) == []
     press(page, "Explore them")
     expect(page.get_by_text("ClogP", exact=True).first).to_be_visible()
@@ -92,7 +95,7 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, op
     expect(page.get_by_text("3 candidates")).to_be_visible()
     press(page, "Add this gold set")
     expect(page.get_by_text("gold is added")).to_be_visible()
-    gold = workspace.library.gold(workspace.library.resolve("golds", "gold"))
+    gold = workspace.library.gold(workspace.id_of("golds", "gold"))
     assert [(entry.term, entry.kind) for entry in gold.splits["test"]] == [("cat", "concept"), ("paris", "entity")]
 
     page.get_by_text("One table to split").click()
@@ -113,6 +116,44 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, op
     turn_to(page, "Build")
     choose(page, "Word vectors", "glove")
     expect(page.get_by_text("looking up vectors")).to_be_visible()
+
+
+def test_one_workbook_gives_each_split_from_a_sheet_of_its_own(page, upload, open_data, tmp_path):
+    sheets = {
+        "tune": {"term": ["dog"], "hypernym": ["animal"]},
+        "judge": {"term": ["saw"], "hypernym": ["tool"]},
+        "pets": {"term": ["cat", "cow"], "candidate": ["pet", "pet"], "label": [9, 2]},
+        "trees": {"term": ["oak", "ivy"], "candidate": ["tree", "tree"], "label": [10, 1]},
+        "fish": {"term": ["cod", "seal"], "candidate": ["fish", "fish"], "label": [10, 0]},
+    }
+    workbook = tmp_path / "labels.xlsx"
+    with pd.ExcelWriter(workbook) as writer:
+        for name, columns in sheets.items():
+            pd.DataFrame(columns).to_excel(writer, sheet_name=name, index=False)
+    workspace = Workspace(tmp_path / "empty")
+    open_data(workspace.path)
+
+    turn_to(page, "Add a gold set")
+    upload("Validation table", workbook)
+    upload("Test table", workbook)
+    choose(page, "Test sheet", "judge")
+    expect(page.get_by_role("row").filter(has_text="saw")).to_be_visible()
+    press(page, "Add this gold set")
+    expect(page.get_by_text("gold is added")).to_be_visible()
+    gold = workspace.library.gold(workspace.id_of("golds", "gold"))
+    assert [entry.term for entry in gold.splits["validation"]] == ["dog"]
+    assert [entry.term for entry in gold.splits["test"]] == ["saw"]
+
+    turn_to(page, "Add a pair set")
+    for split, sheet in {"Train": "pets", "Validation": "trees", "Test": "fish"}.items():
+        upload(f"{split} pairs", workbook)
+        choose(page, f"{split} sheet", sheet)
+        expect(page.get_by_role("heading", name=f"{split}: 2 graded pairs")).to_be_visible()
+    press(page, "Add this pair set")
+    expect(page.get_by_text("Nothing is evaluated on this pair set yet.")).to_be_visible()
+    pair_set = workspace.library.pair_set(workspace.id_of("pairs", "pairs"))
+    assert pair_set.splits["train"].pairs == [("cat", "pet"), ("cow", "pet")]
+    assert pair_set.splits["test"].pairs == [("cod", "fish"), ("seal", "fish")]
 
 
 def test_a_job_is_cancelled_and_resumed_and_protects_its_corpus(page, open_data, workspace):
@@ -141,7 +182,8 @@ def test_deleting_names_what_depends_on_it_and_waits_for_a_yes(page, open_data, 
     library.catalog.put("comparisons", "For *Monday*", saved)
     open_data(workspace.path)
     turn_to(page, "Disk")
-    row, dialog = page.locator(f".st-key-stored-{library.resolve('golds', 'kinds')}"), page.get_by_role("dialog")
+    row = page.locator(f".st-key-stored-{workspace.id_of('golds', 'kinds')}")
+    dialog = page.get_by_role("dialog")
     press(row, "Delete")
     expect(dialog.get_by_role("listitem")).to_have_text(["SDSN on farm", "For *Monday*"])
     press(dialog, "Keep")

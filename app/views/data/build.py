@@ -6,131 +6,168 @@ from typing import Any
 
 import streamlit as st
 
+from kindof.app.api.building import Estimate
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.data import steps as data_steps
+from kindof.app.views.data import forms, steps
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import download_notice, duration
-from kindof.engine import settings
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Method
-from kindof.jobs.plans import builds
-from kindof.jobs.plans.estimates import Estimate, estimate
 
 _SETTINGS_A_ROW = 4
+_VECTORS = "vectors"  # the setting that names a vector file; it has a menu of its own
 
 
 def section(session: Session) -> None:
-    library = session.library
-    corpora, golds = library.names("corpora"), library.names("golds")
-    if not corpora:
+    if not session.workspace.names("corpora"):
         st.caption("Methods can be built as soon as there is a corpus.")
         return
-    inputs, offered, summary = st.columns([3, 5, 4], gap="large")
-    with inputs:
-        corpus = st.selectbox("Corpus", corpora, _place(list(corpora), data_steps.corpus_in_hand(session)) or 0)
-        usual = st.session_state.get("data gold") or library.name_of(
-            "golds", library.current_gold(corpora[corpus]) or ""
-        )
-        about = "Methods are tuned on its validation terms, and scored on its test terms."
-        gold = st.selectbox("Gold set", golds, _place(list(golds), usual), placeholder="None", help=about)
-        with offered:
-            methods = _methods(builds.default_methods(library, corpora[corpus], golds.get(gold or "")))
-        values = _vectors(session, methods)
-    values |= _settings(methods)
-    box = summary.container(border=True)
-    with box, data_forms.problems(box):
-        if not methods:
+
+    inputs_column, methods_column, summary_column = st.columns([3, 5, 4], gap="large")
+    with inputs_column:
+        corpus = _ask_corpus(session)
+        gold = _ask_gold(session, corpus)
+    with methods_column:
+        methods = _ask_methods(session.workspace.default_methods(corpus, gold))
+    with inputs_column:
+        settings = _ask_vectors(session, methods)
+    settings.update(_ask_settings(methods))
+
+    summary = summary_column.container(border=True)
+    with summary, forms.problems(summary):
+        if methods:
+            _offer_build(session, corpus, [method.name for method in methods], gold, settings)
+        else:
             st.markdown("Choose at least one method.")
-            return
-        request = (library, corpora[corpus], [method.name for method in methods], golds.get(gold or ""), values)
-        work = estimate(*request)
-        _show(work)
-        if work.pieces:
-            if st.button("Start building", type="primary"):
-                data_steps.start(session, builds.build(*request).jobs, corpus)
-        elif st.button("Explore these runs", type="primary"):
-            builds.build(*request)  # queues nothing, but makes them the current ones
-            data_steps.explore(session, corpora[corpus])
 
 
-def _place(names: list[str], name: str) -> int | None:
-    return names.index(name) if name in names else None
-
-
-def _methods(defaults: list[str]) -> list[Method]:
-    def ticked(method: Method) -> bool:
-        with st.container(gap=None):
-            wanted = st.checkbox(f"**{method.title}**", method.name in defaults)
-            st.caption(method.explanation + download_notice(method))
-        return wanted
-
-    def offer(tier: str) -> list[Method]:
-        return [method for method in METHODS.values() if method.tier == tier and ticked(method)]
-
-    st.markdown(":small[Methods]")
-    chosen = offer("main")
-    if any(method.tier == "baseline" for method in METHODS.values()):
-        with st.expander("Baselines and variants"):
-            chosen += offer("baseline")
-    return chosen
-
-
-def _vectors(session: Session, methods: Sequence[Method]) -> dict[str, Any]:
-    takers = [method.title for method in methods if "vectors" in settings.names(method.settings)]
-    if not takers or not (names := session.library.names("vectors")):
-        return {}
-    about = f"For {' and '.join(takers)}. Words that the file lacks are neither offered nor answered."
-    chosen = st.selectbox("Word vectors", names, None, placeholder="Train on the corpus", help=about)
-    return {"vectors": chosen} if chosen else {}
-
-
-def _settings(methods: Sequence[Method]) -> dict[str, Any]:
-    """A field that methods inherit from one class is asked for once, so that they go on sharing their model."""
-    groups: dict[tuple[str, ...], list[Field[Any]]] = {}
-    for field in dict.fromkeys(field for method in methods for field in fields(method.settings)):
-        if field.name != "vectors":
-            owners = tuple(method.name for method in methods if field in fields(method.settings))
-            groups.setdefault(owners, []).append(field)
-    values: dict[str, Any] = {}
-    if groups:
-        titles = [" and ".join(METHODS[name].title for name in owners) for owners in groups]
-        tabs = st.expander("Settings (optional)").tabs(titles)
-        for tab, (owners, group) in zip(tabs, groups.items(), strict=True):
-            with tab:
-                chosen = setting_grid(group, owners[0])
-            values |= {f"{owner}.{name}": value for owner in owners for name, value in chosen.items()}
-    return values
-
-
-def setting_grid(group: Sequence[Field[Any]], owner: str) -> dict[str, Any]:
+def setting_grid(settings: Sequence[Field[Any]], owner: str) -> dict[str, Any]:
+    """A control for each setting, in rows. Returns the values by name. `owner` keeps two grids' controls apart."""
     values = {}
-    for place, field in enumerate(group):
+    for place, field in enumerate(settings):
         if place % _SETTINGS_A_ROW == 0:
             row = st.columns(_SETTINGS_A_ROW)
         with row[place % _SETTINGS_A_ROW].container(gap="xxsmall"):
-            values[field.name] = _setting(field, f"setting {owner} {field.name}")
+            values[field.name] = _ask_setting(field, f"setting {owner} {field.name}")
     return values
 
 
-def _setting(field: Field[Any], key: str) -> Any:
-    label, choices = escaped(field.name), field.metadata["choices"]
+def _ask_corpus(session: Session) -> str:
+    corpora = list(session.workspace.names("corpora"))
+    latest = steps.latest_corpus(session)
+    return st.selectbox("Corpus", corpora, corpora.index(latest) if latest in corpora else 0)
+
+
+def _ask_gold(session: Session, corpus: str) -> str | None:
+    golds = list(session.workspace.names("golds"))
+    suggested = st.session_state.get(steps.ADDED_GOLD) or session.workspace.current_gold(corpus)
+    index = golds.index(suggested) if suggested in golds else None
+    about = "Methods are tuned on its validation terms, and scored on its test terms."
+    return st.selectbox("Gold set", golds, index, placeholder="None", help=about)
+
+
+def _ask_methods(defaults: Sequence[str]) -> list[Method]:
+    main_methods = [method for method in METHODS.values() if method.tier == "main"]
+    baselines = [method for method in METHODS.values() if method.tier == "baseline"]
+
+    st.markdown(":small[Methods]")
+    chosen = _tick_methods(main_methods, defaults)
+    if baselines:
+        with st.expander("Baselines and variants"):
+            chosen += _tick_methods(baselines, defaults)
+    return chosen
+
+
+def _tick_methods(methods: Sequence[Method], defaults: Sequence[str]) -> list[Method]:
+    """A checkbox for each method. Returns those that are ticked."""
+    ticked = []
+    for method in methods:
+        with st.container(gap=None):
+            if st.checkbox(f"**{method.title}**", method.name in defaults):
+                ticked.append(method)
+            st.caption(method.explanation + download_notice(method))
+    return ticked
+
+
+def _ask_vectors(session: Session, methods: Sequence[Method]) -> dict[str, Any]:
+    """The setting for pretrained vectors, if there are any and a chosen method can use them."""
+    titles = [method.title for method in methods if any(field.name == _VECTORS for field in fields(method.settings))]
+    vector_files = list(session.workspace.names("vectors"))
+    if not titles or not vector_files:
+        return {}
+    about = f"For {' and '.join(titles)}. Words that the file lacks are neither offered nor answered."
+    chosen = st.selectbox("Word vectors", vector_files, None, placeholder="Train on the corpus", help=about)
+    return {_VECTORS: chosen} if chosen else {}
+
+
+def _ask_settings(methods: Sequence[Method]) -> dict[str, Any]:
+    """A tab for each group of settings. Returns the values under "method.setting"."""
+    groups = _group_settings(methods)
+    if not groups:
+        return {}
+    titles = [" and ".join(METHODS[name].title for name in owners) for owners in groups]
+    tabs = st.expander("Settings (optional)").tabs(titles)
+
+    values = {}
+    for tab, (owners, settings) in zip(tabs, groups.items(), strict=True):
+        with tab:
+            chosen = setting_grid(settings, owners[0])
+        for owner in owners:
+            values.update({f"{owner}.{name}": value for name, value in chosen.items()})
+    return values
+
+
+def _group_settings(methods: Sequence[Method]) -> dict[tuple[str, ...], list[Field[Any]]]:
+    """The settings, by the names of the methods that have them.
+
+    A field that methods inherit from one class is asked for once, so that they go on sharing their model.
+    """
+    owners_by_field: dict[Field[Any], list[str]] = {}
+    for method in methods:
+        for field in fields(method.settings):
+            if field.name != _VECTORS:
+                owners_by_field.setdefault(field, []).append(method.name)
+
+    groups: dict[tuple[str, ...], list[Field[Any]]] = {}
+    for field, owners in owners_by_field.items():
+        groups.setdefault(tuple(owners), []).append(field)
+    return groups
+
+
+def _ask_setting(field: Field[Any], key: str) -> Any:
+    label = escaped(field.name)
+    choices = field.metadata["choices"]
     value: Any
     if field.metadata["kind"] is bool:
         value = st.checkbox(label, bool(field.default), key=key)
     elif choices:
         value = st.selectbox(label, choices, choices.index(field.default), key=key)
     else:
-        default = "automatic" if field.default is None else str(field.default)
-        value = st.text_input(label, placeholder=default, key=key).strip() or field.default
+        placeholder = "automatic" if field.default is None else str(field.default)
+        typed = st.text_input(label, placeholder=placeholder, key=key).strip()
+        value = typed or field.default
     st.caption(escaped(field.metadata["about"]))
     return value
 
 
-def _show(work: Estimate) -> None:
-    if work.pieces:
-        st.markdown(f"#### Roughly {duration(work.seconds)}", anchors=False)
-        st.markdown("\n".join(f"- {escaped(name)}: {duration(seconds)}" for name, seconds in work.pieces.items()))
+def _offer_build(session: Session, corpus: str, methods: list[str], gold: str | None, settings: dict[str, Any]) -> None:
+    workspace = session.workspace
+    estimate = workspace.estimate_build(corpus, methods, gold=gold, settings=settings)
+    _show_estimate(estimate)
+
+    if estimate.pieces:
+        if st.button("Start building", type="primary"):
+            workspace.start_build(corpus, methods, gold=gold, settings=settings)
+            steps.show_started_jobs(session, corpus)
+    elif st.button("Explore these runs", type="primary"):
+        workspace.make_current(corpus, methods, gold=gold, settings=settings)
+        steps.explore(session, workspace.id_of("corpora", corpus))
+
+
+def _show_estimate(estimate: Estimate) -> None:
+    if estimate.pieces:
+        st.markdown(f"#### Roughly {duration(estimate.seconds)}", anchors=False)
+        st.markdown("\n".join(f"- {escaped(name)}: {duration(seconds)}" for name, seconds in estimate.pieces.items()))
         st.caption("A rough estimate for 2 processor cores. You can close this page while it builds.")
-    if work.built:
-        st.markdown(f"Already built with these settings: {', '.join(work.built)}.")
+    if estimate.built:
+        st.markdown(f"Already built with these settings: {', '.join(estimate.built)}.")

@@ -1,55 +1,55 @@
-"""What the forms that take files share."""
+"""The controls that every form that takes files shares, on the Data page and elsewhere."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from kindof.app.api import uploads
+from kindof.app.api.base import MAX_NAME_LENGTH, Named
 from kindof.app.state.session import Session
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.errors import KindofError
-from kindof.engine.reading.tables import sheet_names
-from kindof.engine.workspace.library import MAX_NAME_LENGTH, Named
-from kindof.jobs.queue import uploads
 
-T = TypeVar("T")
 _ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "macintosh", "windows-1250", "windows-1251", "shift_jis", "gb18030")
-# The readers' messages name options of the command line. These are the same controls here.
-_CONTROLS = {
+# The readers' messages name options of the command line. These are the labels of the same controls here.
+_LABEL_BY_OPTION = {
     "--encoding": "Encoding",
     "--sheet": "Sheet",
     "--column": "Text columns",
     "--id-column": "Id column",
     "--validation-gold, --test-gold or --split-gold": "SemEval’s two files",
 }
-_sheet_names = lru_cache(64)(sheet_names)  # an upload never changes under its path
+# A count in the session's state. It is part of each upload box's key, since only a new key empties a box.
+_FORMS_SENT = "data forms sent"
 
 
 def columns() -> Sequence[DeltaGenerator]:
-    """For the controls and the preview."""
+    """A column for the controls, and a wider one for the preview."""
     return st.columns([2, 3], gap="large")
 
 
 def upload(session: Session, label: str, *, several: bool = False, about: str | None = None) -> list[Path]:
-    """The chosen files, on disk. One that is taken out of the box is deleted."""
-    key = f"upload {label} {st.session_state.get('data forms sent', 0)}"
+    """An upload box. Returns its files, on disk. A file that is taken out of the box is deleted."""
+    key = f"upload {label} {st.session_state.get(_FORMS_SENT, 0)}"
     chosen = st.file_uploader(label, accept_multiple_files=several, help=about, key=key)
-    files = chosen if isinstance(chosen, list) else [chosen] if chosen else []
-    paths = [uploads.stage(session.queue, file.file_id, file.name, file.getvalue()) for file in files]
-    uploads.discard(set(st.session_state.get(f"{key} staged", ())) - set(paths))
+    if not isinstance(chosen, list):
+        chosen = [chosen] if chosen else []
+    paths = [session.workspace.uploads.save(file.file_id, file.name, file.getvalue()) for file in chosen]
+
+    earlier_paths = st.session_state.get(f"{key} staged", ())
+    uploads.discard(set(earlier_paths) - set(paths))
     st.session_state[f"{key} staged"] = paths
     return paths
 
 
 def hand_over(imported: Iterable[Path] = ()) -> None:
-    """Empties the form. Files that are not `imported` yet now belong to their job."""
+    """Empty the form's upload boxes, and delete the `imported` files. Its other files now belong to their job."""
     uploads.discard(imported)
-    st.session_state["data forms sent"] = st.session_state.get("data forms sent", 0) + 1
+    st.session_state[_FORMS_SENT] = st.session_state.get(_FORMS_SENT, 0) + 1
 
 
 def encoding() -> str:
@@ -58,13 +58,9 @@ def encoding() -> str:
 
 
 def sheet(paths: Sequence[Path], label: str = "Sheet") -> str | None:
-    names = list(dict.fromkeys(name for path in paths for name in _sheet_names(path)))
+    """A menu of the files' sheets. None, with no menu, unless there are several."""
+    names = uploads.sheet_names(paths)
     return st.selectbox(label, names) if len(names) > 1 else None
-
-
-def read_each(files: Mapping[str, list[Path]], read: Callable[[list[Path], str | None], T]) -> dict[str, T]:
-    """The parts that are uploaded, each from a sheet of its own, so that one workbook can serve for all."""
-    return {part: read(paths, sheet(paths, f"{part.capitalize()} sheet")) for part, paths in files.items() if paths}
 
 
 def seed() -> int:
@@ -72,18 +68,22 @@ def seed() -> int:
 
 
 def name(session: Session, kind: Named, file_name: str) -> str:
-    """Empty, with the reason shown, unless it is free."""
+    """A box for the name of what is imported. Returns "", and shows why, if the name is missing or taken."""
     suggestion = file_name.partition(".")[0][:MAX_NAME_LENGTH]
-    typed = " ".join(st.text_input("Name", suggestion, max_chars=MAX_NAME_LENGTH).split())
-    if typed and typed not in session.library.names(kind):
-        return typed
-    st.caption(f":red[{'That name is taken. Choose another.' if typed else 'Type a name.'}]")
-    return ""
+    typed = st.text_input("Name", suggestion, max_chars=MAX_NAME_LENGTH)
+    tidied = " ".join(typed.split())
+    if not tidied:
+        st.caption(":red[Type a name.]")
+        return ""
+    if tidied in session.workspace.names(kind):
+        st.caption(":red[That name is taken. Choose another.]")
+        return ""
+    return tidied
 
 
 @contextmanager
 def problems(place: DeltaGenerator) -> Iterator[None]:
-    """Ends the block at a file that cannot be read, and says why."""
+    """End the block at a file that cannot be read, and say why in `place`."""
     try:
         yield
     except (KindofError, OSError) as error:
@@ -91,4 +91,7 @@ def problems(place: DeltaGenerator) -> Iterator[None]:
 
 
 def message(text: str) -> str:
-    return escaped(re.sub("|".join(_CONTROLS), lambda option: f"“{_CONTROLS[option[0]]}”", text))
+    """An error's text as Markdown, naming the form's controls in place of the command line's options."""
+    any_option = "|".join(_LABEL_BY_OPTION)
+    reworded = re.sub(any_option, lambda match: f"“{_LABEL_BY_OPTION[match[0]]}”", text)
+    return escaped(reworded)

@@ -1,88 +1,151 @@
 """Upload terms with known hypernyms, see how they were read, and add them as a gold set."""
 
-from functools import lru_cache
-from itertools import chain
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.data import steps as data_steps
+from kindof.app.views.data import forms, steps
 from kindof.app.views.widgets.components import draw_table, escaped
 from kindof.app.wording import counted, in_both_splits
-from kindof.engine.datasets.gold import SPLITS, Split, import_gold, split_by_seed
-from kindof.engine.datasets.gold_files import Entry, read_split
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.gold import SPLITS, Split
+from kindof.engine.datasets.gold_files import Entry
 
-_FORMS = ("A table for each split", "SemEval’s two files", "One table to split")
-_SHOWN = 3  # terms of each split
-_read_split = lru_cache(4)(read_split)
-_read_terms = lru_cache(1)(read_terms)
+_INTRODUCTION = (
+    "##### A gold set scores the methods\n"
+    "It is optional, and lists terms with their known hypernyms in two splits: "
+    "**validation** terms to tune on, and **test** terms to judge by.\n\n"
+    "A table (CSV, Excel or tab-separated text) needs the columns `term` and `hypernym`, with one pair on "
+    "each row, or several hypernyms parted by semicolons."
+)
+_TABLE_A_SPLIT = "A table for each split"
+_SEMEVAL = "SemEval’s two files"
+_ONE_TABLE = "One table to split"
+# The parts that can be uploaded, by their names as parameters of `Workspace.add_gold`.
+_LABELS = {"validation": "Validation", "test": "Test", "split": "Whole"}
+_TERMS_SHOWN = 3  # of each split
+_CANDIDATES_SHOWN = 5
+
+
+class _Files(NamedTuple):
+    """The upload of one part."""
+
+    terms: Path  # a table, or SemEval's terms file
+    hypernyms: Path | None  # SemEval's file of hypernyms
+
+
+class _Reading(NamedTuple):
+    """How the user chose to read the parts, and what that gives."""
+
+    encoding: str
+    sheets: dict[str, str | None]  # by part
+    seed: int
+    splits: dict[Split, list[Entry]]  # those that are uploaded so far
 
 
 def section(session: Session) -> None:
-    if (added := st.session_state.get("data gold")) in session.library.names("golds"):
-        data_steps.offer_build(f"**{escaped(added)}** is added. Build with it to tune and score the methods.")
-    controls, shown = st.columns(2, gap="large")
-    with controls, data_forms.problems(shown):
-        form = st.radio("Form", _FORMS, horizontal=True, label_visibility="collapsed")
-        paired, whole = form == _FORMS[1], form == _FORMS[2]
-        files = {part: _uploads(session, part, paired) for part in (["whole"] if whole else SPLITS)}
-        listed = data_forms.upload(
-            session, "Candidates (optional)", about="The only answers allowed, one on each line."
-        )
-        if not any(files.values()):
-            shown.markdown(
-                "##### A gold set scores the methods\n"
-                "It is optional, and lists terms with their known hypernyms in two splits: "
-                "**validation** terms to tune on, and **test** terms to judge by.\n\n"
-                "A table (CSV, Excel or tab-separated text) needs the columns `term` and `hypernym`, with one pair on "
-                "each row, or several hypernyms parted by semicolons."
-            )
+    added = st.session_state.get(steps.ADDED_GOLD, "")
+    if added in session.workspace.names("golds"):
+        steps.offer_build(f"**{escaped(added)}** is added. Build with it to tune and score the methods.")
+
+    controls, preview_area = st.columns(2, gap="large")
+    with controls, forms.problems(preview_area):
+        files = _ask_files(session)
+        listed = forms.upload(session, "Candidates (optional)", about="The only answers allowed, one on each line.")
+        candidates = listed[0] if listed else None
+        if not files:
+            preview_area.markdown(_INTRODUCTION)
             return
-        if any(".gold." in paths[0].name for paths in files.values() if paths):
-            shown.warning(
-                f"By its name this is SemEval’s file of hypernyms. Choose “{_FORMS[1]}”, and give it as such."
+        if any(".gold." in part.terms.name for part in files.values()):
+            preview_area.warning(
+                f"By its name this is SemEval’s file of hypernyms. Choose “{_SEMEVAL}”, and give it as such."
             )
-        with (settings := st.container(horizontal=True)):
-            encoding = data_forms.encoding()
-            read = data_forms.read_each(
-                files, lambda paths, sheet: _read_split(paths[0], paths[1] if paired else None, encoding, sheet)
-            )
-            found = {split: read[split] for split in SPLITS if split in read}
-            splits = split_by_seed(read["whole"], data_forms.seed()) if whole else found
-        with shown:
-            for split, entries in splits.items():
-                _show(split, entries)
-        candidates = _read_terms(listed[0], encoding) if listed else []
-        if candidates:
-            shown.markdown(f"**{counted(len(candidates), 'candidate')}**, such as {escaped(', '.join(candidates[:5]))}")
-        if len(splits) < len(SPLITS):
+
+        options_row = st.container(horizontal=True)
+        with options_row:
+            reading = _read(session, files)
+        with preview_area:
+            _show_splits(reading.splits)
+            if candidates:
+                _show_candidates(session.workspace.uploads.preview_candidates(candidates, reading.encoding))
+        if len(reading.splits) < len(SPLITS):
             st.caption("Upload the other split too.")
             return
-        if both := set.intersection(*({entry.term for entry in entries} for entries in splits.values())):
-            shown.warning(escaped(in_both_splits(sorted(both))))
-        with settings:
-            name = data_forms.name(session, "golds", "gold")
+        with preview_area:
+            _warn_of_shared_terms(reading.splits)
+
+        with options_row:
+            name = forms.name(session, "golds", "gold")
         if st.button("Add this gold set", type="primary", disabled=not name):
-            session.library.register("golds", name, lambda: import_gold(session.library.store, splits, candidates))
-            data_forms.hand_over(chain(listed, *files.values()))
-            st.session_state["data gold"] = name
+            _add(session, name, files, candidates, reading)
             st.rerun()
 
 
-def _uploads(session: Session, split: str, paired: bool) -> list[Path]:
-    """Empty until all the split's files are there."""
-    parts = ["terms", "hypernyms"] if paired else ["table"]
-    paths = []
-    for column, part in zip(st.columns(len(parts)), parts, strict=True):
-        with column:
-            paths += data_forms.upload(session, f"{split.capitalize()} {part}")
-    return paths if len(paths) == len(parts) else []
+def _ask_files(session: Session) -> dict[str, _Files]:
+    """The parts whose files are all uploaded."""
+    form = st.radio("Form", (_TABLE_A_SPLIT, _SEMEVAL, _ONE_TABLE), horizontal=True, label_visibility="collapsed")
+    parts = ["split"] if form == _ONE_TABLE else SPLITS
+    boxes = ["terms", "hypernyms"] if form == _SEMEVAL else ["table"]
+
+    files = {}
+    for part in parts:
+        paths = []
+        for column, box in zip(st.columns(len(boxes)), boxes, strict=True):
+            with column:
+                paths += forms.upload(session, f"{_LABELS[part]} {box}")
+        if len(paths) == len(boxes):
+            files[part] = _Files(terms=paths[0], hypernyms=paths[1] if form == _SEMEVAL else None)
+    return files
 
 
-def _show(split: Split, entries: list[Entry]) -> None:
-    rows = [[entry.term, entry.kind, "; ".join(entry.hypernyms)] for entry in entries[:_SHOWN]]
-    title = f"{split.capitalize()}: {counted(len(entries), 'term')}"
-    draw_table(f"{split} preview", title, ["Term", "Kind", "Hypernyms"], rows)
+def _read(session: Session, files: Mapping[str, _Files]) -> _Reading:
+    """Ask how to read the files, and read them. Each part has its own sheet, so that one workbook can hold both."""
+    uploads = session.workspace.uploads
+    encoding = forms.encoding()
+    sheets = {}
+    entries = {}
+    for part, (terms, hypernyms) in files.items():
+        sheets[part] = forms.sheet([terms, hypernyms] if hypernyms else [terms], f"{_LABELS[part]} sheet")
+        entries[part] = uploads.preview_gold(terms, hypernyms, encoding, sheets[part])
+
+    if "split" in entries:
+        seed = forms.seed()
+        splits = uploads.preview_gold_splits(entries["split"], seed)
+    else:
+        seed = 0
+        splits = {split: entries[split] for split in SPLITS if split in entries}
+    return _Reading(encoding, sheets, seed, splits)
+
+
+def _add(session: Session, name: str, files: Mapping[str, _Files], candidates: Path | None, reading: _Reading) -> None:
+    paths: dict[str, Any] = {"candidates": candidates}
+    for part, (terms, hypernyms) in files.items():
+        paths[part] = terms
+        paths[f"{part}_gold"] = hypernyms
+    session.workspace.add_gold(name, **paths, seed=reading.seed, encoding=reading.encoding, sheet=reading.sheets)
+
+    forms.hand_over(path for path in paths.values() if path)
+    st.session_state[steps.ADDED_GOLD] = name
+
+
+def _show_splits(splits: Mapping[Split, list[Entry]]) -> None:
+    for split, entries in splits.items():
+        title = f"{split.capitalize()}: {counted(len(entries), 'term')}"
+        rows = [[entry.term, entry.kind, "; ".join(entry.hypernyms)] for entry in entries[:_TERMS_SHOWN]]
+        draw_table(f"{split} preview", title, ["Term", "Kind", "Hypernyms"], rows)
+
+
+def _show_candidates(candidates: list[str]) -> None:
+    if candidates:
+        examples = escaped(", ".join(candidates[:_CANDIDATES_SHOWN]))
+        st.markdown(f"**{counted(len(candidates), 'candidate')}**, such as {examples}")
+
+
+def _warn_of_shared_terms(splits: Mapping[Split, list[Entry]]) -> None:
+    validation_terms = {entry.term for entry in splits["validation"]}
+    test_terms = {entry.term for entry in splits["test"]}
+    shared_terms = sorted(validation_terms & test_terms)
+    if shared_terms:
+        st.warning(escaped(in_both_splits(shared_terms)))

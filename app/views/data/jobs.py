@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 import streamlit as st
 
+from kindof.app.api import Workspace
+from kindof.app.api.jobs import JobStatus, LossPoint
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
+from kindof.app.views.data import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import duration, stage_line
-from kindof.jobs.queue.job_queue import JobQueue
-from kindof.jobs.queue.status import JobStatus, LossPoint, StageStatus
 
 _BADGES = {
     "waiting": ":gray-badge[:material/schedule: Waiting]",
@@ -20,61 +20,80 @@ _BADGES = {
     "failed": ":red-badge[:material/error: Failed]",
     "cancelled": ":orange-badge[:material/pause: Cancelled]",
 }
-_ENDED_SHOWN = 10
+_ENDED_JOBS_SHOWN = 10
+_POPOVER_WIDTH = 560  # pixels
 
 
 def section(session: Session) -> None:
-    queue = session.queue
-    active = [job.id for job in queue.jobs() if job.active]
+    workspace = session.workspace
+    active_when_drawn = _active_ids(workspace.jobs())
 
     @st.fragment(run_every=1)
     def listing() -> None:
-        jobs = queue.jobs()
-        if [job.id for job in jobs if job.active] != active:
-            st.rerun()  # the next step may have changed
+        jobs = workspace.jobs()
+        if _active_ids(jobs) != active_when_drawn:
+            st.rerun()  # the whole page, since the next step may have changed
         if not jobs:
             st.caption("No jobs yet. Imports and builds run in the background, and show their progress here.")
-        for job in [job for job in reversed(jobs) if job.active] + [j for j in jobs if not j.active][:_ENDED_SHOWN]:
+        for job in _in_display_order(jobs):
             with st.container(border=True, key=f"job-{job.id}"):
-                _job(queue, job)
+                _draw_job(workspace, job)
 
     listing()
 
 
-def _job(queue: JobQueue, job: JobStatus) -> None:
-    curves = [stage for stage in job.stages if stage.losses]
+def _active_ids(jobs: Sequence[JobStatus]) -> list[str]:
+    return [job.id for job in jobs if job.active]
+
+
+def _in_display_order(jobs: Sequence[JobStatus]) -> list[JobStatus]:
+    """The active jobs in the order that they run, then the ended ones, newest first."""
+    active = [job for job in reversed(jobs) if job.active]
+    ended = [job for job in jobs if not job.active]
+    return active + ended[:_ENDED_JOBS_SHOWN]
+
+
+def _draw_job(workspace: Workspace, job: JobStatus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         age = f":gray[:small[added {duration(time.time() - job.created)} ago]]"
         st.markdown(f"{_BADGES[job.state]} &nbsp; **{escaped(job.title)}** &nbsp; {age}", width="stretch")
-        if curves and job.state != "running":
+        if job.state != "running" and any(stage.losses for stage in job.stages):
             with st.popover("Loss curve", type="tertiary"):
-                _curves(job, curves, width=560)
-        if job.active:
-            st.button("Cancel", key=f"cancel {job.id}", on_click=queue.cancel, args=(job.id,))
-        elif job.state != "done":
-            about = "Keeps the finished work, and continues from the last checkpoint."
-            if st.button("Resume", key=f"resume {job.id}", help=about):
-                with data_forms.problems(st.container()):
-                    queue.resume(job.id)
-                    st.rerun()
+                _draw_loss_curves(job, _POPOVER_WIDTH)
+        _offer_cancel_or_resume(workspace, job)
+
     if job.state == "running":
         for stage in job.stages:
             title = f"**{escaped(stage.title)}**: " if len(job.stages) > 1 else ""
             st.progress(stage.fraction or 0.0, title + escaped(stage_line(stage)))
-        _curves(job, curves)
+        _draw_loss_curves(job)
     if job.error:
-        st.error(data_forms.message(job.error))
+        st.error(forms.message(job.error))
 
 
-def _curves(job: JobStatus, stages: Sequence[StageStatus], width: int | None = None) -> None:
-    for place, stage in enumerate(stages):
+def _offer_cancel_or_resume(workspace: Workspace, job: JobStatus) -> None:
+    if job.active:
+        st.button("Cancel", key=f"cancel {job.id}", on_click=workspace.cancel_job, args=(job.id,))
+    elif job.state != "done":
+        about = "Keeps the finished work, and continues from the last checkpoint."
+        if st.button("Resume", key=f"resume {job.id}", help=about):
+            with forms.problems(st.container()):
+                workspace.resume_job(job.id)
+                st.rerun()
+
+
+def _draw_loss_curves(job: JobStatus, width: int | None = None) -> None:
+    curves = [stage.losses for stage in job.stages if stage.losses]
+    for place, points in enumerate(curves):
         key = f"losses {job.id} {place}"
-        st.plotly_chart(_figure(stage.losses), width=width or "stretch", key=key, config={"displayModeBar": False})
+        st.plotly_chart(_loss_figure(points), width=width or "stretch", key=key, config={"displayModeBar": False})
 
 
-def _figure(points: Sequence[LossPoint]) -> go.Figure:
+def _loss_figure(points: Sequence[LossPoint]) -> go.Figure:
+    # A point may have only one of the two losses, which leaves gaps in the other's line.
     shared = {"x": [point.fraction for point in points], "connectgaps": True}
-    training, held_out = [point.training_loss for point in points], [point.held_out_loss for point in points]
+    training = [point.training_loss for point in points]
+    held_out = [point.held_out_loss for point in points]
     traces = [
         go.Scatter(shared, y=training, name="On training text", mode="lines", line_color="#5873e6"),
         go.Scatter(shared, y=held_out, name="On unseen text", mode="lines+markers", line_color="#e8590c"),

@@ -1,43 +1,45 @@
 """Data: add text, gold sets, pair sets and vectors, build on them, watch the jobs and free disk space."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import build as data_build
-from kindof.app.views.data import corpus as data_corpus
-from kindof.app.views.data import disk as data_disk
-from kindof.app.views.data import gold as data_gold
-from kindof.app.views.data import jobs as data_jobs
-from kindof.app.views.data import pair_sets as data_pairs
-from kindof.app.views.data import steps as data_steps
-from kindof.app.views.data import vectors as data_vectors
+from kindof.app.views.data import build, corpus, disk, gold, jobs, pair_sets, steps, vectors
 from kindof.app.views.widgets import components
-from kindof.jobs.queue import uploads
+
+
+class _Section(NamedTuple):
+    draw: Callable[[Session], None]
+    icon: str
+
 
 _SECTIONS = {
-    data_steps.TEXT: (data_corpus.section, "description"),
-    data_steps.GOLD: (data_gold.section, "fact_check"),
-    data_steps.PAIRS: (data_pairs.section, "join_inner"),
-    "Add vectors": (data_vectors.section, "scatter_plot"),
-    data_steps.BUILD: (data_build.section, "construction"),
-    data_steps.JOBS: (data_jobs.section, "pending_actions"),
-    "Disk": (data_disk.section, "hard_drive"),
+    steps.TEXT: _Section(corpus.section, "description"),
+    steps.GOLD: _Section(gold.section, "fact_check"),
+    steps.PAIRS: _Section(pair_sets.section, "join_inner"),
+    steps.VECTORS: _Section(vectors.section, "scatter_plot"),
+    steps.BUILD: _Section(build.section, "construction"),
+    steps.JOBS: _Section(jobs.section, "pending_actions"),
+    steps.DISK: _Section(disk.section, "hard_drive"),
 }
 
 
 def page(session: Session) -> None:
-    uploads.sweep(session.queue)
-    jobs = session.queue.jobs()
-    shown = data_steps.current(session, jobs)
+    session.workspace.uploads.sweep()
+    latest_jobs = session.workspace.jobs()
+    shown = steps.current_section(session, latest_jobs)
+
     st.segmented_control(
         "Section",
         list(_SECTIONS),
-        format_func=lambda title: f":material/{_SECTIONS[title][1]}: {title}",
+        format_func=lambda title: f":material/{_SECTIONS[title].icon}: {title}",
         required=True,
         label_visibility="collapsed",
-        **components.tied("data sections", shown, data_steps.turn_to),
+        **components.tied("data sections", shown, steps.turn_to),
     )
     with st.container():
-        data_steps.next_step(session, jobs, shown)
+        steps.offer_next_step(session, latest_jobs, shown)
     with st.container(key=f"data {shown}"):
-        _SECTIONS[shown][0](session)
+        _SECTIONS[shown].draw(session)

@@ -1,61 +1,120 @@
 """Upload graded or yes/no pairs, see how they were read, and add them as a pair set."""
 
-from functools import lru_cache
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
 
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
+from kindof.app.views.data import forms
 from kindof.app.views.widgets.components import draw_table
 from kindof.app.wording import counted
-from kindof.engine.datasets.pair_files import read_labelled_pairs
-from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs, split_pairs_by_seed
+from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit
 
-_FORMS = ("A table for each split", "One table to split")
-_SHOWN = 3  # pairs of each split
-_read = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
+_INTRODUCTION = (
+    "##### A pair set says how far each term is a kind of its candidate\n"
+    "It has three splits: **train** pairs to learn from, **validation** pairs to tune on, and **test** "
+    "pairs to judge by.\n\n"
+    "A table (CSV, Excel or tab-separated text) needs the columns `term`, `candidate` and `label`, and may "
+    "have `relation`. Labels are grades from 0 to 10, or true and false. HyperLex's and HypeNet's files "
+    "are read as they are."
+)
+_TABLE_A_SPLIT = "A table for each split"
+_ONE_TABLE = "One table to split"
+# The parts that can be uploaded, by their names as parameters of `Workspace.pairs.add`.
+_LABELS = {"train": "Train", "validation": "Validation", "test": "Test", "split": "All"}
+_PAIRS_SHOWN = 3  # of each split
+
+
+class _Reading(NamedTuple):
+    """How the user chose to read the parts, and what that gives."""
+
+    encoding: str
+    sheets: dict[str, str | None]  # by part
+    seed: int
+    splits: dict[PairSplit, LabelledPairs]  # those that are uploaded so far
 
 
 def section(session: Session) -> None:
-    controls, shown = st.columns(2, gap="large")
-    with controls, data_forms.problems(shown):
-        whole = st.radio("Form", _FORMS, horizontal=True, label_visibility="collapsed") == _FORMS[1]
-        parts = ["all"] if whole else PAIR_SPLITS
-        files = {part: data_forms.upload(session, f"{part.capitalize()} pairs") for part in parts}
-        if not any(files.values()):
-            shown.markdown(
-                "##### A pair set says how far each term is a kind of its candidate\n"
-                "It has three splits: **train** pairs to learn from, **validation** pairs to tune on, and **test** "
-                "pairs to judge by.\n\n"
-                "A table (CSV, Excel or tab-separated text) needs the columns `term`, `candidate` and `label`, and may "
-                "have `relation`. Labels are grades from 0 to 10, or true and false. HyperLex's and HypeNet's files "
-                "are read as they are."
-            )
+    controls, preview_area = st.columns(2, gap="large")
+    with controls, forms.problems(preview_area):
+        files = _ask_files(session)
+        if not files:
+            preview_area.markdown(_INTRODUCTION)
             return
-        with (settings := st.container(horizontal=True)):
-            encoding = data_forms.encoding()
-            read = data_forms.read_each(files, lambda paths, sheet: _read(paths[0], encoding, sheet))
-            found = {split: read[split] for split in PAIR_SPLITS if split in read}
-            splits = split_pairs_by_seed(read["all"], data_forms.seed()) if whole else found
-        with shown:
-            for split, pairs in splits.items():
-                _show(split, pairs)
-        if len(splits) < len(PAIR_SPLITS):
+
+        options_row = st.container(horizontal=True)
+        with options_row:
+            reading = _read(session, files)
+        with preview_area:
+            for split, pairs in reading.splits.items():
+                _show_split(split, pairs)
+        if len(reading.splits) < len(PAIR_SPLITS):
             st.caption("Upload the other splits too.")
             return
-        with settings:
-            name = data_forms.name(session, "pairs", "pairs")
+
+        with options_row:
+            name = forms.name(session, "pairs", "pairs")
         if st.button("Add this pair set", type="primary", disabled=not name):
-            added = session.library.register("pairs", name, lambda: import_pairs(session.library.store, splits))
-            data_forms.hand_over(path for paths in files.values() for path in paths)
-            session.view.pair_set = added.id
+            _add(session, name, files, reading)
+            session.view.pair_set = session.workspace.id_of("pairs", name)
             st.switch_page(st.session_state["pages"]["Grades"])
 
 
-def _show(split: PairSplit, found: LabelledPairs) -> None:
-    labels = [f"{gold:g}" if found.graded else "yes" if gold else "no" for gold in found.gold[:_SHOWN]]
-    rows = [
-        [*pair, label, relation] for pair, label, relation in zip(found.pairs, labels, found.relations, strict=False)
-    ]
-    title = f"{split.capitalize()}: {counted(len(found), 'graded pair' if found.graded else 'yes/no pair')}"
+def _ask_files(session: Session) -> dict[str, Path]:
+    """The file of each part that is uploaded."""
+    form = st.radio("Form", (_TABLE_A_SPLIT, _ONE_TABLE), horizontal=True, label_visibility="collapsed")
+    parts = ["split"] if form == _ONE_TABLE else PAIR_SPLITS
+
+    files = {}
+    for part in parts:
+        paths = forms.upload(session, f"{_LABELS[part]} pairs")
+        if paths:
+            files[part] = paths[0]
+    return files
+
+
+def _read(session: Session, files: Mapping[str, Path]) -> _Reading:
+    """Ask how to read the files, and read them. Each part has its own sheet, so that one workbook can hold all."""
+    uploads = session.workspace.uploads
+    encoding = forms.encoding()
+    sheets = {}
+    pairs = {}
+    for part, path in files.items():
+        sheets[part] = forms.sheet([path], f"{_LABELS[part]} sheet")
+        pairs[part] = uploads.preview_pairs(path, encoding, sheets[part])
+
+    if "split" in pairs:
+        seed = forms.seed()
+        splits = uploads.preview_pair_splits(pairs["split"], seed)
+    else:
+        seed = 0
+        splits = {split: pairs[split] for split in PAIR_SPLITS if split in pairs}
+    return _Reading(encoding, sheets, seed, splits)
+
+
+def _add(session: Session, name: str, files: Mapping[str, Path], reading: _Reading) -> None:
+    sheets = set(reading.sheets.values())
+    if len(sheets) == 1:
+        session.workspace.pairs.add(name, **files, seed=reading.seed, encoding=reading.encoding, sheet=sheets.pop())
+    else:
+        session.workspace.uploads.add_previewed_pairs(name, reading.splits)
+    forms.hand_over(files.values())
+
+
+def _show_split(split: PairSplit, labelled: LabelledPairs) -> None:
+    rows = []
+    for place, (term, candidate) in enumerate(labelled.pairs[:_PAIRS_SHOWN]):
+        label = _label_text(labelled.gold[place], labelled.graded)
+        rows.append([term, candidate, label, labelled.relations[place]])
+
+    noun = "graded pair" if labelled.graded else "yes/no pair"
+    title = f"{split.capitalize()}: {counted(len(labelled), noun)}"
     draw_table(f"{split} pairs preview", title, ["Term", "Candidate", "Label", "Relation"], rows)
+
+
+def _label_text(label: float, graded: bool) -> str:
+    if graded:
+        return f"{label:g}"
+    return "yes" if label else "no"

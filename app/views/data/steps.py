@@ -4,51 +4,74 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from kindof.app.api.jobs import JobStatus
 from kindof.app.state.session import Session
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.datasets import demo
-from kindof.jobs.plans import builds
-from kindof.jobs.queue.status import JobStatus
 
-TEXT, GOLD, PAIRS, BUILD, JOBS = "Add text", "Add a gold set", "Add a pair set", "Build", "Jobs"
+# The titles of the page's sections.
+TEXT = "Add text"
+GOLD = "Add a gold set"
+PAIRS = "Add a pair set"
+VECTORS = "Add vectors"
+BUILD = "Build"
+JOBS = "Jobs"
+DISK = "Disk"
+
+# Keys of Streamlit's session state.
+_SECTION = "data section"
+_LATEST_CORPUS = "data corpus"
+ADDED_GOLD = "data gold"  # the name of the gold set that was last added here
 
 
-def current(session: Session, jobs: Sequence[JobStatus]) -> str:
-    """A visitor starts where there is something to do."""
-    start = JOBS if any(job.active for job in jobs) else BUILD if session.library.names("corpora") else TEXT
-    return str(st.session_state.setdefault("data section", start))
+def current_section(session: Session, jobs: Sequence[JobStatus]) -> str:
+    """The section that the user chose. At first, the one where there is something to do."""
+    if any(job.active for job in jobs):
+        first = JOBS
+    elif session.workspace.names("corpora"):
+        first = BUILD
+    else:
+        first = TEXT
+    return str(st.session_state.setdefault(_SECTION, first))
 
 
 def turn_to(section: str) -> None:
-    st.session_state["data section"] = section
+    st.session_state[_SECTION] = section
 
 
-def start(session: Session, jobs: Sequence[builds.Job], corpus: str = "") -> None:
-    """Queue the jobs and show them. `corpus` names the one that the next steps are about."""
-    session.start(jobs)
+def show_started_jobs(session: Session, corpus: str = "") -> None:
+    """Turn to the jobs that were just queued. `corpus` names the corpus that the next steps are about."""
     if corpus:
-        st.session_state["data corpus"] = corpus
+        st.session_state[_LATEST_CORPUS] = corpus
     session.view.update({"runs": [], "gold": ""})  # so that the other pages show what these jobs make
     turn_to(JOBS)
     st.rerun()
 
 
-def corpus_in_hand(session: Session) -> str:
-    """The name of the one last added or built on, which may not exist yet."""
-    return str(st.session_state.get("data corpus") or next(reversed(session.library.names("corpora")), ""))
+def latest_corpus(session: Session) -> str:
+    """The name of the corpus last added or built on here, whose import may not have finished; else the newest's."""
+    if st.session_state.get(_LATEST_CORPUS):
+        return str(st.session_state[_LATEST_CORPUS])
+    names = list(session.workspace.names("corpora"))
+    return names[-1] if names else ""
 
 
-def next_step(session: Session, jobs: Sequence[JobStatus], shown: str) -> None:
-    corpora, name = session.library.names("corpora"), corpus_in_hand(session)
-    busy = builds.in_use(session.library, jobs)
-    if not corpora and not busy:
+def offer_next_step(session: Session, jobs: Sequence[JobStatus], shown: str) -> None:
+    """Welcome the user to an empty workspace, or say above the jobs what can be done with their results."""
+    workspace = session.workspace
+    corpora = workspace.names("corpora")
+    if not corpora and not any(job.active for job in jobs):
         _welcome(session, shown)
-    elif name in corpora and shown == JOBS:
-        if session.library.runs(corpora[name]):
-            if _offer(f"**{escaped(name)}** has results to look at.", "Explore them"):
-                explore(session, corpora[name])
-        elif not any(corpora[name] in used for used in busy.values()):
-            offer_build(f"**{escaped(name)}** is ready. Next, choose the methods to train on it.")
+        return
+
+    corpus = latest_corpus(session)
+    if shown != JOBS or corpus not in corpora:
+        return
+    if workspace.has_runs(corpus):
+        if _offer(f"**{escaped(corpus)}** has results to look at.", "Explore them"):
+            explore(session, corpora[corpus])
+    elif corpora[corpus] not in workspace.ids_in_use(jobs):
+        offer_build(f"**{escaped(corpus)}** is ready. Next, choose the methods to train on it.")
 
 
 def offer_build(text: str) -> None:
@@ -58,11 +81,17 @@ def offer_build(text: str) -> None:
 
 
 def explore(session: Session, corpus_id: str) -> None:
-    session.view.corpus, session.view.runs, session.view.term, session.view.gold = corpus_id, [], "", ""
+    """Go to the Explore page, with the corpus's current runs."""
+    view = session.view
+    view.corpus = corpus_id
+    view.runs = []
+    view.term = ""
+    view.gold = ""
     st.switch_page(st.session_state["pages"]["Explore"])
 
 
 def _offer(text: str, action: str) -> bool:
+    """Good news with a button beside it. True if the button was pressed."""
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f":green[:material/check_circle:] {text}", width="stretch")
         return st.button(action, type="primary", icon=":material/arrow_forward:", icon_position="right")
@@ -77,4 +106,5 @@ def _welcome(session: Session, shown: str) -> None:
         if shown != TEXT:
             st.button("Upload text", type="primary", on_click=turn_to, args=(TEXT,))
         if st.button("Try the demo instead", help="Builds on a toy corpus, made of WordNet's definitions."):
-            start(session, builds.build_demo(session.library), demo.NAME)
+            session.workspace.start_demo()
+            show_started_jobs(session, demo.NAME)

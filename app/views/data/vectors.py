@@ -1,43 +1,49 @@
 """Upload a file of word vectors, see how it was read, and add it."""
 
-from functools import lru_cache
-
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.data import steps as data_steps
+from kindof.app.views.data import forms, steps
 from kindof.app.views.widgets.components import draw_table
-from kindof.engine.models.vectors.vector_files import read_vectors
-from kindof.jobs.plans import imports
+from kindof.engine.models.vectors.vector_files import WordVectors
 
-_SHOWN = 6  # words, and numbers of each
-_read = lru_cache(4)(read_vectors)
+_INTRODUCTION = (
+    "##### Pretrained word vectors\n"
+    "They are optional. Methods that need word vectors train their own on your text, unless you choose "
+    "these when you build.\n\n"
+    "Upload word2vec's text or binary format (`.bin`), a GloVe file or fastText's `.vec`, "
+    "plain or compressed (gz, bz2, xz)."
+)
+_WORDS_SHOWN = 6
+_DIMENSIONS_SHOWN = 6
 
 
 def section(session: Session) -> None:
-    controls, shown = data_forms.columns()
-    with controls, data_forms.problems(shown):
-        paths = data_forms.upload(session, "Vector file")
+    uploads = session.workspace.uploads
+    controls, preview_area = forms.columns()
+    with controls, forms.problems(preview_area):
+        paths = forms.upload(session, "Vector file")
         if not paths:
-            shown.markdown(
-                "##### Pretrained word vectors\n"
-                "They are optional. Methods that need word vectors train their own on your text, unless you choose "
-                "these when you build.\n\n"
-                "Upload word2vec's text or binary format (`.bin`), a GloVe file or fastText's `.vec`, "
-                "plain or compressed (gz, bz2, xz)."
-            )
+            preview_area.markdown(_INTRODUCTION)
             return
-        encoding = data_forms.encoding()
-        name = data_forms.name(session, "vectors", paths[0].name)
-        found = _read(paths[0], encoding, _SHOWN)
-        rows = [
-            [word, " ".join(f"{value:.3f}" for value in vector[:_SHOWN]) + " …" * (len(vector) > _SHOWN)]
-            for word, vector in zip(found.words, found.vectors, strict=True)
-        ]
-        with shown:
-            title = f"The first words, with {found.vectors.shape[1]} dimensions each"
-            draw_table("vectors preview", title, ["Word", "Vector"], rows)
+
+        path = paths[0]
+        encoding = forms.encoding()
+        name = forms.name(session, "vectors", path.name)
+        with preview_area:
+            _show_preview(uploads.preview_vectors(path, encoding, _WORDS_SHOWN))
+
         if st.button("Add these vectors", type="primary", disabled=not name):
-            data_forms.hand_over()
-            data_steps.start(session, [imports.vectors_job(name, paths[0], encoding)])
+            forms.hand_over()
+            uploads.start_vectors(name, path, encoding)
+            steps.show_started_jobs(session)
+
+
+def _show_preview(preview: WordVectors) -> None:
+    dimensions = preview.vectors.shape[1]
+    ellipsis = " …" if dimensions > _DIMENSIONS_SHOWN else ""
+    rows = []
+    for word, vector in zip(preview.words, preview.vectors, strict=True):
+        numbers = " ".join(f"{value:.3f}" for value in vector[:_DIMENSIONS_SHOWN])
+        rows.append([word, numbers + ellipsis])
+    draw_table("vectors preview", f"The first words, with {dimensions} dimensions each", ["Word", "Vector"], rows)

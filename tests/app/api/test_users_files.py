@@ -26,7 +26,7 @@ def trained(tmp_path_factory):
         (folder / "text.txt").write_text(text, "utf-8")
         workspace = Workspace(folder / "workspace", progress=False)
         workspace.add_corpus("text", folder / "text.txt")
-        corpus_id = workspace.library.resolve("corpora", "text")
+        corpus_id = workspace.id_of("corpora", "text")
         for job in builds.build(workspace.library, corpus_id, methods, None, VECTORS | settings).jobs:
             actions.make_run(workspace.path, silent, **job.stages[0].arguments)
         return workspace
@@ -47,7 +47,7 @@ def test_a_default_build_in_another_language_leaves_out_what_only_the_english_le
     (tmp_path / "text.txt").write_text("".join(f"Das Pferd frisst oft im Stall {n}.\n" for n in range(300)))
     workspace = Workspace(tmp_path / "workspace", progress=False)
     workspace.add_corpus("text", tmp_path / "text.txt")
-    plan = builds.build(workspace.library, workspace.library.resolve("corpora", "text"), (), None, {})
+    plan = builds.build(workspace.library, workspace.id_of("corpora", "text"), (), None, {})
     assert [job.title for job in plan.jobs] == ["LM-Measure on text", "ClogP on text"]
 
 
@@ -80,22 +80,27 @@ def test_the_end_of_a_corpus_on_one_line_is_learnt_too(trade):
 
 
 def test_an_endless_term_does_not_fail_the_others(trade):
-    found = trade.query(["the " * 100_000, '"' * 500_000, "C++"], "text", top=1)
-    assert found["unanswered_because"][:2].tolist() == ["A term can have at most 300 characters."] * 2
-    assert found["scored_as"][2] == "c++"
+    rows = trade.query(["the " * 100_000, '"' * 500_000, "C++"], "text", top=1)
+    assert rows["unanswered_because"][:2].tolist() == ["A term can have at most 300 characters."] * 2
+    assert rows["scored_as"][2] == "c++"
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_other_languages_get_lists_under_every_filter(trained, language):
-    frame, *groups = LANGUAGES[language]
-    chance, groups = random.Random(0), [[part.split() for part in group.split("|")] for group in groups]
-    text = "\n".join(frame.format(*map(chance.choice, chance.choice(groups)), n) for n in range(600))
-    workspace = trained(text, ["lm-measure", "clogp"], dim=16, epochs=4)
-    term, *alike = groups[1][0]
+    frame, animals, tools = LANGUAGES[language]
+    chance = random.Random(0)
+    sentences = []
+    for number in range(600):
+        slots = chance.choice([animals, tools]).split("|")
+        words = [chance.choice(slot.split()) for slot in slots]
+        sentences.append(frame.format(*words, number))
+    workspace = trained("\n".join(sentences), ["lm-measure", "clogp"], dim=16, epochs=4)
+
+    term, *alike = tools.split("|")[0].split()
     for filters in (Filters(), PAPER_FILTERS):
-        found = workspace.query(term.upper(), "text", top=5, filters=filters)
+        rows = workspace.query(term.upper(), "text", top=5, filters=filters)
         for method in ("lm-measure", "clogp"):
-            assert set(alike) <= set(found[found["method"] == method]["candidate"])
+            assert set(alike) <= set(rows[rows["method"] == method]["candidate"])
 
 
 @pytest.mark.parametrize("sentence", ["狗是一种动物。它在森林里奔跑。", "犬は動物の一種です。", "สุนัขเป็นสัตว์เลี้ยงลูกด้วยนม"])

@@ -22,12 +22,17 @@ def kindof(folder, *arguments, status=0):
 
 
 def test_from_text_to_metrics(samples, tmp_path):
-    assert "3,004 sentences" in kindof(tmp_path, "corpus", "add", "farm", samples / "corpus.txt").stdout
-    assert "100%" in kindof(tmp_path, "build", "farm", "--method", "clogp", "--set", "vector_sample=0.01").stderr
-    assert "α 0.1" in kindof(tmp_path, "query", "cat", "--corpus", "farm").stdout
+    added = kindof(tmp_path, "corpus", "add", "farm", samples / "corpus.txt")
+    assert "3,004 sentences" in added.stdout
+    built = kindof(tmp_path, "build", "farm", "--method", "clogp", "--set", "vector_sample=0.01")
+    assert "100%" in built.stderr
+    answered = kindof(tmp_path, "query", "cat", "--corpus", "farm")
+    assert "α 0.1" in answered.stdout
+
     splits = ("--validation", samples / "validation.tsv", "--test", samples / "test.tsv")
     kindof(tmp_path, "gold", "add", "kinds", *splits)
-    (row,) = json.loads(kindof(tmp_path, "evaluate", "farm", "--gold", "kinds", "--format", "json").stdout)
+    evaluated = kindof(tmp_path, "evaluate", "farm", "--gold", "kinds", "--format", "json")
+    (row,) = json.loads(evaluated.stdout)
     assert (row["method"], row["split"], row["terms"]) == ("clogp", "test", 14)
     assert row["MAP"] > 50
 
@@ -43,7 +48,8 @@ def test_the_command_line_ranks_as_python_does_and_an_unknown_term_keeps_its_row
 
 def test_users_text_stays_text_in_csv_and_in_the_terminal(built):
     query = ("query", "--corpus", "farm", "-m", "clogp")
-    rows = list(csv.DictReader(kindof(built.path, *query, "=1+1 cat", "--format", "csv").stdout.splitlines()))
+    as_csv = kindof(built.path, *query, "=1+1 cat", "--format", "csv").stdout
+    rows = list(csv.DictReader(as_csv.splitlines()))
     assert (rows[0]["term"], rows[0]["rank"]) == ("'=1+1 cat", "1")
     printed = kindof(built.path, *query, "[bold]\x1b[2J cat").stdout
     assert "[bold]" in printed
@@ -64,6 +70,12 @@ def test_a_mistake_gets_a_message(built, arguments, message):
     assert message in kindof(built.path, *arguments, status=1).stderr
 
 
+def test_the_help_loads_no_heavy_library():
+    script = "import sys, kindof.app.cli.main;"
+    script += "print([name for name in ('numpy', 'pandas', 'duckdb', 'streamlit') if name in sys.modules])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
 def test_a_query_with_lm_measure_loads_neither_torch_nor_streamlit(built):
     script = "import sys; from kindof.app.api import *; Workspace(sys.argv[1]).query('cat', 'farm', 'lm-measure');"
     script += "print([name for name in ('torch', 'streamlit', 'nltk', 'dbos') if name in sys.modules])"
@@ -71,11 +83,11 @@ def test_a_query_with_lm_measure_loads_neither_torch_nor_streamlit(built):
 
 
 def test_predictions_are_imported_and_a_report_replaces_no_file(workspace, tmp_path):
-    (tmp_path / "theirs.txt").write_text("animal\n" * 14)
-    kindof(
-        workspace.path, "predictions", "add", "theirs", tmp_path / "theirs.txt", "--corpus", "farm", "--gold", "kinds"
-    )
+    predictions = tmp_path / "theirs.txt"
+    predictions.write_text("animal\n" * 14)
+    kindof(workspace.path, "predictions", "add", "theirs", predictions, "--corpus", "farm", "--gold", "kinds")
     assert "theirs" in kindof(workspace.path, "evaluate", "farm", "--gold", "kinds").stdout
+
     selection = Selection(workspace.library, View(term="cat"))
     comparisons.save(workspace.library, comparisons.from_selection(selection, "Cats", "They purr."))
     arguments = ("report", "Cats", "--output", tmp_path / "cats.html")

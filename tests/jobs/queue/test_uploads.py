@@ -26,7 +26,9 @@ def queue(tmp_path):
 )
 def test_an_upload_stays_in_its_own_folder_and_keeps_its_format(queue, name, safe):
     path = uploads.stage(queue, "../one", name, b"text")
-    assert (path.name, path.parent.parent, path.read_bytes()) == (safe, queue.state.uploads, b"text")
+    assert path.name == safe
+    assert path.parent.parent == queue.state.uploads
+    assert path.read_bytes() == b"text"
 
 
 def test_old_uploads_are_swept_unless_a_job_waits_for_them(queue):

@@ -1,0 +1,65 @@
+"""Commands that build runs, and list what is built or can be."""
+
+from typing import Annotated
+
+from typer import Option
+
+from kindof.app.cli import options
+from kindof.app.cli.options import Folder, Format, Settings, open_workspace
+
+
+def build(
+    corpus: str,
+    method: Annotated[list[str] | None, Option("--method", "-m", help="By default lm-measure, clogp, sdsn.")] = None,
+    gold: Annotated[str | None, Option(help="Tune α on its validation split, and learn from its pairs.")] = None,
+    setting: Settings = None,
+    preset: Annotated[str | None, Option(help="`paper`: the LM-Measure paper's own settings, for a GPU.")] = None,
+    fraction: Annotated[float, Option(help="Train on this share of the sentences, kept as a corpus of its own.")] = 1,
+    sample_seed: Annotated[int, Option(help="Decides which sentences those are.")] = 0,
+    workspace: Folder = None,
+) -> None:
+    """Train methods on a corpus. Finished work is reused."""
+    from kindof.app.cli import printing
+
+    settings = options.settings(setting)
+    if preset:
+        settings["preset"] = preset
+
+    opened = open_workspace(workspace)
+    corpus = opened.sample_corpus(corpus, fraction, sample_seed)
+    built = opened.build(corpus, method or (), gold=gold, settings=settings)
+    if not built.empty:  # under torchrun, only the first process has runs to show
+        printing.whole_table(built)
+
+
+def worker(workspace: Folder = None) -> None:
+    """Run queued jobs until stopped. With KINDOF_QUEUE set, workers on several machines share them."""
+    from kindof.app.cli.printing import say
+
+    opened = open_workspace(workspace)
+    opened.work(
+        on_start=lambda queue_kind: say(f"Working on the {queue_kind} queue of {opened.path} until Ctrl-C."),
+        on_trouble=lambda reason: say(f"The worker cannot start, and keeps trying. {reason}", error=True),
+    )
+
+
+def runs(form: Format = "table", workspace: Folder = None) -> None:
+    """List what has been built."""
+    from kindof.app.cli import printing
+
+    opened = open_workspace(workspace)
+    printing.result(opened.runs(), form)
+    for notice in opened.unusable_run_notices():
+        printing.say(notice, error=True)
+
+
+def methods() -> None:
+    """List the methods and their settings."""
+    from kindof.app.cli import printing
+    from kindof.app.wording import download_notice
+    from kindof.engine.methods import METHODS
+
+    for method in METHODS.values():
+        if method.tier != "imported":
+            printing.say(f"{method.name}: {method.explanation}{download_notice(method)}")
+            printing.settings(method.settings)

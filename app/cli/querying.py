@@ -1,0 +1,98 @@
+"""Commands that give results: a term's candidates, metrics, and reports."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Exit, Option
+
+from kindof.app.cli.options import Encoding, Folder, Format, Methods, Overwrite, open_workspace
+
+Alpha = Annotated[float | None, Option(help="In place of the saved, tuned or default α.")]
+Only = Annotated[Literal["all", "concepts", "entities"], Option(help="Which terms to score.")]
+Paper = Annotated[bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart.")]
+
+
+def query(
+    terms: list[str],
+    corpus: Annotated[str, Option()],
+    method: Methods = None,
+    alpha: Alpha = None,
+    top: Annotated[int, Option(min=1)] = 15,
+    gold: Annotated[str | None, Option(help="Whose tuned α to use; by default the corpus's current gold set.")] = None,
+    paper: Paper = False,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """List what each term may be a kind of."""
+    from kindof.app.api import PAPER_FILTERS, Filters
+    from kindof.app.cli import printing
+
+    opened = open_workspace(workspace)
+    filters = PAPER_FILTERS if paper else Filters()
+    frame = opened.query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
+
+    printing.result(frame, form, printing.candidates)
+    if frame["rank"].isna().all():
+        printing.say(f"No term could be answered. {frame['unanswered_because'].iloc[0]}", error=True)
+        raise Exit(1)
+
+
+def evaluate(
+    corpus: str,
+    gold: Annotated[str, Option()],
+    method: Methods = None,
+    only: Only = "all",
+    split: Literal["test", "validation"] = "test",
+    alpha: Alpha = None,
+    any_candidate: Annotated[bool, Option("--any-candidate", help="Ignore the gold set's candidate list.")] = False,
+    paper: Paper = False,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """Score the built methods on a gold set, with the official SemEval metrics."""
+    from kindof.app.api import PAPER_FILTERS, Filters
+    from kindof.app.cli import printing
+
+    opened = open_workspace(workspace)
+    filters = PAPER_FILTERS if paper else Filters()
+    if not any_candidate:
+        filters = opened.gold_filters(gold, filters)
+    frame = opened.evaluate(corpus, gold, method or (), only=only, split=split, alpha=alpha, filters=filters)
+    printing.result(frame, form, printing.metrics)
+
+
+def score(
+    gold: Path,
+    predictions: Path,
+    terms: Annotated[Path | None, Option(help="SemEval's terms file, which --only needs.")] = None,
+    only: Only = "all",
+    encoding: Encoding = "utf-8",
+    form: Annotated[Literal["table", "json"], Option("--format")] = "table",
+    workspace: Annotated[Path | None, Option(hidden=True)] = None,  # unused, but scripts give it to every command
+) -> None:
+    """Score a SemEval prediction file against a gold file."""
+    from kindof.app import api
+    from kindof.app.cli import printing
+
+    figures = api.score(gold, predictions, terms=terms, only=only, encoding=encoding)
+    if form == "table":
+        printing.table(list(figures), [list(figures.values())])
+    else:
+        print(json.dumps(figures))
+
+
+def report(
+    comparison: Annotated[str, Argument(help="A comparison saved on the Present page.")],
+    output: Annotated[Path, Option("--output", "-o")] = Path("kindof-report.html"),
+    sentences: Annotated[bool, Option("--sentences", help="Include corpus sentences as evidence.")] = False,
+    overwrite: Overwrite = False,
+    workspace: Folder = None,
+) -> None:
+    """Export a comparison as one HTML file that works offline."""
+    from kindof.app.export import tables
+
+    tables.check_free([output], overwrite)
+    html = open_workspace(workspace).report(comparison, sentences=sentences)
+    tables.write(output, html.encode())
+    print(f"Wrote {output}.")
