@@ -1,54 +1,97 @@
-// Plotly charts. A trace that names a run has a frame for each step of that run's α.
+// Plotly charts. A trace with `meta: { run, frames }` follows that run's slider, and has a frame for each step of α.
+
+const SAVED_CHART_MIN_WIDTH = 700;
+const SAVED_CHART_MIN_HEIGHT = 380;
+
+// Fetches Plotly once for the whole page. A report carries Plotly within itself, and sets the promise beforehand.
 function loadPlotly() {
-  // A report carries Plotly within itself.
   window.kindofPlotly ??= new Promise((resolve) => {
-    document.head.append(el("script", { src: "kindof/plotly.min.js", onload: () => resolve(window.Plotly) }));
+    const script = el("script", { src: "kindof/plotly.min.js", onload: () => resolve(window.Plotly) });
+    document.head.append(script);
   });
   return window.kindofPlotly;
 }
 
 function chartPanel(board, panel) {
-  const { data, layout } = structuredClone(panel.figure);
+  const figure = structuredClone(panel.figure); // both Plotly and the sliders change it
   const name = panel.title || panel.name;
-  const node = el("div.chart", { role: "img", "aria-label": name, style: `height: ${layout.height}px` });
-  let due = false;
-  const plot = async () => {
-    const plotly = await loadPlotly();
-    due = false;
-    if (!node.isConnected) return;
-    const first = !node.data;
-    await plotly.react(node, data, layout, { responsive: true, displayModeBar: false });
-    if (first && panel.clicks) node.on("plotly_click", ({ points }) => board.tell(panel.clicks[points[0].pointIndex]));
-  };
-  // Drawing waits until the next frame has been painted, so that a chart never holds up a list.
-  const draw = () => {
-    if (!due) requestAnimationFrame(() => setTimeout(plot, node.data ? 0 : (panel.delay ?? 0)));
-    due = true;
-  };
-  for (const trace of data.filter((trace) => trace.meta?.frames)) {
+  const node = el("div.chart", { role: "img", "aria-label": name, style: `height: ${figure.layout.height}px` });
+  const requestPlot = plotScheduler(board, panel, node, figure);
+
+  for (const trace of figure.data) {
+    if (!trace.meta?.frames) continue;
     const { run, frames } = trace.meta;
     delete trace.meta;
     board.follow(run, (step) => {
       Object.assign(trace, frames[step]);
-      draw();
+      requestPlot();
     });
   }
-  draw();
-  board.onClear(() => node.data && loadPlotly().then((plotly) => plotly.purge(node)));
-  const save = (format) => async () => {
-    const figure = { data, layout: { ...layout, paper_bgcolor: "#fff" } };
-    const size = { width: Math.max(node.clientWidth, 700), height: Math.max(layout.height, 380), scale: format === "png" ? 2 : 1 };
-    (await loadPlotly()).downloadImage(figure, { format, filename: fileName(name), ...size });
+  requestPlot();
+  board.onClear(() => {
+    if (isPlotted(node)) loadPlotly().then((plotly) => plotly.purge(node));
+  });
+
+  const downloads = {
+    PNG: () => saveChart(node, figure, name, "png"),
+    SVG: () => saveChart(node, figure, name, "svg"),
   };
-  return titled(panel, { PNG: save("png"), SVG: save("svg") }, el("div.plot", {}, node, panel.cursor && cursor(board, panel.cursor, layout)));
+  const cursor = panel.cursor && alphaCursor(board, panel.cursor, figure.layout);
+  return titled(panel, downloads, el("div.plot", {}, node, cursor));
 }
 
-// Drawn over the chart, so that it moves without Plotly's help.
-function cursor(board, id, { margin, xaxis }) {
+// Plotly keeps a chart's traces on its element.
+function isPlotted(node) {
+  return Boolean(node.data);
+}
+
+// Returns a function that asks for the chart to be drawn. Requests that come while one is pending are merged with it.
+// Drawing waits until the browser has painted, so that a chart never holds up a list.
+function plotScheduler(board, panel, node, { data, layout }) {
+  let pending = false;
+
+  async function plot() {
+    const plotly = await loadPlotly();
+    pending = false;
+    if (!node.isConnected) return;
+
+    const isFirstPlot = !isPlotted(node);
+    await plotly.react(node, data, layout, { responsive: true, displayModeBar: false });
+    if (isFirstPlot && panel.clicks) {
+      node.on("plotly_click", ({ points }) => board.tell(panel.clicks[points[0].pointIndex]));
+    }
+  }
+
+  return () => {
+    if (pending) return;
+    pending = true;
+    requestAnimationFrame(() => {
+      const delay = isPlotted(node) ? 0 : (panel.delay ?? 0);
+      setTimeout(plot, delay);
+    });
+  };
+}
+
+async function saveChart(node, { data, layout }, name, format) {
+  const onWhite = { data, layout: { ...layout, paper_bgcolor: "#fff" } };
+  const options = {
+    format,
+    filename: fileName(name),
+    width: Math.max(node.clientWidth, SAVED_CHART_MIN_WIDTH),
+    height: Math.max(layout.height, SAVED_CHART_MIN_HEIGHT),
+    scale: format === "png" ? 2 : 1,
+  };
+  const plotly = await loadPlotly();
+  plotly.downloadImage(onWhite, options);
+}
+
+// A vertical line at the run's α. It lies over the chart, so that it moves without Plotly's help.
+function alphaCursor(board, runId, { margin, xaxis }) {
   const node = el("div.cursor", { style: `top: ${margin.t}px; bottom: ${margin.b}px` });
   const [low, high] = xaxis.range;
-  board.follow(id, (step) => {
-    const share = (board.runs[id].alpha.grid[step] - low) / (high - low);
+  board.follow(runId, (step) => {
+    const alpha = board.runs[runId].alpha.grid[step];
+    const share = (alpha - low) / (high - low);
     node.style.left = `calc(${margin.l - 1}px + (100% - ${margin.l + margin.r}px) * ${share})`;
   });
   return node;

@@ -1,7 +1,13 @@
-// Panels that hold other panels, and the small ones that go inside.
+// Panels that hold other panels (cards, drawers, slides), and the small ones that go inside them.
+
+// In lines of text: what a row of a list takes up on a slide, and what lies above and below the lists.
+const SLIDE_ROW_LINES = 1.6;
+const SLIDE_MARGIN_LINES = 16;
+
 function cardPanel(board, panel) {
   const run = board.runs[panel.run];
-  return el("section.card", { style: tinted(run), "data-method": run.method }, runHeading(run), board.build(panel.panels));
+  const properties = { style: tinted(run), "data-method": run.method };
+  return el("section.card", properties, runHeading(run), board.build(panel.panels));
 }
 
 function buttonsPanel(board, panel) {
@@ -11,62 +17,111 @@ function buttonsPanel(board, panel) {
 
 function drawerPanel(board, panel) {
   const close = () => board.tell(panel.close);
-  const closer = el("button.close", { onclick: close, "aria-label": "Close", title: "Close (Esc)" }, "✕");
-  const head = el("header", {}, el("h2", {}, panel.title), el("span.tools", {}, closer));
-  const node = el("aside.drawer.stack", { "aria-label": panel.title }, head, board.build(panel.panels));
-  board.onKey(node, (event) => event.key === "Escape" && close());
+  const closeButton = el("button.close", { onclick: close, "aria-label": "Close", title: "Close (Esc)" }, "✕");
+  const header = el("header", {}, el("h2", {}, panel.title), el("span.tools", {}, closeButton));
+  const node = el("aside.drawer.stack", { "aria-label": panel.title }, header, board.build(panel.panels));
+  board.onKey(node, (event) => {
+    if (event.key === "Escape") close();
+  });
   return node;
 }
 
+// A pair's grade on the run's fixed scale.
 function gaugePanel(board, panel) {
   const run = board.runs[panel.run];
   const [low, high] = run.scale;
-  const bar = el("span.bar", { style: `width: ${(100 * (panel.value - low)) / (high - low)}%` });
-  const grade = [el("b", {}, panel.value.toFixed(high > 1 ? 1 : 2)), `of ${high}`];
-  return el("div.gauge", { style: tinted(run) }, el("span.run", {}, run.label), grade, el("span.meter", {}, bar));
+  const percentage = (100 * (panel.value - low)) / (high - low);
+  const decimals = high > 1 ? 1 : 2;
+  return el(
+    "div.gauge",
+    { style: tinted(run) },
+    el("span.run", {}, run.label),
+    el("b", {}, panel.value.toFixed(decimals)),
+    `of ${high}`,
+    el("span.meter", {}, el("span.bar", { style: `width: ${percentage}%` })),
+  );
 }
 
 function evidencePanel(board, panel) {
   const run = board.runs[panel.run];
-  const quote = ({ figure, before, marked, after, source }) =>
-    el("div.quote", {}, el("b.number", {}, figure), el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source)));
-  const groups = panel.groups.flatMap((group) => [el("h4", {}, group.heading), ...group.quotes.map(quote)]);
-  const heading = el("h3.run", {}, `${run.label}: the evidence`);
-  return el("section.figure.evidence", { style: tinted(run) }, heading, el("p.note", {}, panel.summary), groups);
+  const groups = panel.groups.flatMap((group) => [el("h4", {}, group.heading), ...group.quotes.map(scoredQuote)]);
+  return el(
+    "section.figure.evidence",
+    { style: tinted(run) },
+    el("h3.run", {}, `${run.label}: the evidence`),
+    el("p.note", {}, panel.summary),
+    groups,
+  );
 }
 
-// One term at a time. With `exit`, it fills the screen.
+function scoredQuote({ figure, before, marked, after, source }) {
+  const sentence = el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source));
+  return el("div.quote", {}, el("b.number", {}, figure), sentence);
+}
+
+// Shows one term at a time. With `exit`, the message that ends a presentation, it fills the screen.
+// The present slide is kept on the board, so that it outlasts a redraw of the panel.
 function slidesPanel(board, panel) {
-  const [heading, stage] = [el("h2", { "aria-live": "polite" }), el("div")];
-  const tabs = panel.slides.map((slide, place) => el("button.chip", { onclick: () => go(place) }, slide.term));
-  const leave = () => board.tell(panel.exit);
-  const step = (text, name, by) => el("button.chip", { onclick: () => go(board.slide + by), "aria-label": name }, text);
+  const presenting = Boolean(panel.exit);
+  const heading = el("h2", { "aria-live": "polite" });
   const position = el("span.note");
-  const tools = [step("‹", "Previous term", -1), position, step("›", "Next term", 1), panel.exit && el("button.quiet", { onclick: leave }, "Leave")];
-  const parts = [!panel.exit && el("nav", {}, tabs), el("header", {}, heading, el("span.tools", {}, tools)), stage];
-  // The type is as large as lets all the lists fit.
-  const fit = `--fit: ${100 / (panel.rows * 1.6 + 16)}vh; --columns: ${Math.max(Object.keys(board.runs).length, 2)}`;
-  const node = el(panel.exit ? "div.slides.stack.presenting" : "div.slides.stack", { style: fit }, parts);
-  let drawn;
-  const go = (wanted) => {
-    board.slide = Math.max(0, Math.min(wanted, tabs.length - 1));
+  const stage = el("div");
+  const tabs = panel.slides.map((slide, index) => el("button.chip", { onclick: () => goTo(index) }, slide.term));
+  let drawnSlide;
+
+  function goTo(wanted) {
+    board.slide = Math.max(0, Math.min(wanted, panel.slides.length - 1));
     const slide = panel.slides[board.slide];
     heading.replaceChildren(slide.term, el("small", {}, " is a kind of …"));
-    position.textContent = `${board.slide + 1} of ${tabs.length}`;
-    tabs.forEach((tab, place) => tab.setAttribute("aria-current", place === board.slide));
-    drawn?.remove();
-    drawn = board.insert({ kind: "stack", panels: slide.panels }, stage, 0);
-  };
-  go(board.slide ?? 0);
-  board.onClear(() => drawn.remove());
+    position.textContent = `${board.slide + 1} of ${panel.slides.length}`;
+    tabs.forEach((tab, index) => tab.setAttribute("aria-current", index === board.slide));
+    drawnSlide?.remove();
+    drawnSlide = board.insert({ kind: "stack", panels: slide.panels }, stage, 0);
+  }
+  const advance = (by) => goTo(board.slide + by);
+  const leave = () => board.tell(panel.exit);
+
+  const tools = el(
+    "span.tools",
+    {},
+    el("button.chip", { onclick: () => advance(-1), "aria-label": "Previous term" }, "‹"),
+    position,
+    el("button.chip", { onclick: () => advance(1), "aria-label": "Next term" }, "›"),
+    presenting && el("button.quiet", { onclick: leave }, "Leave"),
+  );
+  const node = el(
+    presenting ? "div.slides.stack.presenting" : "div.slides.stack",
+    { style: slideTypeSize(panel.rows, Object.keys(board.runs).length) },
+    !presenting && el("nav", {}, tabs),
+    el("header", {}, heading, tools),
+    stage,
+  );
+
+  goTo(board.slide ?? 0);
+  board.onClear(() => drawnSlide.remove());
   board.onKey(node, (event) => {
-    const typing = event.target.matches("input, textarea");
-    const by = { ...(panel.exit && { PageDown: 1, PageUp: -1 }), ...(!typing && { ArrowRight: 1, ArrowLeft: -1 }) }[event.key];
+    const by = slidesMovedBy(event, presenting);
     if (by) {
       event.preventDefault();
-      go(board.slide + by);
+      advance(by);
     }
-    if (event.key === "Escape" && panel.exit) leave();
+    if (event.key === "Escape" && presenting) leave();
   });
   return node;
+}
+
+// The inline style from which kindof.css finds the largest type that lets all the lists fit.
+function slideTypeSize(rowCount, runCount) {
+  const lines = rowCount * SLIDE_ROW_LINES + SLIDE_MARGIN_LINES;
+  return `--fit: ${100 / lines}vh; --columns: ${Math.max(runCount, 2)}`;
+}
+
+// Returns 1 for a key that goes forward, -1 for one that goes back, and 0 for any other.
+function slidesMovedBy(event, presenting) {
+  if (presenting && event.key === "PageDown") return 1;
+  if (presenting && event.key === "PageUp") return -1;
+  if (event.target.matches("input, textarea")) return 0; // the field needs the arrow keys
+  if (event.key === "ArrowRight") return 1;
+  if (event.key === "ArrowLeft") return -1;
+  return 0;
 }

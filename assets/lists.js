@@ -1,121 +1,243 @@
-// Candidate lists, side by side. A frame holds the order and the scores at one step of α.
-const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+// Candidate lists, side by side or short. app/panels/lists.py describes their data.
+// A row is made once for each word, then moved and refilled as α changes.
+
+const PREFERS_NO_MOTION = matchMedia("(prefers-reduced-motion: reduce)").matches;
+const ROW_SLIDE_MS = 140;
+// Bars start this share of the scores' range below the worst score, so that the last row has a bar too.
+const SCORE_BAR_MARGIN = 0.15;
+const LIST_MOVES = {
+  ArrowDown: { down: 1, across: 0 },
+  ArrowUp: { down: -1, across: 0 },
+  ArrowRight: { down: 0, across: 1 },
+  ArrowLeft: { down: 0, across: -1 },
+};
 
 function listsPanel(board, panel) {
-  // Columns share this, so that each row can show which other columns hold its word.
-  const group = { runs: panel.columns.map((column) => board.runs[column.run]), rows: new Map() };
-  const node = el("div.cards.lists", {}, panel.columns.map((column) => listColumn(board, column, group)));
-  const light = (event) => {
-    const word = event.type.endsWith("out") ? null : event.target.closest("[data-word]")?.dataset.word;
-    for (const row of node.querySelectorAll("[data-word]")) row.classList.toggle("lit", row.dataset.word === word);
-  };
-  for (const type of ["mouseover", "mouseout", "focusin", "focusout"]) node.addEventListener(type, light);
-  node.addEventListener("keydown", walk);
+  const agreement = new ListAgreement(panel.columns.map((column) => board.runs[column.run]));
+  const columns = panel.columns.map((column) => listColumn(board, column, agreement));
+  const node = el("div.cards.lists", {}, columns);
+
+  for (const type of ["mouseover", "focusin"]) {
+    node.addEventListener(type, (event) => highlightWord(node, event.target.closest("[data-word]")?.dataset.word));
+  }
+  for (const type of ["mouseout", "focusout"]) {
+    node.addEventListener(type, () => highlightWord(node, null));
+  }
+  node.addEventListener("keydown", moveListFocus);
   return node;
 }
 
-// Arrow keys move between rows and columns, so that Tab need not pass every row.
-function walk(event) {
-  const row = event.target.closest("[data-word]");
-  const [down, across] = { ArrowDown: [1, 0], ArrowUp: [-1, 0], ArrowRight: [0, 1], ArrowLeft: [0, -1] }[event.key] ?? [];
-  if (!row || down === undefined) return;
-  event.preventDefault();
-  const columns = [...event.currentTarget.querySelectorAll("ol")];
-  const place = [...row.parentElement.children].indexOf(row) + down;
-  columns[columns.indexOf(row.parentElement) + across]?.children[place]?.querySelector(".word").focus();
+// Lists of several terms under one run, without scores or counts.
+function shortListsPanel(board, panel) {
+  const shortList = (column) => {
+    const count = el("small", {}, compactNumber.format(column.count), column.thin && " ⚠ thin");
+    const heading = el("h4", { title: column.notes.join(" ") }, column.term, count);
+    return el("div", {}, heading, rankedList(board, column));
+  };
+  return el("div.short", {}, panel.columns.map(shortList));
 }
 
-function listColumn(board, column, group) {
+// Lights a word's row in every column.
+function highlightWord(lists, word) {
+  for (const row of lists.querySelectorAll("[data-word]")) {
+    row.classList.toggle("lit", row.dataset.word === word);
+  }
+}
+
+// Arrow keys move between rows and columns, so that Tab need not pass every row.
+function moveListFocus(event) {
+  const row = event.target.closest("[data-word]");
+  const move = LIST_MOVES[event.key];
+  if (!row || !move) return;
+  event.preventDefault();
+
+  const list = row.parentElement;
+  const lists = [...event.currentTarget.querySelectorAll("ol")];
+  const nextList = lists[lists.indexOf(list) + move.across];
+  const nextPlace = [...list.children].indexOf(row) + move.down;
+  nextList?.children[nextPlace]?.querySelector(".word").focus();
+}
+
+function listColumn(board, column, agreement) {
   const run = board.runs[column.run];
-  const carriers = new Map(column.words?.flatMap((word) => word.parts ?? []).map(([title, colour]) => [title, colour]));
-  const key = [...carriers].map(([title, colour]) => el("span.run", { style: `--run: ${colour}` }, title));
-  const noAlpha = () => el("div.slider.none", {}, key.length ? key : run.scale ? `Scores from ${run.scale.join(" to ")}, with no α.` : "No α.");
   const headings = el("div.headings", { "aria-hidden": "true" }, el("span", {}, "score"), el("span", {}, "count"));
   return el(
     "section.card.column",
     { style: tinted(run), "data-run": run.id, "data-method": run.method },
     runHeading(run),
     el("p.about", {}, run.explanation),
-    run.alpha ? slider(board, run) : noAlpha(),
+    run.alpha ? slider(board, run) : el("div.slider.none", {}, inPlaceOfSlider(run, column)),
     el("div.caption", {}, el("p.note", {}, column.notes.join(" ")), column.frames && headings),
-    rankedList(board, column, group),
+    rankedList(board, column, agreement),
   );
 }
 
-function shortListsPanel(board, panel) {
-  const one = (column) => {
-    const heading = el("h4", { title: column.notes.join(" ") }, column.term, el("small", {}, compactNumber.format(column.count), column.thin && " ⚠ thin"));
-    return el("div", {}, heading, rankedList(board, column));
-  };
-  return el("div.short", {}, panel.columns.map(one));
+// For a run with no α: the key to its voters' colours if it is a blend, or else a line about its scale.
+function inPlaceOfSlider(run, column) {
+  const colourByVoter = new Map();
+  for (const word of column.words ?? []) {
+    for (const [title, colour] of word.parts ?? []) colourByVoter.set(title, colour);
+  }
+  if (colourByVoter.size) {
+    return [...colourByVoter].map(([title, colour]) => el("span.run", { style: tinted({ colour }) }, title));
+  }
+  return run.scale ? `Scores from ${run.scale.join(" to ")}, with no α.` : "No α.";
 }
 
-function rankedList(board, column, group) {
+// A list that follows its run's slider. A short list has no `agreement`.
+function rankedList(board, column, agreement) {
   if (!column.frames) return el("p.reason", {}, column.reason);
+
   const run = board.runs[column.run];
   const list = el("ol.answer", { "aria-label": `${run.label}: candidates for ${column.term}` });
-  const rows = [];
-  const atHome = column.frames[run.alpha?.home ?? 0].order;
-  let shown = [];
+  const homeOrder = column.frames[run.alpha?.home ?? 0].order;
+  const rowByWord = [];
+  let previousOrder = [];
+
   board.follow(run.id, (step) => {
     const { order, scores } = column.frames[step];
-    const [best, worst] = [scores[0], scores.at(-1)];
-    const [low, high] = run.scale ?? [worst - (best - worst || 1) * 0.15, best];
-    const placed = order.map((word, place) => {
-      const row = (rows[word] ??= candidateRow(board, column, column.words[word], group));
-      const moved = atHome.includes(word) ? atHome.indexOf(word) - place : Infinity;
-      row.rank.textContent = place + 1;
-      row.score.textContent = scores[place].toFixed(2).replace("-", "−");
-      row.bar.style.width = `${(100 * (scores[place] - low)) / (high - low)}%`;
-      row.move.textContent = moved === Infinity ? "new" : moved ? `${moved > 0 ? "▲" : "▼"}${Math.abs(moved)}` : "";
-      row.move.className = `move ${moved > 0 ? "up" : "down"}`;
-      row.label.tabIndex = place || !board.interactive ? -1 : 0;
-      const slide = shown.includes(word) ? shown.indexOf(word) - place : 0;
-      if (slide && !calm) row.node.animate({ transform: [`translateY(${slide * 100}%)`, "none"] }, 140);
+    const [low, high] = run.scale ?? scoreBarRange(scores);
+    const rows = order.map((word, place) => {
+      rowByWord[word] ??= new CandidateRow(board, column, column.words[word], agreement);
+      const row = rowByWord[word];
+      row.showScore(scores[place], low, high);
+      row.showPlace(place, homeOrder.indexOf(word));
+      if (previousOrder.includes(word)) row.slideUp(previousOrder.indexOf(word) - place);
       return row;
     });
-    if (order.some((word, place) => word !== shown[place])) {
-      list.replaceChildren(...placed.map((row) => row.node));
-      if (group) markAgreement(group, run, placed);
+
+    const reordered = order.some((word, place) => word !== previousOrder[place]);
+    if (reordered) {
+      list.replaceChildren(...rows.map((row) => row.node));
+      agreement?.update(run, rows);
     }
-    shown = order;
+    previousOrder = order;
   });
   return list;
 }
 
-function markAgreement(group, run, placed) {
-  group.rows.set(run, new Map(placed.map((row) => [row.key, row])));
-  for (const row of [...group.rows.values()].flatMap((rows) => [...rows.values()])) {
-    const holders = group.runs.filter((other) => group.rows.get(other)?.has(row.key));
-    row.agreement.hidden = holders.length < 2;
-    row.agreement.title = `Listed by ${holders.map((other) => other.label).join(", ")}`;
-    group.runs.forEach((other, place) => row.agreement.children[place].classList.toggle("on", holders.includes(other)));
+// The scores of an empty bar and of a full one, for a run that has no fixed scale.
+function scoreBarRange(scores) {
+  const best = scores[0];
+  const worst = scores.at(-1);
+  const spread = best - worst || 1;
+  return [worst - spread * SCORE_BAR_MARGIN, best];
+}
+
+// Shared by the columns of a panel, so that each row's dots can show which runs list its word.
+class ListAgreement {
+  constructor(runs) {
+    this.runs = runs;
+    this.rowsByRun = new Map(); // each a Map from a word's key to its row
+  }
+
+  makeDots() {
+    const dots = this.runs.map((run) => el("i", { style: tinted(run) }));
+    return el("span.agreement", {}, dots);
+  }
+
+  // Takes the rows that a run lists now, and renews the dots in every column.
+  update(run, rows) {
+    this.rowsByRun.set(run, new Map(rows.map((row) => [row.key, row])));
+    for (const rowByKey of this.rowsByRun.values()) {
+      for (const row of rowByKey.values()) this.markDots(row);
+    }
+  }
+
+  markDots({ key, dots }) {
+    const agreeing = this.runs.filter((run) => this.rowsByRun.get(run)?.has(key));
+    dots.hidden = agreeing.length < 2;
+    dots.title = `Listed by ${agreeing.map((run) => run.label).join(", ")}`;
+    this.runs.forEach((run, index) => dots.children[index].classList.toggle("on", agreeing.includes(run)));
   }
 }
 
-function candidateRow(board, column, word, group) {
-  const [rank, move, bar, score] = [el("span.rank"), el("span.move"), el("span.bar"), el("span.score")];
-  if (word.parts) {
-    bar.append(...word.parts.map(([, colour, share]) => el("i", { style: `flex: ${share}; background: ${colour}` })));
-    bar.title = word.parts.map(([title, , share]) => `${title} ${share}%`).join(", ");
+// A word's row. Without `agreement`, it is a short list's row, and has only the rank, the word and its move.
+class CandidateRow {
+  constructor(board, column, word, agreement) {
+    const explore = () => board.tell({ follow: word.text });
+    this.key = word.key;
+    this.interactive = board.interactive;
+    this.rank = el("span.rank");
+    this.label = board.interactive ? wordButton(board, column, word, explore) : el("span.word", {}, word.text);
+    this.move = el("span.move");
+    this.dots = agreement?.makeDots();
+    this.bar = scoreBar(word.parts);
+    this.score = el("span.score");
+
+    this.node = el(
+      word.gold ? "li.gold" : "li",
+      { "data-word": word.key },
+      this.rank,
+      this.label,
+      word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
+      agreement && board.interactive && exploreButton(word, explore),
+      this.move,
+      agreement && [this.dots, el("span.meter", {}, this.bar), this.score, corpusCount(word)],
+    );
   }
-  const why = () => board.tell({ set: { term: column.term, candidate: word.text, reverse: false }, page: "Explore" });
-  const follow = () => board.tell({ follow: word.text });
-  const clickable = { onclick: why, onkeydown: (event) => event.key === "u" && follow(), title: `Why “${word.text}”?` };
-  const focus = { "data-focus": `${column.run} ${word.key}` };
-  const label = board.interactive ? el("button.word", { ...clickable, ...focus }, word.text) : el("span.word", {}, word.text);
-  const up = { onclick: follow, tabindex: -1, title: `Explore “${word.text}” (U)`, "aria-label": `Explore ${word.text}` };
-  const agreement = el("span.agreement", {}, group?.runs.map((run) => el("i", { style: tinted(run) })));
-  const count = el("span.count", { title: `${word.count.toLocaleString("en")} in the corpus` }, compactNumber.format(word.count));
-  const node = el(
-    word.gold ? "li.gold" : "li",
-    { "data-word": word.key },
-    rank,
-    label,
-    word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
-    group && board.interactive && el("button.follow", up, "↑"),
-    move,
-    group && [agreement, el("span.meter", {}, bar), score, count],
-  );
-  return { key: word.key, node, label, rank, move, bar, score, agreement };
+
+  showScore(score, low, high) {
+    this.score.textContent = score.toFixed(2).replace("-", "−");
+    this.bar.style.width = `${(100 * (score - low)) / (high - low)}%`;
+  }
+
+  // `homePlace` is where the word stands at the α at which the slider starts, or -1 if it is not listed there.
+  showPlace(place, homePlace) {
+    this.rank.textContent = place + 1;
+    this.label.tabIndex = this.interactive && place === 0 ? 0 : -1; // Tab stops at each list's first row only
+
+    if (homePlace === -1) this.showMove("new", "up");
+    else if (place < homePlace) this.showMove(`▲${homePlace - place}`, "up");
+    else if (place > homePlace) this.showMove(`▼${place - homePlace}`, "down");
+    else this.showMove("", "down");
+  }
+
+  showMove(text, direction) {
+    this.move.textContent = text;
+    this.move.className = `move ${direction}`;
+  }
+
+  // Animates the row's arrival from `places` rows further down. A negative number slides it down.
+  slideUp(places) {
+    if (places === 0 || PREFERS_NO_MOTION) return;
+    this.node.animate({ transform: [`translateY(${places * 100}%)`, "none"] }, ROW_SLIDE_MS);
+  }
+}
+
+// A click asks why the word is listed. The key U explores the word itself.
+function wordButton(board, column, word, explore) {
+  const askWhy = { set: { term: column.term, candidate: word.text, reverse: false }, page: "Explore" };
+  const properties = {
+    onclick: () => board.tell(askWhy),
+    onkeydown: (event) => {
+      if (event.key === "u") explore();
+    },
+    title: `Why “${word.text}”?`,
+    "data-focus": `${column.run} ${word.key}`, // by which the board restores the focus after a redraw
+  };
+  return el("button.word", properties, word.text);
+}
+
+function exploreButton(word, explore) {
+  const properties = {
+    onclick: explore,
+    tabindex: -1,
+    title: `Explore “${word.text}” (U)`,
+    "aria-label": `Explore ${word.text}`,
+  };
+  return el("button.follow", properties, "↑");
+}
+
+// In a blend, the bar is divided among the voters. Each of `parts` is [title, colour, percentage].
+function scoreBar(parts) {
+  if (!parts) return el("span.bar");
+  const segments = parts.map(([, colour, share]) => el("i", { style: `flex: ${share}; background: ${colour}` }));
+  const shares = parts.map(([title, , share]) => `${title} ${share}%`);
+  return el("span.bar", { title: shares.join(", ") }, segments);
+}
+
+function corpusCount(word) {
+  const title = `${word.count.toLocaleString("en")} in the corpus`;
+  return el("span.count", { title }, compactNumber.format(word.count));
 }

@@ -1,7 +1,18 @@
 // The search box. Enter takes what was typed, unless a suggestion was picked with the arrow keys.
+//
+// Python sends: the `corpus` id, the present `term`, the `question` that follows it, `offers` (rows of links under
+// the box), and `resets` (the fields of the view that a new term sets too).
+
+const NO_SUGGESTION = -1;
+
 class Search {
   constructor(parent) {
-    this.options = [];
+    this.data = undefined; // what Python sent last
+    this.suggestions = []; // each is [word, count in the corpus]
+    this.picked = NO_SUGGESTION; // the index of the highlighted suggestion
+    this.awaited = null; // the text whose suggestions are wanted
+    this.typing = false; // while true, a rerun of the page must not overwrite the box
+
     this.list = el("ul", { role: "listbox", id: "kindof-suggestions", hidden: "" });
     this.input = el("input", {
       type: "text",
@@ -12,69 +23,85 @@ class Search {
       "aria-controls": this.list.id,
       autocomplete: "off",
       spellcheck: "false",
-      oninput: () => this.suggest(),
-      onkeydown: (event) => this.press(event),
+      oninput: () => this.fetchSuggestions(),
+      onkeydown: (event) => this.pressKey(event),
       onblur: () => this.close(),
     });
-    this.offers = el("div.offers");
     this.question = el("span");
+    this.offers = el("div.offers");
+
     const box = el("label.box", {}, this.input, this.question);
     parent.append(el("div.kindof.search", {}, el("div.field", {}, box, this.list), this.offers));
     this.close();
   }
 
   receive(data) {
-    if (data.term !== this.data?.term && !this.typing) this.input.value = data.term;
-    this.question.textContent = data.question;
-    if (JSON.stringify(data.offers) !== JSON.stringify(this.data?.offers)) {
-      const chip = ({ text, message }) => el("button.chip", { onclick: () => this.send(message) }, text);
-      const offer = ({ label, links, trail }) => el(trail ? "span.trail" : "span", {}, label, links.map(chip));
-      this.offers.replaceChildren(...data.offers.map(offer));
-    }
+    const termChanged = data.term !== this.data?.term;
+    const offersChanged = JSON.stringify(data.offers) !== JSON.stringify(this.data?.offers);
     this.data = data;
+
+    if (termChanged && !this.typing) this.input.value = data.term;
+    if (offersChanged) this.offers.replaceChildren(...data.offers.map((offer) => this.offerRow(offer)));
+    this.question.textContent = data.question;
   }
 
-  async suggest() {
+  offerRow({ label, links, trail }) {
+    const chip = ({ text, message }) => el("button.chip", { onclick: () => this.send(message) }, text);
+    return el(trail ? "span.trail" : "span", {}, label, links.map(chip));
+  }
+
+  async fetchSuggestions() {
+    const typed = this.input.value;
+    this.awaited = typed;
     this.typing = true;
-    const typed = (this.asked = this.input.value);
-    this.highlight(-1);
-    const response = await fetch(`kindof/suggest?${new URLSearchParams({ corpus: this.data.corpus, start: typed })}`);
-    const options = response.ok ? await response.json() : [];
-    if (this.asked === typed) this.offer(options);
+    this.pick(NO_SUGGESTION);
+
+    const query = new URLSearchParams({ corpus: this.data.corpus, start: typed });
+    const response = await fetch(`kindof/suggest?${query}`);
+    const suggestions = response.ok ? await response.json() : [];
+    // The user may have typed on, or left the box, while the server answered.
+    if (this.awaited === typed) this.showSuggestions(suggestions);
   }
 
-  offer(options) {
-    this.options = options;
-    const option = ([word, count], place) => {
-      const properties = { role: "option", id: `kindof-suggestion-${place}`, onmousedown: () => this.submit(word) };
+  showSuggestions(suggestions) {
+    const option = ([word, count], index) => {
+      // A click would come too late: by then the box has lost the focus, which closes the list.
+      const properties = { role: "option", id: `kindof-suggestion-${index}`, onmousedown: () => this.submit(word) };
       return el("li", properties, word, el("small", {}, compactNumber.format(count)));
     };
-    this.list.replaceChildren(...options.map(option));
-    this.list.hidden = !options.length;
-    this.input.setAttribute("aria-expanded", options.length > 0);
-    this.highlight(-1);
+    this.suggestions = suggestions;
+    this.list.replaceChildren(...suggestions.map(option));
+    this.list.hidden = suggestions.length === 0;
+    this.input.setAttribute("aria-expanded", suggestions.length > 0);
+    this.pick(NO_SUGGESTION);
   }
 
-  highlight(place) {
-    this.picked = place;
-    [...this.list.children].forEach((option, other) => option.setAttribute("aria-selected", other === place));
-    this.input.setAttribute("aria-activedescendant", this.list.children[place]?.id ?? "");
+  pick(picked) {
+    const options = [...this.list.children];
+    this.picked = picked;
+    options.forEach((option, index) => option.setAttribute("aria-selected", index === picked));
+    this.input.setAttribute("aria-activedescendant", options[picked]?.id ?? "");
   }
 
-  press(event) {
-    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (move) {
+  pressKey(event) {
+    if (event.key === "ArrowDown") {
       event.preventDefault();
-      this.highlight(Math.max(-1, Math.min(this.picked + move, this.options.length - 1)));
+      this.pick(Math.min(this.picked + 1, this.suggestions.length - 1));
+    } else if (event.key === "ArrowUp") {
+      event.preventDefault();
+      this.pick(Math.max(this.picked - 1, NO_SUGGESTION));
+    } else if (event.key === "Escape") {
+      this.close();
+    } else if (event.key === "Enter" && !event.isComposing) {
+      const pickedWord = this.suggestions[this.picked]?.[0];
+      this.submit(pickedWord ?? this.input.value);
     }
-    if (event.key === "Escape") this.close();
-    if (event.key === "Enter" && !event.isComposing) this.submit(this.options[this.picked]?.[0] ?? this.input.value);
   }
 
   close() {
-    this.asked = null;
+    this.awaited = null;
     this.typing = false;
-    this.offer([]);
+    this.showSuggestions([]);
   }
 
   submit(term) {
@@ -84,6 +111,7 @@ class Search {
   }
 }
 
+// Streamlit calls this at every rerun. The box is made once, and kept on its parent.
 function mountSearch({ parentElement, data, setTriggerValue }) {
   parentElement.search ??= new Search(parentElement);
   parentElement.search.send = (message) => setTriggerValue("message", message);

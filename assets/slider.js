@@ -1,35 +1,49 @@
-// A run's α. It only chooses among steps that Python has ranked already.
+// The slider for a run's α. It only chooses among steps that Python has ranked already.
+// Its home is the step at which it starts: the saved α, the tuned one or the default.
+
+// With `saveable`, it has buttons that save the present α and forget a saved one.
 function slider(board, run, saveable) {
-  const { grid, home, origin, ends } = run.alpha;
+  const { grid, home, origin, about, ends } = run.alpha;
+  const lastStep = grid.length - 1;
+
   const reading = el("output");
-  const reset = el("button.quiet", { onclick: () => board.choose(run.id, home) }, `back to ${showAlpha(grid[home])}`);
-  const badge = el("span.badge", { title: run.alpha.about }, origin);
-  const save = (text, keep) => el("button.chip", { onclick: () => board.tell({ save: run.id, keep }) }, text);
-  const [keep, forget] = [save("Use this α", true), save("Forget", false)];
+  const originBadge = el("span.badge", { title: about }, origin);
+  const goHome = () => board.choose(run.id, home);
+  const homeButton = el("button.quiet", { onclick: goHome }, `back to ${showAlpha(grid[home])}`);
+  const saveButton = el("button.chip", { onclick: () => board.tell({ save: run.id, keep: true }) }, "Use this α");
+  const forgetButton = el("button.chip", { onclick: () => board.tell({ save: run.id, keep: false }) }, "Forget");
   const input = el("input", {
     type: "range",
     min: 0,
-    max: grid.length - 1,
+    max: lastStep,
     "aria-label": `α of ${run.label}`,
-    "data-focus": `slider ${run.id}`,
+    "data-focus": `slider ${run.id}`, // by which the board restores the focus after a redraw
+    // The page follows a drag at once, and the server is told on release.
     oninput: () => board.show(run.id, input.valueAsNumber),
     onchange: () => board.choose(run.id, input.valueAsNumber),
     onpointerdown: () => board.hold(),
   });
+
   board.follow(run.id, (step) => {
+    const alpha = showAlpha(grid[step]);
     input.value = step;
-    input.setAttribute("aria-valuetext", showAlpha(grid[step]));
-    reading.textContent = `α = ${showAlpha(grid[step])}`;
-    badge.hidden = step !== home;
-    reset.hidden = keep.hidden = step === home;
-    forget.hidden = step !== home || origin !== "saved";
+    input.setAttribute("aria-valuetext", alpha);
+    reading.textContent = `α = ${alpha}`;
+
+    const atHome = step === home;
+    originBadge.hidden = !atHome;
+    homeButton.hidden = atHome;
+    saveButton.hidden = atHome;
+    forgetButton.hidden = !atHome || origin !== "saved";
   });
+
+  const [leftEnd, rightEnd] = ends;
   return el(
     "div.slider",
     {},
-    el("div.reading", {}, reading, badge, reset, saveable && [keep, forget]),
-    el("div.track", { style: `--home: ${home / (grid.length - 1)}` }, input),
-    el("div.ends", {}, el("span", {}, `← ${ends[0]}`), el("span", {}, `${ends[1]} →`)),
+    el("div.reading", {}, reading, originBadge, homeButton, saveable && [saveButton, forgetButton]),
+    el("div.track", { style: `--home: ${home / lastStep}` }, input),
+    el("div.ends", {}, el("span", {}, `← ${leftEnd}`), el("span", {}, `${rightEnd} →`)),
   );
 }
 
@@ -37,7 +51,8 @@ function runHeading(run) {
   return el("h3", {}, run.title, run.detail && el("small", {}, run.detail));
 }
 
+// A card with a slider for each run.
 function slidersPanel(board, panel) {
-  const cards = panel.runs.map((run) => cardPanel(board, { run, panels: [{ kind: "slider", run }] }));
+  const cards = panel.runs.map((runId) => cardPanel(board, { run: runId, panels: [{ kind: "slider", run: runId }] }));
   return el("div.cards.sliders", {}, cards);
 }

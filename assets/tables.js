@@ -1,47 +1,84 @@
-// Tables, whose cells may follow a run's α. A download holds what is on show.
-function titled(panel, tools, body) {
-  const buttons = Object.entries(tools).map(([text, onclick]) => el("button.quiet", { onclick, title: `Download as ${text}` }, text));
-  const shelf = el("span.tools", {}, buttons);
-  const note = el("p.note", {}, panel.caption);
-  const parts = panel.title ? [el("header", {}, el("h3", {}, panel.title), shelf), body, note] : [body, el("header", {}, note, shelf)];
-  return el("section.figure", { "aria-label": panel.title || panel.name }, panel.bare ? body : parts);
+// Tables, whose cells may follow a run's α. app/panels/board.py describes their data.
+// A download holds what is on show.
+
+// Puts a table or a chart in a section with its title, its caption and its download buttons.
+// `downloads` maps the name of each format to the function that saves it.
+function titled(panel, downloads, body) {
+  const button = ([format, onclick]) => el("button.quiet", { onclick, title: `Download as ${format}` }, format);
+  const tools = el("span.tools", {}, Object.entries(downloads).map(button));
+  const caption = el("p.note", {}, panel.caption);
+
+  let parts;
+  if (panel.bare) parts = [body];
+  else if (panel.title) parts = [el("header", {}, el("h3", {}, panel.title), tools), body, caption];
+  else parts = [body, el("header", {}, caption, tools)];
+  return el("section.figure", { "aria-label": panel.title || panel.name }, parts);
 }
 
 function tablePanel(board, panel) {
-  const alignment = (place) => (panel.headings[place].numeric ? ".number" : "");
-  const line = (cells) => {
-    if (cells.length === 1 && panel.headings.length > 1) return el("tr", {}, el("th", { colspan: panel.headings.length }, cells[0]));
-    const method = board.runs[cells[0].run]?.method;
-    return el("tr", { "data-method": method }, cells.map((cell, place) => tableCell(board, cell, `td${alignment(place)}`)));
-  };
-  const headings = panel.headings.map(({ text }, place) => el(`th${alignment(place)}`, { title: panel.about?.[text] }, text));
-  const table = el(panel.compact ? "table.compact" : "table", {}, el("thead", {}, el("tr", {}, headings)), el("tbody", {}, panel.rows.map(line)));
-  const save = () => download(`${fileName(panel.title)}.csv`, tableAsCsv(table, panel.context ?? {}));
-  return titled(panel, { CSV: save }, el(panel.scrolls ? "div.scroll.short-scroll" : "div.scroll", {}, table));
+  const heading = ({ text, numeric }) => el(numeric ? "th.number" : "th", { title: panel.about?.[text] }, text);
+  const head = el("thead", {}, el("tr", {}, panel.headings.map(heading)));
+  const rows = panel.rows.map((cells) => tableRow(board, panel.headings, cells));
+  const table = el(panel.compact ? "table.compact" : "table", {}, head, el("tbody", {}, rows));
+
+  const scroller = el(panel.scrolls ? "div.scroll.short-scroll" : "div.scroll", {}, table);
+  const saveCsv = () => download(`${fileName(panel.title)}.csv`, tableAsCsv(table, panel.context ?? {}));
+  return titled(panel, { CSV: saveCsv }, scroller);
 }
 
+function tableRow(board, headings, cells) {
+  const headsGroup = cells.length === 1 && headings.length > 1;
+  if (headsGroup) return el("tr", {}, el("th", { colspan: headings.length }, cells[0]));
+
+  const run = board.runs[cells[0].run];
+  const nodes = cells.map((cell, index) => tableCell(board, cell, headings[index].numeric ? "td.number" : "td"));
+  return el("tr", { "data-method": run?.method }, nodes);
+}
+
+// A cell is a string, a link, a text for each step of a run's α, or a run's label.
 function tableCell(board, cell, tag) {
   if (typeof cell === "string") return el(tag, {}, cell);
-  if (cell.message) return el(tag, {}, board.interactive ? el("button", { onclick: () => board.tell(cell.message) }, cell.text) : cell.text);
-  if (!cell.frames) return el(`${tag}.run`, { style: tinted(board.runs[cell.run]) }, cell.text);
-  const node = el(tag);
-  board.follow(cell.run, (step) => (node.textContent = cell.frames[step]));
-  return node;
+
+  if (cell.message) {
+    if (!board.interactive) return el(tag, {}, cell.text);
+    return el(tag, {}, el("button", { onclick: () => board.tell(cell.message) }, cell.text));
+  }
+
+  if (cell.frames) {
+    const node = el(tag);
+    board.follow(cell.run, (step) => {
+      node.textContent = cell.frames[step];
+    });
+    return node;
+  }
+
+  return el(`${tag}.run`, { style: tinted(board.runs[cell.run]) }, cell.text);
 }
 
+// The headings of groups become a column, and each entry of `context` becomes another.
 function tableAsCsv(table, context) {
-  const field = (text) => {
-    const figure = text.replace(/^−/, "-").replace(/^\+/, "").replace(/,(?=\d{3})/g, "");
-    if (/^-?\d+(\.\d+)?$/.test(figure)) return figure;
-    return `"${text.replace(/^[=+\-@\t\r]/, "'$&").replaceAll('"', '""')}"`; // spreadsheets would run such text
-  };
-  const grouped = table.querySelector("tbody th");
-  let group = "group";
-  const lines = [];
-  for (const row of table.rows) {
-    const cells = [...row.cells].map((cell) => cell.textContent);
-    if (row.matches("tbody tr:has(th)")) group = cells[0];
-    else lines.push([...cells, ...(grouped ? [group] : []), ...Object[lines.length ? "values" : "keys"](context)]);
+  const textsOf = (row) => [...row.cells].map((cell) => cell.textContent);
+  const [headingRow, ...bodyRows] = table.rows;
+  const hasGroups = table.querySelector("tbody th") !== null;
+  let group = "group"; // the column's heading, until the first group begins
+  const groupCell = () => (hasGroups ? [group] : []);
+
+  const lines = [[...textsOf(headingRow), ...groupCell(), ...Object.keys(context)]];
+  for (const row of bodyRows) {
+    if (row.querySelector("th")) group = row.textContent;
+    else lines.push([...textsOf(row), ...groupCell(), ...Object.values(context)]);
   }
-  return `\ufeff${lines.map((cells) => `${cells.map(field).join(",")}\n`).join("")}`;
+
+  const byteOrderMark = "\ufeff"; // by which Excel knows that the file is UTF-8
+  return byteOrderMark + lines.map((texts) => `${texts.map(csvField).join(",")}\n`).join("");
+}
+
+// A figure such as "−1,234.5" becomes a plain number. Any other text is quoted.
+function csvField(text) {
+  const plainSign = text.replace(/^−/, "-").replace(/^\+/, "");
+  const figure = plainSign.replace(/,(?=\d{3})/g, "");
+  if (/^-?\d+(\.\d+)?$/.test(figure)) return figure;
+
+  const inert = text.replace(/^[=+\-@\t\r]/, "'$&"); // a spreadsheet would run such text as a formula
+  return `"${inert.replaceAll('"', '""')}"`;
 }
