@@ -1,4 +1,7 @@
-"""Tables as files. In each format, users' text stays text."""
+"""Tables as files: CSV, Excel, SemEval, Markdown and LaTeX.
+
+In each format, users' text stays text. It never becomes a formula or markup.
+"""
 
 import io
 import re
@@ -13,89 +16,120 @@ from kindof.engine.errors import KindofError
 from kindof.engine.store import disk
 
 Rows = Sequence[Sequence[str]]
-_FORMULA = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "α": r"$\alpha$"}
-_LATEX |= {
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "–": "--",
-    "−": "$-$",
-    "⚠": "!",
-}
-_LATEX |= {mark: f"\\{mark}" for mark in "&%$#_{}"}
+
+_SHEET = "kindof"
+# How a text starts if a spreadsheet would run it. A minus sign is harmless before a plain number.
+_FORMULA_START = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
+_MARKDOWN_MARK = re.compile(r"[\\`*_\[\]<>|&~$!]")
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        # At the start of a row, these two would be read as options of the \\ before them.
+        "[": "{[}",
+        "*": "{*}",
+        "α": r"$\alpha$",
+        "–": "--",
+        "−": "$-$",
+        "⚠": "!",
+    }
+)
 
 
 def check_free(paths: Iterable[Path], overwrite: bool) -> None:
-    if not overwrite and (taken := next((path for path in paths if path.exists()), None)):
-        raise KindofError(f"{taken} exists. Choose another name, or pass --overwrite.")
+    """Refuses paths that exist already, unless they may be overwritten."""
+    if overwrite:
+        return
+    for path in paths:
+        if path.exists():
+            raise KindofError(f"{path} exists. Choose another name, or pass --overwrite.")
 
 
 def write(path: Path, content: bytes) -> None:
+    """Writes the whole file or none of it."""
     with disk.replacing(path) as draft:
         draft.write_bytes(content)
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-
-    def inert(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
-
-    return str(frame.map(inert).astype(frame.dtypes).rename(columns=inert).to_csv(index=False, lineterminator="\n"))
+    """A heading or cell that a spreadsheet would run as a formula gets an apostrophe in front."""
+    escaped = frame.map(_escape_formula).astype(frame.dtypes)  # `map` turns whole numbers with gaps into floats
+    escaped = escaped.rename(columns=_escape_formula)
+    return str(escaped.to_csv(index=False, lineterminator="\n"))
 
 
 def to_excel(frame: pd.DataFrame) -> bytes:
-    def as_text(sheet: Any, row: int, column: int, text: str, *style: object) -> Any:
-        return sheet.write_string(row, column, text, *style) if text else sheet.write_blank(row, column, None)
-
     buffer = io.BytesIO()
     with pd.ExcelWriter(buffer, engine="xlsxwriter") as writer:
-        # XlsxWriter's options would do, but that it takes "{=...}" for an array formula whatever they say.
-        sheet = writer.book.add_worksheet("kindof")
-        sheet.add_write_handler(str, as_text)
-        frame.to_excel(writer, sheet_name="kindof", index=False, freeze_panes=(1, 0))
+        sheet = writer.book.add_worksheet(_SHEET)
+        # XlsxWriter has an option to keep strings as text, but takes "{=...}" for an array formula in spite of it.
+        sheet.add_write_handler(str, _write_as_text)
+        frame.to_excel(writer, sheet_name=_SHEET, index=False, freeze_panes=(1, 0))
         sheet.autofit()
     return buffer.getvalue()
 
 
 def to_semeval(frame: pd.DataFrame, terms: Sequence[str]) -> str:
-    """One run's candidates: a line for each of `terms`, empty if it went unanswered."""
-    top = frame[frame["rank"] <= ANSWERS].drop_duplicates(["term", "rank"])
-    lines = top.groupby("term")["candidate"].agg("\t".join)
-    return "".join(f"{lines.get(term, '').lower()}\n" for term in terms)
+    """A run's candidates as a prediction file: a line for each of `terms`, which is empty if it went unanswered."""
+    top = frame[frame["rank"] <= ANSWERS].drop_duplicates(["term", "rank"])  # a term may have been asked twice
+    line_by_term = top.groupby("term")["candidate"].agg("\t".join)
+    return "".join(f"{line_by_term.get(term, '').lower()}\n" for term in terms)
 
 
 def plain_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$!]", r"\\\g<0>", text)
+    """Escapes all that Markdown would read as markup."""
+    return _MARKDOWN_MARK.sub(r"\\\g<0>", text)
 
 
 def to_markdown(headings: Sequence[str], rows: Rows, caption: str) -> str:
-    def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(map(plain_markdown, cells)) + " |\n"
-
-    return line(headings) + "|---" * len(headings) + "|\n" + "".join(map(line, rows)) + f"\n{plain_markdown(caption)}\n"
+    rule = "|---" * len(headings) + "|"
+    lines = [_markdown_row(headings), rule, *map(_markdown_row, rows), "", plain_markdown(caption)]
+    return "\n".join(lines) + "\n"
 
 
 def to_latex(headings: Sequence[str], rows: Rows, caption: str) -> str:
-    def escaped(text: str) -> str:
-        return text.translate(str.maketrans(_LATEX))
-
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(map(escaped, cells)) + r" \\"
-
-    columns = "".join(
-        "r" if all(row[place][:1] in "0123456789−" for row in rows) else "l" for place in range(len(headings))
-    )
-    opening = [
+    alignments = "".join("r" if _is_numeric(rows, column) else "l" for column in range(len(headings)))
+    lines = [
         r"\begin{table}",
         r"\centering",
-        rf"\begin{{tabular}}{{{columns}}}",
+        rf"\begin{{tabular}}{{{alignments}}}",
         r"\hline",
-        line(headings),
+        _latex_row(headings),
         r"\hline",
+        *map(_latex_row, rows),
+        r"\hline",
+        r"\end{tabular}",
+        rf"\caption{{{caption.translate(_LATEX_ESCAPES)}}}",
+        r"\end{table}",
     ]
-    closing = [r"\hline", r"\end{tabular}", rf"\caption{{{escaped(caption)}}}", r"\end{table}", ""]
-    return "\n".join([*opening, *map(line, rows), *closing])
+    return "\n".join(lines) + "\n"
+
+
+def _escape_formula(cell: object) -> object:
+    if isinstance(cell, str) and _FORMULA_START.match(cell):
+        return f"'{cell}"
+    return cell
+
+
+def _write_as_text(sheet: Any, row: int, column: int, text: str, *style: object) -> Any:
+    if text:
+        return sheet.write_string(row, column, text, *style)
+    return sheet.write_blank(row, column, None)
+
+
+def _markdown_row(cells: Sequence[str]) -> str:
+    return "| " + " | ".join(map(plain_markdown, cells)) + " |"
+
+
+def _latex_row(cells: Sequence[str]) -> str:
+    return " & ".join(cell.translate(_LATEX_ESCAPES) for cell in cells) + r" \\"
+
+
+def _is_numeric(rows: Rows, column: int) -> bool:
+    """Whether all the column's cells that are not empty start as a number does."""
+    return all(row[column][0] in "0123456789−" for row in rows if row[column])

@@ -1,90 +1,113 @@
-"""A hierarchy as the files that are handed over. Each marks what nobody has reviewed."""
+"""A hierarchy as a file to hand over: Excel, CSV, SKOS or HTML. Each format marks what nobody has reviewed."""
 
 import re
 from collections.abc import Callable
-from itertools import starmap
 from pathlib import Path
 from urllib.parse import quote
 
 import pandas as pd
 
 from kindof.app.export import report, tables
-from kindof.app.panels import hierarchy as panels
+from kindof.app.panels.hierarchy import icicle, progress, tree
 from kindof.engine.errors import KindofError
 from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
 
-_ADDED = ("parent", "path", "status", "confidence")
-_PROPOSED = " (unreviewed)"
-_NUMBER = re.compile(
-    r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,5}[1-9])?"
-)  # those that read the same as numbers: not 007 or 1.10
+_PLACEMENT_HEADINGS = ("parent", "path", "status", "confidence")
 _NAMESPACE = "urn:kindof:"
+# Text that a spreadsheet shows unchanged when it is stored as a number. 007 and 1.10 are not such text.
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,5}[1-9])?")
 
 
 def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
-    """One row a term: the unreviewed first, the most confident at the top."""
-    ordered = [*hierarchy.queue, *(one for one in hierarchy.placements.values() if one.status != "unreviewed")]
-    return pd.DataFrame(
-        [(hierarchy.label(one.term), *_added(hierarchy, one)) for one in ordered], columns=["term", *_ADDED]
-    )
+    """A row for each term. Unreviewed terms come first, with the most confident at the top."""
+    reviewed = [placement for placement in hierarchy.placements.values() if placement.status != "unreviewed"]
+    rows = [
+        (hierarchy.label(placement.term), *_placement_cells(hierarchy, placement))
+        for placement in [*hierarchy.queue, *reviewed]
+    ]
+    return pd.DataFrame(rows, columns=["term", *_PLACEMENT_HEADINGS])
 
 
 def with_own_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
-    """The list's rows as they were given, then the terms that verdicts added. Cells are text, unless `numbers`."""
-    listed, rows = hierarchy.listed, list(hierarchy.listed.rows)
-    for term in hierarchy.terms[len(listed.written) :]:
-        rows.append((term, [hierarchy.label(term) * (place == listed.column) for place in range(len(listed.headings))]))
-    headings: list[str] = []
-    for heading in [*listed.headings, *_ADDED]:  # a column of the user's keeps its name
-        while heading.lower() in map(str.lower, headings):
-            heading += " (kindof)" if len(headings) >= len(listed.headings) else "+"
-        headings.append(heading)
+    """The user's table with each term's placement added, then rows for the terms that verdicts brought in.
 
-    def read(place: int, cell: str) -> str | float:
-        return float(cell) if numbers and place != listed.column and _NUMBER.fullmatch(cell) else cell
+    The user's cells are text. With `numbers`, plain numbers outside the terms' column become numbers.
+    """
+    term_list = hierarchy.listed
+    rows = []
+    for term, texts in [*term_list.rows, *_rows_of_added_terms(hierarchy)]:
+        cells: list[str | float | None] = []
+        for column, text in enumerate(texts):
+            is_number = numbers and column != term_list.column and _PLAIN_NUMBER.fullmatch(text)
+            cells.append(float(text) if is_number else text)
 
-    filled = [
-        (*starmap(read, enumerate(cells)), *(_added(hierarchy, hierarchy.placements[term]) if term else [None] * 4))
-        for term, cells in rows
-    ]
-    return pd.DataFrame(filled, columns=headings)
+        if term:
+            cells += _placement_cells(hierarchy, hierarchy.placements[term])
+        else:
+            cells += [None] * len(_PLACEMENT_HEADINGS)
+        rows.append(cells)
+    return pd.DataFrame(rows, columns=_distinct_headings(term_list.headings))
+
+
+def to_excel(hierarchy: Hierarchy, title: str) -> bytes:
+    return tables.to_excel(with_own_columns(hierarchy, numbers=True))
+
+
+def to_csv(hierarchy: Hierarchy, title: str) -> bytes:
+    """The file starts with a byte order mark, by which Excel knows that it is UTF-8."""
+    return tables.to_csv(with_own_columns(hierarchy)).encode("utf-8-sig")
 
 
 def to_skos(hierarchy: Hierarchy, title: str) -> bytes:
-    """An unreviewed link is `kindof:proposedBroader`, so that no other tool takes it for a fact."""
+    """Turtle. An unreviewed link is `kindof:proposedBroader`, so that no other tool takes it for a fact."""
     from rdflib import RDF, SKOS, Graph, Literal, Namespace, URIRef
 
-    graph, own, scheme = Graph(), Namespace(_NAMESPACE), URIRef(f"{_NAMESPACE}scheme:{quote(title, safe='')}")
-    graph.bind("kindof", own)
+    kindof = Namespace(_NAMESPACE)
+    scheme = URIRef(f"{_NAMESPACE}scheme:{quote(title, safe='')}")
+    graph = Graph()
+    graph.bind("kindof", kindof)
     graph.add((scheme, RDF.type, SKOS.ConceptScheme))
     graph.add((scheme, SKOS.prefLabel, Literal(title)))
 
-    def concept(term: str) -> URIRef:
+    def uri(term: str) -> URIRef:
         return URIRef(f"{scheme}:{quote(term, safe='')}")
 
-    for term in (term for terms in hierarchy.children.values() for term in terms):
-        one, node = hierarchy.placement(term), concept(term)
-        facts = [(RDF.type, SKOS.Concept), (SKOS.inScheme, scheme), (SKOS.prefLabel, Literal(hierarchy.label(term)))]
-        facts += [(SKOS.altLabel, Literal(hierarchy.label(other))) for other in hierarchy.synonyms.get(term, ())]
-        if one.status == "unreviewed":
-            facts += [(own.proposedBroader, concept(parent)) for parent in one.parents]
-            note = "".join(f" Proposed parent: {hierarchy.label(parent)}." for parent in one.parents)
-            facts.append((SKOS.editorialNote, Literal(f"Unreviewed.{note}")))
+    def add_concept(term: str) -> None:
+        concept = uri(term)
+        graph.add((concept, RDF.type, SKOS.Concept))
+        graph.add((concept, SKOS.inScheme, scheme))
+        graph.add((concept, SKOS.prefLabel, Literal(hierarchy.label(term))))
+        for synonym in hierarchy.synonyms.get(term, ()):
+            graph.add((concept, SKOS.altLabel, Literal(hierarchy.label(synonym))))
+
+        placement = hierarchy.placement(term)
+        if placement.status == "unreviewed":
+            note = "Unreviewed."
+            for parent in placement.parents:
+                graph.add((concept, kindof.proposedBroader, uri(parent)))
+                note += f" Proposed parent: {hierarchy.label(parent)}."
+            graph.add((concept, SKOS.editorialNote, Literal(note)))
+        elif placement.parents:
+            for parent in placement.parents:
+                graph.add((concept, SKOS.broader, uri(parent)))
         else:
-            facts += [(SKOS.broader, concept(parent)) for parent in one.parents] or [(SKOS.topConceptOf, scheme)]
-        for predicate, value in facts:
-            graph.add((node, predicate, value))
+            graph.add((concept, SKOS.topConceptOf, scheme))
+
+    for siblings in hierarchy.children.values():
+        for term in siblings:
+            add_concept(term)
     return graph.serialize(format="turtle", encoding="utf-8")
 
 
 def to_html(hierarchy: Hierarchy, title: str) -> bytes:
-    shown = [panels.progress(hierarchy), panels.icicle(hierarchy), panels.tree(hierarchy)]
-    return report.page(title, [], shown).encode()
+    panels = [progress(hierarchy), icicle(hierarchy), tree(hierarchy)]
+    return report.page(title, [], panels).encode()
 
 
+# From a file's suffix to the format's name, and the function that makes the file from a hierarchy and a title.
 FORMATS: dict[str, tuple[str, Callable[[Hierarchy, str], bytes]]] = {
-    ".xlsx": ("Excel", lambda hierarchy, title: tables.to_excel(with_own_columns(hierarchy, numbers=True))),
-    ".csv": ("CSV", lambda hierarchy, title: tables.to_csv(with_own_columns(hierarchy)).encode("utf-8-sig")),
+    ".xlsx": ("Excel", to_excel),
+    ".csv": ("CSV", to_csv),
     ".ttl": ("SKOS", to_skos),
     ".html": ("HTML", to_html),
 }
@@ -95,10 +118,40 @@ def check_name(path: Path) -> None:
         raise KindofError(f"The file's name must end in {', '.join(FORMATS)}, not {path.name}.")
 
 
-def _added(hierarchy: Hierarchy, one: Placement) -> tuple[str | None, str, str, float | None]:
-    """A path marks each unreviewed link in it, even above an accepted one."""
-    first, *below = hierarchy.path(one.term)
-    steps = [f"{hierarchy.label(step.term)}{_PROPOSED * (step.status == 'unreviewed')}" for step in below]
-    parents = "; ".join(map(hierarchy.label, one.parents)) or None
-    confidence = None if one.confidence is None else round(one.confidence, 3)
-    return parents, " > ".join([hierarchy.label(first.term), *steps]), one.status, confidence
+def _rows_of_added_terms(hierarchy: Hierarchy) -> list[tuple[str, list[str]]]:
+    """Rows like the term list's own, but blank outside the terms' column."""
+    term_list = hierarchy.listed
+    rows = []
+    for term in hierarchy.terms[len(term_list.written) :]:  # the list's own terms come first
+        texts = [""] * len(term_list.headings)
+        texts[term_list.column] = hierarchy.label(term)
+        rows.append((term, texts))
+    return rows
+
+
+def _distinct_headings(users_headings: list[str]) -> list[str]:
+    """The user's headings, then the placement's. Of two that differ at most in case, the later gets a suffix."""
+    headings: list[str] = []
+    for group, suffix in ((users_headings, "+"), (_PLACEMENT_HEADINGS, " (kindof)")):
+        for heading in group:
+            while heading.lower() in map(str.lower, headings):
+                heading += suffix
+            headings.append(heading)
+    return headings
+
+
+def _placement_cells(hierarchy: Hierarchy, placement: Placement) -> tuple[str | None, str, str, float | None]:
+    """The cells under `_PLACEMENT_HEADINGS`."""
+    parents = "; ".join(map(hierarchy.label, placement.parents))
+    confidence = None if placement.confidence is None else round(placement.confidence, 3)
+    return parents or None, _path(hierarchy, placement.term), placement.status, confidence
+
+
+def _path(hierarchy: Hierarchy, term: str) -> str:
+    """Such as "animal > dog (unreviewed) > puppy". Every unreviewed link is marked, even above an accepted link."""
+    top, *below = hierarchy.path(term)
+    labels = [hierarchy.label(top.term)]
+    for placement in below:
+        label = hierarchy.label(placement.term)
+        labels.append(f"{label} (unreviewed)" if placement.status == "unreviewed" else label)
+    return " > ".join(labels)

@@ -1,7 +1,10 @@
-"""A board: the runs on show, and panels that follow their α. The simplest panels are here too.
+"""The board that assets/board.js draws, and the simple panels and table cells from which the others are made.
 
-A table's cell is a text, `following(run, texts)`, `run_label(run)` or `link(text, message)`. A message is what a click
-sends back: "set" holds fields of the view, and "page" names a page to go to.
+A board holds the runs on show and a stack of panels. A panel is a dict whose "kind" names the script that draws it.
+Whatever depends on α is sent as "frames", one for each step of the run's slider, so dragging needs no server.
+
+A table's cell is a string, `following(column, texts)`, `run_label(column)` or `link(label, message)`.
+A message is what a click sends back: "set" holds fields of the view, and "page" names a page to go to.
 """
 
 import hashlib
@@ -15,8 +18,11 @@ from kindof.app.api.columns import Column
 Panel = dict[str, Any]
 Message = dict[str, Any]
 Cell = str | dict[str, Any]
+
+# They are joined into one script, in this order, and so share one scope.
 SCRIPTS = ("dom.js", "slider.js", "lists.js", "tables.js", "charts.js", "layout.js", "taxonomy.js", "board.js")
-_ORIGINS = {
+LOADING = "Loading…"
+_ALPHA_ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",
     "tuned": "The best α on the gold set's validation split.",
     "untuned": "A default. Build with a gold set to have α tuned.",
@@ -24,49 +30,86 @@ _ORIGINS = {
 }
 
 
-def board(shown: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
-    """Digests let the browser keep the panels that have not changed."""
-    runs = {one.run.id: _describe(one) for one in shown}
-    signed = [panel | {"digest": hashlib.sha1(json.dumps([runs, panel]).encode()).hexdigest()} for panel in panels]
-    steps = {one.run.id: one.step() for one in shown}
-    return {"runs": runs, "panels": signed, "steps": steps, "edits": 0, "interactive": interactive}
+def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
+    """All that the browser needs to draw the panels. Unless `interactive`, words and links cannot be clicked."""
+    runs = {column.run.id: _describe_run(column) for column in columns}
+    return {
+        "runs": runs,
+        "panels": [_with_digest(panel, runs) for panel in panels],
+        "steps": {column.run.id: column.step() for column in columns},
+        "edits": 0,  # how many of the browser's changes of α the server has received
+        "interactive": interactive,
+    }
 
 
-def sliders(shown: Sequence[Column]) -> Panel:
-    return {"kind": "sliders", "runs": [one.run.id for one in shown if one.home]}
+def sliders(columns: Sequence[Column]) -> Panel:
+    """A slider for each run that has an α."""
+    return {"kind": "sliders", "runs": [column.run.id for column in columns if column.home]}
 
 
 def row(*panels: Panel) -> Panel:
     return {"kind": "row", "panels": list(panels)}
 
 
-def card(one: Column, *panels: Panel) -> Panel:
-    return {"kind": "card", "run": one.run.id, "panels": list(panels)}
+def stack(*panels: Panel) -> Panel:
+    return {"kind": "stack", "panels": list(panels)}
+
+
+def card(column: Column, *panels: Panel) -> Panel:
+    """Panels in a frame that has the run's title and colour."""
+    return {"kind": "card", "run": column.run.id, "panels": list(panels)}
+
+
+def drawer(title: str, panels: Sequence[Panel], close: Message) -> Panel:
+    """Panels that lie over the side of the page. Closing it sends `close`."""
+    return {"kind": "drawer", "title": title, "panels": list(panels), "close": close}
 
 
 def text(body: str, style: str = "note") -> Panel:
+    """A paragraph. `style` is a class in assets/kindof.css."""
     return {"kind": "text", "text": body, "style": style}
 
 
 def buttons(messages: dict[str, Message]) -> Panel:
+    """A row of buttons, from each label to the message that it sends."""
     return {"kind": "buttons", "buttons": [link(label, message) for label, message in messages.items()]}
 
 
 def table(
     title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], caption: str = "", **options: Any
 ) -> Panel:
-    """A heading that starts with ">" has numbers under it. A row of one cell heads a group."""
-    columns = [{"text": heading.removeprefix(">"), "numeric": heading.startswith(">")} for heading in headings]
-    listed = [list(cells) for cells in rows]
-    return {"kind": "table", "title": title, "caption": caption, "headings": columns, "rows": listed} | options
+    """A heading that starts with ">" has numbers under it. A row of a single cell heads a group of rows.
+
+    Options:
+        about: from a heading to its tooltip.
+        context: from a heading to a value, added to every row of the CSV download.
+        compact: draw tighter rows.
+        scrolls: limit the height.
+        bare: draw no title, caption or download button.
+    """
+    return {
+        "kind": "table",
+        "title": title,
+        "caption": caption,
+        "headings": [{"text": heading.removeprefix(">"), "numeric": heading.startswith(">")} for heading in headings],
+        "rows": [list(cells) for cells in rows],
+        **options,
+    }
 
 
-def following(one: Column, texts: Iterable[str]) -> Cell:
-    return {"run": one.run.id, "frames": list(texts)}
+def numeric(headings: Iterable[str]) -> list[str]:
+    """Marks headings of a `table` as having numbers under them."""
+    return [f">{heading}" for heading in headings]
 
 
-def run_label(one: Column, remark: str = "") -> Cell:
-    return {"run": one.run.id, "text": one.label + remark}
+def following(column: Column, texts: Iterable[str]) -> Cell:
+    """A cell that follows the run's slider. It takes a text for each step of α."""
+    return {"run": column.run.id, "frames": list(texts)}
+
+
+def run_label(column: Column, remark: str = "") -> Cell:
+    """A cell with the run's label and colour."""
+    return {"run": column.run.id, "text": column.label + remark}
 
 
 def link(label: str, message: Message) -> dict[str, Any]:
@@ -74,24 +117,45 @@ def link(label: str, message: Message) -> dict[str, Any]:
 
 
 def term_link(term: str, candidate: str = "") -> Cell:
-    return link(term, {"set": {"term": term, "candidate": candidate, "reverse": False, "trail": []}, "page": "Explore"})
+    """A link to the term's lists in Explore, with the evidence for `candidate` open if there is one."""
+    view = {"term": term, "candidate": candidate, "reverse": False, "trail": []}
+    return link(term, {"set": view, "page": "Explore"})
 
 
 def number(value: float, digits: int = 2, sign: str = "") -> str:
-    return "" if math.isnan(value) else f"{round(value, digits) + 0.0:{sign}.{digits}f}".replace("-", "−")
+    """A figure with a true minus sign, or nothing for NaN. With `sign="+"`, a positive figure has a sign too."""
+    if math.isnan(value):
+        return ""
+    rounded = round(value, digits) + 0.0  # adding zero turns -0.0 into 0.0
+    return f"{rounded:{sign}.{digits}f}".replace("-", "−")
 
 
-def _describe(one: Column) -> dict[str, Any]:
-    method = one.run.method
-    about = {"id": one.run.id, "method": method.name, "title": one.run.title, "detail": one.detail, "label": one.label}
-    about |= {"explanation": method.explanation, "colour": one.colour}
-    if not (method.alpha and one.home):
-        return about | {"scale": method.scale}
-    alpha = {
-        "grid": one.grid.tolist(),
-        "home": one.step(one.home.value),
-        "origin": one.home.origin.replace("given", "as saved"),
-        "about": _ORIGINS[one.home.origin],
-        "ends": ["more specific", "more general"][:: method.alpha.sign],
+def _with_digest(panel: Panel, runs: dict[str, Any]) -> Panel:
+    """The digest lets the browser keep a panel that has not changed."""
+    content = json.dumps([runs, panel]).encode()
+    return {**panel, "digest": hashlib.sha1(content).hexdigest()}
+
+
+def _describe_run(column: Column) -> dict[str, Any]:
+    method = column.run.method
+    description: dict[str, Any] = {
+        "id": column.run.id,
+        "method": method.name,
+        "title": column.run.title,
+        "detail": column.detail,
+        "label": column.label,
+        "explanation": method.explanation,
+        "colour": column.colour,
     }
-    return about | {"alpha": alpha}
+    if method.alpha and column.home:
+        ends = ["more specific", "more general"]
+        description["alpha"] = {
+            "grid": column.grid.tolist(),
+            "home": column.step(column.home.value),
+            "origin": "as saved" if column.home.origin == "given" else column.home.origin,
+            "about": _ALPHA_ORIGINS[column.home.origin],
+            "ends": ends if method.alpha.sign > 0 else ends[::-1],
+        }
+    else:
+        description["scale"] = method.scale
+    return description

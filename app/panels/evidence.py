@@ -1,132 +1,185 @@
-"""One term and one candidate: where the candidate stands under each run, and why."""
+"""Panels about a term and a candidate: where the candidate stands under each run, and why.
+
+`kinds` asks in reverse: which terms are kinds of the candidate?
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from typing import Any
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Message, Panel, buttons, following, link, number, row, run_label, table, text
+from kindof.app.panels.board import (
+    LOADING,
+    Cell,
+    Message,
+    Panel,
+    buttons,
+    drawer,
+    following,
+    link,
+    number,
+    row,
+    run_label,
+    stack,
+    table,
+    text,
+)
 from kindof.app.state.selection import Selection
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
+from kindof.engine.methods.base import Evidence
 from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.inspection import Standing
 from kindof.engine.runs.ranking import Ranking
 
 
-def why(selection: Selection, shown: Sequence[Column], term: str, candidate: str) -> Panel:
+def why(selection: Selection, columns: Sequence[Column], term: str, candidate: str) -> Panel:
+    """The drawer that a click on a candidate opens: its standings, the votes for it, and each run's evidence."""
     filters = selection.filters
     actions: dict[str, Message] = {
         f"↑ Explore “{candidate}”": {"follow": candidate},
         "Its kinds": {"set": {"term": candidate, "reverse": True, "candidate": ""}},
         "Both directions": {"page": "Pair"},
     }
-    panels = [buttons(actions), standings(shown, term, candidate, filters, "Where it stands")]
-    panels += [panel for one in shown if not one.loading for panel in _carriers(one, term, candidate, filters)]
-    panels += [panel for one in shown for panel in evidence(selection, one, term, candidate)]
-    close = {"set": {"candidate": ""}}
-    return {"kind": "drawer", "title": f"Is “{term}” a kind of “{candidate}”?", "panels": panels, "close": close}
+    panels = [buttons(actions), standings(columns, term, candidate, filters, "Where it stands")]
+    for column in columns:
+        panels += _votes(column, term, candidate, filters)
+    for column in columns:
+        panels += evidence(selection, column, term, candidate)
+    return drawer(_question(term, candidate), panels, close={"set": {"candidate": ""}})
 
 
-def standings(shown: Sequence[Column], term: str, candidate: str, filters: Filters, title: str) -> Panel:
-    rows = [[run_label(one), *_standing_cells(one, term, candidate, filters)] for one in shown]
-    return table(
-        title, ["Run", ">Raw score", ">α term", ">Score", "Rank"], rows, context={"term": term, "candidate": candidate}
-    )
+def standings(columns: Sequence[Column], term: str, candidate: str, filters: Filters, title: str) -> Panel:
+    """A table of the candidate's score and rank under each run."""
+    headings = ["Run", ">Raw score", ">α term", ">Score", "Rank"]
+    rows = [[run_label(column), *_standing_cells(column, term, candidate, filters)] for column in columns]
+    return table(title, headings, rows, context={"term": term, "candidate": candidate})
 
 
-def evidence(selection: Selection, one: Column, term: str, candidate: str) -> list[Panel]:
+def evidence(selection: Selection, column: Column, term: str, candidate: str) -> list[Panel]:
+    """A panel with the run's own account of its score, or no panel if it can give none."""
+    if column.loading:
+        return []
     try:
-        found = None if one.loading else inspection.evidence(*_look_up(one, term, candidate, selection.filters))
+        ranking, standing = _look_up(column, term, candidate, selection.filters)
+        explanation = inspection.evidence(ranking, standing)
     except KindofError:  # the table of standings gives the reason
         return []
-    if found is None:
+    if explanation is None:
         return []
-    groups = [
-        {
-            "heading": heading,
-            "quotes": [asdict(quote) | {"figure": number(figure, sign="+")} for figure, quote in quoted],
-        }
-        for heading, quoted in found.quotes.items()
-        if quoted
-    ]
+
+    groups = _quote_groups(explanation)
     if groups and not selection.sentences:
         groups = [{"heading": "The owner has not shared the corpus's sentences.", "quotes": []}]
-    return [{"kind": "evidence", "run": one.run.id, "summary": found.summary, "groups": groups}]
+    return [{"kind": "evidence", "run": column.run.id, "summary": explanation.summary, "groups": groups}]
 
 
-def both_ways(shown: Sequence[Column], first: str, second: str, filters: Filters) -> Panel:
-    sides = []
-    for term, candidate in ((first, second), (second, first)):
-        grades = [panel for one in shown for panel in _grade(one, term, candidate, filters)]
-        question = text(f"Is “{term}” a kind of “{candidate}”?", "question")
-        sides.append({"kind": "stack", "panels": [question, *grades, standings(shown, term, candidate, filters, "")]})
-    return row(*sides)
+def both_ways(columns: Sequence[Column], first: str, second: str, filters: Filters) -> Panel:
+    """A pair's grades and standings, beside those of the reversed pair."""
+    return row(_direction(columns, first, second, filters), _direction(columns, second, first, filters))
 
 
-def kinds(one: Column, candidate: str, filters: Filters, top: int) -> Panel:
-    """The reverse question. The list is made for the α in force, not for every step."""
+def kinds(column: Column, candidate: str, filters: Filters, top: int) -> Panel:
+    """A table of the terms that are kinds of the candidate. It is made for the present α, not for every step."""
+    if column.loading:
+        return text(LOADING, "reason")
     try:
-        found = [] if one.loading else inspection.kinds(one.run, candidate, filters, one.alpha, top)
+        hyponyms = inspection.kinds(column.run, candidate, filters, column.alpha, top)
     except KindofError as error:
         return text(f"No answer. {error}", "reason")
-    if not found:
-        return text("Loading…" if one.loading else "No term passes the filters.", "reason")
-    rows: list[list[Cell]] = [
-        [
-            link(one.run.corpus.spelling(kind.term), {"set": {"term": kind.term, "reverse": False, "candidate": ""}}),
-            number(kind.score) if one.run.method.scale else f"{kind.rank:,}",
-            f"{kind.count:,}",
-        ]
-        for kind in found
-    ]
-    figure = ">Grade" if one.run.method.scale else ">Its rank there"
-    return table("", ["Term", figure, ">Count"], rows, compact=True, context={"kinds of": candidate, "run": one.label})
+    if not hyponyms:
+        return text("No term passes the filters.", "reason")
+
+    is_graded = bool(column.run.method.scale)
+    rows: list[list[Cell]] = []
+    for hyponym in hyponyms:
+        explore = {"set": {"term": hyponym.term, "reverse": False, "candidate": ""}}
+        spelling = column.run.corpus.spelling(hyponym.term)
+        figure = number(hyponym.score) if is_graded else f"{hyponym.rank:,}"
+        rows.append([link(spelling, explore), figure, f"{hyponym.count:,}"])
+
+    headings = ["Term", ">Grade" if is_graded else ">Its rank there", ">Count"]
+    return table("", headings, rows, compact=True, context={"kinds of": candidate, "run": column.label})
 
 
-def _carriers(one: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
+def _question(term: str, candidate: str) -> str:
+    return f"Is “{term}” a kind of “{candidate}”?"
+
+
+def _look_up(column: Column, term: str, candidate: str, filters: Filters) -> tuple[Ranking, Standing]:
+    ranking = Ranking(column.run, term, filters)
+    return ranking, inspection.standing(ranking, candidate, column.grid)
+
+
+def _direction(columns: Sequence[Column], term: str, candidate: str, filters: Filters) -> Panel:
+    panels = [text(_question(term, candidate), "question")]
+    for column in columns:
+        panels += _gauge(column, term, candidate, filters)
+    panels.append(standings(columns, term, candidate, filters, ""))
+    return stack(*panels)
+
+
+def _standing_cells(column: Column, term: str, candidate: str, filters: Filters) -> list[Cell]:
+    """The raw score, what α adds to it, their sum, and the rank or the reason why there is none."""
+    if column.loading:
+        return ["", "", "", LOADING]
     try:
-        ranking, found = _look_up(one, term, candidate, filters)
-    except KindofError:
-        return []
-    shares = (
-        ranking.scores.parts.of(found.row, dict(filters.weights))
-        if ranking.scores.parts and found.row is not None
-        else {}
-    )
-    rows = [
-        [METHODS[name].title, number(shares[name])] for name in sorted(shares, key=lambda n: -shares[n]) if shares[name]
-    ]
-    return [table(f"What carried it in {one.label}", ["Method", ">Weighted vote"], rows, compact=True)] if rows else []
-
-
-def _look_up(one: Column, term: str, candidate: str, filters: Filters) -> tuple[Ranking, Standing]:
-    ranking = Ranking(one.run, term, filters)
-    return ranking, inspection.standing(ranking, candidate, one.grid)
-
-
-def _standing_cells(one: Column, term: str, candidate: str, filters: Filters) -> list[Cell]:
-    if one.loading:
-        return ["", "", "", "Loading…"]
-    try:
-        _, found = _look_up(one, term, candidate, filters)
+        _, standing = _look_up(column, term, candidate, filters)
     except KindofError as error:
         return ["", "", "", f"No answer for “{term}”. {error}"]
-    scored = one.home and not math.isnan(found.raw)
+
+    adjustment: Cell = ""
+    if column.home and not math.isnan(standing.raw):
+        adjustment = following(column, (number(value, sign="+") for value in standing.adjustments.tolist()))
+
+    scores = (standing.raw + standing.adjustments).tolist()
+    ranks = (f"{rank:,} of {standing.ranked:,}" for rank in standing.ranks.tolist())
     return [
-        number(found.raw),
-        following(one, (number(value, sign="+") for value in found.adjustments.tolist())) if scored else "",
-        following(one, map(number, (found.raw + found.adjustments).tolist())),
-        found.absent_because or following(one, (f"{rank:,} of {found.ranked:,}" for rank in found.ranks.tolist())),
+        number(standing.raw),
+        adjustment,
+        following(column, map(number, scores)),
+        standing.absent_because or following(column, ranks),
     ]
 
 
-def _grade(one: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
-    if one.loading or not one.run.method.scale:
+def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
+    """A table of what each voter adds to the candidate's score, or no panel if the run is no blend."""
+    if column.loading:
         return []
     try:
-        raw = _look_up(one, term, candidate, filters)[1].raw
+        ranking, standing = _look_up(column, term, candidate, filters)
     except KindofError:
         return []
-    return [{"kind": "gauge", "run": one.run.id, "value": raw}] if not math.isnan(raw) else []
+    if not ranking.scores.parts or standing.row is None:
+        return []
+
+    votes = ranking.scores.parts.of(standing.row, dict(filters.weights))
+    largest_first = sorted(votes, key=lambda method: -votes[method])
+    rows = [[METHODS[method].title, number(votes[method])] for method in largest_first if votes[method]]
+    if not rows:
+        return []
+    return [table(f"What carried it in {column.label}", ["Method", ">Weighted vote"], rows, compact=True)]
+
+
+def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
+    """A gauge of the pair's grade, or no panel if the run has no fixed scale or no score for the pair."""
+    if column.loading or not column.run.method.scale:
+        return []
+    try:
+        _, standing = _look_up(column, term, candidate, filters)
+    except KindofError:
+        return []
+    if math.isnan(standing.raw):
+        return []
+    return [{"kind": "gauge", "run": column.run.id, "value": standing.raw}]
+
+
+def _quote_groups(explanation: Evidence) -> list[dict[str, Any]]:
+    groups = []
+    for heading, scored_quotes in explanation.quotes.items():
+        quotes = [{**asdict(quote), "figure": number(figure, sign="+")} for figure, quote in scored_quotes]
+        if quotes:
+            groups.append({"heading": heading, "quotes": quotes})
+    return groups

@@ -1,4 +1,4 @@
-"""Quality by the frequency of the hypernym or of the term."""
+"""Quality by how often the corpus has the hypernym, or the term: a chart, a table of bins, and a bin's members."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,131 +7,206 @@ from functools import cached_property
 import numpy as np
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Panel, following, link, number, table, term_link
-from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers, run_line
+from kindof.app.panels.board import Cell, Message, Panel, drawer, following, link, number, numeric, table, term_link
+from kindof.app.panels.charts import DASHES, Trace, chart, error_bars, label, numbers, run_line
 from kindof.app.panels.leaderboard import scope_columns, scope_line
 from kindof.app.state.selection import Evaluated
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
-from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.results import Evaluation, Scope
+
+_NO_BIN = -1  # the view's `bin` while no bin's drawer is open
 
 
 @dataclass
 class FrequencyPanels:
+    """Bins the evaluations once for all three panels. A bin is known by its index among the engine's bins."""
+
     evaluated: Evaluated
     scope: Scope
-    binned_by: str = "hypernym"
-    metric: str = "MAP"  # when binned by term
-
-    @cached_property
-    def results(self) -> list[tuple[Column, Binned]]:
-        shown, evaluations = map(list, zip(*self.evaluated, strict=True))
-        binned = by_term(evaluations, self.scope, self.metric) if self.by_term else by_hypernym(evaluations, self.scope)
-        return list(zip(shown, binned, strict=True))
-
-    @property
-    def by_term(self) -> bool:
-        return self.binned_by == "term"
-
-    @property
-    def figure(self) -> str:
-        return self.metric if self.by_term else "Precision"
+    binned_by: str = "hypernym"  # or "term"
+    metric: str = "MAP"  # used only when binned by term
 
     @cached_property
     def labels(self) -> dict[int, str]:
-        return {place: text for place, text in enumerate(self.results[0][1].bins.labels) if text}
+        """Each bin's range of counts, by index. Bins that no whole number falls in are left out."""
+        _, binned = self._binned_runs[0]
+        return {index: counts for index, counts in enumerate(binned.bins.labels) if counts}
 
     def chart(self, more_alphas: Sequence[float] = (), intervals: bool = True, height: int = 360) -> Panel:
-        traces = [
-            trace
-            for place, result in enumerate(self.results)
-            for trace in self._lines(*result, place, intervals, more_alphas)
-        ]
-        highest = max(float(np.nan_to_num(b.intervals[1] if intervals else 0).max()) for _, b in self.results)
-        highest = max(highest, *(float(np.nan_to_num(binned.means).max()) for _, binned in self.results))
-        caption = scope_line(self.evaluated[0][1], self.scope) + " Bars are 95% intervals." * intervals
-        if not self.by_term:
-            left_out = "; ".join(f"{one.label} {binned.left_out:,}" for one, binned in self.results)
-            caption += f" Precision of the list down to each hypernym. Not candidates, so left out: {left_out}."
+        """A line for each run that follows its slider, and a fixed line at each of `more_alphas`."""
+        traces = []
+        for place, (column, binned) in enumerate(self._binned_runs):
+            traces.append(self._moving_line(column, binned, place, intervals))
+            if column.home:
+                traces += self._fixed_lines(column, binned, more_alphas)
+
+        highest = self._highest_figure(intervals)
         x = {"title": f"The {self.binned_by}'s count in the corpus", "type": "category"}
-        y = {"title": f"{self.figure} (%)", "range": [-highest * 0.04, highest * 1.06 + 0.1]}
-        title = f"{self.figure} by {self.binned_by} frequency"
+        y = {"title": f"{self._figure_name} (%)", "range": [-highest * 0.04, highest * 1.06 + 0.1]}
+        title = f"{self._figure_name} by {self.binned_by} frequency"
+        caption = self._chart_caption(intervals)
+
         panel = chart(title, caption, traces, x, y, height=height, scattermode="group", scattergap=0.75)
-        return panel | {"clicks": [self._choose(place) for place in self.labels]}
+        panel["clicks"] = [self._open_bin(index) for index in self.labels]
+        return panel
 
     def bins(self) -> Panel:
-        rows: list[list[Cell]] = [
-            [link(text, self._choose(place)), *(cell for result in self.results for cell in _bin_cells(*result, place))]
-            for place, text in self.labels.items()
-        ]
-        headings = [
-            "Count in the corpus",
-            *(h for one, _ in self.results for h in (f">{one.label}", f">{self.binned_by}s")),
-        ]
-        caption = f"{self.figure} in percent, with its 95% interval. Click a bin, here or in the chart, for its terms."
-        return table("Bins", headings, rows, caption, context=scope_columns(self.evaluated[0][1], self.scope))
+        """A table with a row for each bin: every run's figure, and how many members it rests on."""
+        headings = ["Count in the corpus"]
+        for column, _ in self._binned_runs:
+            headings += numeric([column.label, f"{self.binned_by}s"])
 
-    def members(self, place: int) -> Panel:
-        """A drawer with one bin's terms, or its hypernyms and the terms that have them."""
-        counts = {b.members[row]: int(b.counts[row]) for _, b in self.results for row in b.groups[place]}
-        rows = self._term_rows(counts) if self.by_term else self._pair_rows(counts)
-        headings = ["Term", ">Count" if self.by_term else "Hypernym", *(f">{one.label}" for one, _ in self.results)]
-        caption = f"{self.metric} of each term." if self.by_term else "The hypernym's rank in the term's list."
-        listed = table(f"{len(rows):,} in this bin", headings, rows, caption, compact=True)
-        title = f"{self.binned_by.capitalize()}s that occur {self.labels[place]} times"
-        return {"kind": "drawer", "title": title, "panels": [listed], "close": {"set": {"bin": -1}}}
+        rows = []
+        for index, counts in self.labels.items():
+            cells: list[Cell] = [link(counts, self._open_bin(index))]
+            for column, binned in self._binned_runs:
+                cells.append(following(column, _means_with_intervals(binned, index)))
+                cells.append(f"{len(binned.groups[index]):,}")
+            rows.append(cells)
 
-    def _choose(self, place: int) -> dict[str, object]:
+        caption = (
+            f"{self._figure_name} in percent, with its 95% interval. Click a bin, here or in the chart, for its terms."
+        )
+        return table("Bins", headings, rows, caption, context=scope_columns(self._first_evaluation, self.scope))
+
+    def members(self, index: int) -> Panel:
+        """A drawer with a bin's terms, or with its hypernyms and the terms that have them."""
+        counts = {}
+        for _, binned in self._binned_runs:
+            for member in binned.groups[index]:
+                counts[binned.members[member]] = int(binned.counts[member])
+
+        if self._is_by_term:
+            headings = ["Term", ">Count"]
+            rows = self._term_rows(counts)
+            caption = f"{self.metric} of each term."
+        else:
+            headings = ["Term", "Hypernym"]
+            rows = self._hypernym_rows(set(counts))
+            caption = "The hypernym's rank in the term's list."
+        headings += numeric(column.label for column, _ in self.evaluated)
+
+        members = table(f"{len(rows):,} in this bin", headings, rows, caption, compact=True)
+        title = f"{self.binned_by.capitalize()}s that occur {self.labels[index]} times"
+        return drawer(title, [members], close={"set": {"bin": _NO_BIN}})
+
+    @cached_property
+    def _binned_runs(self) -> list[tuple[Column, Binned]]:
+        columns = [column for column, _ in self.evaluated]
+        evaluations = [evaluation for _, evaluation in self.evaluated]
+        if self._is_by_term:
+            binned = by_term(evaluations, self.scope, self.metric)
+        else:
+            binned = by_hypernym(evaluations, self.scope)
+        return list(zip(columns, binned, strict=True))
+
+    @property
+    def _first_evaluation(self) -> Evaluation:
+        """All are on the same gold set, so any of them gives its terms and hypernyms."""
+        _, evaluation = self.evaluated[0]
+        return evaluation
+
+    @property
+    def _is_by_term(self) -> bool:
+        return self.binned_by == "term"
+
+    @property
+    def _figure_name(self) -> str:
+        return self.metric if self._is_by_term else "Precision"
+
+    def _open_bin(self, index: int) -> Message:
+        view = {"bin": index, "binned_by": self.binned_by, "section": "frequency", "split": self.scope.split}
+        return {"set": view, "page": "Evaluate"}
+
+    def _highest_figure(self, intervals: bool) -> float:
+        """The highest point at any α, so that the axis stays still while a slider moves."""
+        figures = [binned.means for _, binned in self._binned_runs]
+        if intervals:
+            figures += [binned.intervals[1] for _, binned in self._binned_runs]
+        return max(float(np.nan_to_num(values).max()) for values in figures)
+
+    def _chart_caption(self, intervals: bool) -> str:
+        caption = scope_line(self._first_evaluation, self.scope)
+        if intervals:
+            caption += " Bars are 95% intervals."
+        if not self._is_by_term:
+            left_out = "; ".join(f"{column.label} {binned.left_out:,}" for column, binned in self._binned_runs)
+            caption += f" Precision of the list down to each hypernym. Not candidates, so left out: {left_out}."
+        return caption
+
+    def _points(self, binned: Binned) -> Trace:
+        """What all of a run's lines share: the bins, and the text under the pointer."""
         return {
-            "set": {"bin": place, "binned_by": self.binned_by, "section": "frequency", "split": self.scope.split},
-            "page": "Evaluate",
+            "x": list(self.labels.values()),
+            "customdata": [len(binned.groups[index]) for index in self.labels],
+            "hovertemplate": f"%{{y:.1f}}% over %{{customdata}} {self.binned_by}s",
         }
 
-    def _lines(self, one: Column, binned: Binned, place: int, intervals: bool, alphas: Sequence[float]) -> list[Trace]:
-        kept = list(self.labels)
-        means = binned.means[:, kept]
-        frames: list[Trace] = []
-        for step, mean in enumerate(means):
-            frames.append({"y": numbers(mean)})
+    def _moving_line(self, column: Column, binned: Binned, place: int, intervals: bool) -> Trace:
+        indices = list(self.labels)
+        frames = []
+        for step, means in enumerate(binned.means[:, indices]):
+            frame: Trace = {"y": numbers(means)}
             if intervals:
-                low, high = binned.intervals[:, step, kept]
-                bars = {"array": numbers(high - mean), "arrayminus": numbers(mean - low), "thickness": 1, "width": 0}
-                frames[-1]["error_y"] = bars | {"color": one.colour}
-        shared = {"x": list(self.labels.values()), "customdata": [len(binned.groups[one]) for one in kept]}
-        shared["hovertemplate"] = f"%{{y:.1f}}% over %{{customdata}} {self.binned_by}s"
-        traces = [run_line(one, place, **shared, offsetgroup=one.run.id, meta={"run": one.run.id, "frames": frames})]
-        for alpha, dash in zip(alphas if one.home else (), DASHES[1:], strict=False):
-            step, line = one.step(alpha), {"color": one.colour, "dash": dash, "width": 1.3}
-            name = label(f"{one.label}, α {one.grid[step]:.3g}")
-            traces.append(
-                shared
-                | {"y": numbers(means[step]), "mode": "lines", "line": line, "name": name, "offsetgroup": one.run.id}
-            )
+                lows, highs = binned.intervals[:, step, indices]
+                frame["error_y"] = {**error_bars(means, lows, highs), "color": column.colour}
+            frames.append(frame)
+
+        meta = {"run": column.run.id, "frames": frames}
+        return run_line(column, place, **self._points(binned), offsetgroup=column.run.id, meta=meta)
+
+    def _fixed_lines(self, column: Column, binned: Binned, alphas: Sequence[float]) -> list[Trace]:
+        traces = []
+        for alpha, dash in zip(alphas, DASHES[1:], strict=False):  # the moving line is the solid one
+            step = column.step(alpha)
+            trace = {
+                **self._points(binned),
+                "y": numbers(binned.means[step, list(self.labels)]),
+                "mode": "lines",
+                "line": {"color": column.colour, "dash": dash, "width": 1.3},
+                "name": label(f"{column.label}, α {column.grid[step]:.3g}"),
+                "offsetgroup": column.run.id,
+            }
+            traces.append(trace)
         return traces
 
     def _term_rows(self, counts: dict[str, int]) -> list[list[Cell]]:
-        values = [(one, dict(zip(b.members, b.values[:, one.step()].tolist(), strict=True))) for one, b in self.results]
-        return [
-            [term_link(term), f"{counts[term]:,}", *(number(v[term], 0) for _, v in values)] for term in sorted(counts)
-        ]
+        """For each term, its count and every run's metric at the present α."""
+        rows: dict[str, list[Cell]] = {term: [term_link(term), f"{counts[term]:,}"] for term in sorted(counts)}
+        for column, binned in self._binned_runs:
+            figures = binned.values[:, column.step()].tolist()
+            figure_by_term = dict(zip(binned.members, figures, strict=True))
+            for term, cells in rows.items():
+                cells.append(number(figure_by_term[term], 0))
+        return list(rows.values())
 
-    def _pair_rows(self, counts: dict[str, int]) -> list[list[Cell]]:
-        first = self.evaluated[0][1]
+    def _hypernym_rows(self, hypernyms: set[str]) -> list[list[Cell]]:
+        """For each gold pair that has one of the hypernyms, its rank under every run at the present α."""
+        first = self._first_evaluation
         pairs = first.hypernyms
-        chosen = np.flatnonzero(first.rows(self.scope)[pairs["term_id"]] & [h in counts for h in pairs["hypernym"]])
-        return [
-            [
-                term_link(first.terms["term"][pairs["term_id"][row]], pairs["hypernym"][row]),
-                pairs["hypernym"][row],
-                *(f"{e.hypernyms['ranks'][row, one.step()]:,.0f}".lstrip("0") for one, e in self.evaluated),
-            ]
-            for row in chosen[np.argsort(pairs["hypernym"][chosen], kind="stable")]
-        ]
+        in_scope = first.rows(self.scope)[pairs["term_id"]]
+        in_bin = [hypernym in hypernyms for hypernym in pairs["hypernym"]]
+        chosen = np.flatnonzero(in_scope & in_bin)
+        alphabetical = chosen[np.argsort(pairs["hypernym"][chosen], kind="stable")]
+        ranks_by_run = [evaluation.hypernyms["ranks"][:, column.step()] for column, evaluation in self.evaluated]
+
+        rows = []
+        for pair in alphabetical:
+            term = first.terms["term"][pairs["term_id"][pair]]
+            hypernym = pairs["hypernym"][pair]
+            cells: list[Cell] = [term_link(term, hypernym), hypernym]
+            for ranks in ranks_by_run:
+                cells.append(f"{ranks[pair]:,.0f}" if ranks[pair] else "")  # 0 stands for not ranked
+            rows.append(cells)
+        return rows
 
 
-def _bin_cells(one: Column, binned: Binned, place: int) -> list[Cell]:
-    steps = zip(binned.means[:, place].tolist(), *binned.intervals[:, :, place].tolist(), strict=True)
-    texts = (
-        number(mean, 1) + (f" ({number(low, 0)}–{number(high, 0)})" if not np.isnan(low) else "")
-        for mean, low, high in steps
-    )
-    return [following(one, texts), f"{len(binned.groups[place]):,}"]
+def _means_with_intervals(binned: Binned, index: int) -> list[str]:
+    """A bin's figure at each step of α, such as "41.7 (25–58)". With fewer than two members it has no interval."""
+    means = binned.means[:, index].tolist()
+    lows, highs = binned.intervals[:, :, index].tolist()
+    texts = []
+    for mean, low, high in zip(means, lows, highs, strict=True):
+        interval = "" if np.isnan(low) else f" ({number(low, 0)}–{number(high, 0)})"
+        texts.append(number(mean, 1) + interval)
+    return texts

@@ -3,29 +3,33 @@
 from dataclasses import asdict
 from typing import Any
 
-from kindof.app.panels.board import Panel, buttons, table, text
+from kindof.app.panels.board import Message, Panel, buttons, table, text
 from kindof.app.panels.charts import chart, label
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.methods import METHODS
 from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
-from kindof.engine.taxonomy.verdicts import Verdict
 from kindof.engine.workspace.taxonomies import Taxonomy
 
-_QUEUED = 14
-_REVIEWED, _UNREVIEWED = "#3b5bdb", "#f3d9a4"
+_QUEUE_LENGTH = 14  # terms sent to the browser at a time
+_ROOT = ""  # what `Hierarchy.children` has as the parent of the top level
 _ICICLE_DEPTH = 4
-_SAID = {
-    "accept": "{} → {}",
-    "reject": "{} is not a kind of {}",
-    "same": "{} = {}",
-    "top": "{} at the top",
-    "reopen": "reopening {}",
+_REVIEWED_COLOUR = "#3b5bdb"
+_UNREVIEWED_COLOUR = "#f3d9a4"
+_VERDICT_WORDING = {
+    "accept": "{term} → {other}",
+    "reject": "{term} is not a kind of {other}",
+    "same": "{term} = {other}",
+    "top": "{term} at the top",
+    "reopen": "reopening {term}",
 }
 
 
 def frequency(count: int) -> str:
-    return "frequent" if count >= THIN_EVIDENCE else "rare" if count else "absent"
+    """A word for how much evidence the corpus has on a term."""
+    if count >= THIN_EVIDENCE:
+        return "frequent"
+    return "rare" if count else "absent"
 
 
 def progress(hierarchy: Hierarchy) -> Panel:
@@ -33,76 +37,86 @@ def progress(hierarchy: Hierarchy) -> Panel:
 
 
 def review(hierarchy: Hierarchy, skipped: list[str], first: str) -> Panel:
-    """The next terms to review. `first` goes before all, and those that were skipped go last."""
-    later = {term: place for place, term in enumerate(skipped, 1)}
-    queue = sorted(hierarchy.queue, key=lambda one: -1 if one.term == first else later.get(one.term, 0))
-    latest = hierarchy.decisions.batches[max(hierarchy.decisions.batches)] if hierarchy.decisions.batches else []
+    """The next terms to review, the most confident first. The term `first` leads, and skipped terms go last."""
+    turns = {term: turn for turn, term in enumerate(skipped, 1)}
+    turns[first] = -1
+    queue = sorted(hierarchy.queue, key=lambda placement: turns.get(placement.term, 0))
     return {
         "kind": "review",
-        "queue": [_item(hierarchy, one) for one in queue[:_QUEUED]],
+        "queue": [_queue_item(hierarchy, placement) for placement in queue[:_QUEUE_LENGTH]],
         "waiting": len(queue),
-        "undoable": _said(hierarchy, latest),
+        "undoable": _describe_latest_verdicts(hierarchy),
         "names": sorted(map(hierarchy.label, hierarchy.terms)),
         "corpus": hierarchy.corpus.id,
     }
 
 
 def verdict(taxonomy: Taxonomy, term: str, candidate: str, problem: str) -> list[Panel]:
-    """What has been decided of one pair, and the buttons that decide it."""
-    decisions, name = taxonomy.decisions(), taxonomy.library.name_of("lists", taxonomy.list_id)
-    pair = taxonomy.known_as(decisions, term, candidate)
-    state = (
-        "accepted"
-        if pair[1] in decisions.parents.get(pair[0], ())
-        else "rejected"
-        if tuple(pair) in decisions.rejected
-        else "no verdict"
-    )
-    orders = {
-        label: {"order": {"verdicts": [[action, *pair]], "seen": decisions.revision}}
-        for label, action in (("✓ Accept", "accept"), ("✗ Reject", "reject"))
-    }
-    return [text(f"In the taxonomy “{name}”: {state}."), buttons(orders), *[text(problem, "problem")] * bool(problem)]
+    """The verdict on a pair, and buttons that give one. `problem` says why the last verdict was refused, if it was."""
+    decisions = taxonomy.decisions()
+    child, parent = taxonomy.known_as(decisions, term, candidate)
+    if parent in decisions.parents.get(child, ()):
+        state = "accepted"
+    elif (child, parent) in decisions.rejected:
+        state = "rejected"
+    else:
+        state = "no verdict"
+
+    def message(action: str) -> Message:
+        return {"order": {"verdicts": [[action, child, parent]], "seen": decisions.revision}}
+
+    panels = [
+        text(f"In the taxonomy “{taxonomy.library.name_of('lists', taxonomy.list_id)}”: {state}."),
+        buttons({"✓ Accept": message("accept"), "✗ Reject": message("reject")}),
+    ]
+    if problem:
+        panels.append(text(problem, "problem"))
+    return panels
 
 
 def sentences(both: list[Quote], alone: list[Quote]) -> list[dict[str, Any]]:
+    """The evidence beside a proposal: sentences that have the term and its parent, and ones with the term alone."""
     groups = {"Sentences with both": both, "Sentences with the term": alone}
-    return [{"heading": heading, "quotes": list(map(asdict, found))} for heading, found in groups.items() if found]
+    return [{"heading": heading, "quotes": list(map(asdict, quotes))} for heading, quotes in groups.items() if quotes]
 
 
 def tree(hierarchy: Hierarchy) -> Panel:
-    """Nodes in depth-first order, since a proposed chain can be deeper than JSON may nest."""
-    nodes, waiting = [], [(term, 0) for term in reversed(hierarchy.children[""])]
+    """The nodes form a flat list in depth-first order, since a proposed chain can be deeper than JSON may nest."""
+    nodes = []
+    waiting = [(term, 0) for term in reversed(hierarchy.children[_ROOT])]
     while waiting:
         term, depth = waiting.pop()
-        one, below = hierarchy.placement(term), hierarchy.children.get(term, [])
-        same = [{"term": other, "text": hierarchy.label(other)} for other in hierarchy.synonyms.get(term, ())]
-        remarks = [f"also under {hierarchy.label(parent)}" for parent in one.parents[1:]]
-        nodes.append(
-            {"term": term, "text": hierarchy.label(term), "depth": depth, "children": len(below), "same": same}
-            | {"remark": ", ".join(remarks), "unreviewed": _unreviewed(one), "listed": term in hierarchy.placements}
-        )
-        waiting += [(child, depth + 1) for child in reversed(below)]
+        nodes.append(_tree_node(hierarchy, term, depth))
+        children = hierarchy.children.get(term, [])
+        waiting += [(child, depth + 1) for child in reversed(children)]
     return {"kind": "tree", "nodes": nodes}
 
 
 def icicle(hierarchy: Hierarchy) -> Panel:
-    links = [(term, parent) for parent, terms in hierarchy.children.items() for term in terms]
-    ids = {term: str(place) for place, (term, _) in enumerate(links)} | {"": ""}
-    marks = [_unreviewed(hierarchy.placement(term)) for term, _ in links]
+    parent_of = {}
+    for parent, children in hierarchy.children.items():
+        parent_of.update(dict.fromkeys(children, parent))
+    ids = {term: str(place) for place, term in enumerate(parent_of)}
+    ids[_ROOT] = ""
+
+    labels = []
+    hover_texts = []
+    colours = []
+    for term in parent_of:
+        name = label(hierarchy.label(term))
+        unreviewed = _unreviewed_badge(hierarchy.placement(term))
+        labels.append(f"{name} ?" if unreviewed else name)
+        hover_texts.append(label(unreviewed or "reviewed"))
+        colours.append(_UNREVIEWED_COLOUR if unreviewed else _REVIEWED_COLOUR)
+
     trace = {
         "type": "icicle",
-        "ids": [ids[term] for term, _ in links],
-        "parents": [ids[parent] for _, parent in links],
-        "labels": [
-            label(hierarchy.label(term)) + " ?" * bool(mark) for (term, _), mark in zip(links, marks, strict=True)
-        ],
-        "hovertext": [label(mark or "reviewed") for mark in marks],
+        "ids": [ids[term] for term in parent_of],
+        "parents": [ids[parent] for parent in parent_of.values()],
+        "labels": labels,
+        "hovertext": hover_texts,
         "hoverinfo": "label+text",
-        "marker": {
-            "colors": [_UNREVIEWED if mark else _REVIEWED for mark in marks],
-            "line": {"color": "#fff", "width": 1},
-        },
+        "marker": {"colors": colours, "line": {"color": "#fff", "width": 1}},
         "leaf": {"opacity": 1},
         "maxdepth": _ICICLE_DEPTH,
     }
@@ -110,44 +124,73 @@ def icicle(hierarchy: Hierarchy) -> Panel:
     return chart("Icicle chart", caption, [trace], {}, {}, height=560, uniformtext={"minsize": 11, "mode": "hide"})
 
 
-def counts(labels: dict[str, str], found: list[int]) -> Panel:
-    rows = [[name, f"{count:,}", frequency(count)] for count, name in sorted(zip(found, labels.values(), strict=True))]
+def counts(labels: dict[str, str], term_counts: list[int]) -> Panel:
+    """A table of the list's terms, the rarest first. `term_counts` are in the order of `labels`."""
+    rarest_first = sorted(zip(term_counts, labels.values(), strict=True))
+    rows = [[name, f"{count:,}", frequency(count)] for count, name in rarest_first]
     caption = (
         f"Singular and plural together. With fewer than {THIN_EVIDENCE}, a proposal rests mostly on the term's wording."
     )
     return table("Terms in the corpus", ["Term", ">Count", "Evidence"], rows, caption, compact=True)
 
 
-def _item(hierarchy: Hierarchy, one: Placement) -> dict[str, Any]:
-    def option(parent: str, chance: float) -> dict[str, Any]:
-        backers = [f"{METHODS[name].title} #{rank}" for name, rank in hierarchy.backers(one.term, parent).items()]
-        about = {"term": parent, "text": hierarchy.label(parent), "new": parent not in hierarchy.placements}
-        return about | {"chance": round(chance, 3), "backers": backers}
-
-    count = hierarchy.count(one.term)
+def _queue_item(hierarchy: Hierarchy, placement: Placement) -> dict[str, Any]:
+    term = placement.term
+    count = hierarchy.count(term)
     about = "Being looked up…" if count is None else f"{count:,} in the corpus ({frequency(count)})"
-    options = [option(*found) for found in hierarchy.options(one.term)]
     return {
-        "term": one.term,
-        "text": hierarchy.label(one.term),
+        "term": term,
+        "text": hierarchy.label(term),
         "about": about,
-        "options": options,
-        "proposed": bool(one.parents),
+        "options": [_parent_option(hierarchy, term, parent, chance) for parent, chance in hierarchy.options(term)],
+        "proposed": bool(placement.parents),
         "pending": count is None,
     }
 
 
-def _unreviewed(one: Placement) -> str:
-    return (
-        ""
-        if one.status != "unreviewed"
-        else "unreviewed" + ("" if one.confidence is None else f", {one.confidence:.0%}")
-    )
+def _parent_option(hierarchy: Hierarchy, term: str, parent: str, chance: float) -> dict[str, Any]:
+    rank_by_method = hierarchy.backers(term, parent)
+    return {
+        "term": parent,
+        "text": hierarchy.label(parent),
+        "new": parent not in hierarchy.placements,
+        "chance": round(chance, 3),
+        "backers": [f"{METHODS[method].title} #{rank}" for method, rank in rank_by_method.items()],
+    }
 
 
-def _said(hierarchy: Hierarchy, batch: list[Verdict]) -> str:
-    if len({one.term for one in batch}) > 1:
+def _tree_node(hierarchy: Hierarchy, term: str, depth: int) -> dict[str, Any]:
+    placement = hierarchy.placement(term)
+    synonyms = hierarchy.synonyms.get(term, ())
+    other_parents = placement.parents[1:]  # the node hangs under the first
+    return {
+        "term": term,
+        "text": hierarchy.label(term),
+        "depth": depth,
+        "children": len(hierarchy.children.get(term, ())),
+        "same": [{"term": synonym, "text": hierarchy.label(synonym)} for synonym in synonyms],
+        "remark": ", ".join(f"also under {hierarchy.label(parent)}" for parent in other_parents),
+        "unreviewed": _unreviewed_badge(placement),
+        "listed": term in hierarchy.placements,
+    }
+
+
+def _unreviewed_badge(placement: Placement) -> str:
+    """Empty once the term has been reviewed."""
+    if placement.status != "unreviewed":
+        return ""
+    if placement.confidence is None:
+        return "unreviewed"
+    return f"unreviewed, {placement.confidence:.0%}"
+
+
+def _describe_latest_verdicts(hierarchy: Hierarchy) -> str:
+    """What Undo would take back, in a few words. Empty if there is nothing to undo."""
+    batches = hierarchy.decisions.batches
+    batch = batches[max(batches)] if batches else []
+    if not batch:
+        return ""
+    if len({verdict.term for verdict in batch}) > 1:
         return f"{len(batch):,} verdicts"
-    return "".join(
-        _SAID[one.action].format(hierarchy.label(one.term), hierarchy.label(one.other)) for one in batch[-1:]
-    )
+    last = batch[-1]
+    return _VERDICT_WORDING[last.action].format(term=hierarchy.label(last.term), other=hierarchy.label(last.other))

@@ -1,11 +1,11 @@
-"""The runs' metrics, grouped by what they learnt from."""
+"""A table of the runs' metrics, grouped by what they learnt from, and the wording of a figure's scope."""
 
 import math
 from collections.abc import Sequence
 from itertools import groupby
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Panel, following, number, run_label, table
+from kindof.app.panels.board import Cell, Panel, following, number, numeric, run_label, table
 from kindof.app.state.selection import Evaluated
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
@@ -13,81 +13,117 @@ from kindof.engine.evaluation.published import Quoted
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.significance import interval
 
-ABOUT = {
+METRIC_TOOLTIPS = {
     "MAP": "Mean average precision: the mean of P@1 to P@15.",
     "95% interval": "Where MAP would probably lie on other terms like these, by bootstrap.",
     "MRR": "Mean reciprocal rank: 100 when the first answer is right, 50 when the second is, and so on.",
     "P@1": "How often the first answer is right.",
-    **{f"P@{k}": f"The share of right answers among the first {k}." for k in (3, 5, 15)},
+    "P@3": "The share of right answers among the first 3.",
+    "P@5": "The share of right answers among the first 5.",
+    "P@15": "The share of right answers among the first 15.",
     "Coverage": "The share of terms that the run can answer. The others count as zero.",
     "Reachable MAP": "MAP if the run put its own candidates in the perfect order.",
 }
+_OTHER_METRICS = [metric for metric in METRICS if metric != "MAP"]
+_HEADINGS = ["Run", *numeric(["α", "MAP", "95% interval", *_OTHER_METRICS, "Coverage", "Reachable MAP"])]
 
 
 def scope_line(evaluation: Evaluation, scope: Scope) -> str:
-    terms = f"{evaluation.rows(scope).sum():,} {'terms' if scope.only == 'all' else scope.only}"
-    return f"{scope.split.capitalize()} split, {terms}, {evaluation.candidate_list} candidates."
+    """The sentence of a caption that says which terms and candidates the figures are about."""
+    count = evaluation.rows(scope).sum()
+    noun = "terms" if scope.only == "all" else scope.only
+    return f"{scope.split.capitalize()} split, {count:,} {noun}, {evaluation.candidate_list} candidates."
 
 
 def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
-    """Added to each row of a download, so that no figure travels without them."""
+    """The scope as columns for each row of a download, so that no figure travels without it."""
     return {"split": scope.split, "terms": scope.only, "candidates": evaluation.candidate_list}
 
 
 def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[Quoted] = ()) -> Panel:
+    """A row for each run, then the published figures in `quoted` that were measured on the task's whole corpus."""
+    _, first_evaluation = evaluated[0]
+    caption = f"{scope_line(first_evaluation, scope)} Official SemEval scorer, in percent; higher is better."
+    if any(evaluation.circular for _, evaluation in evaluated):
+        caption += f" {CIRCULAR}"
+
+    rows = _measured_rows(evaluated, scope) + _quoted_rows(quoted)
+    context = scope_columns(first_evaluation, scope)
+    return table("Leaderboard", _HEADINGS, rows, caption, about=METRIC_TOOLTIPS, context=context)
+
+
+def as_text(panel: Panel, columns: list[Column]) -> tuple[list[str], list[list[str]]]:
+    """Any table's headings and rows as strings, at each run's present α. Short rows are padded."""
+    step_by_run = {column.run.id: column.step() for column in columns}
+    headings = [heading["text"] for heading in panel["headings"]]
+    rows = []
+    for cells in panel["rows"]:
+        texts = [_cell_text(cell, step_by_run) for cell in cells]
+        padding = [""] * (len(headings) - len(cells))
+        rows.append(texts + padding)
+    return headings, rows
+
+
+def _cell_text(cell: Cell, step_by_run: dict[str, int]) -> str:
+    if isinstance(cell, str):
+        return cell
+    if "frames" in cell:
+        return str(cell["frames"][step_by_run[cell["run"]]])
+    return str(cell["text"])
+
+
+def _measured_rows(evaluated: Evaluated, scope: Scope) -> list[list[Cell]]:
+    """Groups that learnt from less come first, and imported runs last. Within a group, the best MAP leads."""
+
     def order(pair: tuple[Column, Evaluation]) -> tuple[object, ...]:
-        one, evaluation = pair
-        sources = one.run.learnt_from
-        return (
-            "unknown" in sources,
-            "labels" in sources,
-            len(sources),
-            sources,
-            -evaluation.curves(scope)[one.step(), 0],
-        )
+        column, evaluation = pair
+        sources = column.run.learnt_from
+        mean_precision = evaluation.curves(scope)[column.step(), METRICS.index("MAP")]
+        return "unknown" in sources, "labels" in sources, len(sources), sources, -mean_precision
 
     rows: list[list[Cell]] = []
-    for sources, group in groupby(sorted(evaluated, key=order), lambda pair: pair[0].run.learnt_from):
+    for sources, group in groupby(sorted(evaluated, key=order), key=lambda pair: pair[0].run.learnt_from):
         rows.append(["Imported" if "unknown" in sources else f"Learnt from: {', '.join(sources)}"])
-        rows += [_row(one, evaluation, scope) for one, evaluation in group]
-    for source, published in groupby((one for one in quoted if one.percent == 100), lambda one: one.source):
-        rows.append([f"Quoted from {source}: not measured here, and learnt from the task's own corpus"])
-        for one in sorted(published, key=lambda one: -one.figures["MAP"]):
-            first, *rest = (number(one.figures.get(metric, math.nan)) for metric in METRICS)
-            rows.append([f"{one.system} (quoted)", "", first, "", *rest, "", ""])
-    headings = [
-        "Run",
-        *(f">{name}" for name in ("α", "MAP", "95% interval", *METRICS[1:], "Coverage", "Reachable MAP")),
-    ]
-    caption = f"{scope_line(evaluated[0][1], scope)} Official SemEval scorer, in percent; higher is better."
-    caption += f" {CIRCULAR}" * any(evaluation.circular for _, evaluation in evaluated)
-    return table("Leaderboard", headings, rows, caption, about=ABOUT, context=scope_columns(evaluated[0][1], scope))
+        rows += [_run_row(column, evaluation, scope) for column, evaluation in group]
+    return rows
 
 
-def as_text(panel: Panel, shown: list[Column]) -> tuple[list[str], list[list[str]]]:
-    """A table's headings and rows at each run's present α."""
-    steps = {one.run.id: one.step() for one in shown}
-    headings = [heading["text"] for heading in panel["headings"]]
+def _run_row(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
+    alpha: Cell = ""
+    if column.home:
+        alpha = following(column, (f"{value:.3g}".replace("-", "−") for value in column.grid.tolist()))
 
-    def read(cell: Cell) -> str:
-        return (
-            cell if isinstance(cell, str) else cell["frames"][steps[cell["run"]]] if "frames" in cell else cell["text"]
-        )
-
-    return headings, [[*map(read, cells), *[""] * (len(headings) - len(cells))] for cells in panel["rows"]]
-
-
-def _row(one: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
-    figures = [following(one, map(number, column)) for column in evaluation.curves(scope).T.tolist()]
-    bounds = interval(evaluation.per_term(scope, "MAP")).T.tolist()
-    overlap = evaluation.overlap(scope)
-    warning = f" ⚠ saw labels for {counted(overlap, 'term')}" if overlap else ""
+    curves = evaluation.curves(scope).T.tolist()  # (metrics, alphas)
+    cells = {metric: following(column, map(number, curve)) for metric, curve in zip(METRICS, curves, strict=True)}
+    bounds = interval(evaluation.per_term(scope, "MAP")).T.tolist()  # (alphas, 2)
     return [
-        run_label(one, warning + " ⚠ circular" * evaluation.circular),
-        following(one, (f"{alpha:.3g}".replace("-", "−") for alpha in one.grid.tolist())) if one.home else "",
-        figures[0],
-        following(one, (f"{number(low, 1)}–{number(high, 1)}" for low, high in bounds)),
-        *figures[1:],
+        run_label(column, _warnings(evaluation, scope)),
+        alpha,
+        cells["MAP"],
+        following(column, (f"{number(low, 1)}–{number(high, 1)}" for low, high in bounds)),
+        *(cells[metric] for metric in _OTHER_METRICS),
         f"{evaluation.coverage(scope):.0f}%",
         number(evaluation.reachable(scope, "MAP"), 1),
     ]
+
+
+def _warnings(evaluation: Evaluation, scope: Scope) -> str:
+    """Reasons why a run's figures may be too good."""
+    warnings = ""
+    overlap = evaluation.overlap(scope)
+    if overlap:
+        warnings += f" ⚠ saw labels for {counted(overlap, 'term')}"
+    if evaluation.circular:
+        warnings += " ⚠ circular"
+    return warnings
+
+
+def _quoted_rows(quoted: Sequence[Quoted]) -> list[list[Cell]]:
+    on_whole_corpus = [result for result in quoted if result.percent == 100]
+    rows: list[list[Cell]] = []
+    for source, results in groupby(on_whole_corpus, key=lambda result: result.source):
+        rows.append([f"Quoted from {source}: not measured here, and learnt from the task's own corpus"])
+        for result in sorted(results, key=lambda result: -result.figures["MAP"]):
+            others = [number(result.figures.get(metric, math.nan)) for metric in _OTHER_METRICS]
+            rows.append([f"{result.system} (quoted)", "", number(result.figures["MAP"]), "", *others, "", ""])
+    return rows

@@ -1,4 +1,9 @@
-"""A term's candidate lists, ranked at every step of α, and how their ranks change with α."""
+"""A term's candidate lists, ranked at every step of α, and charts of how their ranks change with α.
+
+A list has "words", every candidate that reaches the top at some α, and "frames", one for each step of α. A frame has
+"order", indices into the words with the best first, and their "scores". A list that the run could not make has a
+"reason" instead of both.
+"""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -8,116 +13,184 @@ import numpy as np
 
 from kindof.app.api.columns import COLOURS, Column, method_colour
 from kindof.app.api.frames import NOTHING_LEFT
-from kindof.app.panels.board import Panel, row
-from kindof.app.panels.charts import alpha_chart, label
+from kindof.app.panels.board import LOADING, Panel, row
+from kindof.app.panels.charts import Trace, alpha_chart, label
 from kindof.app.wording import CIRCULAR, counted
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
 from kindof.engine.runs.filters import Filters
-from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.text.tokens import normalise
 
 ListData = dict[str, Any]
+
 _CHARTED_RANKS = 8
+_CHART_WIDTH_IN_LETTERS = 90
+# The lists are what a reader waits for, and may be replaced at once, so the charts below them are drawn after a pause.
+_CHART_DELAY_MS = 700
 
 
-def lists(shown: Sequence[Column], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
-    return {"kind": "lists", "term": term, "columns": [column(one, term, filters, top, gold) for one in shown]}
+def lists(columns: Sequence[Column], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
+    """The term's `top` candidates under each run, side by side. Hypernyms in `gold` are marked."""
+    return lists_of_terms(columns, [term], filters, top, gold)[0]
 
 
-def column(one: Column, term: str, filters: Filters, top: int, gold: Gold | None) -> ListData:
-    """Each frame lists places in `words`, best first, with their scores."""
-    key = normalise(term)
-    count = int(one.run.corpus.count([key])[0])
-    found: ListData = {"run": one.run.id, "term": term, "count": count, "notes": [f"{counted(count, 'occurrence')}."]}
-    if one.loading:
-        return found | {"reason": "Loading…"}
+def lists_of_terms(
+    columns: Sequence[Column], terms: Sequence[str], filters: Filters, top: int, gold: Gold | None
+) -> list[Panel]:
+    """A `lists` panel for each term. Each run scores the terms as a batch."""
+    panels: list[Panel] = [{"kind": "lists", "term": term, "columns": []} for term in terms]
+    for column in columns:
+        for panel, ranking in zip(panels, rankings(column, terms, filters), strict=True):
+            panel["columns"].append(candidate_list(column, panel["term"], ranking, top, gold))
+    return panels
+
+
+def rankings(column: Column, terms: Sequence[str], filters: Filters) -> list[Ranking | str]:
+    """Each term's ranking under a run, or the text to show in place of its list."""
+    if column.loading:
+        return [LOADING for _ in terms]
     try:
-        ranking = Ranking(one.run, term, filters)
-    except KindofError as error:  # a damaged run spoils only its own column
-        return found | {"reason": f"No answer. {error}"}
-    if not len(ranking):
-        return found | {"reason": NOTHING_LEFT}
-    places, scores = ranking.tops(one.grid, top)
-    used, orders = np.unique(places, return_inverse=True)
-    entry = gold and gold.find(key, ranking.term)
-    hits = entry[1].hypernyms if entry else ()
-    rows = [ranking.describe(place, 0, 0) for place in used.tolist()]
-    return found | {
-        "notes": found["notes"]
-        + _notes(ranking, key, bool(hits))
-        + [CIRCULAR] * (bool(hits) and one.run.is_circular(gold)),
+        return [
+            ranking if isinstance(ranking, Ranking) else f"No answer. {ranking}"
+            for ranking in rank_terms(column.run, terms, filters)
+        ]
+    except KindofError as error:  # a run that fails spoils only its own column
+        return [f"No answer. {error}" for _ in terms]
+
+
+def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, gold: Gold | None) -> ListData:
+    """A run's list for a term, from the term's entry in `rankings`."""
+    key = normalise(term)
+    count = int(column.run.corpus.count([key])[0])
+    notes = [f"{counted(count, 'occurrence')}."]
+    header = {"run": column.run.id, "term": term, "count": count, "notes": notes}
+    if isinstance(ranking, str):
+        return {**header, "reason": ranking}
+    if len(ranking) == 0:
+        return {**header, "reason": NOTHING_LEFT}
+
+    places, scores = ranking.tops(column.grid, top)  # each (alphas, top)
+    word_places, orders = np.unique(places, return_inverse=True)
+    rounded_scores = scores.astype(float).round(3).tolist()
+    hypernyms = _gold_hypernyms(gold, key, ranking.term)
+    return {
+        **header,
+        "notes": notes + _caveats(ranking, key, gold if hypernyms else None),
         "thin": ranking.thin,
-        "words": [
-            {"key": r.candidate, "text": r.spelling, "count": r.count, "gold": r.candidate in hits}
-            | _carriers(ranking, r.candidate)
-            for r in rows
-        ],
+        "words": [_word(ranking, place, hypernyms) for place in word_places.tolist()],
         "frames": [
-            {"order": order, "scores": step}
-            for order, step in zip(orders.tolist(), scores.astype(float).round(3).tolist(), strict=True)
+            {"order": order, "scores": step_scores}
+            for order, step_scores in zip(orders.tolist(), rounded_scores, strict=True)
         ],
     }
 
 
-def rank_charts(shown: Sequence[Column], panel: Panel) -> Panel:
-    """Made from the frames of a `lists` panel, so the two cannot disagree."""
-    pairs = zip(shown, panel["columns"], strict=True)
-    return row(*(_rank_chart(one, listed) for one, listed in pairs if one.home and "frames" in listed))
+def rank_charts(columns: Sequence[Column], panel: Panel) -> Panel:
+    """Rank against α for each run that has an α. They are made from a `lists` panel, so the two cannot disagree."""
+    charts = []
+    for column, candidates in zip(columns, panel["columns"], strict=True):
+        if column.home and "frames" in candidates:
+            charts.append(_rank_chart(column, candidates))
+    return row(*charts)
 
 
-def _rank_chart(one: Column, listed: ListData) -> Panel:
-    orders = np.array([frame["order"][:_CHARTED_RANKS] for frame in listed["frames"]])
-    traces, labels = [], []
-    for word, colour in zip(dict.fromkeys(orders.T.ravel().tolist()), cycle(COLOURS)):
-        steps, places = np.nonzero(orders == word)
-        ranks = np.full(len(orders), orders.shape[1] + 1)  # just off the chart
-        ranks[steps] = places + 1
-        about = listed["words"][word]
-        name = label(about["text"] + " ✓" * about["gold"])
-        line = {"color": f"#{colour}", "width": 4 if about["gold"] else 1.6}
-        turns = np.flatnonzero(np.diff(ranks, prepend=0) | np.diff(ranks, append=0))
-        trace = {"x": one.grid[turns].tolist(), "y": ranks[turns].tolist(), "name": name, "line": line}
-        traces.append(trace | {"mode": "lines", "hovertemplate": "rank %{y} at α %{x:.2f}"})
-        # The name goes on the word's longest level stretch, if there is room for it.
-        stretches = np.split(steps, np.flatnonzero((np.diff(steps) > 1) | (np.diff(places) != 0)) + 1)
-        longest = max(stretches, key=len)
-        if len(longest) >= len(orders) * len(about["text"]) / 90:
-            middle = float(one.grid[longest[[0, -1]]].mean())
-            labels.append(
-                {
-                    "x": middle,
-                    "y": int(ranks[longest[0]]),
-                    "text": name,
-                    "yshift": 9,
-                    "showarrow": False,
-                    "font": {"color": f"#{colour}"},
-                }
-            )
-    y = {"title": "Rank", "range": [orders.shape[1] + 0.4, 0.3], "dtick": 1, "showgrid": False, "zeroline": False}
-    title = f"{one.label}: rank against α"
-    # Drawn after a pause, in milliseconds: the lists above are what a reader waits for, and may be replaced at once.
-    return alpha_chart(one, title, "", traces, y, annotations=labels, showlegend=False, height=330) | {"delay": 700}
+def _gold_hypernyms(gold: Gold | None, *spellings: str) -> Sequence[str]:
+    match = gold.find(*spellings) if gold else None
+    if match is None:
+        return ()
+    _, entry = match
+    return entry.hypernyms
 
 
-def _carriers(ranking: Ranking, name: str) -> dict[str, Any]:
-    """In a blend, the methods that carried a candidate: each one's title, colour and percentage of the score."""
-    shares = {method: share for method, share in ranking.shares(name).items() if share}
-    parts = [
-        (METHODS[m].title, method_colour(m), round(100 * share / sum(shares.values()))) for m, share in shares.items()
-    ]
-    return {"parts": parts} if parts else {}
-
-
-def _notes(ranking: Ranking, key: str, has_gold: bool) -> list[str]:
-    scores, notes = ranking.scores, []
+def _caveats(ranking: Ranking, key: str, gold: Gold | None) -> list[str]:
+    """What a reader should know before trusting the list. `gold` is None unless it has hypernyms for the term."""
+    run = ranking.run
+    scores = ranking.scores
+    caveats = []
     if scores.scored_as != key:
-        notes.append(f"Scored as “{ranking.run.corpus.spelling(scores.scored_as)}” ({ranking.evidence:,}).")
+        caveats.append(f"Scored as “{run.corpus.spelling(scores.scored_as)}” ({ranking.evidence:,}).")
     if ranking.thin:
-        notes.append("⚠ Thin evidence.")
+        caveats.append("⚠ Thin evidence.")
     if scores.held_out:
-        notes.append("Its gold answers were held out.")
-    if has_gold and ranking.run.saw_labels(ranking.term, scores):
-        notes.append("⚠ This run was taught its hypernyms.")
-    return notes
+        caveats.append("Its gold answers were held out.")
+    if gold and run.saw_labels(ranking.term, scores):
+        caveats.append("⚠ This run was taught its hypernyms.")
+    if gold and run.is_circular(gold):
+        caveats.append(CIRCULAR)
+    return caveats
+
+
+def _word(ranking: Ranking, place: int, hypernyms: Sequence[str]) -> dict[str, Any]:
+    """What does not change with α. In a blend, "parts" has each voter's title, colour and percentage of the score."""
+    ranked = ranking.describe(place, rank=0, score=0)  # the frames hold the ranks and scores
+    word: dict[str, Any] = {
+        "key": ranked.candidate,
+        "text": ranked.spelling,
+        "count": ranked.count,
+        "gold": ranked.candidate in hypernyms,
+    }
+    votes = {method: vote for method, vote in ranking.shares(ranked.candidate).items() if vote}
+    if votes:
+        total = sum(votes.values())
+        word["parts"] = [
+            (METHODS[method].title, method_colour(method), round(100 * vote / total)) for method, vote in votes.items()
+        ]
+    return word
+
+
+def _rank_chart(column: Column, candidates: ListData) -> Panel:
+    orders = np.array([frame["order"][:_CHARTED_RANKS] for frame in candidates["frames"]])  # (alphas, ranks)
+    last_rank = orders.shape[1]
+    best_first = dict.fromkeys(orders.T.ravel().tolist())  # each word, by the best rank that it reaches
+
+    traces = []
+    annotations = []
+    for index, hex_colour in zip(best_first, cycle(COLOURS)):
+        word = candidates["words"][index]
+        name = label(f"{word['text']} ✓" if word["gold"] else word["text"])
+        colour = f"#{hex_colour}"
+
+        steps, places = np.nonzero(orders == index)
+        ranks = np.full(len(orders), last_rank + 1)  # just off the chart
+        ranks[steps] = places + 1
+        traces.append(_rank_line(column.grid, ranks, name, {"color": colour, "width": 4 if word["gold"] else 1.6}))
+
+        stretch = _longest_level_stretch(steps, places)
+        has_room = len(stretch) >= len(orders) * len(word["text"]) / _CHART_WIDTH_IN_LETTERS
+        if has_room:
+            middle = float(column.grid[stretch[[0, -1]]].mean())
+            annotations.append(_name_above_line(name, colour, middle, int(ranks[stretch[0]])))
+
+    y = {"title": "Rank", "range": [last_rank + 0.4, 0.3], "dtick": 1, "showgrid": False, "zeroline": False}
+    title = f"{column.label}: rank against α"
+    panel = alpha_chart(column, title, "", traces, y, annotations=annotations, showlegend=False, height=330)
+    panel["delay"] = _CHART_DELAY_MS
+    return panel
+
+
+def _rank_line(alphas: Floats, ranks: Ints, name: str, line: dict[str, Any]) -> Trace:
+    """Only the line's ends and corners are sent."""
+    differs_from_previous = np.diff(ranks, prepend=0) != 0
+    differs_from_next = np.diff(ranks, append=0) != 0
+    corners = np.flatnonzero(differs_from_previous | differs_from_next)
+    return {
+        "x": alphas[corners].tolist(),
+        "y": ranks[corners].tolist(),
+        "name": name,
+        "line": line,
+        "mode": "lines",
+        "hovertemplate": "rank %{y} at α %{x:.2f}",
+    }
+
+
+def _longest_level_stretch(steps: Ints, places: Ints) -> Ints:
+    """The longest run of consecutive steps over which a word keeps its place."""
+    breaks = (np.diff(steps) > 1) | (np.diff(places) != 0)
+    return max(np.split(steps, np.flatnonzero(breaks) + 1), key=len)
+
+
+def _name_above_line(name: str, colour: str, alpha: float, rank: int) -> dict[str, Any]:
+    return {"x": alpha, "y": rank, "text": name, "yshift": 9, "showarrow": False, "font": {"color": colour}}

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from kindof.app.api.columns import method_colour
-from kindof.app.panels.board import Panel, number, table
+from kindof.app.panels.board import Panel, number, numeric, table
 from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers
 from kindof.app.panels.leaderboard import scope_line
 from kindof.app.panels.sizes import SizeLine, size_chart
+from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import ANSWERS
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, found_only_by
@@ -20,154 +21,199 @@ from kindof.jobs.reproduction.claims import claims
 from kindof.jobs.reproduction.grid import TEST, VALIDATION, Result
 
 Results = dict[str, Result]  # by system, on one corpus
-_COLUMNS = ("MAP", "MRR", "P@1", "P@5", "P@15")
-_UNIQUE = 8  # hypernyms listed in Tables 3 and 4
-_FIGURE_ALPHAS = (0, 1 / 30, 1 / 15, 1 / 10, 1 / 5)
+
+_MAIN_SYSTEMS = ("cBLSTM", "ClogP")
+_TABLE2_METRICS = ("MAP", "MRR", "P@1", "P@5", "P@15")
+_PAIR_METRICS = {"spearman": "Spearman", "precision": "Precision", "recall": "Recall", "F1": "F1", "AP": "AP"}
+_LISTED_HYPERNYMS = 8  # in Tables 3 and 4
+_FIGURE2_ALPHAS = (0, 1 / 30, 1 / 15, 1 / 10, 1 / 5)
+# The paper prints its example answers for this task, and Table 5 for this term.
+_EXAMPLE_TASK = "2A"
+_EXAMPLE_TERM = "influenza"
 
 
 def benchmark_panels(
     name: str, sizes: Sequence[Results], quoted: list[Quoted], task: str | None, term: str
 ) -> list[Panel]:
-    """`sizes` go from the smallest corpus to the whole."""
-    whole, examples = sizes[-1], published()["examples"] if task == "2A" else {}
+    """The LM-Measure paper's tables and charts for a benchmark, each with `name` before its title.
+
+    `sizes` go from the smallest corpus to the whole. `task` is the SemEval task, if the gold set is one.
+    `term` is the example in Table 5.
+    """
+    whole = sizes[-1]
     scope = scope_line(whole["cBLSTM"].evaluation, TEST)
-    lines = [
-        SizeLine(
-            system,
-            whole[system].run.method.name,
-            [_words(results) for results in sizes],
-            [results[system].per_term for results in sizes],
-            [one for one in quoted if one.system == system],
-        )
-        for system in ("cBLSTM", "ClogP")
-    ]
+    examples = published()["examples"] if task == _EXAMPLE_TASK else {}
     panels = [
         _table2(sizes, quoted, scope),
-        _claims(whole),
-        _unique("Table 3", whole, ("cBLSTM", "ClogP"), examples.get("table3")),
-        _unique("Table 4", whole, ("cBLSTM + POS", "LSTM + POS"), examples.get("table4")),
-        _table5(whole, term, examples.get("table5") if term == "influenza" else None),
+        _claims_table(whole),
+        _found_only_table("Table 3", whole, _MAIN_SYSTEMS, examples.get("table3")),
+        _found_only_table("Table 4", whole, ("cBLSTM + POS", "LSTM + POS"), examples.get("table4")),
+        _table5(whole, term, examples.get("table5") if term == _EXAMPLE_TERM else None),
         _figure2(whole, scope),
-        size_chart(lines, scope),
+        size_chart([_size_line(system, sizes, quoted) for system in _MAIN_SYSTEMS], scope),
     ]
-    return [panel | {"title": f"{name}: {panel['title']}"} for panel in panels]
+    for panel in panels:
+        panel["title"] = f"{name}: {panel['title']}"
+    return panels
 
 
 def pair_table(name: str, frame: pd.DataFrame) -> Panel:
-    """`frame` is a pair set's test results. Figures are quoted where it has the name of a published split."""
-    metrics = [metric for metric in ("spearman", "precision", "recall", "F1", "AP") if metric in frame]
-    quoted: Mapping[str, tuple[float, str]] = published()["pairs"].get(name, {})
+    """A pair set's test results, which are in `frame`. If `name` is a published split, its figures are quoted."""
+    metrics = [metric for metric in _PAIR_METRICS if metric in frame]
+    published_figures: Mapping[str, tuple[float, str]] = published()["pairs"].get(name, {})
+    quotes = {system: f"{figure:.3f} ({source})" for system, (figure, source) in published_figures.items()}
 
-    def quote(system: str) -> str:
-        return "{:.3f} ({})".format(*quoted[system]) if system in quoted else ""
+    main_metric = "Spearman" if "spearman" in metrics else "F1"
+    measured_headings = numeric([*(_PAIR_METRICS[metric] for metric in metrics), "Seeds", "Coverage"])
+    headings = ["System", *measured_headings, f"Quoted {main_metric}"]
 
-    rows = [
-        [
-            row["system"],
-            *(f"{row[m]:.3f}" + ("" if pd.isna(row[f"{m}_sd"]) else f" ± {row[f'{m}_sd']:.3f}") for m in metrics),
-            number(row["seeds"], 0),
-            f"{row['coverage']:.0f}%",
-            quote(row["system"]),
-        ]
-        for row in frame.to_dict("records")
-    ]
-    rows += [
-        [system, *[""] * (len(metrics) + 2), quote(system)] for system in quoted if system not in set(frame["system"])
-    ]
-    headings = ["System", *(f">{metric[0].upper()}{metric[1:]}" for metric in metrics), ">Seeds", ">Coverage"]
-    main = "Spearman" if "spearman" in metrics else "F1"
-    return table(name, [*headings, f"Quoted {main}"], rows, "Test split: mean ± standard deviation over the seeds.")
+    rows = []
+    for result in frame.to_dict("records"):
+        system = result["system"]
+        figures = [_mean_and_deviation(result[metric], result[f"{metric}_sd"]) for metric in metrics]
+        seeds = number(result["seeds"], 0)
+        rows.append([system, *figures, seeds, f"{result['coverage']:.0f}%", quotes.get(system, "")])
+
+    measured_systems = set(frame["system"])
+    blanks = [""] * len(measured_headings)
+    rows += [[system, *blanks, quote] for system, quote in quotes.items() if system not in measured_systems]
+    return table(name, headings, rows, "Test split: mean ± standard deviation over the seeds.")
 
 
-def _words(results: Results) -> int:
+def _mean_and_deviation(mean: float, deviation: float | None) -> str:
+    return f"{mean:.3f}" if pd.isna(deviation) else f"{mean:.3f} ± {deviation:.3f}"
+
+
+def _corpus_words(results: Results) -> int:
     return int(results["cBLSTM"].run.corpus.artifact.facts["words"])
 
 
+def _size_line(system: str, sizes: Sequence[Results], quoted: list[Quoted]) -> SizeLine:
+    return SizeLine(
+        name=system,
+        method=sizes[-1][system].run.method.name,
+        words=[_corpus_words(results) for results in sizes],
+        per_term=[results[system].per_term for results in sizes],
+        quoted=[result for result in quoted if result.system == system],
+    )
+
+
 def _table2(sizes: Sequence[Results], quoted: list[Quoted], scope: str) -> Panel:
-    def quote(found: Quoted | None) -> str:
-        figures = [number(found.figures[metric]) or "–" for metric in _COLUMNS] if found else []
-        return f"{' / '.join(figures)} ({found.words / 1e6:g}M words)" if found else ""
+    """Every system's metrics, in a group of rows for each size of the corpus."""
+    measured_headings = [*numeric(_TABLE2_METRICS), ">Validation MAP", "Chosen"]
+    headings = ["System", *measured_headings, "Quoted, in the same order"]
 
     rows = []
     for results in sizes:
-        rows.append([f"{_words(results):,} words"])
+        words = _corpus_words(results)
+        rows.append([f"{words:,} words"])
         for system, result in results.items():
-            figures = [number(result.figures()[METRICS.index(metric)]) for metric in _COLUMNS]
-            dim = result.run.artifact.spec.settings.get("vector_dim")
-            chosen = ", ".join([f"α {result.alpha:.3g}"] * bool(result.alpha) + [f"{dim} dimensions"] * bool(dim))
-            beside = quote(nearest_in_size(quoted, system, _words(results)))
-            rows.append([system, *figures, number(result.figures(VALIDATION)[0]), chosen, beside])
-    if others := [one for one in quoted if one.system not in sizes[-1]]:
-        rows += [["Only quoted"], *([one.system, *[""] * (len(_COLUMNS) + 2), quote(one)] for one in others)]
-    headings = [
-        "System",
-        *(f">{metric}" for metric in _COLUMNS),
-        ">Validation MAP",
-        "Chosen",
-        "Quoted, in the same order",
-    ]
+            quote = _quoted_metrics(nearest_in_size(quoted, system, words))
+            rows.append([system, *_measured_cells(result), quote])
+
+    only_quoted = [result for result in quoted if result.system not in sizes[-1]]
+    if only_quoted:
+        blanks = [""] * len(measured_headings)
+        rows.append(["Only quoted"])
+        rows += [[result.system, *blanks, _quoted_metrics(result)] for result in only_quoted]
+
     caption = f"{scope} Quoted figures come from other text, at the published size nearest to ours."
     return table("Table 2", headings, rows, caption)
 
 
-def _claims(results: Results) -> Panel:
-    rows = [
-        [
-            one.claim,
-            one.verdict,
-            number(one.difference, sign="+"),
-            f"{number(one.low)} to {number(one.high)}",
-            one.measured,
-        ]
-        for one in claims(results)
-    ]
+def _measured_cells(result: Result) -> list[str]:
+    """The test metrics, the validation MAP, and the settings that were chosen by it."""
+    test_figures = result.figures(TEST)
+    cells = [number(test_figures[METRICS.index(metric)]) for metric in _TABLE2_METRICS]
+    validation_map = result.figures(VALIDATION)[METRICS.index("MAP")]
+
+    chosen = []
+    if result.alpha:
+        chosen.append(f"α {result.alpha:.3g}")
+    dimensions = result.run.artifact.spec.settings.get("vector_dim")
+    if dimensions:
+        chosen.append(f"{dimensions} dimensions")
+    return [*cells, number(validation_map), ", ".join(chosen)]
+
+
+def _quoted_metrics(quoted: Quoted | None) -> str:
+    if quoted is None:
+        return ""
+    figures = [number(quoted.figures[metric]) or "–" for metric in _TABLE2_METRICS]
+    return f"{' / '.join(figures)} ({quoted.words / 1e6:g}M words)"
+
+
+def _claims_table(results: Results) -> Panel:
+    rows = []
+    for claim in claims(results):
+        bounds = f"{number(claim.low)} to {number(claim.high)}"
+        rows.append([claim.claim, claim.verdict, number(claim.difference, sign="+"), bounds, claim.measured])
     caption = "A claim held if its paired interval lies above zero, and failed if it lies below."
     return table("the paper's claims", ["Claim", "Verdict", ">Difference", ">95% interval", "Of"], rows, caption)
 
 
-def _unique(title: str, results: Results, systems: tuple[str, str], quoted: list[str] | None) -> Panel:
-    sides = [Side(results[system].evaluation, results[system].step) for system in systems]
-    rows = []
-    for system, own, other, beside in zip(systems, sides, sides[::-1], quoted or ["", ""], strict=True):
-        found = [f"{hypernym} {len(terms)}" for hypernym, terms in found_only_by(own, other, TEST)]
-        more = f", and {len(found) - _UNIQUE} more" * (len(found) > _UNIQUE)
-        rows.append([system, ", ".join(found[:_UNIQUE]) + more, beside])
+def _found_only_table(title: str, results: Results, systems: tuple[str, str], quoted: list[str] | None) -> Panel:
+    """Tables 3 and 4: the hypernyms that each of two systems finds and the other misses."""
+    first, second = systems
+    first_quote, second_quote = quoted or ("", "")
+    rows = [
+        [first, _found_only(results[first], results[second]), first_quote],
+        [second, _found_only(results[second], results[first]), second_quote],
+    ]
     caption = (
         f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {ANSWERS}, with their number of terms."
     )
     return table(title, ["System", "Found only by it", "Quoted, as far as legible"], rows, caption)
 
 
-def _table5(results: Results, term: str, quoted: list[str] | None) -> Panel:
-    def answers(result: Result) -> str:
-        try:
-            return ", ".join(
-                one.spelling for one in Ranking(result.run, term, result.filters).top(result.alpha, ANSWERS)
-            )
-        except UnanswerableError as error:
-            return str(error)
+def _found_only(finder: Result, other: Result) -> str:
+    hypernyms = found_only_by(Side(finder.evaluation, finder.step), Side(other.evaluation, other.step), TEST)
+    entries = [f"{hypernym} {len(terms)}" for hypernym, terms in hypernyms[:_LISTED_HYPERNYMS]]
+    if len(hypernyms) > _LISTED_HYPERNYMS:
+        entries.append(f"and {len(hypernyms) - _LISTED_HYPERNYMS} more")
+    return ", ".join(entries)
 
-    systems = zip(("cBLSTM", "ClogP"), quoted or ["", ""], strict=True)
-    rows = [[system, answers(results[system]), beside] for system, beside in systems]
+
+def _table5(results: Results, term: str, quoted: list[str] | None) -> Panel:
+    """The main systems' lists for an example term."""
+    rows = []
+    for system, quote in zip(_MAIN_SYSTEMS, quoted or ("", ""), strict=True):
+        rows.append([system, _top_candidates(results[system], term), quote])
     return table("Table 5", ["System", "Candidates", "Quoted"], rows, f"The first candidates for “{term}”.")
 
 
+def _top_candidates(result: Result, term: str) -> str:
+    try:
+        ranking = Ranking(result.run, term, result.filters)
+    except UnanswerableError as error:
+        return str(error)
+    return ", ".join(candidate.spelling for candidate in ranking.top(result.alpha, ANSWERS))
+
+
 def _figure2(results: Results, scope: str) -> Panel:
-    measure, clogp = results["cBLSTM"], results["ClogP"]
-    own, other = by_hypernym([measure.evaluation, clogp.evaluation], TEST)
-    kept = [place for place, text in enumerate(own.bins.labels) if text]
-    lines = [("cBLSTM", own.means[measure.step], measure, "solid")]
-    lines += [
-        (f"ClogP, α {alpha:.3g}", other.means[clogp.evaluation.step(alpha)], clogp, dash)
-        for alpha, dash in zip(_FIGURE_ALPHAS, DASHES, strict=False)
-    ]
-    traces: list[Trace] = [
-        {"name": label(name), "x": [own.bins.labels[place] for place in kept], "y": numbers(means[kept])}
-        | {"mode": "lines+markers", "line": {"color": method_colour(result.run.method.name), "dash": dash}}
-        for name, means, result, dash in lines
-    ]
+    """Precision by the hypernym's frequency: the cBLSTM against ClogP at several α."""
+    measure = results["cBLSTM"]
+    clogp = results["ClogP"]
+    measure_bins, clogp_bins = by_hypernym([measure.evaluation, clogp.evaluation], TEST)
+    labels = {index: counts for index, counts in enumerate(measure_bins.bins.labels) if counts}
+
+    def line(name: str, result: Result, means: Floats, dash: str) -> Trace:
+        return {
+            "name": label(name),
+            "x": list(labels.values()),
+            "y": numbers(means[list(labels)]),
+            "mode": "lines+markers",
+            "line": {"color": method_colour(result.run.method.name), "dash": dash},
+        }
+
+    traces = [line("cBLSTM", measure, measure_bins.means[measure.step], "solid")]
+    for alpha, dash in zip(_FIGURE2_ALPHAS, DASHES, strict=False):
+        means = clogp_bins.means[clogp.evaluation.step(alpha)]
+        traces.append(line(f"ClogP, α {alpha:.3g}", clogp, means, dash))
+
     caption = (
-        f"{scope} Left out, as they are no candidates: {own.left_out:,} hypernyms. The paper's curves cannot be quoted."
+        f"{scope} Left out, as they are no candidates: {measure_bins.left_out:,} hypernyms. "
+        "The paper's curves cannot be quoted."
     )
     x = {"title": "The hypernym's count in the corpus", "type": "category"}
     return chart("Fig. 2", caption, traces, x, {"title": "Precision (%)"}, height=400)

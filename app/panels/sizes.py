@@ -7,7 +7,7 @@ import numpy as np
 
 from kindof.app.api.columns import method_colour
 from kindof.app.panels.board import Panel, number, table
-from kindof.app.panels.charts import Trace, chart, label, numbers
+from kindof.app.panels.charts import Trace, chart, error_bars, label, numbers
 from kindof.app.panels.leaderboard import scope_columns, scope_line
 from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.published import Quoted
@@ -19,41 +19,75 @@ from kindof.engine.workspace.library import EvaluatedRun
 
 @dataclass(frozen=True)
 class SizeLine:
+    """A system's results on corpora of growing size."""
+
     name: str
-    method: str
-    words: list[int]
-    per_term: list[Floats]  # MAP, at each size
-    quoted: Sequence[Quoted] = ()
+    method: str  # picks the colour
+    words: list[int]  # of each corpus
+    per_term: list[Floats]  # on each corpus, every term's MAP
+    quoted: Sequence[Quoted] = ()  # published figures, drawn as a second line
+
+
+def by_corpus_size(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> list[Panel]:
+    """A chart and a table of MAP, from runs on a corpus and on its samples. They come with the smallest first."""
+    runs_by_method: dict[str, list[EvaluatedRun]] = {}
+    for evaluated in evaluated_runs:
+        runs_by_method.setdefault(evaluated.run.method.name, []).append(evaluated)
+
+    lines = []
+    rows = []
+    for method, runs in runs_by_method.items():
+        line = SizeLine(
+            name=METHODS[method].title,
+            method=method,
+            words=[evaluated.run.corpus.artifact.facts["words"] for evaluated in runs],
+            per_term=[evaluated.evaluation.per_term(scope, "MAP")[:, evaluated.step] for evaluated in runs],
+        )
+        lines.append(line)
+        for evaluated, words, per_term in zip(runs, line.words, line.per_term, strict=True):
+            coverage = evaluated.evaluation.coverage(scope)
+            rows.append([line.name, f"{words:,}", number(per_term.mean()), f"{coverage:.0f}%"])
+
+    first_evaluation = evaluated_runs[0].evaluation
+    headings = ["Method", ">Words", ">MAP", ">Coverage"]
+    return [
+        size_chart(lines, scope_line(first_evaluation, scope)),
+        table("Sizes", headings, rows, context=scope_columns(first_evaluation, scope)),
+    ]
 
 
 def size_chart(lines: Sequence[SizeLine], scope: str) -> Panel:
-    traces: list[Trace] = []
+    """MAP against words, on a log scale. `scope` is the caption's first sentence."""
+    traces = []
     for line in lines:
-        colour, means = method_colour(line.method), np.array([values.mean() for values in line.per_term])
-        low, high = np.column_stack([interval(values) for values in line.per_term])
-        bars = {"array": numbers(high - means), "arrayminus": numbers(means - low), "thickness": 1, "width": 0}
-        style = {"mode": "lines+markers", "marker": {"color": colour, "size": 9}}
-        traces.append(style | {"name": label(line.name), "x": line.words, "y": numbers(means), "error_y": bars})
+        traces.append(_measured_trace(line))
         if line.quoted:
-            points = {"x": [one.words for one in line.quoted], "y": [one.figures["MAP"] for one in line.quoted]}
-            hollow = {"marker": {"color": colour, "size": 9, "symbol": "diamond-open"}, "line": {"dash": "dot"}}
-            traces.append(style | points | hollow | {"name": label(f"{line.name}, quoted")})
-    x, y = {"title": "Words in the corpus", "type": "log"}, {"title": "MAP (%)", "rangemode": "tozero"}
+            traces.append(_quoted_trace(line))
+
+    x = {"title": "Words in the corpus", "type": "log"}
+    y = {"title": "MAP (%)", "rangemode": "tozero"}
     return chart("MAP by corpus size", f"{scope} Bars are 95% intervals.", traces, x, y, height=380)
 
 
-def by_corpus_size(judged: Sequence[EvaluatedRun], scope: Scope) -> list[Panel]:
-    """`judged` holds runs on a corpus and on its samples, the smallest first."""
-    lines, rows = [], []
-    for name in dict.fromkeys(one.run.method.name for one in judged):
-        own = [one for one in judged if one.run.method.name == name]
-        words = [one.run.corpus.artifact.facts["words"] for one in own]
-        values = [one.evaluation.per_term(scope, "MAP")[:, one.step] for one in own]
-        lines.append(SizeLine(METHODS[name].title, name, words, values))
-        rows += [
-            [METHODS[name].title, f"{size:,}", number(found.mean()), f"{one.evaluation.coverage(scope):.0f}%"]
-            for one, size, found in zip(own, words, values, strict=True)
-        ]
-    first = judged[0].evaluation
-    listed = table("Sizes", ["Method", ">Words", ">MAP", ">Coverage"], rows, context=scope_columns(first, scope))
-    return [size_chart(lines, scope_line(first, scope)), listed]
+def _measured_trace(line: SizeLine) -> Trace:
+    means = np.array([values.mean() for values in line.per_term])
+    lows, highs = np.column_stack([interval(values) for values in line.per_term])
+    return {
+        "mode": "lines+markers",
+        "marker": {"color": method_colour(line.method), "size": 9},
+        "name": label(line.name),
+        "x": line.words,
+        "y": numbers(means),
+        "error_y": error_bars(means, lows, highs),
+    }
+
+
+def _quoted_trace(line: SizeLine) -> Trace:
+    return {
+        "mode": "lines+markers",
+        "marker": {"color": method_colour(line.method), "size": 9, "symbol": "diamond-open"},
+        "x": [result.words for result in line.quoted],
+        "y": [result.figures["MAP"] for result in line.quoted],
+        "line": {"dash": "dot"},
+        "name": label(f"{line.name}, quoted"),
+    }

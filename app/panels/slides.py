@@ -1,33 +1,39 @@
-"""A comparison's terms, one at a time."""
+"""A comparison's terms as slides, one term to a slide."""
 
 from collections.abc import Sequence
 
 from kindof.app.api.columns import Column
-from kindof.app.panels import evidence as pairs
 from kindof.app.panels.board import Panel, row
-from kindof.app.panels.lists import lists, rank_charts
+from kindof.app.panels.evidence import evidence
+from kindof.app.panels.lists import lists_of_terms, rank_charts
 from kindof.app.state.selection import Selection
 
 
 def slides(
     selection: Selection,
-    shown: Sequence[Column],
+    columns: Sequence[Column],
     terms: Sequence[str],
     top: int,
     charts: bool = False,
     evidence: bool = False,
 ) -> Panel:
-    made = []
-    for term in terms:
-        panels = [listed := lists(shown, term, selection.filters, top, selection.gold)]
+    """Each slide has the term's lists. `charts` adds rank against α, and `evidence` explains each first candidate."""
+    deck = []
+    for lists in lists_of_terms(columns, terms, selection.filters, top, selection.gold):
+        panels = [lists]
         if charts:
-            panels.append(rank_charts(shown, listed))
+            panels.append(rank_charts(columns, lists))
         if evidence:
-            leaders = [
-                (one, column["words"][column["frames"][one.step()]["order"][0]]["key"])
-                for one, column in zip(shown, listed["columns"], strict=True)
-                if "frames" in column
-            ]
-            panels.append(row(*(p for one, leader in leaders for p in pairs.evidence(selection, one, term, leader))))
-        made.append({"term": term, "panels": panels})
-    return {"kind": "slides", "slides": made, "rows": top}
+            panels.append(_evidence_for_first_candidates(selection, columns, lists))
+        deck.append({"term": lists["term"], "panels": panels})
+    return {"kind": "slides", "slides": deck, "rows": top}
+
+
+def _evidence_for_first_candidates(selection: Selection, columns: Sequence[Column], lists: Panel) -> Panel:
+    panels = []
+    for column, candidates in zip(columns, lists["columns"], strict=True):
+        if "frames" in candidates:
+            order = candidates["frames"][column.step()]["order"]
+            first = candidates["words"][order[0]]
+            panels += evidence(selection, column, lists["term"], first["key"])
+    return row(*panels)

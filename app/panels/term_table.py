@@ -1,4 +1,4 @@
-"""A preview of many terms' candidates: a row a term."""
+"""A preview of many terms' candidates, with a row for each term and a column for each run."""
 
 from collections.abc import Sequence
 
@@ -8,24 +8,38 @@ from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, table, term_link
 from kindof.app.wording import counted
 
-_TERMS = 200
-_CANDIDATES = 5
+_PREVIEWED_TERMS = 200
+_PREVIEWED_CANDIDATES = 5
 
 
-def term_table(shown: Sequence[Column], frame: pd.DataFrame) -> Panel:
-    """`frame` is from `frames.candidates`."""
+def term_table(columns: Sequence[Column], frame: pd.DataFrame) -> Panel:
+    """`frame` has the shape that `Workspace.query` returns."""
     terms = frame["term"].unique()
-    head = frame[frame["term"].isin(terms[:_TERMS]) & (frame["rank"].fillna(0) <= _CANDIDATES)]
+    is_early_term = frame["term"].isin(terms[:_PREVIEWED_TERMS])
+    is_near_top = frame["rank"].fillna(0) <= _PREVIEWED_CANDIDATES  # the row of an unanswered term has no rank
+    preview = frame[is_early_term & is_near_top]
+
+    answers = _answers(preview)
+    rows: list[list[Cell]] = []
+    for entry in preview.drop_duplicates("term").itertuples():
+        cells = [", ".join(answers[entry.term, column.run.id]) for column in columns]
+        rows.append([term_link(entry.term), f"{entry.term_count:,}", *cells])
+
+    part = f"the first {_PREVIEWED_TERMS} terms, with " if len(terms) > _PREVIEWED_TERMS else ""
+    caption = f"This shows {part}{_PREVIEWED_CANDIDATES} candidates each. The downloads above hold everything."
+    headings = ["Term", ">Count", *(column.label for column in columns)]
+    return table(counted(len(terms), "term"), headings, rows, caption)
+
+
+def _answers(frame: pd.DataFrame) -> dict[tuple[str, str], list[str]]:
+    """By term and run id: the candidates, or the reason why there are none."""
     answers: dict[tuple[str, str], list[str]] = {}
-    counts: dict[str, str] = {}
-    for row in head.itertuples():
-        counts.setdefault(row.term, f"{row.term_count:,}")
-        words = answers.setdefault((row.term, row.run), [])
-        thin = "⚠ Thin evidence: " if row.thin_evidence and not words else ""
-        words.append(f"No answer. {row.unanswered_because}" if pd.isna(row.candidate) else thin + row.candidate)
-    rows: list[list[Cell]] = [
-        [term_link(term), counts[term], *(", ".join(answers[term, one.run.id]) for one in shown)] for term in counts
-    ]
-    part = f"the first {_TERMS} terms, with " if len(terms) > _TERMS else ""
-    caption = f"This shows {part}{_CANDIDATES} candidates each. The downloads above hold everything."
-    return table(counted(len(terms), "term"), ["Term", ">Count", *(one.label for one in shown)], rows, caption)
+    for entry in frame.itertuples():
+        texts = answers.setdefault((entry.term, entry.run), [])
+        if pd.isna(entry.candidate):
+            texts.append(f"No answer. {entry.unanswered_because}")
+        elif entry.thin_evidence and not texts:
+            texts.append(f"⚠ Thin evidence: {entry.candidate}")
+        else:
+            texts.append(entry.candidate)
+    return answers

@@ -1,23 +1,24 @@
-"""Everything that moves with one run's α: its metrics, their curves, and the pinned terms' lists."""
+"""A card with all that moves with a run's α: its metrics, their curves, and the pinned terms' lists."""
 
 from collections.abc import Sequence
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Panel, card, following, number, table, text
+from kindof.app.panels.board import Panel, card, following, number, numeric, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
-from kindof.app.panels.leaderboard import ABOUT
-from kindof.app.panels.lists import column
+from kindof.app.panels.leaderboard import METRIC_TOOLTIPS
+from kindof.app.panels.lists import candidate_list, rankings
+from kindof.engine.arrays import Floats
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.runs.filters import Filters
 from kindof.engine.text.tokens import normalise
 
-_LISTED = 5
+_LISTED_CANDIDATES = 5
 
 
 def tuning_card(
-    one: Column,
+    column: Column,
     evaluation: Evaluation | None,
     scope: Scope,
     terms: Sequence[str],
@@ -25,33 +26,70 @@ def tuning_card(
     gold: Gold | None,
     saveable: bool,
 ) -> Panel:
-    panels: list[Panel] = [{"kind": "slider", "run": one.run.id, "saveable": saveable}]
+    """Without an evaluation, the card has only the slider and the lists. `saveable` offers "Use this α"."""
+    panels: list[Panel] = [{"kind": "slider", "run": column.run.id, "saveable": saveable}]
     if evaluation:
-        curves = evaluation.curves(scope).T
-        cells = [following(one, map(number, curve)) for curve in curves.tolist()]
-        panels.append(table("", [f">{name}" for name in METRICS], [cells], about=ABOUT, compact=True, bare=True))
-        panels.append(_curves(one, evaluation, scope))
+        curves = evaluation.curves(scope).T  # (metrics, alphas)
+        panels.append(_metrics_table(column, curves))
+        panels.append(_curves_chart(column, curves, evaluation.artifact.facts["tuned_alpha"]))
     elif gold:
         panels.append(text("This run is not evaluated on the gold set yet."))
-    # A test term's answers stay hidden until the test split is asked for.
-    hidden = {entry.term for entry in gold.splits["test"]} if gold and scope.split != "test" else set()
-    marked = (gold if hidden.isdisjoint({key, one.run.corpus.lemma(key)}) else None for key in map(normalise, terms))
-    columns = [column(one, term, filters, _LISTED, answers) for term, answers in zip(terms, marked, strict=True)]
-    return card(one, *panels, {"kind": "shortLists", "columns": columns})
+    panels.append(_short_lists(column, terms, filters, gold, scope))
+    return card(column, *panels)
 
 
-def _curves(one: Column, evaluation: Evaluation, scope: Scope) -> Panel:
-    curves, alphas = evaluation.curves(scope).T, one.grid.tolist()
-    traces: list[Trace] = [
-        {"x": alphas, "y": numbers(curve), "name": name, "mode": "lines", "hovertemplate": "%{y:.2f} at α %{x:.3f}"}
-        | {"line": {"color": one.colour, "dash": dash, "width": 3 if name == "MAP" else 1.3}}
-        for name, curve, dash in zip(METRICS, curves, DASHES, strict=True)
-    ]
-    best = one.step(evaluation.artifact.facts["tuned_alpha"])
-    star = {"symbol": "star", "size": 15, "color": one.colour, "line": {"color": "#fff", "width": 1}}
-    optimum = {"x": [alphas[best]], "y": numbers([curves[0, best]]), "mode": "markers", "marker": star}
-    traces.append(optimum | {"name": "validation optimum", "showlegend": False, "cliponaxis": False})
+def _metrics_table(column: Column, curves: Floats) -> Panel:
+    cells = [following(column, map(number, curve)) for curve in curves.tolist()]
+    return table("", numeric(METRICS), [cells], about=METRIC_TOOLTIPS, compact=True, bare=True)
+
+
+def _curves_chart(column: Column, curves: Floats, tuned_alpha: float) -> Panel:
+    """Each metric against α, with a star on the MAP curve at the tuned α."""
+    alphas = column.grid.tolist()
+    traces = []
+    for metric, curve, dash in zip(METRICS, curves, DASHES, strict=True):
+        trace = {
+            "x": alphas,
+            "y": numbers(curve),
+            "name": metric,
+            "mode": "lines",
+            "hovertemplate": "%{y:.2f} at α %{x:.3f}",
+            "line": {"color": column.colour, "dash": dash, "width": 3 if metric == "MAP" else 1.3},
+        }
+        traces.append(trace)
+
+    best = column.step(tuned_alpha)
+    traces.append(_star(alphas[best], curves[METRICS.index("MAP"), best], column.colour))
+
     caption = f"★ The best MAP on the validation split is at α = {number(alphas[best], 3)}."
     margin = {"l": 44, "r": 12, "t": 48, "b": 36, "autoexpand": False}
     y = {"title": "Percent", "rangemode": "tozero"}
-    return alpha_chart(one, "", caption, traces, y, height=240, margin=margin) | {"name": f"{one.label} against α"}
+    panel = alpha_chart(column, "", caption, traces, y, height=240, margin=margin)
+    panel["name"] = f"{column.label} against α"  # stands in for the title in downloads and screen readers
+    return panel
+
+
+def _star(alpha: float, figure: float, colour: str) -> Trace:
+    return {
+        "x": [alpha],
+        "y": numbers([figure]),
+        "mode": "markers",
+        "marker": {"symbol": "star", "size": 15, "color": colour, "line": {"color": "#fff", "width": 1}},
+        "name": "validation optimum",
+        "showlegend": False,
+        "cliponaxis": False,
+    }
+
+
+def _short_lists(column: Column, terms: Sequence[str], filters: Filters, gold: Gold | None, scope: Scope) -> Panel:
+    """A test term's gold hypernyms are marked only on the test split, so that they cannot guide the choice of α."""
+    hidden_terms: set[str] = set()
+    if gold and scope.split != "test":
+        hidden_terms = {entry.term for entry in gold.splits["test"]}
+
+    lists = []
+    for term, ranking in zip(terms, rankings(column, terms, filters), strict=True):
+        key = normalise(term)
+        is_hidden = key in hidden_terms or column.run.corpus.lemma(key) in hidden_terms
+        lists.append(candidate_list(column, term, ranking, _LISTED_CANDIDATES, None if is_hidden else gold))
+    return {"kind": "shortLists", "columns": lists}

@@ -1,62 +1,92 @@
-"""Two runs against each other: the paired test, what only one finds, and where they disagree most."""
+"""Two runs against each other: the paired test, what each finds alone, and where they disagree most."""
 
-from kindof.app.panels.board import Cell, Panel, number, row, table, term_link, text
+from dataclasses import dataclass
+
+from kindof.app.panels.board import Cell, Panel, number, numeric, row, table, term_link, text
 from kindof.app.panels.leaderboard import scope_columns, scope_line
 from kindof.app.state.selection import Evaluated
+from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.evaluation.significance import paired_test
+from kindof.engine.evaluation.significance import PairedTest, paired_test
 
-_DISAGREEMENTS = 25
-_LEVEL = 0.05
+_LISTED_DISAGREEMENTS = 25
+_SIGNIFICANCE_LEVEL = 0.05
+_SMALLEST_P_VALUE = 0.001  # that is printed in full
+
+
+@dataclass(frozen=True)
+class _LabelledSide(Side):
+    label: str
+
+    def per_term(self, scope: Scope, metric: str) -> Floats:
+        return self.evaluation.per_term(scope, metric)[:, self.step]
 
 
 def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
-    sides = [Side(evaluation, one.step()) for one, evaluation in pair]
-    names = [one.label for one, _ in pair]
-    context = scope_columns(pair[0][1], scope)
-    test = paired_test(*(side.evaluation.per_term(scope, metric)[:, side.step] for side in sides))
-    better, worse = names if test.difference > 0 else names[::-1]
-    verdict = f"{better} beats {worse} by {abs(test.difference):.2f} {metric}"
-    if test.p_value >= _LEVEL:
-        verdict = f"These terms do not show that either is better in {metric}"
-    figures = [number(test.difference, sign="+"), f"{number(test.low)} to {number(test.high)}"]
-    figures += [
-        "< 0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}",
-        *map(str, (test.wins, test.ties, test.losses)),
+    """Compares two runs, each at its present α. Differences are the first run's figure less the second's."""
+    first, second = (_LabelledSide(evaluation, column.step(), column.label) for column, evaluation in pair)
+    test = paired_test(first.per_term(scope, metric), second.per_term(scope, metric))
+    context = scope_columns(first.evaluation, scope)
+    return [
+        text(_conclusion(test, first.label, second.label, metric), "question"),
+        _test_table(test, first, second, scope, metric, context),
+        row(_found_only_table(first, second, scope, context), _found_only_table(second, first, scope, context)),
+        _disagreements_table(first, second, scope, metric, context),
     ]
-    paired = table(
-        f"Paired test: {names[0]} against {names[1]}",
-        [f">Difference in {metric}", ">95% interval", ">p-value", ">Wins", ">Ties", ">Losses"],
-        [figures],
-        f"{scope_line(pair[0][1], scope)} Wins, ties and losses count terms, for {names[0]}. "
-        "The p-value is the chance of so large a difference between equally good runs.",
-        context=context,
+
+
+def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
+    if test.p_value >= _SIGNIFICANCE_LEVEL:
+        return f"These terms do not show that either is better in {metric}."
+    better, worse = (first, second) if test.difference > 0 else (second, first)
+    return f"{better} beats {worse} by {abs(test.difference):.2f} {metric}."
+
+
+def _test_table(
+    test: PairedTest, first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str, context: dict[str, str]
+) -> Panel:
+    cells = {
+        f"Difference in {metric}": number(test.difference, sign="+"),
+        "95% interval": f"{number(test.low)} to {number(test.high)}",
+        "p-value": f"< {_SMALLEST_P_VALUE}" if test.p_value < _SMALLEST_P_VALUE else f"{test.p_value:.3f}",
+        "Wins": str(test.wins),
+        "Ties": str(test.ties),
+        "Losses": str(test.losses),
+    }
+    title = f"Paired test: {first.label} against {second.label}"
+    caption = (
+        f"{scope_line(first.evaluation, scope)} Wins, ties and losses count terms, for {first.label}. "
+        "The p-value is the chance of so large a difference between equally good runs."
     )
-    unique = [
-        table(
-            f"Found only by {name}",
-            ["Hypernym", ">Terms", "For example"],
-            (
-                [hypernym, str(len(terms)), term_link(terms[0], hypernym)]
-                for hypernym, terms in found_only_by(own, other, scope)
-            ),
-            f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {ANSWERS}.",
-            context=context,
-            compact=True,
-            scrolls=True,
-        )
-        for name, own, other in zip(names, sides, sides[::-1], strict=True)
-    ]
-    rows: list[list[Cell]] = [
-        [term_link(one.term), *(number(figure, 0) for figure in one.figures), *map(_hits, one.hits)]
-        for one in disagreements(sides[0], sides[1], scope, metric, _DISAGREEMENTS)
-    ]
-    headings = ["Term", *(f">{name}" for name in names), *(f"{name} finds (rank)" for name in names)]
-    widest = table(f"Terms on which their {metric} differs most", headings, rows, context=context, compact=True)
-    return [text(f"{verdict}.", "question"), paired, row(*unique), widest]
+    return table(title, numeric(cells), [list(cells.values())], caption, context=context)
 
 
-def _hits(hits: list[tuple[str, int]]) -> str:
+def _found_only_table(finder: _LabelledSide, other: Side, scope: Scope, context: dict[str, str]) -> Panel:
+    rows = [
+        [hypernym, str(len(terms)), term_link(terms[0], hypernym)]
+        for hypernym, terms in found_only_by(finder, other, scope)
+    ]
+    title = f"Found only by {finder.label}"
+    caption = f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {ANSWERS}."
+    headings = ["Hypernym", ">Terms", "For example"]
+    return table(title, headings, rows, caption, context=context, compact=True, scrolls=True)
+
+
+def _disagreements_table(
+    first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str, context: dict[str, str]
+) -> Panel:
+    rows: list[list[Cell]] = []
+    for disagreement in disagreements(first, second, scope, metric, _LISTED_DISAGREEMENTS):
+        figures = [number(figure, 0) for figure in disagreement.figures]
+        hits = [_describe_hits(run_hits) for run_hits in disagreement.hits]
+        rows.append([term_link(disagreement.term), *figures, *hits])
+
+    labels = [first.label, second.label]
+    headings = ["Term", *numeric(labels), *(f"{label} finds (rank)" for label in labels)]
+    return table(f"Terms on which their {metric} differs most", headings, rows, context=context, compact=True)
+
+
+def _describe_hits(hits: list[tuple[str, int]]) -> str:
     return ", ".join(f"{hypernym} ({rank})" for hypernym, rank in hits) or "nothing"
