@@ -1,5 +1,7 @@
 """Every method, in the order in which they are offered."""
 
+from collections.abc import Iterable
+
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import clogp, cloze, imported, lm_measure, patterns, sdsn
 from kindof.engine.methods.base import Method
@@ -43,6 +45,7 @@ METHODS: dict[str, Method] = {
     )
 }
 DEFAULT_METHODS = ("lm-measure", "clogp", "sdsn")
+_COMBINED_BEST_FIRST = ("learned", "blend", "blend-corpus")
 
 
 def find_method(name: str) -> Method:
@@ -51,7 +54,18 @@ def find_method(name: str) -> Method:
     return METHODS[name.lower()]
 
 
+def needed_by(methods: Iterable[Method]) -> list[Method]:
+    """The methods that these build on, to any depth. Each comes after those that it needs itself."""
+    needed: dict[str, Method] = {}
+    for method in methods:
+        for voter in map(find_method, method.needs):
+            for requirement in (*needed_by([voter]), voter):
+                needed.setdefault(requirement.name, requirement)
+    return list(needed.values())
+
+
 def default_columns(built: list[str]) -> list[str]:
     """Which of the built runs, by name, are shown side by side until the user picks."""
-    best = [name for name in ("learned", "blend", "blend-corpus") if name in built][:1]
-    return [name for name in DEFAULT_METHODS if name in built] + best or built[:3]
+    defaults = [name for name in DEFAULT_METHODS if name in built]
+    combined = [name for name in _COMBINED_BEST_FIRST if name in built]
+    return defaults + combined[:1] or built[:3]

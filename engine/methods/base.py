@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,7 +12,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from kindof.engine.arrays import Floats, Ints
+from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.noun_phrases import frequent_phrases
 from kindof.engine.corpus.quotes import Quote
@@ -20,6 +20,7 @@ from kindof.engine.datasets.gold import Gold
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.candidates import Candidates
+from kindof.engine.methods.combined.votes import Parts, Votes
 from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts, Store
 from kindof.engine.store.tables import TableWriter
@@ -42,26 +43,8 @@ class Alpha:
     def grid(self) -> Floats:
         """The slider's steps, at which runs are evaluated too."""
         even = np.arange(self.low, self.high + self.step / 2, self.step)
-        return np.unique(np.round(np.concatenate([even, PAPER_ALPHAS]), 6) + 0.0)
-
-
-@dataclass(frozen=True)
-class Parts:
-    """Scores that are a weighted sum of other methods' votes, which a user may weigh differently."""
-
-    rows: Ints  # of the candidate table
-    votes: dict[str, Floats]  # method -> its vote for each of `rows`
-    weights: dict[str, float]
-
-    def total(self, size: int, changed: Mapping[str, float]) -> Floats:
-        sums = sum(changed.get(name, self.weights[name]) * votes for name, votes in self.votes.items())
-        raw = np.full(size, np.nan, np.float32)
-        raw[self.rows] = np.where(sums > 0, sums, np.nan)
-        return raw
-
-    def of(self, row: int, changed: Mapping[str, float]) -> dict[str, float]:
-        own = self.rows == row
-        return {name: changed.get(name, self.weights[name]) * float(v[own].sum()) for name, v in self.votes.items()}
+        steps = np.round(np.concatenate([even, PAPER_ALPHAS]), 6)
+        return np.unique(steps + 0.0)  # adding zero turns -0.0 into 0.0
 
 
 @dataclass(frozen=True)
@@ -69,7 +52,7 @@ class Scores:
     raw: Floats  # one for each candidate; NaN where the run has no opinion
     scored_as: str  # the term, or the word that stood in for it
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
-    parts: Parts | None = None
+    parts: Parts | None = None  # if the scores are a sum of votes
 
 
 Answer = Scores | UnanswerableError
@@ -92,23 +75,26 @@ class Factors:
     biases: Floats
 
 
-class Input(Protocol):
-    """A run that another builds on, with its α and filters pinned."""
+class Voter(Protocol):
+    """A run whose answers another run combines, with its α and filters pinned."""
 
     learnt_from: list[Source]
-    scale: tuple[float, float] | None
+    looks_up_lexicon: bool
 
-    def names(self) -> list[str]:
-        """All that it can offer."""
+    def candidates(self) -> list[str]:
+        """All that it can vote for."""
 
-    def top(self, term: str, k: int) -> dict[str, float]:
-        """Its best candidates with their scores, best first; empty if it has no answer."""
+    def votes(self, terms: Sequence[str]) -> list[Votes]:
+        """Its votes for each term's candidates; none for a term that it cannot answer."""
 
-    def explain(self, term: str, candidate: str) -> Evidence | None: ...
+    def explain(self, term: str, candidate: str) -> Evidence | None:
+        """Its evidence for the pair, if it has any."""
 
-    def saw_labels(self, term: str) -> bool: ...
+    def saw_labels(self, term: str) -> bool:
+        """Whether its answer comes from a model that had been told the term's hypernyms."""
 
-    def load(self) -> None: ...
+    def load(self) -> None:
+        """Load now what its first vote would load."""
 
 
 @dataclass(frozen=True)
@@ -122,7 +108,7 @@ class Fitting:
     folder: Path
     tables: TableWriter
     report: Report
-    inputs: dict[str, Input]
+    voters: dict[str, Voter]  # by method
 
     def phrase_candidates(self) -> list[str]:
         """The gold set's candidate list if there is one, else the corpus's frequent phrases."""
@@ -150,8 +136,8 @@ class Loading:
     run: Artifact
     corpus: Corpus
     candidates: Candidates
-    model: Callable[[str], Artifact]
-    inputs: dict[str, Input]
+    model: Callable[[str], Artifact]  # a shared model, by the role that `Fitted.models` gave it
+    voters: dict[str, Voter]  # by method
 
 
 class Scorer(ABC):
@@ -242,7 +228,7 @@ class Method(Described):
     scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
     # Rough seconds on 2 cores for each piece of work, given the corpus and the settings. Methods may share a piece.
     seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
-    needs: tuple[str, ...] = ()  # methods whose runs it builds on
+    needs: tuple[str, ...] = ()  # the methods that vote in a new run. A stored run keeps those that it recorded
     reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
     needs_gold: bool = False
     download: str = ""  # the size of the pretrained model that its first build fetches

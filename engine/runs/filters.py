@@ -1,10 +1,12 @@
 """Which of a run's candidates take part in a ranking, and under which names."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from kindof.engine.arrays import Floats, Ints
+from kindof.engine.arrays import Bools, Floats, Ints
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.methods.candidates import Candidates
@@ -28,50 +30,71 @@ NO_FILTERS = Filters(nouns_only=False, hide_stop_words=False, merge_inflections=
 
 
 class Pool:
-    """The candidates that pass, sorted by name, so that a stable sort by score breaks ties by string."""
+    """The candidates that pass the filters, by name. With inflections merged, one name stands for several rows.
+
+    Names are sorted, so that a stable sort by score breaks ties by string.
+    """
 
     def __init__(self, candidates: Candidates, corpus: Corpus, filters: Filters) -> None:
-        merged = np.full(len(candidates), filters.merge_inflections)
-        if filters.allowed is not None:
-            merged &= [lemma in filters.allowed for lemma in candidates.lemma]
-        names = np.where(merged, candidates.lemma, candidates.candidate)
-        counts = np.where(merged, candidates.lemma_count, candidates.count)
-        stop = stop_words() if filters.hide_stop_words else frozenset()
-        in_wordnet = np.isin(candidates.word_class, [WordClass.SELDOM_NOUN, WordClass.NOUN])
-        self._removed = {
-            "the noun filter": (candidates.word_class < WordClass.UNKNOWN) & filters.nouns_only,
-            "the WordNet noun filter": ~in_wordnet & filters.wordnet_nouns_only & corpus.english,
-            "the stop word filter": np.array(
-                [not stop.isdisjoint(forms) for forms in zip(names, candidates.candidate, strict=True)]
-            ),
-            "the frequency range": (counts < filters.min_count) | (counts > (filters.max_count or np.inf)),
-            "the gold set's candidate list": np.array([name not in (filters.allowed or (name,)) for name in names]),
-        }
-        kept = np.flatnonzero(~np.any(list(self._removed.values()), axis=0))
-        self._members = kept[np.argsort(names[kept], kind="stable")]
-        self._starts = np.flatnonzero(np.append(True, names[self._members][1:] != names[self._members][:-1]))
-        self._starts = self._starts[: len(kept)]
-        self._all_names, self._candidates = names, candidates
-        self.names = names[self._members[self._starts]]
-        self.counts: Ints = counts[self._members[self._starts]]
+        is_merged = np.full(len(candidates), filters.merge_inflections)
+        if filters.allowed is not None:  # a gold set may list only the plural
+            is_merged &= [lemma in filters.allowed for lemma in candidates.lemma]
+        row_names = np.where(is_merged, candidates.lemma, candidates.candidate)
+        row_counts = np.where(is_merged, candidates.lemma_count, candidates.count)
+        self._candidates = candidates
+        self._row_names = row_names
+        self._removed = _removed_rows(candidates, row_names, row_counts, filters, corpus.english)
+
+        is_removed = np.any(list(self._removed.values()), axis=0)
+        rows = np.flatnonzero(~is_removed)
+        rows = rows[np.argsort(row_names[rows], kind="stable")]
+        starts_a_name = np.ones(len(rows), bool)
+        starts_a_name[1:] = row_names[rows[1:]] != row_names[rows[:-1]]
+        places = np.cumsum(starts_a_name) - 1
+
+        self._first_rows = rows[starts_a_name]  # of each name
+        self._further_rows = rows[~starts_a_name]  # its second and later forms
+        self._further_places = places[~starts_a_name]
+
+        self.names = row_names[self._first_rows]
+        self.counts: Ints = row_counts[self._first_rows]
         self.log_shares = corpus.log_share(self.counts)
         self.index: dict[str, int] = {name: place for place, name in enumerate(self.names.tolist())}
-        self._others = np.setdiff1d(np.arange(len(kept)), self._starts)  # the second and later forms of a name
-        self._owners = np.searchsorted(self._starts, self._others) - 1
 
     def gather(self, raw: Floats) -> Floats:
-        """One score a name: the best among its forms."""
-        scores = raw[self._members[self._starts]]
-        np.fmax.at(scores, self._owners, raw[self._members[self._others]])
+        """From a score for each row of the candidate table to one for each name: the best among its forms."""
+        scores = raw[self._first_rows]
+        np.fmax.at(scores, self._further_places, raw[self._further_rows])
         return scores
 
     def best_form(self, name: str, raw: Floats) -> int:
         """The row of the candidate table whose score `name` took."""
         place = self.index[name]
-        rows = np.append(self._members[self._starts[place]], self._members[self._others[self._owners == place]])
+        rows = np.append(self._first_rows[place], self._further_rows[self._further_places == place])
         return int(rows[np.nanargmax(raw[rows])])
 
     def removed_by(self, name: str) -> str | None:
         """The filter that removed a candidate; None if none did, or the run never had it."""
-        rows = (self._all_names == name) | (self._candidates.candidate == name)
-        return next((reason for reason, removed in self._removed.items() if removed[rows].any()), None)
+        is_candidate = (self._row_names == name) | (self._candidates.candidate == name)
+        for filter_name, is_removed in self._removed.items():
+            if is_removed[is_candidate].any():
+                return filter_name
+        return None
+
+
+def _removed_rows(
+    candidates: Candidates, names: NDArray[Any], counts: Ints, filters: Filters, english: bool
+) -> dict[str, Bools]:
+    """For each filter, under the name that users read, the rows of the candidate table that it removes."""
+    is_no_noun = candidates.word_class < WordClass.UNKNOWN
+    is_wordnet_noun = np.isin(candidates.word_class, [WordClass.SELDOM_NOUN, WordClass.NOUN])
+    hidden = stop_words() if filters.hide_stop_words else frozenset()
+    is_hidden = [name in hidden or form in hidden for name, form in zip(names, candidates.candidate, strict=True)]
+    is_unlisted = [bool(filters.allowed and name not in filters.allowed) for name in names]
+    return {
+        "the noun filter": is_no_noun & filters.nouns_only,
+        "the WordNet noun filter": ~is_wordnet_noun & filters.wordnet_nouns_only & english,
+        "the stop word filter": np.array(is_hidden, bool),
+        "the frequency range": (counts < filters.min_count) | (counts > (filters.max_count or np.inf)),
+        "the gold set's candidate list": np.array(is_unlisted, bool),
+    }

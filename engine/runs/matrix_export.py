@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import KindofError
+from kindof.engine.methods.base import Factors
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.run import Run
 from kindof.engine.store import disk
@@ -24,28 +25,37 @@ def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection,
     """Returns the numbers of terms and candidates."""
     if path.suffix not in _WRITERS:
         raise KindofError(f"The file's name must end in .parquet or .npy, not {path.name}.")
-    if (factors := run.scorer.factors()) is None:
+    factors = run.scorer.factors()
+    if factors is None:
         raise KindofError(f"{run.title} has no matrix to export. The LM-Measure methods have.")
-    rows, columns = _chosen(factors.terms, terms, "term"), _chosen(run.candidates.candidate, candidates, "candidate")
-    embeddings, biases, size = factors.embeddings[columns], factors.biases[columns], _CELLS // len(columns) + 1
+    rows = _chosen(factors.terms, terms, "term")
+    columns = _chosen(run.candidates.candidate, candidates, "candidate")
+    labels = (factors.terms[rows], run.candidates.candidate[columns])
 
-    def blocks() -> Iterator[Floats]:
-        for first in range(0, len(rows), size):
-            report(Progress("Writing the matrix", first, len(rows)))
-            own = rows[first : first + size]
-            yield (factors.contexts[own] @ embeddings.T + biases - factors.own_logits[own, None]).astype("<f4")
-
-    names = factors.terms[rows], run.candidates.candidate[columns]
     with disk.replacing(path) as draft:
-        _WRITERS[path.suffix](draft, *names, blocks())
-        for label, listed in zip(files_of(draft)[1:], names, strict=False):
-            label.write_text("".join(f"{name}\n" for name in listed), "utf-8")
+        write = _WRITERS[path.suffix]
+        write(draft, *labels, _blocks(factors, rows, columns, report))
+        for label_file, names in zip(files_of(draft)[1:], labels, strict=False):
+            label_file.write_text("".join(f"{name}\n" for name in names), "utf-8")
     return len(rows), len(columns)
 
 
 def files_of(path: Path) -> list[Path]:
     """All that an export to `path` writes. An array's labels go in two text files beside it."""
-    return [path, *(path.with_suffix(f".{axis}.txt") for axis in ("terms", "candidates") if path.suffix == ".npy")]
+    if path.suffix == ".npy":
+        return [path, path.with_suffix(".terms.txt"), path.with_suffix(".candidates.txt")]
+    return [path]
+
+
+def _blocks(factors: Factors, rows: Ints, columns: Ints, report: Report) -> Iterator[Floats]:
+    embeddings = factors.embeddings[columns]
+    biases = factors.biases[columns]
+    height = _CELLS // len(columns) + 1
+    for first in range(0, len(rows), height):
+        report(Progress("Writing the matrix", first, len(rows)))
+        block_rows = rows[first : first + height]
+        logits = factors.contexts[block_rows] @ embeddings.T + biases
+        yield (logits - factors.own_logits[block_rows, None]).astype("<f4")
 
 
 def _chosen(names: Names, selection: Selection, noun: str) -> Ints:
@@ -71,15 +81,15 @@ def _write_array(path: Path, terms: Names, candidates: Names, blocks: Iterator[F
 def _write_parquet(path: Path, terms: Names, candidates: Names, blocks: Iterator[Floats]) -> None:
     from pyarrow import parquet
 
-    label, first = pa.dictionary(pa.int32(), pa.string()), 0
+    label = pa.dictionary(pa.int32(), pa.string())
     schema = pa.schema({"term": label, "candidate": label, "score": pa.float32()})
+    first = 0
     with parquet.ParquetWriter(path, schema, use_dictionary=["term", "candidate"], store_schema=False) as writer:
         for block in blocks:
             rows, columns = np.indices(block.shape, np.int32).reshape(2, -1)
-            labels = map(
-                pa.DictionaryArray.from_arrays, (rows, columns), (terms[first : first + len(block)], candidates)
-            )
-            writer.write_table(pa.table([*labels, block.ravel()], schema), block.size)
+            term_column = pa.DictionaryArray.from_arrays(rows, terms[first : first + len(block)])
+            candidate_column = pa.DictionaryArray.from_arrays(columns, candidates)
+            writer.write_table(pa.table([term_column, candidate_column, block.ravel()], schema), block.size)
             first += len(block)
 
 

@@ -13,11 +13,13 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.limits import LONGEST_TERM
+from kindof.engine.methods.base import Answer, Scores
 from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.text.tokens import normalise
 
 _ROUNDING = 1e-4  # more than float32 arithmetic can move a score
+BATCH = 16  # terms that are scored together
 
 
 @dataclass(frozen=True)
@@ -31,25 +33,24 @@ class Ranked:
 
 
 class Ranking:
-    """One term's candidates under one run. Raises UnanswerableError if the run cannot score the term."""
+    """One term's candidates under one run. Raises UnanswerableError if the run cannot score the term.
 
-    def __init__(self, run: Run, term: str, filters: Filters) -> None:
-        final = run.method.tier == "imported"
-        filters = NO_FILTERS if final else filters
-        self.run, self.filters, self.pool = run, filters, run.pool(replace(filters, weights=()))
-        self.term = canonical(term, run, filters)
-        self.scores = run.score(self.term)
-        if self.scores.parts and filters.weights:
-            self.scores = replace(self.scores, raw=self.scores.parts.total(len(run.candidates), dict(filters.weights)))
-        self.raw = self.pool.gather(self.scores.raw)
-        self.own_forms = set() if final else {normalise(term), self.term, self.term.replace(" ", "-")}
-        if filters.merge_inflections:
-            self.own_forms.update(run.corpus.inflections(self.term))
-        if not final and _letters(scored := self.scores.scored_as) in map(_letters, self.own_forms):  # "hiv1", "dog."
-            self.own_forms.update(run.corpus.inflections(scored) if filters.merge_inflections else [scored])
-        self.raw[[self.pool.index[form] for form in self.own_forms if form in self.pool.index]] = np.nan
+    A "place" is a candidate's position in `pool`, whatever its rank. For many terms, use `rank_terms`.
+    """
+
+    def __init__(self, run: Run, term: str, filters: Filters, scores: Scores | None = None) -> None:
+        self.run = run
+        self.filters = _filters_for(run, filters)
+        self.pool = run.pool(replace(self.filters, weights=()))  # weights change scores, not the pool
+        self.term = canonical(term, run, self.filters)
+        self.scores = self._reweighted(scores or run.score(self.term))
+        self.own_forms = set() if run.method.tier == "imported" else self._own_forms(term)
+
+        self.raw = self.pool.gather(self.scores.raw)  # by place
+        own_places = [self.pool.index[form] for form in self.own_forms if form in self.pool.index]
+        self.raw[own_places] = np.nan  # a term is not a kind of itself
         self._scored = np.flatnonzero(~np.isnan(self.raw))
-        self._slopes = self.pool.log_shares * (run.method.alpha.sign if run.method.alpha else 0)
+        self._slopes = self.pool.log_shares * alpha_sign(run)
 
     @cached_property
     def evidence(self) -> int:
@@ -64,25 +65,28 @@ class Ranking:
         return len(self._scored)
 
     def top(self, alpha: float, k: int) -> list[Ranked]:
-        places, scores = self.tops(np.array([alpha]), k)
-        return [
-            self.describe(place, rank, score)
-            for rank, (place, score) in enumerate(zip(places[0].tolist(), scores[0].tolist(), strict=True), 1)
-        ]
+        """The list at one α."""
+        (places,), (scores,) = self.tops(np.array([alpha]), k)
+        ranks = range(1, len(places) + 1)
+        return list(map(self.describe, places.tolist(), ranks, scores.tolist()))
 
     def describe(self, place: int, rank: int, score: float) -> Ranked:
-        name, count = self.pool.names[place], int(self.pool.counts[place])
-        return Ranked(rank, name, self.run.corpus.spelling(name), score, float(self.raw[place]), count)
+        name = self.pool.names[place]
+        spelling = self.run.corpus.spelling(name)
+        return Ranked(rank, name, spelling, score, float(self.raw[place]), int(self.pool.counts[place]))
 
     def tops(self, alphas: Floats, k: int) -> tuple[Ints, Floats]:
-        """Places in the pool and their scores, each (alphas, at most k), best first."""
+        """The lists at many values of α: places and their scores, each (alphas, at most k), best first."""
         k = min(k, len(self))
         if k == 0:
             return np.zeros((len(alphas), 0), np.int64), np.zeros((len(alphas), 0))
-        middle = self.at(np.array([np.median(alphas)]), self._scored)[0]
-        contenders = self._contenders(self._scored[np.argpartition(-middle, k - 1)[:k]], alphas)
+
+        # Only the few candidates that can reach the top k at some α are sorted.
+        contenders = self._contenders(alphas, k)
         scores = self.at(alphas, contenders)
-        contenders = contenders[(scores >= np.partition(scores, -k, axis=1)[:, -k, None]).any(axis=0)]
+        kth_best = np.partition(scores, -k, axis=1)[:, -k, None]
+        contenders = contenders[(scores >= kth_best).any(axis=0)]
+
         scores = self.at(alphas, contenders)
         order = np.argsort(-scores, axis=1, kind="stable")[:, :k]
         return contenders[order], np.take_along_axis(scores, order, axis=1)
@@ -91,27 +95,24 @@ class Ranking:
         """(names, alphas) ranks in the full list; 0 for a name that is not ranked."""
         ranks = np.zeros((len(names), len(alphas)), np.int64)
         for row, name in enumerate(names):
-            if (place := self.place(name)) is None:
-                continue
-            ends = np.array([alphas.min(), alphas.max()])
-            margins = self.at(ends, self._scored) - self.at(ends, np.array([place]))
-            ahead = (margins > _ROUNDING).all(axis=0)
-            # Only a line that crosses this one, or comes close, must be compared at every α.
-            close = self._scored[~ahead & (margins >= -_ROUNDING).any(axis=0)]
-            split = int(np.searchsorted(close, place))
-            scores = self.at(alphas, close)
-            own = scores[:, split, None]
-            ranks[row] = 1 + ahead.sum() + (scores[:, :split] >= own).sum(1) + (scores[:, split:] > own).sum(1)
+            place = self.place(name)
+            if place is not None:
+                ranks[row] = self._ranks_of(place, alphas)
         return ranks
 
     def shares(self, name: str) -> dict[str, float]:
         """What each method adds to a ranked candidate's score. Empty unless the run is a blend."""
-        parts = self.scores.parts
-        return parts.of(self.pool.best_form(name, self.scores.raw), dict(self.filters.weights)) if parts else {}
+        if self.scores.parts is None:
+            return {}
+        row = self.pool.best_form(name, self.scores.raw)
+        return self.scores.parts.of(row, dict(self.filters.weights))
 
     def place(self, name: str) -> int | None:
+        """None for a candidate that is not ranked."""
         place = self.pool.index.get(name)
-        return None if place is None or np.isnan(self.raw[place]) else place
+        if place is None or np.isnan(self.raw[place]):
+            return None
+        return place
 
     def at(self, alphas: Floats, places: Ints) -> Floats:
         """(alphas, places) final scores."""
@@ -119,29 +120,94 @@ class Ranking:
         scores += self.raw[places]
         return scores
 
-    def _contenders(self, leaders: Ints, alphas: Floats) -> Ints:
-        """A line below all the leaders at both ends of the range is below them throughout."""
+    def _reweighted(self, scores: Scores) -> Scores:
+        """A blend's scores under the weights that the user chose."""
+        if not (scores.parts and self.filters.weights):
+            return scores
+        raw = scores.parts.total(len(self.run.candidates), dict(self.filters.weights))
+        return replace(scores, raw=raw)
+
+    def _own_forms(self, typed: str) -> set[str]:
+        """The spellings of the term itself."""
+        corpus = self.run.corpus
+        forms = {normalise(typed), self.term, self.term.replace(" ", "-")}
+        if self.filters.merge_inflections:
+            forms.update(corpus.inflections(self.term))
+
+        # The word that stood in may be just another spelling, as "hiv-1" is of "hiv1".
+        scored_as = self.scores.scored_as
+        if _letters(scored_as) in map(_letters, forms):
+            forms.update(corpus.inflections(scored_as) if self.filters.merge_inflections else [scored_as])
+        return forms
+
+    def _contenders(self, alphas: Floats, k: int) -> Ints:
+        """Places that include the top k at every α.
+
+        The leaders are the top k at the middle α. A line below them all at both ends of the range is so throughout.
+        """
+        (middle_scores,) = self.at(np.array([np.median(alphas)]), self._scored)
+        leaders = self._scored[np.argpartition(-middle_scores, k - 1)[:k]]
         ends = np.array([alphas.min(), alphas.max()])
         floor = self.at(ends, leaders).min(axis=1, keepdims=True) - _ROUNDING
         contenders: Ints = self._scored[(self.at(ends, self._scored) >= floor).any(axis=0)]
         return contenders
 
+    def _ranks_of(self, place: int, alphas: Floats) -> Ints:
+        ends = np.array([alphas.min(), alphas.max()])
+        margins = self.at(ends, self._scored) - self.at(ends, np.array([place]))
+        always_ahead = (margins > _ROUNDING).all(axis=0)
+
+        # Only a line that crosses this one, or comes close, must be compared at every α.
+        close = self._scored[~always_ahead & (margins >= -_ROUNDING).any(axis=0)]
+        scores = self.at(alphas, close)
+        column = int(np.searchsorted(close, place))
+        own_scores = scores[:, column, None]
+        earlier_ahead = (scores[:, :column] >= own_scores).sum(axis=1)  # ties go to the earlier name
+        later_ahead = (scores[:, column:] > own_scores).sum(axis=1)
+        ranks: Ints = 1 + always_ahead.sum() + earlier_ahead + later_ahead
+        return ranks
+
 
 def rank_terms(run: Run, terms: Sequence[str], filters: Filters) -> Iterator[Ranking | UnanswerableError]:
-    """Each term's ranking in turn, or the reason why it has none."""
-    for term in terms:
-        try:
-            yield Ranking(run, term, filters)
-        except UnanswerableError as reason:
-            yield reason
-
-
-def _letters(term: str) -> str:
-    return "".join(filter(str.isalnum, term))
+    """Each term's ranking in turn, or the reason why it has none. The run scores them a batch at a time."""
+    filters = _filters_for(run, filters)
+    for start in range(0, len(terms), BATCH):
+        batch = terms[start : start + BATCH]
+        answers = _score_typed_terms(run, batch, filters)
+        for term in batch:
+            answer = answers[term]
+            yield Ranking(run, term, filters, answer) if isinstance(answer, Scores) else answer
 
 
 def canonical(term: str, run: Run, filters: Filters) -> str:
     """The string that is scored for what a user typed."""
     if len(term) > LONGEST_TERM:
         raise UnanswerableError(f"A term can have at most {LONGEST_TERM} characters.")
-    return run.corpus.lemma(normalise(term)) if filters.merge_inflections else normalise(term)
+    normalised = normalise(term)
+    return run.corpus.lemma(normalised) if filters.merge_inflections else normalised
+
+
+def alpha_sign(run: Run) -> int:
+    """1 if α rewards frequent candidates, -1 if it discounts them, and 0 for a method without α."""
+    return run.method.alpha.sign if run.method.alpha else 0
+
+
+def _score_typed_terms(run: Run, terms: Sequence[str], filters: Filters) -> dict[str, Answer]:
+    answers: dict[str, Answer] = {}
+    scored_forms = {}
+    for term in terms:
+        try:
+            scored_forms[term] = canonical(term, run, filters)
+        except UnanswerableError as reason:
+            answers[term] = reason
+    answers.update(zip(scored_forms, run.score_terms(list(scored_forms.values())), strict=True))
+    return answers
+
+
+def _filters_for(run: Run, filters: Filters) -> Filters:
+    """An imported system's lists are final."""
+    return NO_FILTERS if run.method.tier == "imported" else filters
+
+
+def _letters(term: str) -> str:
+    return "".join(filter(str.isalnum, term))

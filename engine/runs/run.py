@@ -1,8 +1,8 @@
 """A run: one method fitted on pinned inputs. How one is identified, made and loaded."""
 
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections import OrderedDict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property, lru_cache
 from typing import Any
@@ -10,26 +10,38 @@ from typing import Any
 from kindof.engine import settings
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold
-from kindof.engine.errors import KindofError, UnanswerableError
+from kindof.engine.errors import ArtifactError, KindofError, UnanswerableError
 from kindof.engine.methods import find_method
-from kindof.engine.methods.base import Fitted, Fitting, Input, Loading, Method, Scorer, Scores, Source
+from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Method, Scorer, Scores, Source, Voter
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import Report
 from kindof.engine.runs.filters import Filters, Pool
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 
+_DATA_ROLES = ("corpus", "gold", "vectors")  # every other input of a run is a voter, under its method's name
+_RECENT_TERMS = 64  # whose scores are kept, since pages ask for them again at every redraw
+_RECENT_POOLS = 8
+
 
 def run_spec(
-    method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any], runs: Mapping[str, str] = {}
+    method: Method, corpus_id: str, gold_id: str | None, values: Mapping[str, Any], voters: Mapping[str, str] = {}
 ) -> Spec:
-    """`runs` holds the id of a run for each method that this one needs."""
+    """`values` are its settings as the user gave them, and `voters` the id of each voter's run, by method."""
     if method.needs_gold and not gold_id:
         raise KindofError(f"{method.title} learns from a gold set. Choose one to build with (--gold).")
-    inputs = {"corpus": corpus_id, **runs} | ({"gold": gold_id} if gold_id and method.reads_gold else {})
-    chosen = asdict(settings.parse(method.settings, values))
-    inputs |= {"vectors": chosen["vectors"]} if chosen.get("vectors") else {}
-    return Spec("runs", method.name, method.version, inputs, chosen)
+    run_settings = asdict(settings.parse(method.settings, values))
+    inputs = {"corpus": corpus_id, **voters}
+    if gold_id and method.reads_gold:
+        inputs["gold"] = gold_id
+    if run_settings.get("vectors"):
+        inputs["vectors"] = run_settings["vectors"]
+    return Spec("runs", method.name, method.version, inputs, run_settings)
+
+
+def voter_ids(spec: Spec) -> dict[str, str]:
+    """The runs that vote in a run, by method. They are those that it recorded, whatever its method needs today."""
+    return {role: input_id for role, input_id in spec.inputs.items() if role not in _DATA_ROLES}
 
 
 def run_name(run: Artifact) -> str:
@@ -47,92 +59,137 @@ def ensure_run(
     corpus: Corpus,
     report: Report,
     fit: Callable[[Fitting], Fitted] | None = None,
-    inputs: dict[str, Input] | None = None,
+    voters: dict[str, Voter] | None = None,
 ) -> Artifact:
+    """The run for `spec`, fitted by its method or by `fit` unless it exists."""
     method = find_method(spec.maker)
+    fit = fit or method.fit
 
     def make(draft: Draft) -> Facts:
         gold = Gold(store.get("golds", spec.inputs["gold"])) if "gold" in spec.inputs else None
+        run_settings = method.settings(**spec.settings)
         with tables.writing(draft.folder) as writer:
-            chosen = method.settings(**spec.settings)
-            fitted = (fit or method.fit)(
-                Fitting(store, corpus, gold, chosen, draft.folder, writer, report, inputs or {})
-            )
+            fitted = fit(Fitting(store, corpus, gold, run_settings, draft.folder, writer, report, voters or {}))
             writer.append("lexicon_terms", {"term": sorted(fitted.lexicon_terms)})
             writer.append("labelled_terms", {"term": sorted(fitted.labelled_terms)})
-        models = {role: model.id for role, model in fitted.models.items()}
-        return fitted.facts | {"models": models, "learnt_from": list(fitted.learnt_from)}
+        model_ids = {role: model.id for role, model in fitted.models.items()}
+        return {**fitted.facts, "models": model_ids, "learnt_from": list(fitted.learnt_from)}
 
     return store.ensure(spec, make)
 
 
 class Run:
-    """Loads its tables on first use, and may be shared between threads."""
+    """A stored run. It loads its tables on first use, and may be shared between threads."""
 
     def __init__(
-        self, store: Store, artifact: Artifact, corpus: Corpus, inputs: dict[str, Input] | None = None
+        self, store: Store, artifact: Artifact, corpus: Corpus, voters: dict[str, Voter] | None = None
     ) -> None:
-        self.artifact, self.corpus, self._store, self.inputs = artifact, corpus, store, inputs or {}
-        self.id, self.name, self.title = artifact.id, run_name(artifact), run_title(artifact)
+        self.artifact = artifact
+        self.corpus = corpus
+        self.voters = voters or {}
+        self.id = artifact.id
+        self.name = run_name(artifact)
+        self.title = run_title(artifact)
         self.method = find_method(artifact.spec.maker)
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
+        self.pool = lru_cache(_RECENT_POOLS)(self._pool)
+
+        self._store = store
         self._scorer: Scorer | None = None
-        self._loading = threading.Lock()
-        self.pool = lru_cache(8)(self._pool)
-        self.score = lru_cache(64)(self._score)
+        self._scorer_lock = threading.Lock()
+        self._recent_scores: OrderedDict[str, Scores] = OrderedDict()
+        self._recent_lock = threading.Lock()
+
+    def check(self) -> None:
+        """Raises ArtifactError, under the run's title, if it cannot be used."""
+        try:
+            self.artifact.check()
+        except ArtifactError as error:
+            raise ArtifactError(f"{self.title} cannot be used. {error}") from error
+
+    def damage(self) -> str:  # TEMPORARY
+        try:
+            self.check()
+        except ArtifactError as error:
+            return str(error)
+        return ""
 
     @cached_property
     def candidates(self) -> Candidates:
-        with self._reading():
-            return Candidates.load(self.artifact.folder)
-
-    @cached_property
-    def _terms_seen(self) -> list[frozenset[str]]:
-        found = (tables.read(self.artifact.folder, f"FROM {table}") for table in ("lexicon_terms", "labelled_terms"))
-        return [frozenset(map(self.corpus.lemma, columns["term"])) for columns in found]
-
-    def is_circular(self, gold: Gold | None) -> bool:
-        """Whether it looks its answers up in the lexicon that the gold set was made from."""
-        methods = [self.method, *map(find_method, self.method.needs)]
-        return bool(gold and gold.from_wordnet and any(method.learns_from == ("lexicon",) for method in methods))
-
-    def saw_labels(self, term: str, scores: Scores) -> bool:
-        """Whether these scores come from a model that had been told the term's hypernyms."""
-        lexicon, labelled = self._terms_seen
-        lemma = self.corpus.lemma(term)
-        in_lexicon = lemma in lexicon or self.corpus.lemma(scores.scored_as) in lexicon
-        directly = in_lexicon or (lemma in labelled and not scores.held_out)
-        return directly or any(other.saw_labels(term) for other in self.inputs.values())
+        self.check()
+        return Candidates.load(self.artifact.folder)
 
     @property
     def scorer(self) -> Scorer:
-        with self._loading:
+        with self._scorer_lock:
             if self._scorer is None:
-                loading = Loading(self.artifact, self.corpus, self.candidates, self.model, self.inputs)
-                with self._reading():
-                    self._scorer = self.method.scorer(loading)
+                self.check()
+                loading = Loading(self.artifact, self.corpus, self.candidates, self.model, self.voters)
+                self._scorer = self.method.scorer(loading)
             return self._scorer
-
-    def damage(self) -> str:
-        """What is wrong with its files or those that it builds on, and the remedy. Empty if nothing is."""
-        damage = self._store.damage(self.artifact)
-        return damage and f"{self.title} cannot be used. {damage}"
 
     def model(self, role: str) -> Artifact:
         return self._store.get("models", self.artifact.facts["models"][role])
 
-    def _pool(self, filters: Filters) -> Pool:
-        return Pool(self.candidates, self.corpus, filters)
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        """Each term's raw scores, or the reason why it has none. Those not asked for lately are scored as one batch."""
+        with self._recent_lock:
+            answers: dict[str, Answer] = {
+                term: self._recent_scores[term] for term in terms if term in self._recent_scores
+            }
+        new_terms = [term for term in dict.fromkeys(terms) if term not in answers]
+        if new_terms:
+            answers.update(zip(new_terms, self.scorer.score_terms(new_terms), strict=True))
+        self._remember(answers)
+        return [answers[term] for term in terms]
 
-    def _score(self, term: str) -> Scores:
-        scorer = self.scorer
-        with self._store.reading(self.artifact):
-            (answer,) = scorer.score_terms([term])
+    def score(self, term: str) -> Scores:
+        """One term's raw scores. Raises UnanswerableError if it has none."""
+        (answer,) = self.score_terms([term])
         if isinstance(answer, UnanswerableError):
             raise answer
         return answer
 
-    def _reading(self) -> AbstractContextManager[None]:
-        if damage := self.damage():
-            raise KindofError(damage)
-        return self._store.reading(self.artifact)
+    @property
+    def looks_up_lexicon(self) -> bool:
+        """Whether it, or a voter at any depth, reads its answers straight from WordNet."""
+        if self.method.learns_from == ("lexicon",):
+            return True
+        return any(voter.looks_up_lexicon for voter in self.voters.values())
+
+    def is_circular(self, gold: Gold | None) -> bool:
+        """Whether it looks its answers up in the lexicon that the gold set was made from."""
+        return bool(gold and gold.from_wordnet and self.looks_up_lexicon)
+
+    def saw_labels(self, term: str, scores: Scores) -> bool:
+        """Whether these scores come from a model that had been told the term's hypernyms."""
+        lemma = self.corpus.lemma(term)
+        if lemma in self._lexicon_terms or self.corpus.lemma(scores.scored_as) in self._lexicon_terms:
+            return True
+        if lemma in self._labelled_terms and not scores.held_out:
+            return True
+        return any(voter.saw_labels(term) for voter in self.voters.values())
+
+    @cached_property
+    def _lexicon_terms(self) -> frozenset[str]:
+        return self._stored_lemmas("lexicon_terms")
+
+    @cached_property
+    def _labelled_terms(self) -> frozenset[str]:
+        return self._stored_lemmas("labelled_terms")
+
+    def _stored_lemmas(self, table: str) -> frozenset[str]:
+        terms = tables.read(self.artifact.folder, f"FROM {table}")["term"]
+        return frozenset(map(self.corpus.lemma, terms))
+
+    def _pool(self, filters: Filters) -> Pool:
+        return Pool(self.candidates, self.corpus, filters)
+
+    def _remember(self, answers: Mapping[str, Answer]) -> None:
+        with self._recent_lock:
+            for term, answer in answers.items():
+                if isinstance(answer, Scores):
+                    self._recent_scores[term] = answer
+                    self._recent_scores.move_to_end(term)
+            while len(self._recent_scores) > _RECENT_TERMS:
+                self._recent_scores.popitem(last=False)

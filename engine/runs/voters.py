@@ -1,45 +1,57 @@
-"""A run as the input of another. Its α is the method's default, so that no label reaches a run through tuning."""
+"""A run as a voter in another. Its α is the method's default, so that no label reaches a run through tuning."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence
+from kindof.engine.methods.combined.votes import DEPTH, Votes, cast
 from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
-from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run
 
 
-class PinnedRun:
-    def __init__(self, run: Run, filters: Filters) -> None:
-        self._run, self._filters = run, filters
-        self._alphas = np.array([run.method.alpha.default if run.method.alpha else 0])
-        self.learnt_from, self.scale = run.learnt_from, run.method.scale
+class VotingRun:
+    """Implements `Voter`, which says what each call does."""
 
-    def names(self) -> list[str]:
+    def __init__(self, run: Run, filters: Filters) -> None:
+        self.learnt_from = run.learnt_from
+        self.looks_up_lexicon = run.looks_up_lexicon
+        self._run = run
+        self._filters = filters
+        self._alphas = np.array([run.method.alpha.default if run.method.alpha else 0])
+
+    def candidates(self) -> list[str]:
         return list(self._run.pool(self._filters).index)
 
-    def top(self, term: str, k: int) -> dict[str, float]:
-        if (ranking := self._ranking(term)) is None:
-            return {}
-        places, scores = ranking.tops(self._alphas, k)
-        return dict(zip(ranking.pool.names[places[0]].tolist(), scores[0].tolist(), strict=True))
+    def votes(self, terms: Sequence[str]) -> list[Votes]:
+        rankings = rank_terms(self._run, terms, self._filters)
+        return [self._cast(ranking) if isinstance(ranking, Ranking) else {} for ranking in rankings]
 
     def explain(self, term: str, candidate: str) -> Evidence | None:
-        if (ranking := self._ranking(term)) is None:
+        try:
+            ranking = Ranking(self._run, term, self._filters)
+        except UnanswerableError:
             return None
-        return inspection.evidence(ranking, inspection.standing(ranking, candidate, self._alphas))
+        standing = inspection.standing(ranking, candidate, self._alphas)
+        return inspection.evidence(ranking, standing)
 
     def saw_labels(self, term: str) -> bool:
-        ranking = self._ranking(term) if self._run.learnt_from != ["corpus"] else None
-        return ranking is not None and self._run.saw_labels(ranking.term, ranking.scores)
+        if self.learnt_from == ["corpus"]:
+            return False
+        try:
+            ranking = Ranking(self._run, term, self._filters)
+        except UnanswerableError:
+            return False
+        return self._run.saw_labels(ranking.term, ranking.scores)
 
     def load(self) -> None:
         self._run.pool(self._filters)
-        self._run.scorer  # noqa: B018
+        self._run.scorer  # noqa: B018 (reading the property loads it)
 
-    def _ranking(self, term: str) -> Ranking | None:
-        try:
-            return Ranking(self._run, term, self._filters)
-        except UnanswerableError:
-            return None
+    def _cast(self, ranking: Ranking) -> Votes:
+        (places,), (scores,) = ranking.tops(self._alphas, DEPTH)
+        top = dict(zip(ranking.pool.names[places].tolist(), scores.tolist(), strict=True))
+        return cast(self._run.method.name, top, self._run.method.scale)

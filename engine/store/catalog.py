@@ -30,6 +30,10 @@ _TYPES: dict[str, Any] = {
     "variants": list,
     "comparisons": dict,
 }
+_TABLES = (
+    "entries (section, name, value, PRIMARY KEY (section, name))",
+    "journal (owner, number, value, PRIMARY KEY (owner, number))",
+)
 WAIT_SECONDS = 30
 
 
@@ -42,13 +46,15 @@ class Catalog:
         self._sections = Fresh(self.path, self._read)
 
     def entries(self, section: Section) -> dict[str, Any]:
-        """Oldest first."""
+        """A section's values by name, oldest first."""
         entries: dict[str, Any] = json.loads(self._sections().get(section, "{}"))
         return entries
 
     def add(self, section: Section, name: str, value: Any) -> bool:
-        """False, with nothing changed, if the name already stands for something else."""
-        return self.replace(section, name, None, value) or bool(self.entries(section).get(name) == value)
+        """Add an entry. Returns False, with nothing changed, if the name already stands for something else."""
+        if self.replace(section, name, None, value):
+            return True
+        return bool(self.entries(section).get(name) == value)
 
     def put(self, section: Section, name: str, value: Any) -> None:
         with self._transaction() as connection:
@@ -60,7 +66,8 @@ class Catalog:
             connection.execute("BEGIN IMMEDIATE")
             key = (section, name)
             row = connection.execute("SELECT value FROM entries WHERE section = ? AND name = ?", key).fetchone()
-            if (_parsed(row[0]) if row else None) != json.loads(json.dumps(old)):
+            stored = _parsed(row[0]) if row else None
+            if stored != json.loads(json.dumps(old)):  # JSON turns tuples into lists
                 return False
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", key)
             if new is not None:
@@ -82,7 +89,8 @@ class Catalog:
         """Returns the journal's new length. Nothing else is written between `check`, which may raise, and the write."""
         with self._transaction() as connection:
             connection.execute("BEGIN IMMEDIATE")
-            check(earlier := _journal(connection, owner))
+            earlier = _journal(connection, owner)
+            check(earlier)
             connection.execute("INSERT INTO journal VALUES (?, ?, ?)", (owner, len(earlier) + 1, json.dumps(value)))
         return len(earlier) + 1
 
@@ -92,15 +100,16 @@ class Catalog:
 
     def _read(self) -> dict[str, str]:
         """Each section as JSON text, so that no caller can change what is kept."""
+        if not self.path.exists():
+            return {}
         sections: dict[str, dict[str, Any]] = {}
-        if self.path.exists():
-            with self._transaction() as connection:
-                for section, name, text in connection.execute(
-                    "SELECT section, name, value FROM entries ORDER BY rowid"
-                ):
-                    if not isinstance(value := _parsed(text), _TYPES.get(section, object)) or not isinstance(name, str):
-                        raise sqlite3.DatabaseError(f"an entry in {section} has the wrong form")
-                    sections.setdefault(section, {})[name] = value
+        with self._transaction() as connection:
+            rows = connection.execute("SELECT section, name, value FROM entries ORDER BY rowid")
+            for section, name, text in rows:
+                value = _parsed(text)
+                if not isinstance(name, str) or not isinstance(value, _TYPES.get(section, object)):
+                    raise sqlite3.DatabaseError(f"an entry in {section} has the wrong form")
+                sections.setdefault(section, {})[name] = value
         return {section: json.dumps(entries) for section, entries in sections.items()}
 
     @contextmanager
@@ -117,9 +126,8 @@ class Catalog:
                 connection.execute("PRAGMA trusted_schema = OFF")
                 if connection.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
                     raise sqlite3.DatabaseError("it holds a trigger or a view")
-                for table, first, second in (("entries", "section", "name"), ("journal", "owner", "number")):
-                    key = f"{first}, {second}"
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({key}, value, PRIMARY KEY ({key}))")
+                for table in _TABLES:
+                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
                 yield connection
         except sqlite3.Error as error:
             raise KindofError(f"{self.path} cannot be used: {error}. {_remedy(error)}") from error

@@ -1,72 +1,95 @@
 """Whether an artifact's files are still those that were published.
 
-The quick check reads each file's size and start, so that it suits every query. The thorough one reads all of it.
+A file is read whole once for each change. A large file's checksum is noted in the user's cache folder, so that the
+next command need not read it again.
 """
 
 import json
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-Sums = Mapping[str, Sequence[int]]  # file name -> its size, the CRC of its start, and that of the whole
-Stamp = tuple[int, int, int, int]
-_START, _BLOCK = 2**16, 2**20
-_read_whole: dict[tuple[str, Stamp], int] = {}  # so that the quick check knows what a thorough one has found
+from kindof.engine.store import disk
+
+Sums = Mapping[str, Sequence[int]]  # file name -> its size, the CRC of its start, and the CRC of the whole
+_START_BYTES = 2**16
+_BLOCK_BYTES = 2**20
+_LARGE_BYTES = 2**22  # a smaller file is read in about a millisecond
+
+
+class Stamp(NamedTuple):
+    """Changes when a file is written or replaced."""
+
+    device: int
+    inode: int
+    size: int
+    changed: int
+    modified: int
 
 
 def stamp(path: str) -> Stamp:
-    """Changes when the file is written or replaced."""
-    found = os.lstat(path)
-    return found.st_size, found.st_ino, found.st_ctime_ns, found.st_mtime_ns
+    status = os.lstat(path)
+    return Stamp(status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
 
 
 def of_json(value: object) -> int:
     return zlib.crc32(json.dumps(value).encode())
 
 
-def of_files(folder: Path) -> Sums:
-    stamps = {path: stamp(str(path)) for path in sorted(folder.iterdir())}
-    return {path.name: (now[0], _start(str(path), now), _whole(str(path))) for path, now in stamps.items()}
+def of_files(paths: Iterable[Path]) -> Sums:
+    sums = {}
+    for path in paths:
+        file_stamp = stamp(str(path))
+        with path.open("rb") as file:
+            start_crc = zlib.crc32(file.read(_START_BYTES))  # format 1 has it, though the whole is what is compared
+        sums[path.name] = (file_stamp.size, start_crc, _crc(str(path), file_stamp))
+    return sums
 
 
-def fault(folder: Path, sums: Sums, thorough: bool) -> str:
-    """What is wrong with the files, or nothing."""
+def fault(folder: Path, sums: Sums) -> str:
+    """What is wrong with the folder's files. Empty if nothing is."""
     try:
         with os.scandir(folder) as entries:
             present = {entry.name: entry for entry in entries}
-        if links := [name for name, entry in present.items() if entry.is_symlink()]:
-            return f"{links[0]} is a link"
-        for name, expected in sums.items():
+        for name, entry in present.items():
+            if entry.is_symlink():
+                return f"{name} is a link"
+        for name, (size, _, crc) in sums.items():
             if name not in present:
                 return f"{name} is missing"
-            if not _matches(present[name].path, expected, thorough):
+            file_stamp = stamp(present[name].path)
+            if file_stamp.size != size or _crc(present[name].path, file_stamp) != crc:
                 return f"{name} has changed"
     except OSError as error:
         return str(error.strerror)
     return ""
 
 
-def _matches(path: str, expected: Sequence[int], thorough: bool) -> bool:
-    size, start, whole = expected
-    now = stamp(path)
-    if now[0] != size or _start(path, now) != start:
-        return False
-    if thorough and (path, now) not in _read_whole:
-        _read_whole[path, now] = _whole(path)
-    return _read_whole.get((path, now), whole) == whole
-
-
 @lru_cache(4096)
-def _start(path: str, as_of: Stamp) -> int:
-    with Path(path).open("rb") as file:
-        return zlib.crc32(file.read(_START))
+def _crc(path: str, file_stamp: Stamp) -> int:
+    if file_stamp.size < _LARGE_BYTES:
+        return _read_crc(path)
+
+    note = disk.cache_folder() / "checksums" / f"{file_stamp.device}-{file_stamp.inode}"
+    with suppress(OSError, ValueError):  # there is no note, or only half of one
+        noted_stamp, crc = json.loads(note.read_bytes())
+        if noted_stamp == list(file_stamp):
+            return int(crc)
+
+    crc = _read_crc(path)
+    with suppress(OSError):  # without a note, the file is just read again
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_text(json.dumps([file_stamp, crc]), "utf-8")
+    return crc
 
 
-def _whole(path: str) -> int:
+def _read_crc(path: str) -> int:
     crc = 0
     with Path(path).open("rb") as file:
-        while block := file.read(_BLOCK):
+        while block := file.read(_BLOCK_BYTES):
             crc = zlib.crc32(block, crc)
     return crc

@@ -9,16 +9,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kindof.engine.errors import KindofError
+import platformdirs
+
+from kindof.engine.errors import ArtifactError, KindofError
 
 DISK_FULL = "The disk is full. Free some space, then try again."
 # torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
 _FULL_SIGNS = ("no space left on device", "quota exceeded", "disk is full", "not enough space on the", "file too large")
-_NO_ROOM = 2**16
+_NO_ROOM_BYTES = 2**16
 
 
 def is_full(error: BaseException) -> bool:
-    return getattr(error, "errno", None) == errno.ENOSPC or any(sign in str(error).lower() for sign in _FULL_SIGNS)
+    if getattr(error, "errno", None) == errno.ENOSPC:
+        return True
+    message = str(error).lower()
+    return any(sign in message for sign in _FULL_SIGNS)
 
 
 @contextmanager
@@ -32,7 +37,8 @@ def writing_to(folder: Path) -> Iterator[None]:
         existing = next(path for path in (folder, *folder.parents) if path.exists())
         if not os.access(existing, os.W_OK):
             raise KindofError(f"{existing} is read-only. Allow writing to it, or work on a copy.") from error
-        if is_full(error) or shutil.disk_usage(existing).free < _NO_ROOM:  # numpy does not say why a write fell short
+        # numpy does not say why a write fell short, so the free space is looked at too.
+        if is_full(error) or shutil.disk_usage(existing).free < _NO_ROOM_BYTES:
             raise KindofError(DISK_FULL) from error
         raise
 
@@ -50,7 +56,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def sync(path: Path) -> None:
-    """A file's content, or a folder's list of names."""
+    """Flush a file's content, or a folder's list of names, to the disk."""
     if path.is_file():
         with path.open("r+b") as file:
             os.fsync(file.fileno())
@@ -61,8 +67,27 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def unreadable(folder: Path, error: Exception) -> KindofError:
-    return KindofError(
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Raises ArtifactError if a library cannot load an artifact's files, as when someone has written them by hand.
+
+    The libraries share no type of error for that.
+    """
+    try:
+        yield
+    except (KindofError, MemoryError):
+        raise
+    except Exception as error:
+        raise unreadable(folder, error) from error
+
+
+def unreadable(folder: Path, error: Exception) -> ArtifactError:
+    return ArtifactError(
         f"{folder.parent.name}/{folder.name} is damaged or was deleted. "
         f"Build or add it again. If that does not mend it, first delete it on the Data page. ({error})"
     )
+
+
+def cache_folder() -> Path:
+    """The user's folder for what can be made again. No workspace can supply its content."""
+    return Path(os.environ.get("KINDOF_CACHE") or platformdirs.user_cache_dir("kindof")).resolve()

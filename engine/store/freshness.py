@@ -10,17 +10,23 @@ _TICK = 2 * 10**9  # the coarsest file systems' clock, in ns: a second change wi
 
 
 class Fresh(Generic[T]):
+    """Calling it gives the result of `read`, which runs again only if the file may have changed."""
+
     def __init__(self, path: Path, read: Callable[[], T]) -> None:
-        self._path, self._read = path, read
-        self._kept: tuple[int, T] | None = None
+        self._path = path
+        self._read = read
+        self._kept: tuple[int, T] | None = None  # the file's time of change, and what was read then
 
     def __call__(self) -> T:
         try:
             changed = self._path.stat().st_mtime_ns
         except OSError:
             return self._read()
-        if (kept := self._kept) and kept[0] == changed:
+        kept = self._kept
+        if kept and kept[0] == changed:
             return kept[1]
-        settled, value = time.time_ns() - changed > _TICK, self._read()
-        self._kept = (changed, value) if settled else None
+
+        is_settled = time.time_ns() - changed > _TICK
+        value = self._read()
+        self._kept = (changed, value) if is_settled else None
         return value

@@ -12,11 +12,14 @@ from kindof.engine.store import disk
 FORMAT = 1
 Kind = Literal["corpora", "golds", "pairs", "lists", "models", "runs", "graders", "evaluations", "signals"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-MARKER, CATALOG, UNFINISHED = "workspace.json", "catalog.sqlite", "unfinished"
+MARKER = "workspace.json"
+CATALOG = "catalog.sqlite"
+UNFINISHED = "unfinished"
 _PARTS = (*KINDS, MARKER, CATALOG, UNFINISHED)
 
 
 def check(root: Path) -> None:
+    """Raises KindofError unless the folder is a workspace of a known format, or can become one."""
     if root.is_file():
         raise KindofError(f"{root} is a file. A workspace is a folder.")
     for path in (root / name for name in (*_PARTS, "uploads")):
@@ -41,7 +44,8 @@ def create(root: Path) -> None:
 @contextmanager
 def created_unless_refused(root: Path) -> Iterator[None]:
     """A first import that fails leaves no workspace behind."""
-    is_new, had_folder = not (root / MARKER).exists(), root.exists()
+    is_new = not (root / MARKER).exists()
+    had_folder = root.exists()
     create(root)
     try:
         yield
@@ -56,7 +60,7 @@ def created_unless_refused(root: Path) -> Iterator[None]:
 
 
 def own_parts(folder: Path) -> set[Path]:
-    """Empty unless the folder is a workspace."""
+    """The files and folders in it that kindof made. Empty unless the folder is a workspace."""
     if (folder / MARKER).exists() and any((folder / name).exists() for name in (CATALOG, UNFINISHED)):
         return {folder / name for name in _PARTS if (folder / name).exists()}
     return set()
@@ -64,12 +68,14 @@ def own_parts(folder: Path) -> set[Path]:
 
 def _check_format(root: Path) -> None:
     try:
-        found = json.loads((root / MARKER).read_bytes())["format"]
-        newer = found > FORMAT
+        stored_format = json.loads((root / MARKER).read_bytes())["format"]
+        newer = stored_format > FORMAT
     except (ValueError, LookupError, TypeError) as error:
         raise KindofError(
             f"{root / MARKER} is damaged, or belongs to another program. "
             f'If this is a kindof workspace, make the file read {{"format": {FORMAT}}}. Otherwise name a new folder.'
         ) from error
     if newer:
-        raise KindofError(f"{root} has workspace format {found}; this kindof reads up to {FORMAT}. Upgrade kindof.")
+        raise KindofError(
+            f"{root} has workspace format {stored_format}; this kindof reads up to {FORMAT}. Upgrade kindof."
+        )

@@ -19,7 +19,8 @@ BAND = 4_000_000  # entries that are worked on at once
 
 def write(folder: Path, name: str, bands: Iterable["csr_array"]) -> int:
     """Stack the bands as one float32 matrix. Returns its number of entries."""
-    lengths, width = [np.zeros(1, np.int64)], 0
+    lengths = [np.zeros(1, np.int64)]
+    width = 0
     with (folder / f"{name}.columns").open("wb") as columns, (folder / f"{name}.values").open("wb") as values:
         for band in bands:
             columns.write(np.ascontiguousarray(band.indices, "<i4").data)
@@ -35,15 +36,19 @@ def load(folder: Path, name: str, rows: slice | None = None) -> "csr_array":
     from scipy.sparse import csr_array
 
     def mapped(part: str, dtype: str) -> NDArray[Any]:
-        return np.asarray(np.memmap(folder / f"{name}.{part}", dtype, "c")) if starts[-1] else np.zeros(0, dtype)
+        if starts[-1] == 0:  # an empty file cannot be mapped
+            return np.zeros(0, dtype)
+        return np.asarray(np.memmap(folder / f"{name}.{part}", dtype, "c"))
 
     try:
         starts, width = _layout(folder, name)
-        matrix = csr_array((mapped("values", "<f4"), mapped("columns", "<i4"), starts), (len(starts) - 1, width))
+        shape = (len(starts) - 1, width)
+        matrix = csr_array((mapped("values", "<f4"), mapped("columns", "<i4"), starts), shape)
         # scipy trusts indices, and would write outside its arrays for those of a hand-made file.
         if (np.diff(starts) < 0).any():
             raise ValueError("its rows are out of order")
-        matrix = matrix if rows is None else matrix[rows]
+        if rows is not None:
+            matrix = matrix[rows]
         matrix.check_format()
         return matrix
     except (OSError, ValueError) as error:
@@ -69,7 +74,10 @@ def row_numbers(matrix: "csr_array") -> Ints:
 
 
 def _layout(folder: Path, name: str) -> tuple[Ints, int]:
+    """Where each row starts among the entries, and the number of columns."""
     with np.load(folder / f"{name}.npz") as saved:
         starts = saved["starts"]
-        # With wider row starts, scipy would copy the columns to match.
-        return starts.astype(np.int32) if starts[-1] < 2**31 else starts, int(saved["width"])
+        width = int(saved["width"])
+    if starts[-1] < 2**31:  # with wider row starts, scipy would copy the columns to match
+        starts = starts.astype(np.int32)
+    return starts, width

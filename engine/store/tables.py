@@ -33,7 +33,8 @@ class TableWriter:
 
     def append(self, table: str, columns: Mapping[str, Any]) -> None:
         """Add rows, creating the table if need be. A matrix becomes one column of `FLOAT[d]`."""
-        self._connection.register("new_rows", pa.table({name: _to_arrow(values) for name, values in columns.items()}))
+        new_rows = pa.table({name: _to_arrow(values) for name, values in columns.items()})
+        self._connection.register("new_rows", new_rows)
         self.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM new_rows LIMIT 0; INSERT INTO {table} FROM new_rows")
         self._connection.unregister("new_rows")
 
@@ -73,7 +74,9 @@ def _to_arrow(values: Any) -> pa.Array:
         return pa.FixedSizeListArray.from_arrays(values.astype(np.float32).ravel(), values.shape[1])
     if isinstance(values, pa.Array):
         return values
-    return pa.array(values, pa.string() if isinstance(values, list) and not values else None)
+    if isinstance(values, list) and not values:  # there is nothing to infer a type from
+        return pa.array([], pa.string())
+    return pa.array(values)
 
 
 def _to_numpy(column: pa.Array) -> NDArray[Any]:

@@ -49,7 +49,7 @@ class Unfinished:
             _delete(scratch)
 
     def discard(self, path: Path) -> None:
-        """It is moved away first, so that no reader meets half a folder. This needs no room on the disk."""
+        """Delete a folder. It is moved away first, so that no reader meets half a folder. This needs no free space."""
         self.folder.mkdir(exist_ok=True)
         with suppress(FileNotFoundError):  # another process was quicker
             _delete(path.rename(self.folder / (_ONCE + uuid.uuid4().hex)))
@@ -59,9 +59,13 @@ class Unfinished:
 
     def sweep(self, needless: Callable[[str], bool]) -> None:
         """Clear away what killed processes have left. Checkpoints stay, unless they are `needless` for that id."""
-        for name in {path.name.removesuffix(".lock") for path in self.folder.glob("*")} - {"", ".", ".."}:
-            with suppress(OSError), self.lock(name, timeout=0):  # a timeout is an OSError
-                (_delete if needless(name) else _keep_only_checkpoints)(self.folder / name)
+        names = {path.name.removesuffix(".lock") for path in self.folder.glob("*")}
+        for name in names - {"", ".", ".."}:
+            with suppress(OSError), self.lock(name, timeout=0):  # live work keeps its lock, and a timeout is an OSError
+                if needless(name):
+                    _delete(self.folder / name)
+                else:
+                    _keep_only_checkpoints(self.folder / name)
 
 
 def _keep_only_checkpoints(scratch: Path) -> None:
@@ -70,9 +74,11 @@ def _keep_only_checkpoints(scratch: Path) -> None:
         return
     _delete(scratch / DRAFT)
     for parent, folders, files in os.walk(scratch):
-        for link in filter(Path.is_symlink, (Path(parent, name) for name in (*folders, *files))):
-            link.unlink()  # it came with someone else's workspace, and a checkpoint would be written through it
-    with suppress(OSError):  # unless it is empty
+        for name in (*folders, *files):
+            path = Path(parent, name)
+            if path.is_symlink():  # it came with someone else's workspace, and a checkpoint would be written through it
+                path.unlink()
+    with suppress(OSError):  # it stays if it holds a checkpoint
         scratch.rmdir()
 
 

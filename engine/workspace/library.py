@@ -1,8 +1,10 @@
-"""A workspace's contents by name, each loaded once and shared between threads."""
+"""A workspace's contents by name and id, and the choices that people have saved about them.
 
-import threading
+Code outside this package reads and changes the catalog only through the calls here.
+"""
+
+import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -12,27 +14,22 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.datasets.term_lists import TermList
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import ArtifactError, KindofError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
-from kindof.engine.methods import METHODS
-from kindof.engine.methods.base import Input
+from kindof.engine.methods import METHODS, find_method
+from kindof.engine.methods.base import Voter
 from kindof.engine.runs.filters import Filters
-from kindof.engine.runs.run import Run, run_name
-from kindof.engine.runs.voters import PinnedRun
+from kindof.engine.runs.run import Run, run_name, voter_ids
+from kindof.engine.runs.voters import VotingRun
 from kindof.engine.store.artifacts import Artifact, Kind, Spec, Store
 from kindof.engine.store.catalog import Catalog
+from kindof.engine.workspace.loaded import Loaded
 
 T = TypeVar("T")
 Named = Literal["corpora", "golds", "pairs", "lists", "vectors"]
-# In prose, and on the command line.
-_WORDS = {
-    "corpora": ("corpus", "corpus"),
-    "golds": ("gold set", "gold"),
-    "pairs": ("pair set", "pairs"),
-    "lists": ("term list", "list"),
-    "vectors": ("vector file", "vectors"),
-}
+_NOUNS = {"corpora": "corpus", "golds": "gold set", "pairs": "pair set", "lists": "term list", "vectors": "vector file"}
+_COMMANDS = {"corpora": "corpus", "golds": "gold", "pairs": "pairs", "lists": "list", "vectors": "vectors"}
 MAX_NAME_LENGTH = 80
 
 
@@ -56,6 +53,7 @@ class EvaluatedRun:
 
 
 def stored_as(kind: Named) -> Kind:
+    """The store's folder for what has this kind of name."""
     return "models" if kind == "vectors" else kind
 
 
@@ -68,46 +66,61 @@ class Library:
     def __init__(self, root: Path) -> None:
         self.store = Store(root.expanduser().resolve())
         self.catalog = Catalog(self.store)
-        self._loaded: dict[tuple[Kind, str], tuple[object, Any]] = {}
-        self._lock = threading.RLock()
+        self.loaded = Loaded()
+
+    def fingerprint(self) -> object:
+        """Changes when anything is added, removed or edited."""
+        folders = [self.store.root / kind for kind in ("runs", "graders", "evaluations", "signals")]
+        return [path.exists() and path.stat().st_mtime_ns for path in (*folders, self.catalog.path)]
+
+    # Names
 
     def names(self, kind: Named) -> dict[str, str]:
-        """Name -> artifact id, oldest first. A name ends with what it stands for."""
-        entries = self.catalog.entries(kind).items()
-        return {name: found for name, found in entries if self.store.has_folder(stored_as(kind), found)}
+        """Name -> artifact id, oldest first. A name is free again once its artifact's folder is gone."""
+        return {
+            name: artifact_id
+            for name, artifact_id in self.catalog.entries(kind).items()
+            if self.store.has_folder(stored_as(kind), artifact_id)
+        }
 
     def name_of(self, kind: Named, artifact_id: str) -> str:
-        return next((name for name, found in self.names(kind).items() if found == artifact_id), artifact_id)
+        """An artifact's name, or its id if it has none."""
+        for name, named_id in self.names(kind).items():
+            if named_id == artifact_id:
+                return name
+        return artifact_id
 
     def resolve(self, kind: Named, name: str) -> str:
+        """The id that a name stands for."""
         names = self.names(kind)
         if name not in names:
-            noun, command = _WORDS[kind]
-            advice = f"It has: {', '.join(names)}." if names else f"Add one with `kindof {command} add`."
-            raise KindofError(f"The workspace {self.store.root} has no {noun} called {name!r}. {advice}")
+            advice = f"It has: {', '.join(names)}." if names else f"Add one with `kindof {_COMMANDS[kind]} add`."
+            raise KindofError(f"The workspace {self.store.root} has no {_NOUNS[kind]} called {name!r}. {advice}")
         return names[name]
 
     def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
         """Name what `make` imports. Importing the same content under the same name again does no harm."""
         check_name(name)
-        noun, before = _WORDS[kind][0], self.store.ids(stored_as(kind))
+        ids_before = self.store.ids(stored_as(kind))
         self.names(kind)  # a catalog that cannot be read is reported before the long part
         artifact = make()
+
         with self.store.naming():
-            if (names := self.names(kind)).get(name, artifact.id) != artifact.id:
-                if artifact.id not in (*before, *names.values()):
-                    self.store.remove(artifact)
-                raise KindofError(f"A different {noun} is already called {name!r}. Choose another name.")
-            # Another command, refused the name that it wanted for the same content, may have taken it away.
-            self.store.get(stored_as(kind), artifact.id)
+            names = self.names(kind)
+            if name in names and names[name] != artifact.id:
+                if artifact.id not in ids_before and artifact.id not in names.values():
+                    self.store.discard(artifact.path)
+                raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name.")
+            artifact.check()  # another command that was refused its name for the same content may have discarded it
             if name not in names:
                 self.catalog.put(kind, name, artifact.id)
         return artifact
 
-    def fingerprint(self) -> object:
-        """Changes when anything is added, removed or edited."""
-        paths = [*(self.store.root / kind for kind in ("runs", "graders", "evaluations", "signals")), self.catalog.path]
-        return [path.exists() and path.stat().st_mtime_ns for path in paths]
+    def move_name(self, kind: Named, name: str, artifact_id: str) -> None:
+        """Let a name stand for this artifact, whatever it stood for before."""
+        self.catalog.put(kind, name, artifact_id)
+
+    # Imported data, by id
 
     def corpus(self, corpus_id: str) -> Corpus:
         return self._load("corpora", corpus_id, Corpus)
@@ -121,93 +134,105 @@ class Library:
     def pair_set(self, pairs_id: str) -> PairSet:
         return self._load("pairs", pairs_id, PairSet)
 
-    def variant_ids(self, pairs_id: str) -> dict[str, list[str]]:
-        """What has been asked to be trained on a pair set, by name: the id of each seed's grader."""
-        entries = self.catalog.entries("variants").items()
-        return {key.partition("/")[2]: ids for key, ids in entries if key.startswith(f"{pairs_id}/")}
+    def has_verdicts(self, list_id: str) -> bool:
+        return bool(self.catalog.journal(list_id))
 
-    def variants(self, pairs_id: str) -> dict[str, list[Artifact]]:
-        """The same, as far as the seeds are finished and sound."""
-        found = {
-            name: list(filter(None, (self.store.sound("graders", str(one)) for one in ids)))
-            for name, ids in self.variant_ids(pairs_id).items()
-        }
-        return {name: graders for name, graders in found.items() if graders}
+    # Runs
 
-    def name_variant(self, name: str, specs: Sequence[Spec]) -> None:
-        """A name may gain seeds. It passes to other settings only if nothing was trained under it."""
-        check_name(name)
-        pairs_id, ids = specs[0].inputs["pairs"], [spec.id for spec in specs]
-        with self.store.naming():
-            earlier = self.variant_ids(pairs_id).get(name, [])
-            if ids[0] not in earlier and name in self.variants(pairs_id):
-                raise KindofError(f"A system with other settings is already called {name!r}. Choose another name.")
-            if not set(ids) <= set(earlier):
-                self.catalog.put("variants", f"{pairs_id}/{name}", ids)
+    def runs(self, corpus_id: str | None = None) -> list[Artifact]:
+        """The runs on one corpus, or on all, oldest first."""
+        runs = [run for run in self.store.all("runs") if run.spec.maker in METHODS and "corpus" in run.spec.inputs]
+        return [run for run in runs if corpus_id in (None, run.spec.inputs["corpus"])]
 
     def run(self, run_id: str) -> Run:
-        """Damage to its own files shows only once it is asked something, so that it can still be listed."""
-        run = self.store.find("runs", run_id) or self.store.get("runs", run_id)
-        corpus = self.corpus(run.spec.inputs.get("corpus", ""))
-        return self._kept(run, lambda: Run(self.store, run, corpus, self.inputs(run.spec)), corpus)
+        """A run's own files are read only once it is asked something, so that an unusable one can still be shown."""
+        artifact = self.store.get("runs", run_id)
+        corpus = self.corpus(artifact.spec.inputs.get("corpus", ""))
+
+        def load() -> Run:
+            return Run(self.store, artifact, corpus, self.voters(artifact.spec))
+
+        return self.loaded.get(artifact, load, depends_on=corpus)
+
+    def voters(self, spec: Spec) -> dict[str, Voter]:
+        """The runs that vote in a run, by method. They offer only its gold set's candidates, if that has a list."""
+        voters: dict[str, Voter] = {}
+        for method, run_id in voter_ids(spec).items():
+            if not self.store.has_folder("runs", run_id):
+                title = find_method(method).title
+                raise KindofError(f"It builds on {title}, which failed or was deleted. Build that first.")
+            filters = gold_filters(self.gold(spec.inputs["gold"])) if "gold" in spec.inputs else Filters()
+            voters[method] = VotingRun(self.run(run_id), filters)
+        return voters
 
     def why_unusable(self, run_id: str) -> str:
-        """Why a run cannot be used, with the remedy; empty if it is sound. Quick enough for every draw of a page."""
+        """Why a run cannot be used, with the remedy; empty if it can. Quick enough for every draw of a page."""
         try:
-            return self.run(run_id).damage()
+            self.run(run_id).check()
         except KindofError as error:
             return str(error)
+        return ""
 
     def unlisted_runs(self) -> dict[str, str]:
         """By id, a notice for each run whose record is damaged, since an older run may answer in its place."""
         return {
-            found: f"runs/{found} is damaged and is not listed. Build it again, or delete the Data page's leftovers."
-            for found in self.store.unreadable("runs")
+            run_id: f"runs/{run_id} is damaged and is not listed. Build it again, or delete the Data page's leftovers."
+            for run_id in self.store.unreadable("runs")
         }
 
-    def inputs(self, spec: Spec) -> dict[str, Input]:
-        """The runs that a run builds on."""
-        needs = METHODS[spec.maker].needs
-        if missing := [name for name in needs if not self.store.find("runs", spec.inputs[name])]:
-            raise KindofError(
-                f"It builds on {METHODS[missing[0]].title}, which failed or was deleted. Build that first."
-            )
-        filters = gold_filters(self.gold(spec.inputs["gold"])) if needs and "gold" in spec.inputs else Filters()
-        return {name: PinnedRun(self.run(spec.inputs[name]), filters) for name in needs}
-
-    def runs(self, corpus_id: str | None = None) -> list[Artifact]:
-        """Oldest first."""
-        found = (run for run in self.store.all("runs") if run.spec.maker in METHODS and "corpus" in run.spec.inputs)
-        return [run for run in found if corpus_id in (None, run.spec.inputs["corpus"])]
+    # What answers when the user names no run or gold set
 
     def current_runs(self, corpus_id: str, gold_id: str | None = None) -> dict[str, Artifact]:
-        """Each method's run that was last asked for, in the methods' order. Those that fit the gold set go first."""
-        asked = self.catalog.entries("asked")
+        """Each method's run that was last asked for, in the methods' order. A run that fits the gold set wins."""
+        asked_at = self.catalog.entries("asked")
 
         def preference(run: Artifact) -> tuple[bool, float]:
-            fits = not METHODS[run.spec.maker].reads_gold or gold_id in (None, run.spec.inputs.get("gold"))
-            return fits, asked.get(run.id, run.created)
+            fits_gold = not METHODS[run.spec.maker].reads_gold or gold_id in (None, run.spec.inputs.get("gold"))
+            return fits_gold, asked_at.get(run.id, run.created)
 
-        latest = {run_name(run): run for run in sorted(self.runs(corpus_id), key=preference)}
-        return dict(sorted(latest.items(), key=lambda item: list(METHODS).index(item[1].spec.maker)))
+        preferred = {run_name(run): run for run in sorted(self.runs(corpus_id), key=preference)}  # the last stays
+        method_order = list(METHODS)
+        names = sorted(preferred, key=lambda name: method_order.index(preferred[name].spec.maker))
+        return {name: preferred[name] for name in names}
+
+    def make_current(self, run_id: str) -> None:
+        """Let this run answer for its method. It need not be built yet."""
+        self.catalog.put("asked", run_id, time.time())
+
+    def keep_from_becoming_current(self, run_id: str) -> None:
+        """Keep a new run from taking the place of an older one, unless a build has asked for it."""
+        self.catalog.add("asked", run_id, 0)
 
     def current_gold(self, corpus_id: str) -> str | None:
         """The gold set that the corpus was last built with, or else first evaluated on."""
         gold_id: str | None = self.catalog.entries("current_golds").get(corpus_id)
         return gold_id if gold_id in self.names("golds").values() else None
 
+    def set_current_gold(self, corpus_id: str, gold_id: str) -> None:
+        self.catalog.put("current_golds", corpus_id, gold_id)
+
+    def offer_current_gold(self, corpus_id: str, gold_id: str) -> None:
+        """Make this the corpus's gold set only if it has none."""
+        self.catalog.add("current_golds", corpus_id, gold_id)
+
+    # Evaluations and α
+
     def evaluation(self, run_id: str, gold_id: str, filters: Filters | None = None) -> Evaluation | None:
-        """None if there is none or it is damaged. Either way, evaluating makes it."""
+        """None if the run has yet to be evaluated, or to be evaluated again."""
         evaluation_id = self._evaluation_id(run_id, gold_id, filters)
-        with suppress(KindofError):
+        try:
             return self._load("evaluations", evaluation_id, Evaluation)
-        return None
+        except ArtifactError:
+            return None
 
     def evaluated_run(
         self, run_id: str, gold_id: str, alpha: float | None = None, filters: Filters | None = None
     ) -> EvaluatedRun | None:
-        run, evaluation = self.run(run_id), self.evaluation(run_id, gold_id, filters)
-        return EvaluatedRun(run, evaluation, self.alpha(run, gold_id, alpha)) if evaluation else None
+        run = self.run(run_id)
+        evaluation = self.evaluation(run_id, gold_id, filters)
+        if evaluation is None:
+            return None
+        return EvaluatedRun(run, evaluation, self.alpha(run, gold_id, alpha))
 
     def alpha(self, run: Run, gold_id: str | None, given: float | None = None) -> ChosenAlpha | None:
         """The α that was given, else the saved one, else the tuned one, else the method's default."""
@@ -215,12 +240,12 @@ class Library:
             return None
         if given is not None:
             return ChosenAlpha(given, "given")
-        if (saved := self.catalog.entries("alphas").get(run.id)) is not None:
+        saved = self.catalog.entries("alphas").get(run.id)
+        if saved is not None:
             return ChosenAlpha(saved, "saved")
-        # Its record is enough, so that damage to an evaluation's tables changes no list.
-        evaluation = self.store.record("evaluations", self._evaluation_id(run.id, gold_id, None)) if gold_id else None
-        if evaluation and evaluation.created > run.artifact.created:
-            return ChosenAlpha(evaluation.facts["tuned_alpha"], "tuned")
+        tuned = self._tuned_alpha(run, gold_id) if gold_id else None
+        if tuned is not None:
+            return ChosenAlpha(tuned, "tuned")
         return ChosenAlpha(run.method.alpha.default, "untuned")
 
     def save_alpha(self, run: Run, alpha: float | None) -> None:
@@ -233,6 +258,37 @@ class Library:
             grid = run.method.alpha.grid
             self.catalog.put("alphas", run.id, float(grid[nearest(grid, alpha)]))
 
+    # Variants: a system with its settings, trained on a pair set with one or more seeds
+
+    def variant_ids(self, pairs_id: str) -> dict[str, list[str]]:
+        """What has been asked to be trained on a pair set, by name: the id of each seed's grader."""
+        prefix = f"{pairs_id}/"
+        entries = self.catalog.entries("variants")
+        return {key.removeprefix(prefix): grader_ids for key, grader_ids in entries.items() if key.startswith(prefix)}
+
+    def variants(self, pairs_id: str) -> dict[str, list[Artifact]]:
+        """The finished graders of each variant that has any, by name."""
+        variants: dict[str, list[Artifact]] = {}
+        for name, grader_ids in self.variant_ids(pairs_id).items():
+            for grader_id in map(str, grader_ids):
+                if self.store.is_usable("graders", grader_id):
+                    variants.setdefault(name, []).append(self.store.get("graders", grader_id))
+        return variants
+
+    def name_variant(self, name: str, specs: Sequence[Spec]) -> None:
+        """Name a variant's seeds. A name may gain seeds, but passes to other settings only if nothing was trained."""
+        check_name(name)
+        pairs_id = specs[0].inputs["pairs"]
+        grader_ids = [spec.id for spec in specs]
+        with self.store.naming():
+            earlier_ids = self.variant_ids(pairs_id).get(name, [])
+            if grader_ids[0] not in earlier_ids and name in self.variants(pairs_id):
+                raise KindofError(f"A system with other settings is already called {name!r}. Choose another name.")
+            if not set(grader_ids) <= set(earlier_ids):
+                self.catalog.put("variants", f"{pairs_id}/{name}", grader_ids)
+
+    # Comparisons
+
     def saved_comparisons(self) -> dict[str, dict[str, Any]]:
         """Each comparison's stored form by name, oldest first."""
         return self.catalog.entries("comparisons")
@@ -241,10 +297,17 @@ class Library:
         """Store `new` only if the comparison is still `old`, and say whether it was. None stands for no comparison."""
         return self.catalog.replace("comparisons", name, old, new)
 
-    def unload(self, artifact: Artifact) -> None:
-        """Its memory, and the disk behind its mapped files, are given back once nothing else holds it."""
-        with self._lock:
-            self._loaded.pop((artifact.spec.kind, artifact.id), None)
+    def _tuned_alpha(self, run: Run, gold_id: str) -> float | None:
+        """It is read from the evaluation's record, so that the state of the evaluation's tables changes no list."""
+        evaluation_id = self._evaluation_id(run.id, gold_id, None)
+        try:
+            evaluation = self.store.get("evaluations", evaluation_id)
+        except ArtifactError:
+            return None
+        if evaluation.created <= run.artifact.created:  # the run has been built again since
+            return None
+        tuned: float | None = evaluation.facts["tuned_alpha"]
+        return tuned
 
     def _evaluation_id(self, run_id: str, gold_id: str, filters: Filters | None) -> str:
         gold = self.gold(gold_id)
@@ -252,14 +315,5 @@ class Library:
 
     def _load(self, kind: Kind, artifact_id: str, load: Callable[[Artifact], T]) -> T:
         artifact = self.store.get(kind, artifact_id)
-        return self._kept(artifact, lambda: load(artifact))
-
-    def _kept(self, artifact: Artifact, load: Callable[[], T], resting_on: object = None) -> T:
-        # An artifact that was deleted and built again has the same id, but may hold other weights.
-        key, version = (artifact.spec.kind, artifact.id), (artifact.created, resting_on)
-        with self._lock:
-            if self._loaded.get(key, (None,))[0] != version:
-                with self.store.reading(artifact):
-                    self._loaded[key] = (version, load())
-            loaded: T = self._loaded[key][1]
-            return loaded
+        artifact.check()  # what is loaded already may still read from mapped files
+        return self.loaded.get(artifact, lambda: load(artifact))

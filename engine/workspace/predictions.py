@@ -22,13 +22,16 @@ def import_predictions(
     gold = library.gold(gold_id)
     terms = [entry.term for entry in gold.splits[split]]
     answers = imported.pair_up(terms, read_answer_lines(path, encoding), path.name)
-    spec = run_spec(imported.METHOD, corpus_id, None, {"title": name, "content": imported.content_hash(answers)})
+    settings = {"title": name, "content": imported.content_hash(answers)}
+    spec = run_spec(imported.METHOD, corpus_id, None, settings)
+
     with library.store.naming():
-        others = (run_name(run) for run in library.runs(corpus_id) if run.id != spec.id)
-        if name.lower() in METHODS or name in others:
+        taken = [run_name(run) for run in library.runs(corpus_id) if run.id != spec.id]
+        if name.lower() in METHODS or name in taken:
             raise KindofError(f"A different run is already called {name!r}. Choose another name.")
         fit = partial(imported.store_answers, answers)
         run = ensure_run(library.store, spec, library.corpus(corpus_id), silent, fit)
+
     ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), silent)
-    library.catalog.add("current_golds", corpus_id, gold_id)
+    library.offer_current_gold(corpus_id, gold_id)
     return run

@@ -14,16 +14,17 @@ from typing import get_args
 
 from kindof.engine.errors import KindofError
 from kindof.engine.models.vectors import vector_files
-from kindof.engine.store.artifacts import DERIVED, Artifact
+from kindof.engine.store.artifacts import Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, Kind
+from kindof.engine.store.records import DERIVED
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library, Named, stored_as
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
-# The sections whose entries end with an artifact, which their value or their name stands for.
-_BY_VALUE: dict[Section, Kind] = {kind: stored_as(kind) for kind in get_args(Named)} | {"current_golds": "golds"}
-_BY_NAME: dict[Section, Kind] = {"current_golds": "corpora", "asked": "runs", "alphas": "runs"}
+# An entry of the catalog goes with the artifact that its value, or its name, is the id of.
+_VALUE_IS_ID_OF: dict[Section, Kind] = {kind: stored_as(kind) for kind in get_args(Named)} | {"current_golds": "golds"}
+_NAME_IS_ID_OF: dict[Section, Kind] = {"current_golds": "corpora", "asked": "runs", "alphas": "runs"}
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,19 @@ class Removal:
         return [artifact for artifact in self.artifacts if artifact.spec.kind == "graders"]
 
     @property
+    def folders(self) -> list[Path]:
+        return [artifact.path for artifact in self.artifacts] + self.damaged
+
+    @property
     def size(self) -> int:
-        return sum(
-            map(folder_size, [*(artifact.folder for artifact in self.artifacts), *self.checkpoints, *self.damaged])
-        )
+        return sum(map(folder_size, self.folders + self.checkpoints))
 
 
 def folder_size(folder: Path) -> int:
+    if folder.is_symlink():
+        return 0
     size = 0
-    for parent, _, names in () if folder.is_symlink() else os.walk(folder):
+    for parent, _, names in os.walk(folder):
         for name in names:
             with suppress(FileNotFoundError):  # a job is at work
                 size += Path(parent, name).lstat().st_size
@@ -58,103 +63,143 @@ def folder_size(folder: Path) -> int:
 
 
 def disk_use(library: Library) -> list[tuple[Artifact, int]]:
-    """Bytes of all that was imported, and of each run. A run's include its evaluations and its models.
+    """The bytes of all that was imported, and of each run. A run's include its evaluations and its models.
 
     The seeds of what was trained on a pair set count as one, under the first.
     """
-    everything = _everything(library)
-    sizes = {artifact.id: folder_size(artifact.folder) for artifact in everything}
-    listed = {artifact.id: artifact for artifact in everything if not _is_by_product(artifact)}
-    totals = {
-        found: sizes[found] + sum(sizes.get(model, 0) for model in one.models - set(listed))
-        for found, one in listed.items()
-    }
-    for artifact in everything:
-        if artifact.spec.kind == "evaluations" and (run := artifact.spec.inputs.get("run", "")) in totals:
-            totals[run] += sizes[artifact.id]
-    for first, *others in _variants(everything):
-        totals[first.id] += sum(sizes[listed.pop(other.id).id] for other in others)
-    return [(artifact, totals[found]) for found, artifact in listed.items()]
+    artifacts = _all_artifacts(library)
+    sizes = {artifact.id: folder_size(artifact.path) for artifact in artifacts}
+    listed = {artifact.id: artifact for artifact in artifacts if not _is_by_product(artifact)}
+
+    totals = {}
+    for artifact in listed.values():
+        unlisted_models = artifact.models - set(listed)
+        totals[artifact.id] = sizes[artifact.id] + sum(sizes.get(model_id, 0) for model_id in unlisted_models)
+    for artifact in artifacts:
+        run_id = artifact.spec.inputs.get("run", "")
+        if artifact.spec.kind == "evaluations" and run_id in totals:
+            totals[run_id] += sizes[artifact.id]
+    for first_seed, *later_seeds in _variants(artifacts):
+        for grader in later_seeds:
+            totals[first_seed.id] += sizes[grader.id]
+            del listed[grader.id]
+    return [(artifact, totals[artifact.id]) for artifact in listed.values()]
 
 
 def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
-    """What goes with the artifact that has this id. With None, just the leftovers."""
-    everything = _everything(library)
-    unreadable = _unreadable(library)
-    damaged = [folder for folder in unreadable if folder.name == target or not (target or busy)]
-    doomed = {folder.name for folder in damaged} | ({target} if target else set())
-    doomed |= {one.id for seeds in _variants(everything) if any(one.id == target for one in seeds) for one in seeds}
-    while more := {one.id for one in everything if one.uses & doomed} - doomed:
-        doomed |= more
-    for title, used in busy.items():
-        if not doomed.isdisjoint(used):
+    """What goes with the artifact whose id is `target`. With None, just the leftovers."""
+    artifacts = _all_artifacts(library)
+    unreadable = _unreadable_folders(library)
+    takes_all_unreadable = not target and not busy
+    damaged = [folder for folder in unreadable if takes_all_unreadable or folder.name == target]
+
+    doomed = {folder.name for folder in damaged}
+    if target:
+        doomed |= _with_other_seeds(target, artifacts)
+    doomed = _with_dependants(doomed, artifacts)
+    for title, used_ids in busy.items():
+        if not doomed.isdisjoint(used_ids):
             raise KindofError(f"The job “{title}” is using this. Cancel the job or let it finish, then delete.")
-    all_known = not busy and damaged == unreadable  # else a model's user may be out of sight
-    while all_known and (unused := _unused_models([one for one in everything if one.id not in doomed])):
-        doomed |= unused
-    comparisons = library.catalog.entries("comparisons")
+    if not busy and damaged == unreadable:  # else a job or a folder without a record may use any model
+        doomed = _with_unused_models(doomed, artifacts)
+
+    comparisons = []
+    for name, comparison in library.saved_comparisons().items():
+        if doomed & {*comparison.get("runs", ()), comparison.get("gold")}:
+            comparisons.append(name)
     return Removal(
-        [artifact for artifact in reversed(everything) if artifact.id in doomed],
-        [] if busy else library.store.unfinished.checkpoints(),
-        [name for name, saved in comparisons.items() if doomed & {*saved.get("runs", ()), saved.get("gold")}],
-        damaged,
+        artifacts=[artifact for artifact in reversed(artifacts) if artifact.id in doomed],
+        checkpoints=[] if busy else library.store.unfinished.checkpoints(),
+        comparisons=comparisons,
+        damaged=damaged,
     )
 
 
 def remove(library: Library, target: str | None, busy: Busy) -> None:
+    """Delete what `plan_removal` names."""
     removal = plan_removal(library, target, busy)
     for artifact in removal.artifacts:
-        library.unload(artifact)
+        library.loaded.forget(artifact)
+
     # The files go before the catalog is written, which needs room on the disk.
     if not busy:
         library.store.unfinished.sweep(needless=lambda _: True)
-    folders = [*(artifact.folder for artifact in removal.artifacts), *removal.damaged]
-    for folder in folders:
+    for folder in removal.folders:
         library.store.discard(folder)
+
     for artifact in removal.artifacts:
         if artifact.spec.kind == "lists":
             library.catalog.forget_journal(artifact.id)
-    _forget_the_absent(library, set().union(*busy.values()))
+    _forget_absent_artifacts(library, expected=set().union(*busy.values()))
 
 
-def _forget_the_absent(library: Library, expected: set[str]) -> None:
-    def absent(kind: Kind, artifact_id: str) -> bool:
+def _with_other_seeds(artifact_id: str, artifacts: list[Artifact]) -> set[str]:
+    for graders in _variants(artifacts):
+        grader_ids = {grader.id for grader in graders}
+        if artifact_id in grader_ids:
+            return grader_ids
+    return {artifact_id}
+
+
+def _with_dependants(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
+    while True:
+        dependants = {artifact.id for artifact in artifacts if artifact.uses & doomed}
+        if dependants <= doomed:
+            return doomed
+        doomed = doomed | dependants
+
+
+def _with_unused_models(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
+    while True:  # a model may be used only by another that goes
+        kept = [artifact for artifact in artifacts if artifact.id not in doomed]
+        models = {artifact.id for artifact in kept if artifact.spec.kind == "models" and _is_by_product(artifact)}
+        unused = models.difference(*(artifact.uses for artifact in kept))
+        if not unused:
+            return doomed
+        doomed = doomed | unused
+
+
+def _forget_absent_artifacts(library: Library, expected: set[str]) -> None:
+    """Remove the catalog's entries about artifacts that are gone, unless an active job is `expected` to make them."""
+    catalog = library.catalog
+
+    def is_absent(kind: Kind, artifact_id: str) -> bool:
         return artifact_id not in expected and not library.store.has_folder(kind, artifact_id)
 
-    catalog = library.catalog
-    for section in dict.fromkeys([*_BY_VALUE, *_BY_NAME]):
-        for name, value in catalog.entries(section).items():
-            if any(absent(by[section], one) for by, one in ((_BY_VALUE, value), (_BY_NAME, name)) if section in by):
-                catalog.replace(section, name, value, None)
-    for name, seeds in catalog.entries("variants").items():
-        if all(absent("graders", str(seed)) for seed in seeds):
-            catalog.replace("variants", name, seeds, None)
+    for section, kind in _VALUE_IS_ID_OF.items():
+        for name, artifact_id in catalog.entries(section).items():
+            if is_absent(kind, artifact_id):
+                catalog.replace(section, name, artifact_id, None)
+    for section, kind in _NAME_IS_ID_OF.items():
+        for artifact_id, value in catalog.entries(section).items():
+            if is_absent(kind, artifact_id):
+                catalog.replace(section, artifact_id, value, None)
+    for name, grader_ids in catalog.entries("variants").items():
+        if all(is_absent("graders", str(grader_id)) for grader_id in grader_ids):
+            catalog.replace("variants", name, grader_ids, None)
 
 
-def _everything(library: Library) -> list[Artifact]:
-    found = (library.store.record(kind, one) for kind in KINDS for one in library.store.ids(kind))
-    return sorted(filter(None, found), key=lambda one: one.created)
+def _all_artifacts(library: Library) -> list[Artifact]:
+    artifacts = [artifact for kind in KINDS for artifact in library.store.all(kind)]
+    return sorted(artifacts, key=lambda artifact: artifact.created)
 
 
-def _unreadable(library: Library) -> list[Path]:
+def _unreadable_folders(library: Library) -> list[Path]:
     store = library.store
-    return [store.root / kind / one for kind in KINDS for one in store.unreadable(kind)]
+    return [store.root / kind / artifact_id for kind in KINDS for artifact_id in store.unreadable(kind)]
 
 
 def _variants(artifacts: list[Artifact]) -> list[list[Artifact]]:
-    """The graders among them, grouped where only their seeds differ."""
+    """The graders among the artifacts, grouped where only their seeds differ."""
     groups: dict[str, list[Artifact]] = {}
-    for one in artifacts:
-        if one.spec.kind == "graders":
-            groups.setdefault(variant_key(one.spec), []).append(one)
+    for artifact in artifacts:
+        if artifact.spec.kind == "graders":
+            groups.setdefault(variant_key(artifact.spec), []).append(artifact)
     return list(groups.values())
 
 
 def _is_by_product(artifact: Artifact) -> bool:
-    kind = artifact.spec.kind
-    return kind in DERIVED or (kind == "models" and artifact.spec.maker != vector_files.MAKER)
-
-
-def _unused_models(artifacts: list[Artifact]) -> set[str]:
-    models = {one.id for one in artifacts if one.spec.kind == "models" and _is_by_product(one)}
-    return models.difference(*(one.uses for one in artifacts))
+    """Whether it was made in passing, so that users know it only as part of a run."""
+    if artifact.spec.kind == "models":
+        return artifact.spec.maker != vector_files.MAKER
+    return artifact.spec.kind in DERIVED

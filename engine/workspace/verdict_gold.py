@@ -13,7 +13,8 @@ from kindof.engine.workspace import removal
 from kindof.engine.workspace.library import MAX_NAME_LENGTH, Library
 
 FEWEST = 15  # terms with an accepted parent
-_TEST_EVERY = 5
+_TEST_EVERY = 5  # one term in so many is a test term
+_NAME_ENDING = " verdicts"
 
 
 def save(library: Library, list_id: str, corpus: Corpus) -> Artifact:
@@ -21,32 +22,38 @@ def save(library: Library, list_id: str, corpus: Corpus) -> Artifact:
     links = verdicts.read(library.catalog, list_id).links()
     splits: dict[Split, list[Entry]] = {"validation": [], "test": []}
     for term in sorted(links):
-        hypernyms = tuple(dict.fromkeys(map(corpus.lemma, verdicts.ancestors(links, term))))
-        splits["validation" if zlib.crc32(term.encode()) % _TEST_EVERY else "test"].append(
-            Entry(term, "concept", hypernyms)
-        )
+        hypernyms = [corpus.lemma(ancestor) for ancestor in verdicts.ancestors(links, term)]
+        split: Split = "test" if zlib.crc32(term.encode()) % _TEST_EVERY == 0 else "validation"
+        splits[split].append(Entry(term, "concept", tuple(dict.fromkeys(hypernyms))))
     if len(links) < FEWEST or not all(splits.values()):
-        raise KindofError(
-            f"A gold set needs parents for {max(FEWEST, len(links) + 1)} terms or more. {len(links)} have one."
-        )
-    gold, name = import_gold(library.store, splits, verdicts_of=list_id), gold_name(library, list_id)
-    if (taken := library.names("golds").get(name)) and library.store.get("golds", taken).spec.settings.get(
-        "verdicts_of"
-    ) != list_id:
+        needed = max(FEWEST, len(links) + 1)
+        raise KindofError(f"A gold set needs parents for {needed} terms or more. {len(links)} have one.")
+
+    gold = import_gold(library.store, splits, verdicts_of=list_id)
+    name = gold_name(library, list_id)
+    earlier_id = library.names("golds").get(name)
+    if earlier_id and not _is_made_from(library.store.get("golds", earlier_id), list_id):
         raise KindofError(f"A different gold set is already called {name!r}. Delete it on the Data page first.")
-    library.catalog.put("golds", name, gold.id)
+    library.move_name("golds", name, gold.id)
     return gold
 
 
 def gold_name(library: Library, list_id: str) -> str:
-    return f"{library.name_of('lists', list_id)[: MAX_NAME_LENGTH - 9]} verdicts"
+    list_name = library.name_of("lists", list_id)
+    return list_name[: MAX_NAME_LENGTH - len(_NAME_ENDING)] + _NAME_ENDING
 
 
-def clear_superseded(library: Library, list_id: str, busy: Collection[str]) -> None:
+def clear_superseded(library: Library, list_id: str, busy_ids: Collection[str]) -> None:
     """Remove the list's earlier gold sets with their runs, unless a comparison or an active job uses any of it."""
-    named = library.names("golds").values()
+    named_ids = library.names("golds").values()
     for gold in library.store.all("golds"):
-        if gold.spec.settings.get("verdicts_of") == list_id and gold.id not in named:
-            plan = removal.plan_removal(library, gold.id, {"": ()})  # as if a job were active, so leftovers stay
-            if not plan.comparisons and not any(one.id in busy for one in plan.artifacts):
-                removal.remove(library, gold.id, {"": busy})
+        if not _is_made_from(gold, list_id) or gold.id in named_ids:
+            continue
+        plan = removal.plan_removal(library, gold.id, {"": ()})  # as if a job were active, so that leftovers stay
+        is_in_use = any(artifact.id in busy_ids for artifact in plan.artifacts)
+        if not plan.comparisons and not is_in_use:
+            removal.remove(library, gold.id, {"": busy_ids})
+
+
+def _is_made_from(gold: Artifact, list_id: str) -> bool:
+    return bool(gold.spec.settings.get("verdicts_of") == list_id)

@@ -18,11 +18,14 @@ def rank() -> int | None:
 def train_language_models(library: Library, specs: Sequence[Spec], report: Report) -> None:
     from kindof.engine.models.language.cluster import train_together
 
-    methods = [(METHODS[spec.maker], spec) for spec in specs]
-    if not (
-        wanted := [(method.network, method.settings(**spec.settings)) for method, spec in methods if method.network]
-    ):
+    language_models = []
+    for spec in specs:
+        method = METHODS[spec.maker]
+        if method.network:
+            language_models.append((method.network, method.settings(**spec.settings)))
+    if not language_models:
         raise KindofError(
             "Only language models train across processes, and this build has none. Run it without torchrun."
         )
-    train_together(library.store, library.corpus(specs[0].inputs["corpus"]), wanted, report)
+    corpus = library.corpus(specs[0].inputs["corpus"])
+    train_together(library.store, corpus, language_models, report)

@@ -1,5 +1,6 @@
 """Roughly how long a build will take, from what each method says of its own work."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,9 @@ from typing import Any
 from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import builds
+from kindof.jobs.plans.plan import is_done
 from kindof.jobs.plans.searches import SEARCHED
+from kindof.jobs.plans.specs import run_specs
 
 _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
 
@@ -26,23 +28,39 @@ class Estimate:
 def estimate(
     library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
 ) -> Estimate:
-    """For `builds.build` with the same arguments. It changes nothing."""
-    specs, judge = builds.run_specs(library, corpus_id, methods, gold_id, values)
-    finished = [run.spec for run in library.runs(corpus_id)]
+    """How long `builds.build` would take with the same arguments. It changes nothing."""
+    specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    runs_by_method = Counter(spec.maker for spec in specs)
+
     pieces: dict[str, float] = {}
-    makers = [spec.maker for spec in specs]
     for spec in specs:
-        if not library.store.sound("runs", spec.id):
-            shared = {name for other in finished if _shares_work(spec, other) for name in _pieces(library, other)}
-            # Each run of a search does its work anew.
-            variant = f" ({SEARCHED}={spec.settings[SEARCHED]})" if makers.count(spec.maker) > 1 else ""
-            own = _pieces(library, spec)
-            pieces |= {name + variant: seconds for name, seconds in own.items() if name not in shared}
-    if judge and (unjudged := sum(not library.evaluation(spec.id, judge) for spec in specs)):
-        terms = sum(map(len, library.gold(judge).splits.values()))
-        pieces["evaluation"] = unjudged * terms * _SECONDS_A_GOLD_TERM
-    undone = {spec.maker for spec in specs if not builds.is_done(library, spec, judge)}
-    return Estimate(pieces, [find_method(maker).title for maker in dict.fromkeys(makers) if maker not in undone])
+        if library.store.is_usable("runs", spec.id):
+            continue
+        # Each run of a search does its work anew, so its pieces get names of their own.
+        is_searched = runs_by_method[spec.maker] > 1
+        ending = f" ({SEARCHED}={spec.settings[SEARCHED]})" if is_searched else ""
+        finished = _finished_pieces(library, spec)
+        for name, seconds in _pieces(library, spec).items():
+            if name not in finished:
+                pieces[name + ending] = seconds
+
+    if evaluating_gold_id:
+        unevaluated = [spec for spec in specs if not library.evaluation(spec.id, evaluating_gold_id)]
+        terms = sum(map(len, library.gold(evaluating_gold_id).splits.values()))
+        if unevaluated:
+            pieces["evaluation"] = len(unevaluated) * terms * _SECONDS_A_GOLD_TERM
+
+    undone = {spec.maker for spec in specs if not is_done(library, spec, evaluating_gold_id)}
+    return Estimate(pieces, [find_method(name).title for name in runs_by_method if name not in undone])
+
+
+def _finished_pieces(library: Library, spec: Spec) -> set[str]:
+    """The pieces of work that other methods' runs have done, such as shared word vectors."""
+    finished: set[str] = set()
+    for run in library.runs(spec.inputs["corpus"]):
+        if _shares_work(spec, run.spec):
+            finished.update(_pieces(library, run.spec))
+    return finished
 
 
 def _pieces(library: Library, spec: Spec) -> dict[str, float]:

@@ -1,6 +1,5 @@
 """A search: one ordinary run for each listed value of a setting, of which the best on validation becomes current."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,8 +21,9 @@ class Trial:
 
 def variants(values: Mapping[str, Any]) -> list[dict[str, Any]]:
     """A method's settings, once for each listed value."""
-    given = values.get(SEARCHED)
-    listed = given.split(",") if isinstance(given, str) else given
+    listed = values.get(SEARCHED)
+    if isinstance(listed, str):
+        listed = listed.split(",")
     if not isinstance(listed, list | tuple) or not listed:
         return [dict(values)]
     return [{**values, SEARCHED: value} for value in listed]
@@ -31,27 +31,30 @@ def variants(values: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def trials(library: Library, run_ids: Sequence[str], gold_id: str, filters: Filters | None = None) -> list[Trial]:
     """Evaluated runs, the best first, and equals in the order given. `filters` picks which of their evaluations."""
-    concepts = any(entry.kind == "concept" for entry in library.gold(gold_id).splits["validation"])
-    found = []
+    has_concepts = any(entry.kind == "concept" for entry in library.gold(gold_id).splits["validation"])
+    scope = Scope("validation", "concepts" if has_concepts else "all")
+    results = []
     for run_id in run_ids:
-        if (evaluation := library.evaluation(run_id, gold_id, filters)) is None:
+        evaluation = library.evaluation(run_id, gold_id, filters)
+        if evaluation is None:
             raise KindofError(f"The run {run_id} failed or was not evaluated, so the best is unknown. Build it again.")
         alpha = evaluation.artifact.facts["tuned_alpha"]
-        figures = evaluation.per_term(Scope("validation", "concepts" if concepts else "all"), "MAP")
-        found.append(Trial(run_id, alpha, float(figures[:, evaluation.step(alpha or 0)].mean())))
-    return sorted(found, key=lambda trial: -trial.validation_map)
+        term_figures = evaluation.per_term(scope, "MAP")[:, evaluation.step(alpha or 0)]
+        results.append(Trial(run_id, alpha, float(term_figures.mean())))
+    return sorted(results, key=lambda trial: -trial.validation_map)
 
 
 def choose(library: Library, run_ids: Sequence[str], gold_id: str) -> list[Trial]:
-    """Make the best of these runs its method's current one."""
-    found = trials(library, run_ids, gold_id)
-    library.catalog.put("asked", found[0].run_id, time.time())
-    return found
+    """Make the best of these runs its method's current one. Returns them all, as `trials` does."""
+    ranked = trials(library, run_ids, gold_id)
+    library.make_current(ranked[0].run_id)
+    return ranked
 
 
-def summary(library: Library, found: Sequence[Trial]) -> str:
-    def told(trial: Trial) -> str:
+def summary(library: Library, ranked: Sequence[Trial]) -> str:
+    descriptions = []
+    for trial in ranked:
         value = library.store.get("runs", trial.run_id).spec.settings[SEARCHED]
-        return f"{trial.validation_map:.2f} at {value}" + ("" if trial.alpha is None else f" (α {trial.alpha:.3g})")
-
-    return f"Validation MAP by {SEARCHED}, the chosen first: {', '.join(map(told, found))}"
+        at_alpha = "" if trial.alpha is None else f" (α {trial.alpha:.3g})"
+        descriptions.append(f"{trial.validation_map:.2f} at {value}{at_alpha}")
+    return f"Validation MAP by {SEARCHED}, the chosen first: {', '.join(descriptions)}"

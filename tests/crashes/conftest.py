@@ -92,7 +92,7 @@ class Rig:
         assert all(path.read_bytes() == content for path, content in self._files.items())
         assert self._edits() == self._edited
         store = self.library.store
-        assert all(store.sound(kind, found, thorough=True) for kind in KINDS for found in store.ids(kind))
+        assert all(store.is_usable(kind, id_) for kind in KINDS for id_ in store.ids(kind))
 
     def assert_nothing_is_left(self):
         self.until(lambda: not self.alive())

@@ -1,21 +1,23 @@
 """Learned: hypernyms carried over from similar validation terms, re-ranked with every other method's votes.
 
 Its score is the probability that the gold set would list the candidate. Each validation term is answered by a ranker
-and a set of labels from which its whole fold is left out.
+and a set of labels from which its whole fold is left out. Fold 0 leaves nothing out, and answers all other terms.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.stand_ins import require_words
 from kindof.engine.datasets.labels import Labels
-from kindof.engine.errors import KindofError
-from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.errors import KindofError, UnanswerableError
+from kindof.engine.methods.base import Answer, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.methods.combined import blend
-from kindof.engine.methods.combined.learned_features import Signals, shortlist
+from kindof.engine.methods.combined import blend, voting
+from kindof.engine.methods.combined.learned_features import TermSignals, shortlist
 from kindof.engine.methods.combined.transfer import Transfer
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.pretrained.transformer import Transformer
@@ -23,8 +25,12 @@ from kindof.engine.progress import Progress
 from kindof.engine.settings import seed_setting, setting
 from kindof.engine.store import tables
 
+if TYPE_CHECKING:
+    from kindof.engine.methods.combined.reranker import Reranker
+
 _FEWEST_TERMS = 10
-_NEIGHBOURS = 3
+_NEIGHBOURS_NAMED = 3  # in evidence
+_BATCH = 25
 
 
 @dataclass(frozen=True)
@@ -36,92 +42,174 @@ class Settings:
     seed: int = seed_setting()
 
 
-def _transfer(terms: list[str], vectors: Floats, hypernyms: list[list[str]], kept: Ints) -> Transfer:
-    return Transfer([terms[row] for row in kept], vectors[kept], [hypernyms[row] for row in kept])
+@dataclass(frozen=True)
+class LabelledTerms:
+    """The validation terms that a run learns from. Each field has a row a term."""
+
+    terms: list[str]
+    vectors: Floats
+    hypernyms: list[list[str]]
+    folds: Ints
+
+    def rows_outside(self, fold: int) -> Ints:
+        return np.flatnonzero(self.folds != fold)
+
+    def transfer_without(self, fold: int) -> Transfer:
+        rows = self.rows_outside(fold)
+        return Transfer([self.terms[row] for row in rows], self.vectors[rows], [self.hypernyms[row] for row in rows])
 
 
 def fit(fitting: Fitting) -> Fitted:
-    from kindof.engine.methods.combined import reranker
+    from kindof.engine.methods.combined.reranker import save_rerankers
 
-    corpus, settings = fitting.corpus, fitting.settings
+    corpus = fitting.corpus
+    settings = fitting.settings
     labels = Labels(fitting.gold, corpus, len(corpus.words), settings.folds, settings.seed)
-    answers: dict[str, dict[str, None]] = {}
-    for entry in labels.training:
-        answers.setdefault(corpus.lemma(entry.term), {}).update(dict.fromkeys(entry.hypernyms))
-    terms = [term for term in answers if answers[term]]
-    if len(terms) < _FEWEST_TERMS:
-        raise KindofError(
-            f"Learned needs {_FEWEST_TERMS} validation terms that are not test terms; there are {len(terms)}."
-        )
-    hypernyms, folds = [list(answers[term]) for term in terms], np.array([labels.fold_of[term] for term in terms])
+    hypernyms_by_term = _training_labels(fitting, labels)
+    terms = list(hypernyms_by_term)
 
     model = model_copies.ensure(fitting.store, settings.encoder, fitting.report)
-    encoder, signals = Transformer(model, "AutoModel"), []
-    for start in range(0, len(terms), 25):
-        fitting.report(Progress("Asking the other methods", start, len(terms)))
-        batch = terms[start : start + 25]
-        embedded = encoder.embed([encoder.shortened(term) for term in batch])
-        signals += [Signals.of(term, vector, fitting.inputs) for term, vector in zip(batch, embedded, strict=True)]
-    vectors = np.array([one.vector for one in signals])
+    signals = _gather_signals(fitting, Transformer(model, "AutoModel"), terms)
+    labelled = LabelledTerms(
+        terms=terms,
+        vectors=np.array([term_signals.vector for term_signals in signals]),
+        hypernyms=list(hypernyms_by_term.values()),
+        folds=np.array([labels.fold_of[term] for term in terms]),
+    )
 
-    rankers = []
-    for fold in range(settings.folds + 1):  # fold 0 holds nothing out
+    rerankers = []
+    for fold in range(settings.folds + 1):
         fitting.report(Progress("Training the ranker", fold, settings.folds + 1))
-        kept = np.flatnonzero(folds != fold)
-        transfer = _transfer(terms, vectors, hypernyms, kept)
-        lists = [shortlist(signals[row], transfer, place) for place, row in enumerate(kept)]
-        right = [name in answers[terms[row]] for row, (names, _) in zip(kept, lists, strict=True) for name in names]
-        rankers.append(reranker.train(np.vstack([features for _, features in lists]), np.array(right), settings.seed))
-    reranker.save_rerankers(rankers, fitting.folder)
+        rerankers.append(_train_reranker(labelled, signals, fold, settings.seed))
+    save_rerankers(rerankers, fitting.folder)
 
-    fitting.tables.append("labels", {"term": terms, "vector": vectors, "hypernyms": hypernyms, "fold": folds})
-    names = [name for run in fitting.inputs.values() for name in run.names()] + [h for row in hypernyms for h in row]
-    fitting.tables.append("candidates", Candidates.of(corpus, names).columns())
-    learnt_from = blend.learnt_through(fitting.inputs, "pretrained model", "labels")
+    columns = {"term": terms, "vector": labelled.vectors, "hypernyms": labelled.hypernyms, "fold": labelled.folds}
+    fitting.tables.append("labels", columns)
+    candidates = voting.all_candidates(fitting.voters)
+    for hypernyms in labelled.hypernyms:
+        candidates += hypernyms
+    fitting.tables.append("candidates", Candidates.of(corpus, candidates).columns())
+
+    learnt_from = voting.learnt_from(fitting.voters, "pretrained model", "labels")
     return Fitted({"encoder": model}, learnt_from, {"terms": len(terms)}, labelled_terms=frozenset(terms))
 
 
-class Ranker(TermByTermScorer):
+def _training_labels(fitting: Fitting, labels: Labels) -> dict[str, list[str]]:
+    """The hypernyms of each term that may be trained on. A term's singular and plural are one."""
+    merged: dict[str, list[str]] = {}
+    for entry in labels.training:
+        merged.setdefault(fitting.corpus.lemma(entry.term), []).extend(entry.hypernyms)
+    hypernyms_by_term = {term: list(dict.fromkeys(hypernyms)) for term, hypernyms in merged.items() if hypernyms}
+    if len(hypernyms_by_term) < _FEWEST_TERMS:
+        raise KindofError(
+            f"Learned needs {_FEWEST_TERMS} validation terms that are not test terms; "
+            f"there are {len(hypernyms_by_term)}."
+        )
+    return hypernyms_by_term
+
+
+def _gather_signals(fitting: Fitting, encoder: Transformer, terms: list[str]) -> list[TermSignals]:
+    signals: list[TermSignals] = []
+    for start in range(0, len(terms), _BATCH):
+        fitting.report(Progress("Asking the other methods", start, len(terms)))
+        batch = terms[start : start + _BATCH]
+        signals += map(TermSignals, batch, _embed(encoder, batch), voting.collect(fitting.voters, batch))
+    return signals
+
+
+def _embed(encoder: Transformer, terms: Sequence[str]) -> Floats:
+    return encoder.embed([encoder.shortened(term) for term in terms])
+
+
+def _train_reranker(labelled: LabelledTerms, signals: list[TermSignals], fold: int, seed: int) -> "Reranker":
+    from kindof.engine.methods.combined import reranker
+
+    transfer = labelled.transfer_without(fold)
+    features = []
+    is_right = []
+    for place, row in enumerate(labelled.rows_outside(fold)):
+        candidates, term_features = shortlist(signals[row], transfer, leave_out=place)
+        features.append(term_features)
+        is_right += [candidate in labelled.hypernyms[row] for candidate in candidates]
+    return reranker.train(np.vstack(features), np.array(is_right), seed)
+
+
+class LearnedScorer(Scorer):
     def __init__(self, loading: Loading) -> None:
         from kindof.engine.methods.combined.reranker import load_rerankers
 
         super().__init__(loading)
-        terms, self._vectors, hypernyms, self._folds = tables.read(loading.run.folder, "FROM labels").values()
-        self._terms, self._hypernyms = terms.tolist(), [names.tolist() for names in hypernyms]
-        self._fold_of = dict(zip(self._terms, self._folds.tolist(), strict=True))
+        stored = tables.read(loading.run.folder, "FROM labels")
+        self._labelled = LabelledTerms(
+            terms=stored["term"].tolist(),
+            vectors=stored["vector"],
+            hypernyms=[hypernyms.tolist() for hypernyms in stored["hypernyms"]],
+            folds=stored["fold"],
+        )
+        self._fold_of = dict(zip(self._labelled.terms, self._labelled.folds.tolist(), strict=True))
+        self._stored_vectors = dict(zip(self._labelled.terms, self._labelled.vectors, strict=True))
+
         folds = range(loading.run.spec.settings["folds"] + 1)
-        kept = (np.flatnonzero(self._folds != fold) for fold in folds)
-        self._transfers = [_transfer(self._terms, self._vectors, self._hypernyms, rows) for rows in kept]
-        self._rankers = load_rerankers(loading.run.folder, len(folds))
+        self._transfers = [self._labelled.transfer_without(fold) for fold in folds]
+        self._rerankers = load_rerankers(loading.run.folder, len(folds))
         self._encoder = Transformer(loading.model("encoder"), "AutoModel")
         self._rows = loading.candidates.rows
-        for run in loading.inputs.values():
-            run.load()
+        for voter in loading.voters.values():
+            voter.load()
 
-    def score(self, term: str) -> Scores:
-        require_words(term.split())
-        fold = self._fold_of.get(self.corpus.lemma(term), 0)
-        names, features = shortlist(Signals.of(term, self._vector(term), self.loading.inputs), self._transfers[fold])
-        raw = np.full(len(self._rows), np.nan, np.float32)
-        raw[[self._rows[name] for name in names]] = self._rankers[fold].probabilities(features)
-        return Scores(raw, term, held_out=fold > 0)
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        answers: dict[str, Answer] = {}
+        for term in terms:
+            try:
+                require_words(term.split())
+            except UnanswerableError as reason:
+                answers[term] = reason
+
+        readable = [term for term in terms if term not in answers]
+        votes = voting.collect(self.loading.voters, readable)
+        for signals in map(TermSignals, readable, self._vectors(readable), votes):
+            answers[signals.term] = self._score(signals)
+        return [answers[term] for term in terms]
 
     def explain(self, term: str, row: int) -> Evidence:
-        name, fold = self.loading.candidates.candidate[row], self._fold_of.get(self.corpus.lemma(term), 0)
-        closest = np.argsort(-self._vectors @ self._vector(term), kind="stable")
-        alike = [self._terms[one] for one in closest if self._folds[one] != fold and name in self._hypernyms[one]]
-        places = {method: list(run.top(term, blend.DEPTH)) for method, run in self.loading.inputs.items()}
-        ranks = [f"{method} {listed.index(name) + 1}" for method, listed in places.items() if name in listed]
-        summary = f"Validation terms with this hypernym: {len(alike):,}"
-        summary += f", the closest being {', '.join(alike[:_NEIGHBOURS])}." if alike else "."
-        return Evidence(f"{summary} Its rank under the other methods: {', '.join(ranks) or 'none'}.", {})
+        candidate = self.loading.candidates.candidate[row]
+        neighbours = self._labelled_with(candidate, closest_to=term)
+        summary = f"Validation terms with this hypernym: {len(neighbours):,}"
+        if neighbours:
+            summary += f", the closest being {', '.join(neighbours[:_NEIGHBOURS_NAMED])}"
 
-    def _vector(self, term: str) -> Floats:
-        known = term in self._fold_of
-        vector: Floats = (
-            self._vectors[self._terms.index(term)] if known else self._encoder.embed([self._encoder.shortened(term)])[0]
-        )
-        return vector
+        (votes_by_method,) = voting.collect(self.loading.voters, [term])
+        ranks = []
+        for method, votes in votes_by_method.items():
+            if candidate in votes:
+                ranks.append(f"{method} {list(votes).index(candidate) + 1}")
+        return Evidence(f"{summary}. Its rank under the other methods: {', '.join(ranks) or 'none'}.", {})
+
+    def _score(self, signals: TermSignals) -> Scores:
+        fold = self._fold(signals.term)
+        candidates, features = shortlist(signals, self._transfers[fold])
+        raw = np.full(len(self._rows), np.nan, np.float32)
+        rows = [self._rows[candidate] for candidate in candidates]
+        raw[rows] = self._rerankers[fold].probabilities(features)
+        return Scores(raw, signals.term, held_out=fold > 0)
+
+    def _labelled_with(self, hypernym: str, closest_to: str) -> list[str]:
+        """The validation terms that have this hypernym and lie outside the term's fold, closest first."""
+        labelled = self._labelled
+        fold = self._fold(closest_to)
+        (vector,) = self._vectors([closest_to])
+        rows = np.argsort(-labelled.vectors @ vector, kind="stable")
+        return [
+            labelled.terms[row] for row in rows if labelled.folds[row] != fold and hypernym in labelled.hypernyms[row]
+        ]
+
+    def _fold(self, term: str) -> int:
+        return int(self._fold_of.get(self.corpus.lemma(term), 0))
+
+    def _vectors(self, terms: Sequence[str]) -> list[Floats]:
+        new_terms = [term for term in terms if term not in self._stored_vectors]
+        embedded = dict(zip(new_terms, _embed(self._encoder, new_terms), strict=True)) if new_terms else {}
+        return [embedded[term] if term in embedded else self._stored_vectors[term] for term in terms]
 
 
 METHOD = Method(
@@ -131,7 +219,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Ranker,
+    scorer=LearnedScorer,
     learns_from=("corpus", "pretrained model", "lexicon", "labels"),
     scale=(0, 1),
     needs=blend.WITH_WORDNET.needs,

@@ -5,53 +5,77 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.methods.base import Input
-from kindof.engine.methods.combined.blend import VOTES, votes
 from kindof.engine.methods.combined.transfer import FEATURES, Transfer
+from kindof.engine.methods.combined.votes import Votes, align, fuse
 
-_FROM_VOTES, _FROM_LABELS = 70, 70
-_HINTS = 10
+_SHORTLISTED_BY_VOTES = 70
+_SHORTLISTED_BY_LABELS = 70
+_HINTS = 10  # of the best-voted candidates, which point to labelled terms that are like this one
+_MOST_WORDS = 4  # longer terms are not told apart
 
 
 @dataclass(frozen=True)
-class Signals:
+class TermSignals:
     """All that is known of a term without any label."""
 
     term: str
     vector: Floats
-    cast: dict[str, dict[str, float]]  # method -> candidate -> vote
-
-    @classmethod
-    def of(cls, term: str, vector: Floats, inputs: dict[str, Input]) -> "Signals":
-        return cls(term, vector, {name: votes(name, run, term) for name, run in inputs.items()})
+    votes: dict[str, Votes]  # by method
 
 
-def shortlist(signals: Signals, transfer: Transfer, leave_out: int | None = None) -> tuple[list[str], Floats]:
-    """Candidates, and their (candidates, features) matrix."""
-    blended: dict[str, float] = {}
-    for method, given in signals.cast.items():
-        for name, vote in given.items():
-            blended[name] = blended.get(name, 0) + VOTES[method][0] * vote
-    voted = sorted(blended, key=lambda name: (-blended[name], name))[:_FROM_VOTES]
-    hints = {name: blended[name] ** 2 for name in voted[:_HINTS]}
-    hints = {name: strength / sum(hints.values()) for name, strength in hints.items()}
-    carried = transfer.features(signals.vector, hints, leave_out)
-    promise = carried.sum(axis=1)
-    best = [
-        transfer.names[column] for column in np.argsort(-promise, kind="stable")[:_FROM_LABELS] if promise[column] > 0
-    ]
-    names = [name for name in dict.fromkeys(voted + best) if name != signals.term]
+def shortlist(signals: TermSignals, transfer: Transfer, leave_out: int | None = None) -> tuple[list[str], Floats]:
+    """The candidates worth ranking, and their (candidates, features) matrix.
 
-    from_labels = np.vstack([carried, np.zeros(FEATURES)])[[transfer.columns.get(name, -1) for name in names]]
-    from_votes = np.array([[given.get(name, 0) for given in (*signals.cast.values(), blended)] for name in names])
-    from_votes = from_votes.reshape(len(names), len(signals.cast) + 1)
-    words = set(signals.term.split())
-    shape = [
-        (name.count(" "), len(words & set(name.split())) / len(name.split()), blended.get(name.rpartition(" ")[2], 0))
-        for name in names
-    ]
-    # What is true of the term as a whole tells the ranker which signals to trust.
-    whole = [min(len(words), 4), *from_labels.max(axis=0, initial=0), *from_votes.max(axis=0, initial=0)]
+    `leave_out` is the term's own row among the labelled terms, while the ranker is trained.
+    """
+    voted_for, aligned = align(signals.votes)
+    blended: Votes = dict(zip(voted_for, fuse(aligned).tolist(), strict=True))
+    best_voted = sorted(blended, key=lambda candidate: (-blended[candidate], candidate))[:_SHORTLISTED_BY_VOTES]
+
+    transferred = transfer.features(signals.vector, _hints(best_voted, blended), leave_out)
+    promise = transferred.sum(axis=1)
+    best_columns = np.argsort(-promise, kind="stable")[:_SHORTLISTED_BY_LABELS]
+    best_labelled = [transfer.hypernyms[column] for column in best_columns if promise[column] > 0]
+
+    candidates = [candidate for candidate in dict.fromkeys(best_voted + best_labelled) if candidate != signals.term]
+
+    # A candidate that no label names takes the extra row of zeros.
+    label_rows = [transfer.columns.get(candidate, -1) for candidate in candidates]
+    from_labels = np.vstack([transferred, np.zeros(FEATURES)])[label_rows]
+    from_votes = _vote_features(candidates, [*signals.votes.values(), blended])
     strengths = np.hstack([from_labels, from_votes])
-    columns = [strengths, np.log(strengths.clip(0) + 0.01), np.reshape(shape, (-1, 3)), np.tile(whole, (len(names), 1))]
-    return names, np.hstack(columns).astype(np.float32)
+
+    # What is true of the term as a whole tells the ranker which signals to trust.
+    words = set(signals.term.split())
+    of_term = [min(len(words), _MOST_WORDS), *strengths.max(axis=0, initial=0)]
+
+    features = [
+        strengths,
+        np.log(strengths.clip(0) + 0.01),
+        _wording_features(candidates, words, blended),
+        np.tile(of_term, (len(candidates), 1)),
+    ]
+    return candidates, np.hstack(features).astype(np.float32)
+
+
+def _hints(best_voted: list[str], blended: Votes) -> dict[str, float]:
+    """Likely hypernyms, with strengths that sum to 1."""
+    squares = {candidate: blended[candidate] ** 2 for candidate in best_voted[:_HINTS]}
+    total = sum(squares.values())
+    return {candidate: square / total for candidate, square in squares.items()}
+
+
+def _vote_features(candidates: list[str], all_votes: list[Votes]) -> Floats:
+    rows = [[votes.get(candidate, 0) for votes in all_votes] for candidate in candidates]
+    return np.reshape(rows, (len(candidates), len(all_votes)))
+
+
+def _wording_features(candidates: list[str], term_words: set[str], blended: Votes) -> Floats:
+    """Each candidate's number of modifiers, the share of its words that the term has, and its head's vote."""
+    rows = []
+    for candidate in candidates:
+        words = candidate.split()
+        shared = len(term_words & set(words)) / len(words)
+        head = candidate.rpartition(" ")[2]
+        rows.append((candidate.count(" "), shared, blended.get(head, 0)))
+    return np.reshape(rows, (-1, 3))

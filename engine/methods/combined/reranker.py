@@ -10,7 +10,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from kindof.engine.arrays import Bools, Floats
-from kindof.engine.models.stored_weights import reading
+from kindof.engine.store.disk import loading
 
 _FILE = "rankers.safetensors"
 _HIDDEN = 64
@@ -21,7 +21,8 @@ _BATCH = 512
 class Reranker(nn.Module):
     def __init__(self, features: int) -> None:
         super().__init__()
-        self.mean, self.spread = nn.Buffer(torch.zeros(features)), nn.Buffer(torch.ones(features))
+        self.mean = nn.Buffer(torch.zeros(features))
+        self.spread = nn.Buffer(torch.ones(features))
         self.direct = nn.Linear(features, 1)
         self.hidden = nn.Sequential(nn.Linear(features, _HIDDEN), nn.SiLU(), nn.Dropout(0.2), nn.Linear(_HIDDEN, 1))
 
@@ -36,9 +37,10 @@ class Reranker(nn.Module):
         return probabilities
 
 
-def train(features: Floats, right: Bools, seed: int) -> Reranker:
+def train(features: Floats, is_right: Bools, seed: int) -> Reranker:
     torch.manual_seed(seed)
-    inputs, targets = torch.tensor(features, dtype=torch.float32), torch.tensor(right, dtype=torch.float32)
+    inputs = torch.tensor(features, dtype=torch.float32)
+    targets = torch.tensor(is_right, dtype=torch.float32)
     network = Reranker(inputs.shape[1])
     network.mean.copy_(inputs.mean(0))
     network.spread.copy_(inputs.std(0, correction=0).clamp(min=0.05))
@@ -48,7 +50,8 @@ def train(features: Floats, right: Bools, seed: int) -> Reranker:
         optimizer.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
         rows = torch.randint(len(inputs), (_BATCH,))
         optimizer.zero_grad()
-        nn.functional.binary_cross_entropy_with_logits(network(inputs[rows]), targets[rows]).backward()
+        loss = nn.functional.binary_cross_entropy_with_logits(network(inputs[rows]), targets[rows])
+        loss.backward()
         optimizer.step()
     return network.eval()
 
@@ -58,7 +61,7 @@ def save_rerankers(rerankers: list[Reranker], folder: Path) -> None:
 
 
 def load_rerankers(folder: Path, count: int) -> list[Reranker]:
-    with reading(folder):
+    with loading(folder):
         weights = load_file(folder / _FILE)
         rerankers = [Reranker(len(weights["0.mean"])).eval() for _ in range(count)]
         nn.ModuleList(rerankers).load_state_dict(weights)

@@ -9,7 +9,7 @@ from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.evaluating import ensure_evaluation
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.methods import METHODS
-from kindof.engine.methods.base import PAPER_ALPHAS, Fitted, Method, Scorer, Scores, TermByTermScorer
+from kindof.engine.methods.base import Fitted, Method, Scorer, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import silent
 from kindof.engine.runs import inspection
@@ -89,13 +89,23 @@ def test_only_the_quotes_of_evidence_hold_corpus_text(run):
         assert not any(text in told for text in ("says report", "such as trucks", "bus is a vehicle", "corpus.txt"))
 
 
+def test_a_batch_gives_each_term_what_it_gets_alone(run):
+    terms = ["yellow bus", "42", "old hammer of the workshop", "yellow bus"]
+    for term, answer in zip(terms, run.scorer.score_terms(terms), strict=True):
+        (alone,) = run.scorer.score_terms([term])
+        assert type(answer) is type(alone)
+        if isinstance(alone, Scores):
+            np.testing.assert_allclose(answer.raw, alone.raw, atol=0.05)  # padding changes how bf16 rounds
+
+
 def test_a_phrase_is_answered(run):
     assert Ranking(run, "Yellow  bus", Filters()).top(0, 3)
 
 
 def test_a_slider_has_the_default_and_the_papers_values(run):
+    in_the_paper = (0, 0.0333333, 0.04, 0.05, 0.0666667, 0.1, 0.2)
     if alpha := run.method.alpha:
-        assert all(np.isclose(alpha.grid, value, atol=1e-6).any() for value in (*PAPER_ALPHAS, alpha.default))
+        assert all(np.isclose(alpha.grid, value, atol=1e-6).any() for value in (*in_the_paper, alpha.default))
     assert set(run.learnt_from) <= set(run.method.learns_from)
 
 

@@ -8,7 +8,8 @@ import pytest
 from scipy.sparse import csr_array
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine.store import sparse
+from kindof.engine.errors import ArtifactError
+from kindof.engine.store import checksums, sparse
 from kindof.engine.store.artifacts import Spec, Store
 from kindof.engine.workspace import removal
 from kindof.jobs.plans import builds
@@ -37,11 +38,11 @@ def ensure(store, spec=MODEL):
 def test_asking_again_mends_any_file(tmp_path, name, harm):
     store = Store(tmp_path)
     harm(ensure(store).folder / name)
-    assert store.sound("models", MODEL.id, thorough=True) is None
-    with pytest.raises(KindofError, match=f"models/{MODEL.id} .* again"):
-        store.get("models", MODEL.id)
+    assert not store.is_usable("models", MODEL.id)
+    with pytest.raises(ArtifactError, match=f"models/{MODEL.id} .* again"):
+        list(store.get("models", MODEL.id).folder.iterdir())
     assert (ensure(store).folder / "weights").read_bytes() == bytes(100_000)
-    assert [one.facts for one in store.all("models")] == [{"size": 100_000}]
+    assert [model.facts for model in store.all("models")] == [{"size": 100_000}]
 
 
 @pytest.mark.parametrize(
@@ -65,12 +66,34 @@ def test_a_record_of_the_wrong_shape_is_not_listed(tmp_path, change):
     assert store.all("models") == []
 
 
-def test_a_record_without_checksums_is_still_read(tmp_path):
+def test_a_record_without_checksums_is_not_trusted(tmp_path):
     store = Store(tmp_path)
     path = ensure(store).folder / "record.json"
     record = json.loads(path.read_text())
     path.write_text(json.dumps({key: record[key] for key in ("spec", "facts", "created")}))
-    assert ensure(store).created == record["created"]
+    assert store.unreadable("models") == [MODEL.id]
+
+
+def test_a_large_file_is_read_once_for_each_change_whichever_process_asks(tmp_path, monkeypatch):
+    monkeypatch.setenv("KINDOF_CACHE", str(tmp_path / "cache"))
+    store = Store(tmp_path / "workspace")
+    model = store.ensure(MODEL, lambda draft: {"size": (draft.folder / "weights").write_bytes(bytes(5_000_000))})
+    reads = []
+    read_crc = checksums._read_crc
+    monkeypatch.setattr(checksums, "_read_crc", lambda path: reads.append(path) or read_crc(path))
+
+    def is_usable_in_a_new_process():
+        checksums._crc.cache_clear()
+        return store.is_usable("models", MODEL.id)
+
+    assert is_usable_in_a_new_process()
+    assert reads == []
+    with (model.path / "weights").open("r+b") as file:
+        file.seek(2_500_000)
+        file.write(b"x")
+    assert not is_usable_in_a_new_process()
+    assert not is_usable_in_a_new_process()
+    assert len(reads) == 1
 
 
 @pytest.mark.parametrize("harm", HARMS)
@@ -129,7 +152,7 @@ def test_a_run_with_no_record_keeps_its_model_and_alpha_until_the_leftovers_are_
     workspace.save_alpha("farm", "lm-measure", 0.2)
     HARMS["emptied"](folder / "record.json")
     removal.remove(library, runs["clogp"].id, {})
-    assert library.store.find("models", runs["lm-measure"].model("language model").id)
+    assert library.store.is_usable("models", runs["lm-measure"].model("language model").id)
     assert folder.exists() and library.catalog.entries("alphas") == {folder.name: 0.2}
     assert removal.plan_removal(library, None, {}).damaged == [folder]
     removal.remove(library, None, {})

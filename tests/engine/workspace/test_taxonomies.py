@@ -5,7 +5,6 @@ import pytest
 from kindof.engine.datasets.term_lists import as_table, import_list
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import silent
-from kindof.engine.taxonomy import signals
 from kindof.engine.taxonomy.verdicts import Verdict
 from kindof.engine.workspace import taxonomies
 from kindof.engine.workspace.taxonomies import Taxonomy
@@ -26,7 +25,7 @@ def test_a_term_can_only_be_the_same_as_one_on_the_list(taxonomy):
 
 
 def test_visitors_who_open_a_list_together_share_one_computation_and_see_the_same(taxonomy, monkeypatch):
-    signals.gather(taxonomy.library, *taxonomy.wanted(), silent)
+    taxonomy.gather_signals(silent)
     computed, compute = [], taxonomies.ListFeatures
     monkeypatch.setattr(taxonomies, "ListFeatures", lambda *given: computed.append(1) or compute(*given))
     with ThreadPoolExecutor(4) as pool:

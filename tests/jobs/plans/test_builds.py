@@ -142,4 +142,4 @@ def test_a_job_that_starts_before_those_it_builds_on_makes_them_itself(jobs_run_
     plan = builds.build(workspace.library, corpus.id, ["blend-corpus"], None, values)
     assert len(plan.jobs) > 1
     workspace.carry_out(builds.Plan([], plan.jobs[-1:]))
-    assert all(workspace.library.store.find("runs", run_id) for run_id in plan.run_ids)
+    assert all(workspace.library.store.is_usable("runs", run_id) for run_id in plan.run_ids)

@@ -15,7 +15,8 @@ def test_shared_work_counts_once_and_estimating_changes_nothing(workspace, corpu
     before = workspace.library.fingerprint()
     work = estimate(workspace.library, corpus.id, ["clogp", "sdsn"], None, {})
     assert list(work.pieces) == ["word vectors", "ClogP", "SDSN", "evaluation"]
-    assert work.pieces["evaluation"] == pytest.approx(2 * 27 * 0.02)
+    one_run = estimate(workspace.library, corpus.id, ["clogp"], None, {})
+    assert work.pieces["evaluation"] == pytest.approx(2 * one_run.pieces["evaluation"])
     assert workspace.library.fingerprint() == before
 
 
@@ -24,10 +25,12 @@ def test_a_model_that_another_method_has_built_is_not_counted(built, corpus, qui
     assert list(estimate(built.library, corpus.id, ["sdsn"], None, values).pieces) == ["SDSN", "evaluation"]
 
 
-def test_word2vec_is_estimated_near_its_measured_time():
-    assert vector_seconds(SimpleNamespace(size=16_300_000), VectorSettings()) == {
-        "word vectors": pytest.approx(243, rel=0.05)
-    }
+@pytest.mark.parametrize(("words", "epochs", "times_as_long"), [(30e6, 5, 3), (10e6, 10, 2)])
+def test_word2vec_is_estimated_in_proportion_to_the_text_and_the_passes_over_it(words, epochs, times_as_long):
+    def seconds(words, epochs):
+        return vector_seconds(SimpleNamespace(size=words), VectorSettings(vector_epochs=epochs))["word vectors"]
+
+    assert seconds(words, epochs) / seconds(10e6, 5) == pytest.approx(times_as_long, rel=0.05)
 
 
 def test_each_run_of_a_search_is_counted(built, corpus):

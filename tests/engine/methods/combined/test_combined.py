@@ -9,7 +9,6 @@ import torch
 from kindof.app.api import Filters, KindofError, Workspace
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods import cloze
-from kindof.engine.methods.combined import blend
 from kindof.engine.methods.combined.transfer import Transfer
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.progress import silent
@@ -81,9 +80,10 @@ def test_a_models_folder_leaves_no_path_in_the_workspace(everything, tiny_model)
 
 def test_a_blend_is_the_weighted_sum_of_votes_and_weights_can_be_changed(everything, all_runs):
     run, allowed = all_runs["blend-corpus"], everything.gold_filters("listed")
+    documented = {"lm-measure": (0.2, 3), "clogp": (0.05, 3), "head-words": (1.0, 0), "patterns": (0.8, 3)}
     expected = {}
     for name in run.method.needs:
-        weight, half = blend.VOTES[name]
+        weight, half = documented[name]
         alpha = all_runs[name].method.alpha
         for row in Ranking(all_runs[name], "yellow bus", allowed).top(alpha.default if alpha else 0, 100):
             expected[row.candidate] = expected.get(row.candidate, 0) + weight * (

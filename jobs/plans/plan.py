@@ -1,0 +1,97 @@
+"""A plan: the jobs that are still to do before some runs exist and are evaluated."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+
+from kindof.engine.evaluation.evaluating import gold_filters
+from kindof.engine.methods import find_method
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import voter_ids
+from kindof.engine.store.artifacts import Spec
+from kindof.engine.workspace.library import Library
+from kindof.jobs.plans import actions
+from kindof.jobs.queue.status import JobStatus
+from kindof.jobs.stage import Stage
+
+
+@dataclass(frozen=True)
+class Job:
+    title: str
+    stages: list[Stage]
+
+
+@dataclass(frozen=True)
+class Plan:
+    run_ids: list[str]  # of the runs that exist once the jobs are done
+    jobs: list[Job]  # one a run, so that one method's failure stops no other
+
+
+def plan_runs(
+    library: Library,
+    specs: Sequence[Spec],
+    gold_id: str | None,
+    filters: Filters | None = None,
+    planned_elsewhere: Sequence[Spec] = (),
+) -> Plan:
+    """Make these runs and evaluate them on the gold set, also under `filters` if those are not its own.
+
+    `planned_elsewhere` are voters that other jobs are to make.
+    """
+    planned = {spec.id: spec for spec in (*planned_elsewhere, *specs)}
+    changed_filters = _changed_filters(library, gold_id, filters)
+    jobs = []
+    for spec in specs:
+        title = find_method(spec.maker).title
+        uses = {spec.id, *spec.inputs.values()}
+        if gold_id:
+            uses.add(gold_id)
+
+        stages = []
+        if not is_done(library, spec, gold_id):
+            voters = [asdict(voter) for voter in _planned_voters(spec, planned).values()]
+            stage = Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=voters)
+            stages.append(stage)
+        if gold_id and changed_filters and (stages or not library.evaluation(spec.id, gold_id, filters)):
+            arguments = {"run_id": spec.id, "gold_id": gold_id, "filters": changed_filters}
+            stages.append(Stage.calling(title, actions.evaluate_run, uses, **arguments))
+        if stages:
+            corpus_name = library.name_of("corpora", spec.inputs["corpus"])
+            jobs.append(Job(f"{title} on {corpus_name}", stages))
+    return Plan([spec.id for spec in specs], jobs)
+
+
+def is_done(library: Library, spec: Spec, gold_id: str | None) -> bool:
+    """Whether the run is built, and evaluated on the gold set if there is one."""
+    if not library.store.is_usable("runs", spec.id):
+        return False
+    return not gold_id or library.evaluation(spec.id, gold_id) is not None
+
+
+def in_use(library: Library, jobs: Sequence[JobStatus]) -> dict[str, set[str]]:
+    """The ids that active jobs use, by the job's title. A job that makes its own data can only give their names."""
+    named = [*library.names("corpora").items(), *library.names("golds").items()]
+    busy: dict[str, set[str]] = {}
+    for job in jobs:
+        if job.active:
+            used_ids = busy.setdefault(job.title, set())
+            used_ids.update(job.uses)
+            used_ids.update(artifact_id for name, artifact_id in named if name in job.uses)
+    return busy
+
+
+def _planned_voters(spec: Spec, planned: dict[str, Spec]) -> dict[str, Spec]:
+    """Those of the planned runs that vote in this one, to any depth, by id. Each comes after its own voters."""
+    voters: dict[str, Spec] = {}
+    for voter_id in voter_ids(spec).values():
+        if voter_id in planned:
+            voters.update(_planned_voters(planned[voter_id], planned))
+            voters[voter_id] = planned[voter_id]
+    return voters
+
+
+def _changed_filters(library: Library, gold_id: str | None, filters: Filters | None) -> dict[str, object]:
+    """Only these are passed to a stage, since the gold set's own filters may hold a long list of candidates."""
+    if not (gold_id and filters):
+        return {}
+    usual = gold_filters(library.gold(gold_id))
+    return {name: value for name, value in vars(filters).items() if value != getattr(usual, name)}
