@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-ANSWERS = 15  # only so many count
+ANSWERS = 15  # only the first so many answers count
 
 
 def tidy_answers(answers: Sequence[str]) -> list[str]:
-    """Repeats are dropped after the cut, so they use up places."""
-    return list(dict.fromkeys(answer.lower() for answer in answers[:ANSWERS]))
+    """The first 15 answers, in lower case and without repeats. A repeat uses up one of the 15 places."""
+    lower_case = [answer.lower() for answer in answers[:ANSWERS]]
+    return list(dict.fromkeys(lower_case))

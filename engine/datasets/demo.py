@@ -14,38 +14,66 @@ NAME = "wordnet-demo"  # of the corpus and of the gold set
 METHODS = ("lm-measure", "clogp", "sdsn", "blend-corpus")  # none of them downloads a model
 EXAMPLES = ("copper", "shirt", "truck", "beetle", "trout")
 ALPHA_EXAMPLE = "trout"  # its top five change as soon as α moves
-_EVERYDAY = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
-_TERMS = 500
-_MAX_DISTANCE = 4
+
+_EVERYDAY_TOPICS = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
+_GOLD_TERMS = 500  # in both splits together
+_MAX_DISTANCE = 4  # links from a term up to a gold hypernym
+_MIN_DEPTH = 3  # links from WordNet's root down to a gold hypernym; above that they are as vague as "entity"
+_MIN_HYPERNYMS = 2  # of a gold term
 
 
 def sentences() -> Iterator[str]:
+    """A passage for each noun sense: "The dog or domestic dog is <definition>.", then its examples."""
     for synset in wordnet.reader().all_synsets("n"):
         # Proper and Latin names would double the training time and teach little.
         names = [name for name in wordnet.lemma_names(synset) if name.islower()]
-        if names:
-            subject = f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
-            examples = (f"{example[0].upper()}{example[1:].rstrip('.')}." for example in synset.examples() if example)
-            yield " ".join([f"The {subject} is {synset.definition().strip('; ')}.", *examples])
+        if not names:
+            continue
+        definition = synset.definition().strip("; ")
+        examples = [_as_sentence(example) for example in synset.examples() if example]
+        yield " ".join([f"The {_joined_by_or(names)} is {definition}.", *examples])
 
 
 def gold_splits(corpus: Corpus) -> dict[Split, list[Entry]]:
-    frequent = corpus.words[corpus.is_word & (corpus.counts >= THIN_EVIDENCE)]
-    entries = {entry.term: entry for word in sorted(frequent) if (entry := _entry(word, corpus))}
-    shown = [entries.pop(term) for term in EXAMPLES if term in entries]
-    chosen = shown + random.Random(0).sample(list(entries.values()), _TERMS - len(shown))
-    return {"test": chosen[: _TERMS // 2], "validation": chosen[_TERMS // 2 :]}
+    """A fixed sample of the corpus's frequent everyday nouns. The EXAMPLES go to the test split."""
+    frequent_words = corpus.words[corpus.is_word & (corpus.counts >= THIN_EVIDENCE)]
+    entry_by_term = {}
+    for word in sorted(frequent_words):
+        entry = _gold_entry(word, corpus)
+        if entry is not None:
+            entry_by_term[word] = entry
+
+    examples = [entry_by_term[term] for term in EXAMPLES if term in entry_by_term]
+    others = [entry for entry in entry_by_term.values() if entry.term not in EXAMPLES]
+    chosen = examples + random.Random(0).sample(others, _GOLD_TERMS - len(examples))
+    half = _GOLD_TERMS // 2
+    return {"test": chosen[:half], "validation": chosen[half:]}
 
 
-def _entry(word: str, corpus: Corpus) -> Entry | None:
-    """For a word whose commonest sense is an everyday thing."""
+def _joined_by_or(names: list[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return f"{', '.join(names[:-1])} or {names[-1]}"
+
+
+def _as_sentence(example: str) -> str:
+    return f"{example[0].upper()}{example[1:].rstrip('.')}."
+
+
+def _gold_entry(word: str, corpus: Corpus) -> Entry | None:
+    """The word with the hypernyms of its commonest sense. None unless that sense is an everyday thing."""
     senses: list[Any] = wordnet.reader().lemmas(word)
     if not senses or corpus.spelling(word) != word:
         return None
-    sense = max(senses, key=lambda lemma: lemma.count()).synset()
-    if sense.lexname() not in _EVERYDAY:
+    commonest = max(senses, key=lambda sense: sense.count()).synset()
+    if commonest.lexname() not in _EVERYDAY_TOPICS:
         return None
-    near = [parent for parent, distance in wordnet.ancestors(sense, min_depth=3).items() if distance <= _MAX_DISTANCE]
-    names = dict.fromkeys(name for parent in near for name in wordnet.lemma_names(parent) if name != word)
-    hypernyms = tuple(name for name in names if name in corpus.ids)
-    return Entry(word, "concept", hypernyms) if len(hypernyms) >= 2 else None
+
+    names = []
+    for ancestor, distance in wordnet.ancestors(commonest, min_depth=_MIN_DEPTH).items():
+        if distance <= _MAX_DISTANCE:
+            names += wordnet.lemma_names(ancestor)
+    hypernyms = tuple(name for name in dict.fromkeys(names) if name != word and name in corpus.ids)
+    if len(hypernyms) < _MIN_HYPERNYMS:
+        return None
+    return Entry(word, "concept", hypernyms)

@@ -11,39 +11,71 @@ from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.text.morphology import WordClass
 
-_OFFERED = 5
-_RARE = 3  # occurrences; a rarer word may be a typing error in the corpus too
-_EVERYDAY = 3  # uses in WordNet's tagged texts
-_SEARCHED = 50_000  # most frequent words
+_OFFERED = 5  # terms at a time
+
+_EXAMPLE_VOCABULARY = 3000  # examples come from so many of the most frequent words
+_SHORTEST_EXAMPLE = 5  # letters
+_EVERYDAY_COUNT = 3  # uses in WordNet's tagged texts that make a word an everyday one
+
+_CORRECTION_VOCABULARY = 50_000  # corrections come from so many of the most frequent words
+_TRUSTED_COUNT = 3  # occurrences; a rarer word may be a typing error in the corpus too
+_MIN_SIMILARITY = 0.72  # of a correction to what was typed, as difflib measures it
 
 
 @lru_cache(8)
 def example_terms(corpus: Corpus, gold: Gold | None) -> list[str]:
     """The gold set's commonest validation terms, else common nouns that everyday English seldom uses."""
-    ids = sorted({corpus.ids.get(entry.term, 0) for entry in gold.splits["validation"]} - {0}) if gold else []
-    words = [word for word in range(min(len(corpus.words), 3000)) if corpus.is_word[word]]
-    words = [word for word in words if corpus.words[word] not in stop_words()] or words
-    nouns = [word for word in words if corpus.english and _is_special(corpus, word)] if len(ids) < _OFFERED else []
-    return [corpus.spellings[word] for word in list(dict.fromkeys(ids + nouns + words[len(words) // 20 :]))[:_OFFERED]]
+    word_ids = _validation_words(corpus, gold) if gold else []
+    common = _common_words(corpus)
+    if corpus.english and len(word_ids) < _OFFERED:
+        word_ids += [word_id for word_id in common if _is_specialist_noun(corpus, word_id)]
+    # As a last resort any common word will do, but the commonest twentieth say little about the subject.
+    word_ids += common[len(common) // 20 :]
+
+    offered = list(dict.fromkeys(word_ids))[:_OFFERED]
+    return [corpus.spellings[word_id] for word_id in offered]
 
 
 @lru_cache(64)
 def near_matches(corpus: Corpus, term: str) -> list[str]:
-    """Likely corrections of a term whose last word is rare or absent."""
+    """Likely corrections of a term whose last word is rare in the corpus, or absent from it."""
     if len(term) > LONGEST_TERM:
         return []
-    known = corpus.vocabulary_size(_RARE, _SEARCHED)
-    word = stand_in_or_none(term, corpus, len(corpus.words))
-    if word is not None and corpus.counts[word] >= _RARE:
+    stand_in = stand_in_or_none(term, corpus, len(corpus.words))
+    if stand_in is not None and corpus.counts[stand_in] >= _TRUSTED_COUNT:
         return []
-    start, space, last = term.rpartition(" ")
-    words = corpus.words[:known][corpus.is_word[:known]]
-    alike = [other for other in words if other[0] == last[:1] or other[-2:] == last[-2:]]
-    return [start + space + corpus.spelling(match) for match in difflib.get_close_matches(last, alike, _OFFERED, 0.72)]
+
+    trusted = corpus.vocabulary_size(_TRUSTED_COUNT, _CORRECTION_VOCABULARY)
+    words = corpus.words[:trusted][corpus.is_word[:trusted]]
+    start, space, last_word = term.rpartition(" ")
+    # difflib is slow, so it sees only the words that start or end as the typed one does.
+    alike = [word for word in words if word[0] == last_word[:1] or word[-2:] == last_word[-2:]]
+    matches = difflib.get_close_matches(last_word, alike, n=_OFFERED, cutoff=_MIN_SIMILARITY)
+    return [start + space + corpus.spelling(match) for match in matches]
 
 
-def _is_special(corpus: Corpus, word: int) -> bool:
-    text = corpus.spellings[word]
-    if corpus.word_classes[word] != WordClass.NOUN or text != corpus.lemmas[word] or text.endswith(("s", "ing")):
+def _validation_words(corpus: Corpus, gold: Gold) -> list[int]:
+    """Ids of the validation terms that are words of the corpus, the commonest first."""
+    absent = 0  # the id of a marker, so of no word
+    word_ids = {corpus.ids.get(entry.term, absent) for entry in gold.splits["validation"]}
+    return sorted(word_ids - {absent})
+
+
+def _common_words(corpus: Corpus) -> list[int]:
+    """Ids of the most frequent words, without stop words unless there are no others."""
+    size = min(len(corpus.words), _EXAMPLE_VOCABULARY)
+    word_ids = [word_id for word_id in range(size) if corpus.is_word[word_id]]
+    content_words = [word_id for word_id in word_ids if corpus.words[word_id] not in stop_words()]
+    return content_words or word_ids
+
+
+def _is_specialist_noun(corpus: Corpus, word_id: int) -> bool:
+    """Whether the word can only be a singular common noun, and everyday English seldom uses it."""
+    word = corpus.spellings[word_id]
+    if corpus.word_classes[word_id] != WordClass.NOUN or word != corpus.lemmas[word_id]:
         return False
-    return len(text) > 4 and text not in wordnet.parts_of_speech().others and wordnet.tagged_counts()[text] < _EVERYDAY
+    if len(word) < _SHORTEST_EXAMPLE or word.endswith(("s", "ing")):
+        return False
+    if word in wordnet.parts_of_speech().others:
+        return False
+    return wordnet.tagged_counts()[word] < _EVERYDAY_COUNT

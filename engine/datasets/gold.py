@@ -7,8 +7,6 @@ from dataclasses import astuple
 from functools import cached_property
 from typing import Literal
 
-import pyarrow as pa
-
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
@@ -20,35 +18,59 @@ SPLITS: tuple[Split, ...] = ("validation", "test")
 
 
 class Gold:
+    """A stored gold set, with its entries loaded."""
+
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
         self.id = artifact.id
         self.from_wordnet: bool = artifact.spec.settings["from_wordnet"]
         self.has_candidates: bool = artifact.facts["candidates"] > 0
+
         self.splits: dict[Split, list[Entry]] = {split: [] for split in SPLITS}
-        for split, term, kind, hypernyms in zip(*tables.read(artifact.folder, "FROM entries").values(), strict=True):
+        columns = tables.read(artifact.folder, "FROM entries")
+        rows = zip(columns["split"], columns["term"], columns["kind"], columns["hypernyms"], strict=True)
+        for split, term, kind, hypernyms in rows:
             self.splits[split].append(Entry(term, kind, tuple(hypernyms)))
-        self._by_term = {entry.term: (split, entry) for split in SPLITS for entry in self.splits[split]}
+
+        # A term that is in both splits is found in the test split, which comes last.
+        self._by_term = {entry.term: (split, entry) for split, entry in entries_with_splits(self.splits)}
 
     @cached_property
     def candidates(self) -> frozenset[str] | None:
         """The only answers allowed, if the gold set lists them."""
         if not self.has_candidates:
             return None
-        return frozenset(tables.read(self.artifact.folder, "FROM candidates")["candidate"].tolist())
+        columns = tables.read(self.artifact.folder, "FROM candidates")
+        return frozenset(columns["candidate"].tolist())
 
     def find(self, *forms: str) -> tuple[Split, Entry] | None:
-        """The entry of the first of a term's forms that the gold set has."""
-        return next((self._by_term[form] for form in forms if form in self._by_term), None)
+        """The split and the entry of a term, under the first of its forms that the gold set has."""
+        for form in forms:
+            if form in self._by_term:
+                return self._by_term[form]
+        return None
+
+
+def entries_with_splits(splits: Mapping[Split, Sequence[Entry]]) -> list[tuple[Split, Entry]]:
+    """Every entry with the name of its split, the validation split first."""
+    rows: list[tuple[Split, Entry]] = []
+    for split in SPLITS:
+        rows += [(split, entry) for entry in splits[split]]
+    return rows
 
 
 def split_by_seed(entries: Sequence[Entry], seed: int) -> dict[Split, list[Entry]]:
-    """About half each, of the concepts and of the entities."""
+    """Give each split about half of the concepts, half of the entities and half of the terms without hypernyms."""
     ordered = sorted(entries, key=astuple)
+    terms = [entry.term for entry in ordered]
     classes = [entry.kind if entry.hypernyms else "" for entry in ordered]
-    dealt = deal([entry.term for entry in ordered], classes, dict.fromkeys(SPLITS, 1), seed)
-    splits = {split: [entry for entry, to in zip(ordered, dealt, strict=True) if to == split] for split in SPLITS}
-    if not all(any(entry.hypernyms for entry in part) for part in splits.values()):
+    equal_shares = dict.fromkeys(SPLITS, 1)
+
+    splits: dict[Split, list[Entry]] = {split: [] for split in SPLITS}
+    for entry, split in zip(ordered, deal(terms, classes, equal_shares, seed), strict=True):
+        splits[split].append(entry)
+
+    if not all(_has_hypernyms(splits[split]) for split in SPLITS):
         raise KindofError("There are too few terms to split: each half needs one with a hypernym. Add more terms.")
     return splits
 
@@ -60,22 +82,46 @@ def import_gold(
     from_wordnet: bool = False,
     **origin: str,
 ) -> Artifact:
+    """Store a gold set, under an id made from its content.
+
+    `candidates` are the only answers allowed; with none, any is. `from_wordnet` says that the hypernyms were taken
+    from WordNet, which makes methods that look them up there circular. `origin` is recorded among its settings.
+    """
     for split in SPLITS:
-        if not any(entry.hypernyms for entry in splits[split]):
+        if not _has_hypernyms(splits[split]):
             raise KindofError(f"The {split} split has no term with a hypernym.")
-    rows = [(split, *astuple(entry)) for split in SPLITS for entry in splits[split]]
+    rows = entries_with_splits(splits)
     allowed = sorted(set(candidates))
-    validation, test = ({entry.term for entry in splits[split]} for split in SPLITS)
 
     def make(draft: Draft) -> Facts:
+        columns = {
+            "split": [split for split, _ in rows],
+            "term": [entry.term for _, entry in rows],
+            "kind": [entry.kind for _, entry in rows],
+            "hypernyms": [entry.hypernyms for _, entry in rows],
+        }
         with tables.writing(draft.folder) as writer:
-            columns = map(pa.array, zip(*rows, strict=True))
-            writer.append("entries", dict(zip(("split", "term", "kind", "hypernyms"), columns, strict=True)))
+            writer.append("entries", columns)
             writer.append("candidates", {"candidate": allowed})
-        sizes: Facts = {split: len(splits[split]) for split in SPLITS}
-        return sizes | {"candidates": len(allowed), "in_both_splits": sorted(validation & test)}
 
-    content = hashlib.sha256(json.dumps([rows, allowed]).encode()).hexdigest()
-    return store.ensure(
-        Spec("golds", "import", 1, settings={"content": content, "from_wordnet": from_wordnet, **origin}), make
-    )
+        validation_terms = {entry.term for entry in splits["validation"]}
+        test_terms = {entry.term for entry in splits["test"]}
+        return {
+            "validation": len(splits["validation"]),
+            "test": len(splits["test"]),
+            "candidates": len(allowed),
+            "in_both_splits": sorted(validation_terms & test_terms),
+        }
+
+    settings = {"content": _content_hash(rows, allowed), "from_wordnet": from_wordnet, **origin}
+    return store.ensure(Spec("golds", "import", 1, settings=settings), make)
+
+
+def _has_hypernyms(entries: Sequence[Entry]) -> bool:
+    return any(entry.hypernyms for entry in entries)
+
+
+def _content_hash(rows: list[tuple[Split, Entry]], candidates: list[str]) -> str:
+    plain_rows = [(split, entry.term, entry.kind, entry.hypernyms) for split, entry in rows]
+    content = json.dumps([plain_rows, candidates])
+    return hashlib.sha256(content.encode()).hexdigest()

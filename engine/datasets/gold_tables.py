@@ -15,16 +15,21 @@ from kindof.engine.datasets.columns import (
     term_column,
 )
 from kindof.engine.errors import KindofError
+from kindof.engine.reading.rows import Row
 from kindof.engine.reading.tables import heading
+
+_PLURAL_ENDINGS = ("ms", "ts", "es", "(s)")  # of "hypernyms", "parents", "classes" and "parent(s)"
 
 
 @dataclass(frozen=True)
 class Layout:
+    """The places of a gold set's columns."""
+
     term: int
     hypernyms: list[int]
     kind: int | None
     verdict: int | None  # rows marked false are not pairs
-    lists: bool  # the heading is a plural, so commas part hypernyms
+    splits_at_commas: bool  # the heading of the hypernyms is a plural, so a cell may list several
 
 
 def is_gold_header(cells: list[str]) -> bool:
@@ -34,58 +39,111 @@ def is_gold_header(cells: list[str]) -> bool:
 
 
 def layout(grid: Grid) -> Layout:
-    header, term = grid.table.header, term_column(grid)
+    term = term_column(grid)
     others = [place for place in grid.used if place != term]
-    named = [place for place in grid.named(HYPERNYM) or grid.named(["candidate"]) if place != term]
-    spare = [place for place in others if place not in named]
-    kind = next((place for place in spare if grid.values(place) <= set(KINDS)), None)
-    if not header:
-        return _unheaded_layout(grid, term, others, kind)
-    if not named:
+    if grid.table.header:
+        return _headed_layout(grid, term, others)
+    return _unheaded_layout(grid, term, others)
+
+
+def _headed_layout(grid: Grid, term: int, others: list[int]) -> Layout:
+    header = grid.table.header
+    named = grid.named(HYPERNYM) or grid.named(["candidate"])
+    hypernyms = [place for place in named if place != term]
+    if not hypernyms:
         raise grid.unheaded("hypernym")
-    for place in grid.named(("kind", "type")):
-        # One misspelt kind must be reported, not turn every entity into a concept.
-        kind = place if kind is None and grid.values(place) & set(KINDS) else kind
-    judging = (place for one in (*VERDICT, "gold") for place in grid.named([one]) if place in spare)
-    # Even if none of its cells is understood: to pass it over would make the false pairs gold.
-    verdict = max(judging, key=lambda place: bool(grid.values(place) & (YES | NO)), default=None)
-    lists = heading(header[named[-1]]).endswith(("ms", "ts", "es", "(s)"))
-    unheaded = [place for place in spare if place > named[-1] and not any(header[named[-1] + 1 : place + 1])]
-    beyond = [place for place in spare if place >= len(header)]
+    spare = [place for place in others if place not in hypernyms]
+
+    # Under a plural heading, the hypernyms may run on into columns that have no heading.
+    last = hypernyms[-1]
+    is_plural = heading(header[last]).endswith(_PLURAL_ENDINGS)
+    run_on = [place for place in spare if place > last and not any(header[last + 1 : place + 1])]
+    beyond_header = {place for place in spare if place >= len(header)}
+    stray = beyond_header.difference(run_on) if is_plural else beyond_header.union(run_on)
     for row in grid.rows:
-        if any(row.cell(place) for place in {*unheaded, *beyond} - set(unheaded if lists else ())):
+        if any(row.cell(place) for place in stray):
             raise grid.fault(
                 row,
                 "a cell has no heading. "
                 'Give it one, or head the last column "hypernyms" if the cells after it hold more of them.',
             )
-    for place in named:
-        if grid.holds_numbers(place) or (grid.values(place) or {""}) <= YES | NO:
+
+    for place in hypernyms:
+        values = grid.values(place)
+        if grid.holds_numbers(place) or (values and values <= YES | NO):
             raise grid.unheaded("hypernym")
-    return Layout(term, named + unheaded, kind, verdict, lists)
+    return Layout(term, hypernyms + run_on, _headed_kind_column(grid, spare), _verdict_column(grid, spare), is_plural)
 
 
-def _unheaded_layout(grid: Grid, term: int, others: list[int], kind: int | None) -> Layout:
+def _column_of_only_kinds(grid: Grid, places: list[int]) -> int | None:
+    for place in places:
+        if grid.values(place) <= set(KINDS):
+            return place
+    return None
+
+
+def _headed_kind_column(grid: Grid, spare: list[int]) -> int | None:
+    only_kinds = _column_of_only_kinds(grid, spare)
+    if only_kinds is not None:
+        return only_kinds
+    # One misspelt kind must be reported, not turn every entity into a concept.
+    for place in grid.named(("kind", "type")):
+        if grid.values(place) & set(KINDS):
+            return place
+    return None
+
+
+def _verdict_column(grid: Grid, spare: list[int]) -> int | None:
+    """The column that is headed as a verdict; of several, the first with a yes or a no in it.
+
+    It counts even if none of its cells is understood, since to pass it over would make the false pairs gold.
+    """
+    places = []
+    for name in (*VERDICT, "gold"):
+        places += [place for place in grid.named([name]) if place in spare]
+    return max(places, key=lambda place: bool(grid.values(place) & (YES | NO)), default=None)
+
+
+def _unheaded_layout(grid: Grid, term: int, others: list[int]) -> Layout:
     rows = grid.rows
-    last = [next(cell for cell in reversed(row.cells) if cell).lower() for row in rows]
-    # SemEval's own terms files have a stray field on a few lines.
-    if not others or 2 * sum(row.filled == 2 and end in KINDS for row, end in zip(rows, last, strict=True)) > len(rows):
+    # Most rows and not all, since SemEval's own terms files have a stray field on a few lines.
+    is_terms_file = 2 * sum(_is_term_and_kind(row) for row in rows) > len(rows)
+    if not others or is_terms_file:
         raise KindofError(
             f"{grid.table.name} holds terms but no hypernyms. "
             "Give its gold file too (--validation-gold, --test-gold or --split-gold), "
             'or a table with the columns "term" and "hypernym".'
         )
+
+    kind = _column_of_only_kinds(grid, others)
     if kind is not None and not all(row.cell(kind) for row in rows):
         kind = None  # "entity" is then just one term's last hypernym
     verdict = others[-1] if len(others) > 1 and grid.values(others[-1]) <= YES | NO else None
     hypernyms = [place for place in others if place not in (kind, verdict)]
-    capitals = all(cell[0].isupper() for cell in rows[0].cells if cell)
-    recurs = {cell.lower() for cell in rows[0].cells if cell} & {cell.lower() for row in rows[1:] for cell in row.cells}
-    lower = sum("".join(row.cells).islower() for row in rows[1:])
-    headed = len(rows) > 2 and capitals and not recurs and 2 * lower >= len(rows) - 1
-    judged = any(grid.values(place) <= YES | NO for place in hypernyms[1:])
-    if headed or judged or any(map(grid.holds_numbers, hypernyms)):
+
+    has_stray_verdicts = any(grid.values(place) <= YES | NO for place in hypernyms[1:])
+    has_numbers = any(grid.holds_numbers(place) for place in hypernyms)
+    if _starts_like_a_header(rows) or has_stray_verdicts or has_numbers:
         raise grid.fault(
             rows[0], 'it is unclear what the columns hold. Start with a header row that names "term" and "hypernym".'
         )
-    return Layout(term, hypernyms, kind, verdict, lists=False)
+    return Layout(term, hypernyms, kind, verdict, splits_at_commas=False)
+
+
+def _is_term_and_kind(row: Row) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    return len(cells) == 2 and cells[-1].lower() in KINDS
+
+
+def _starts_like_a_header(rows: list[Row]) -> bool:
+    """Whether the first row has capitalised words that never recur, above rows that are mostly in lower case."""
+    first, *below = rows
+    top_cells = [cell for cell in first.cells if cell]
+    if len(below) < 2 or not all(cell[0].isupper() for cell in top_cells):
+        return False
+    top_words = {cell.lower() for cell in top_cells}
+    for row in below:
+        if any(cell.lower() in top_words for cell in row.cells):
+            return False
+    lower_case_rows = sum("".join(row.cells).islower() for row in below)
+    return 2 * lower_case_rows >= len(below)

@@ -8,33 +8,51 @@ from kindof.engine.datasets.gold import Gold
 
 
 class Labels:
-    """Terms are compared in the singular, so that "drugs" cannot give away the test term "drug"."""
+    """The validation entries that may be trained on, dealt into folds, and the terms that a lexicon must not teach.
+
+    Terms are compared in the singular, so that "drugs" cannot give away the test term "drug".
+    """
 
     def __init__(self, gold: Gold | None, corpus: Corpus, known: int, folds: int, seed: int) -> None:
-        self._corpus, self._known = corpus, known
-        validation, test = (gold.splits["validation"], gold.splits["test"]) if gold else ([], [])
-        test_terms = {corpus.lemma(entry.term) for entry in test}
-        self.training = [entry for entry in validation if corpus.lemma(entry.term) not in test_terms]
-        terms = sorted({corpus.lemma(entry.term) for entry in self.training})
-        order = np.random.default_rng(seed).permutation(len(terms)).tolist()
-        self.fold_of = {term: 1 + place % folds for term, place in zip(terms, order, strict=True)}
-        self._withheld = {form for entry in (*validation, *test) for form in self._forms(entry.term)}
+        """`known` is the size of the model's vocabulary: only a word with an id below it can stand in for a term."""
+        self._corpus = corpus
+        self._known = known
+        validation = gold.splits["validation"] if gold else []
+        test = gold.splits["test"] if gold else []
+
+        test_lemmas = {corpus.lemma(entry.term) for entry in test}
+        self.training = [entry for entry in validation if corpus.lemma(entry.term) not in test_lemmas]
+
+        lemmas = sorted({corpus.lemma(entry.term) for entry in self.training})
+        places = np.random.default_rng(seed).permutation(len(lemmas)).tolist()
+        # From a training term in the singular to its fold. Folds are numbered from 1.
+        self.fold_of = {lemma: 1 + place % folds for lemma, place in zip(lemmas, places, strict=True)}
+
+        self._withheld: set[str] = set()
+        for entry in validation + test:
+            self._withheld |= self._lemmas(entry.term)
 
     def stand_in(self, term: str) -> int | None:
+        """The id of the word that the model scores in place of the term, if it knows one."""
         return stand_in_or_none(term, self._corpus, self._known)
 
     def is_withheld_from_lexicon(self, term: str) -> bool:
-        """True for the gold set's terms and the words that stand for them, and for all that those words stand for."""
-        return not self._withheld.isdisjoint(self._forms(term))
+        """Whether the term or its stand-in is a term of the gold set, or the stand-in of one."""
+        return not self._withheld.isdisjoint(self._lemmas(term))
 
     def sole_folds(self) -> dict[str, int]:
-        """For each hypernym that only one fold's terms have, that fold."""
-        folds: dict[str, set[int]] = {}
+        """The hypernyms whose training terms all lie in one fold, each with that fold."""
+        folds_by_hypernym: dict[str, set[int]] = {}
         for entry in self.training:
+            fold = self.fold_of[self._corpus.lemma(entry.term)]
             for hypernym in entry.hypernyms:
-                folds.setdefault(hypernym, set()).add(self.fold_of[self._corpus.lemma(entry.term)])
-        return {hypernym: min(found) for hypernym, found in folds.items() if len(found) == 1}
+                folds_by_hypernym.setdefault(hypernym, set()).add(fold)
+        return {hypernym: folds.pop() for hypernym, folds in folds_by_hypernym.items() if len(folds) == 1}
 
-    def _forms(self, term: str) -> set[str]:
-        word = self.stand_in(term)
-        return {self._corpus.lemma(term)} | (set() if word is None else {self._corpus.lemmas[word]})
+    def _lemmas(self, term: str) -> set[str]:
+        """The term and its stand-in, both in the singular."""
+        lemmas = {self._corpus.lemma(term)}
+        stand_in = self.stand_in(term)
+        if stand_in is not None:
+            lemmas.add(self._corpus.lemmas[stand_in])
+        return lemmas

@@ -1,41 +1,40 @@
-"""An analyst's own terms, with the other columns of their table."""
+"""A term list: an analyst's own terms, stored with the other columns of their table."""
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
 
-import numpy as np
-
-from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.corpus.noun_phrases import Role, frequent_phrases, roles
+from kindof.engine.corpus.characteristic_terms import characteristic_terms as characteristic_terms
 from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
-from kindof.engine.lexicon import wordnet
 from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
-from kindof.engine.text.morphology import singular_guesses
 from kindof.engine.text.tokens import normalise
-
-_SHORTEST = 3  # letters of a characteristic word
 
 
 class TermList:
+    """A stored term list, with its rows loaded."""
+
     def __init__(self, artifact: Artifact) -> None:
-        self.artifact, self.id = artifact, artifact.id
+        self.artifact = artifact
+        self.id = artifact.id
         self.headings: list[str] = artifact.facts["headings"]
-        terms, cells = tables.read(artifact.folder, "FROM entries").values()
-        self.rows: list[tuple[str, list[str]]] = list(zip(terms.tolist(), map(list, cells), strict=True))
-        self.column: int = artifact.facts["column"]  # of the terms
-        self.written: dict[str, str] = {}  # each term as its first row has it
-        for term, row in self.rows:
+        self.column: int = artifact.facts["column"]  # the column that holds the terms
+
+        self.rows: list[tuple[str, list[str]]] = []  # each row's normalised term (empty if it has none) and cells
+        self.written: dict[str, str] = {}  # from a normalised term to its spelling in the first row that has it
+        entries = tables.read(artifact.folder, "FROM entries")
+        for term, cells in zip(entries["term"], entries["cells"], strict=True):
+            self.rows.append((term, list(cells)))
             if term:
-                self.written.setdefault(term, row[self.column])
+                self.written.setdefault(term, cells[self.column])
 
 
 def import_list(store: Store, table: TermTable) -> Artifact:
-    if not 2 <= (size := len(set(table.terms) - {""})) <= TAXONOMY_TERMS:
+    """Store a table as a term list, under an id made from its content."""
+    size = len({term for term in table.terms if term})
+    if not 2 <= size <= TAXONOMY_TERMS:
         raise KindofError(f"A term list needs 2 to {TAXONOMY_TERMS:,} different terms. This one has {size:,}.")
 
     def make(draft: Draft) -> Facts:
@@ -43,39 +42,12 @@ def import_list(store: Store, table: TermTable) -> Artifact:
             writer.append("entries", {"term": table.terms, "cells": table.rows})
         return {"terms": size, "headings": table.headings, "column": table.column}
 
-    content = hashlib.sha256(json.dumps([table.headings, table.rows]).encode()).hexdigest()
-    return store.ensure(Spec("lists", "import", 1, settings={"content": content}), make)
+    content = json.dumps([table.headings, table.rows])
+    content_hash = hashlib.sha256(content.encode()).hexdigest()
+    return store.ensure(Spec("lists", "import", 1, settings={"content": content_hash}), make)
 
 
 def as_table(terms: Sequence[str]) -> TermTable:
-    return TermTable(["term"], [[term] for term in terms], 0, list(map(normalise, terms)))
-
-
-@lru_cache(4)
-def characteristic_terms(corpus: Corpus, size: int) -> list[str]:
-    """The nouns and noun phrases that add most to the corpus's divergence from WordNet's tagged everyday English."""
-    nouns: Iterable[str] = corpus.lemmas[
-        np.flatnonzero((roles(corpus) >= Role.NOUN) & (corpus.counts > 1))[: 20 * size]
-    ]
-    nouns = [_singular(noun, corpus) for noun in nouns if not _seldom_a_noun(noun)]
-    phrases = (" ".join(corpus.words[list(ids)]) for ids in frequent_phrases(corpus, 3, 5 * size))
-    usual: dict[str, str] = {}
-    for phrase in phrases:  # the commonest form comes first: "united states"
-        usual.setdefault(corpus.lemma(phrase), phrase)
-    names = [name for name in dict.fromkeys([*nouns, *usual.values()]) if len(name) >= _SHORTEST]
-    counts, everyday = corpus.count_all_forms(names), wordnet.tagged_counts()
-    expected = np.array([everyday.get(name, 0) + 1 for name in names]) / everyday.total()
-    keyness = counts * (corpus.log_share(counts) - np.log(expected))
-    return [corpus.spelling(names[place]) for place in np.argsort(-keyness, kind="stable")[:size]]
-
-
-def _seldom_a_noun(word: str) -> bool:
-    """WordNet has "using" and "found" as nouns, but its tagged texts hardly do."""
-    also_other = word in wordnet.parts_of_speech().others or word.endswith("ing")
-    return also_other and 4 * wordnet.tagged_counts(only_nouns=True)[word] <= wordnet.tagged_counts()[word]
-
-
-def _singular(noun: str, corpus: Corpus) -> str:
-    """Lemmas leave "years" and "effects" alone, as nouns of their own."""
-    everyday = wordnet.tagged_counts(only_nouns=True)
-    return max([noun, *(guess for guess in singular_guesses(noun) if guess in corpus.ids)], key=everyday.__getitem__)
+    """Bare terms as a table of one column."""
+    rows = [[term] for term in terms]
+    return TermTable(headings=["term"], rows=rows, column=0, terms=[normalise(term) for term in terms])

@@ -16,11 +16,12 @@ from typing import IO
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_LINE, UNPACKED_MEGABYTES, UNPACKED_RATIO
 
-_CHUNK = 1 << 18
-_PACKED = (".gz", ".bz2", ".xz")
+_CHUNK_BYTES = 256 * 1024
+_COMPRESSIONS = (".gz", ".bz2", ".xz")
 _UP_TO_SENTENCE_END = re.compile(r".*(?:[.!?][\"')”’]*\s|[\u3002\uff01\uff1f])", re.DOTALL)
 _UP_TO_SPACE = re.compile(r".*\s", re.DOTALL)
-# Only to word a refusal. PDF and RTF can be pure ASCII, and would otherwise pass for text.
+# The first bytes of formats that are not text, with the advice that a refusal gives.
+# PDF and RTF can be pure ASCII, and would otherwise pass for text.
 _NOT_TEXT = {
     (b"%PDF-",): "a PDF. Export its text to a .txt file",
     (b"{\\rtf",): "an RTF document. Save it as plain text",
@@ -32,7 +33,7 @@ _NOT_TEXT = {
 
 @dataclass(frozen=True)
 class File:
-    """An open file or archive member. Its name decides the format, and stands in messages."""
+    """An open file or archive member. Its name decides the format, and is how messages refer to it."""
 
     name: str
     raw: IO[bytes]
@@ -40,52 +41,72 @@ class File:
 
     @property
     def packing(self) -> str:
-        return next((suffix for suffix in _PACKED if self.name.lower().endswith(suffix)), "")
+        """The suffix of its compression, such as ".gz". Empty if it is not compressed."""
+        for suffix in _COMPRESSIONS:
+            if self.name.lower().endswith(suffix):
+                return suffix
+        return ""
 
     @property
     def suffix(self) -> str:
         """The format inside any compression: ".csv" for "Tickets.CSV.gz"."""
-        return PurePosixPath(self.name.lower().removesuffix(self.packing)).suffix
+        unpacked_name = self.name.lower().removesuffix(self.packing)
+        return PurePosixPath(unpacked_name).suffix
 
     def chunks(self) -> Iterator[bytes]:
-        """The unpacked bytes. Those that pack suspiciously well are held back, so that a refusal comes at once."""
+        """The unpacked bytes.
+
+        Chunks that were packed suspiciously well are held back until the ratio is ordinary again. A file that
+        unpacks without end is thus refused at once, before the caller has spent any time on it.
+        """
         # Given a stream and never a name, smart_open cannot reach for a URL.
         from smart_open.compression import NO_COMPRESSION, compression_wrapper
 
         with reading(self.name):
             stream = compression_wrapper(self.raw, "rb", self.packing or NO_COMPRESSION)
-            held, size, start = [], 0, 0
-            while chunk := stream.read(_CHUNK):
+            knows_packed_size = bool(self.packing) and self.raw.seekable()
+            held: list[bytes] = []
+            held_size = 0
+            held_from = 0  # the position in the packed file where the held chunks start
+            while chunk := stream.read(_CHUNK_BYTES):
                 held.append(chunk)
-                size += len(chunk)
-                end = self.raw.tell() if self.packing and self.raw.seekable() else start + size
-                self.require_proportion(size, end - start)
-                if size <= UNPACKED_RATIO * (end - start):
+                held_size += len(chunk)
+                packed_size = self.raw.tell() - held_from if knows_packed_size else held_size
+                self.require_proportion(held_size, packed_size)
+                if held_size <= UNPACKED_RATIO * packed_size:
                     yield from held
-                    held, size, start = [], 0, end
+                    held = []
+                    held_size = 0
+                    held_from += packed_size
             yield from held
 
     def unpacked(self) -> IO[bytes]:
-        """For formats that are not read from start to end."""
-        return io.BytesIO(b"".join(self.chunks())) if self.packing else self.raw
+        """The unpacked bytes as one stream, for formats whose readers jump about in the file."""
+        if not self.packing:
+            return self.raw
+        return io.BytesIO(b"".join(self.chunks()))
 
     def require_proportion(self, unpacked: int, packed: int) -> None:
+        """Refuse the file if it unpacks to far more bytes than ordinary text could."""
         if unpacked > max(self.allowance, UNPACKED_RATIO * packed):
             raise KindofError(
                 f"{self.name} unpacks to more than {UNPACKED_RATIO} times its size, which ordinary text never does. "
                 "If it is what you meant to give, unpack it or save it as plain text or CSV."
             )
 
-    def as_zip(self, unpacked: IO[bytes]) -> zipfile.ZipFile:
-        """zipfile hands out no more of a member than the archive declares."""
-        archive = zipfile.ZipFile(unpacked)
-        self.require_proportion(sum(member.file_size for member in archive.infolist()), unpacked.seek(0, io.SEEK_END))
+    def as_zip(self, stream: IO[bytes]) -> zipfile.ZipFile:
+        """Open the file's `unpacked()` stream as a zip archive, unless its members are out of proportion."""
+        archive = zipfile.ZipFile(stream)
+        # The declared sizes can be trusted, since zipfile hands out no more of a member than that.
+        declared_size = sum(member.file_size for member in archive.infolist())
+        packed_size = stream.seek(0, io.SEEK_END)
+        self.require_proportion(declared_size, packed_size)
         return archive
 
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Turns the failures of disks and archives into messages."""
+    """Turn the failures of disks and archives into messages about the named file."""
     try:
         yield
     except FileNotFoundError:
@@ -98,44 +119,53 @@ def reading(name: str) -> Iterator[None]:
 
 @contextmanager
 def open_file(path: Path, name: str | None = None) -> Iterator[File]:
+    """Open a local file, under its own name unless another is given."""
     with reading(str(path)):
         raw = path.open("rb")
     with raw:
         # A name can hold bytes that are not UTF-8, and it is stored as the source of passages.
-        yield File((name or path.name).encode(errors="replace").decode(), raw)
+        storable_name = (name or path.name).encode(errors="replace").decode()
+        yield File(storable_name, raw)
 
 
 def lines(file: File, encoding: str, cut_at: int | None = None) -> Iterator[str]:
-    """Composed lines without their ends. Those over `cut_at` come in pieces; without it, whole up to LONGEST_LINE."""
-    rest = ""
-    for number, text in _decoded(file, encoding):
-        *whole, rest = unicodedata.normalize("NFC", rest + text).split("\n")
+    """The file's lines, in Unicode's composed form (NFC) and without their line ends.
+
+    With `cut_at`, a line of more characters than that comes in pieces. Without it, lines come whole, and one
+    over LONGEST_LINE is refused.
+    """
+    unfinished = ""  # the start of a line that goes on in the next chunk
+    for line_number, text in _decoded_chunks(file, encoding):
+        finished = unicodedata.normalize("NFC", unfinished + text).split("\n")
+        unfinished = finished.pop()
         if cut_at is None:
-            yield from whole
-            if len(rest) > LONGEST_LINE:
-                raise KindofError(f"{file.name}, line {number}: over {LONGEST_LINE:,} characters. Split the line.")
+            yield from finished
+            if len(unfinished) > LONGEST_LINE:
+                raise KindofError(f"{file.name}, line {line_number}: over {LONGEST_LINE:,} characters. Split the line.")
         else:
-            for line in whole:
+            for line in finished:
                 yield from pieces(line, cut_at)
-            *full, rest = pieces(rest, cut_at)
-            yield from full
-    if rest:
-        yield rest
+            *full_pieces, unfinished = pieces(unfinished, cut_at)
+            yield from full_pieces
+    if unfinished:
+        yield unfinished
 
 
 def pieces(text: str, longest: int) -> list[str]:
-    """Cuts at the last sentence end that fits, else at the last space. The pieces add up to the text."""
-    found, start = [], 0
+    """Cut text at the last sentence end that fits, else at the last space. The pieces add up to the text."""
+    parts = []
+    start = 0
     while len(text) - start > longest:
         limit = start + longest
-        cut = _UP_TO_SENTENCE_END.match(text, start, limit) or _UP_TO_SPACE.match(text, start, limit)
-        end = cut.end() if cut else limit
-        found.append(text[start:end])
+        fitting = _UP_TO_SENTENCE_END.match(text, start, limit) or _UP_TO_SPACE.match(text, start, limit)
+        end = fitting.end() if fitting else limit
+        parts.append(text[start:end])
         start = end
-    return [*found, text[start:]]
+    parts.append(text[start:])
+    return parts
 
 
-def _decoded(file: File, encoding: str) -> Iterator[tuple[int, str]]:
+def _decoded_chunks(file: File, encoding: str) -> Iterator[tuple[int, str]]:
     """Chunks of text with every line end as LF, each with the number of the line that it starts in."""
     import webencodings
 
@@ -143,25 +173,29 @@ def _decoded(file: File, encoding: str) -> Iterator[tuple[int, str]]:
         raise KindofError(f"--encoding {encoding} is not known. Try utf-8, windows-1252, utf-16le or macintosh.")
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    number = 1
-    for chunk in _text_chunks(file):
+
+    line_number = 1
+    for chunk in _chunks_of_text_file(file):
+        is_last = not chunk
         try:
-            text = line_ends.decode(decoder.decode(chunk, final=not chunk), final=not chunk)
+            text = decoder.decode(chunk, final=is_last)
         except UnicodeDecodeError as error:
-            before = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")[0]
-            _refuse_binary(file, number, before)
-            number += line_ends.decode(before, final=True).count("\n")
+            text_before, _ = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")
+            _refuse_binary(file, line_number, text_before)
+            line_number += line_ends.decode(text_before, final=True).count("\n")
+            byte = error.object[error.start]
             raise KindofError(
-                f"{file.name}, line {number}: byte 0x{error.object[error.start]:02X} is not {decoder.encoding.name} "
-                "text. Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8."
+                f"{file.name}, line {line_number}: byte 0x{byte:02X} is not {decoder.encoding.name} text. "
+                "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8."
             ) from None
-        _refuse_binary(file, number, text)
-        yield number, text
-        number += text.count("\n")
+        text = line_ends.decode(text, final=is_last)
+        _refuse_binary(file, line_number, text)
+        yield line_number, text
+        line_number += text.count("\n")
 
 
-def _text_chunks(file: File) -> Iterator[bytes]:
-    """With an empty one last."""
+def _chunks_of_text_file(file: File) -> Iterator[bytes]:
+    """The file's chunks, then an empty one to flush the decoders. A format that is known not to be text is refused."""
     chunks = file.chunks()
     first = next(chunks, b"")
     for signatures, advice in _NOT_TEXT.items():
@@ -170,10 +204,10 @@ def _text_chunks(file: File) -> Iterator[bytes]:
     return chain([first], chunks, [b""])
 
 
-def _refuse_binary(file: File, number: int, text: str) -> None:
+def _refuse_binary(file: File, first_line_number: int, text: str) -> None:
     if "\0" in text:
-        number += text.count("\n", 0, text.index("\0"))
+        line_number = first_line_number + text.count("\n", 0, text.index("\0"))
         raise KindofError(
-            f"{file.name}, line {number}: binary data, not text. Unpack it or export it as plain text; "
+            f"{file.name}, line {line_number}: binary data, not text. Unpack it or export it as plain text; "
             "if it is UTF-16, give --encoding utf-16le."
         )

@@ -1,4 +1,4 @@
-"""Tells hard-wrapped prose from one item a line, and joins the former.
+"""Tells hard-wrapped prose from one item a line, and joins the lines of the former into paragraphs.
 
 Wrapping leaves a mark that lists lack: a line that stops in mid-sentence had no room for the next word.
 """
@@ -11,75 +11,112 @@ from itertools import chain, islice, pairwise
 from kindof.engine.reading.files import pieces
 
 LONGEST_PASSAGE = 10_000  # characters, so also within the 10,000 tokens after which gensim drops the rest
-_SAMPLE = 2000  # lines
-_MARGINS = range(30, 201)
-_NEARLY = 0.9  # fmt and people break a little early, to even the lines
+_SAMPLED_LINES = 2000  # from the start of the text, to tell whether it is wrapped
+_TITLE_LINES = 3  # an empty line among these may only set off a title
+_MARGINS = range(30, 201)  # the widths at which text is ever wrapped
+_NEARLY = 0.9  # of the margin counts as a full line: fmt and people break a little early, to even the lines
+# In wrapped text, the full lines that stop in mid-sentence are at least these shares
+_FULL_SHARE_OF_BROKEN = 0.7  # of the lines that stop in mid-sentence,
+_FULL_SHARE_OF_ALL = 0.1  # and of all the lines that another follows.
 _SENTENCE_END = re.compile(r"[.!?\u3002][\"')\]”’]*$")
-_BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)\n(?!(?:and|or)\s)")  # but "pre- and postnatal"
+_LONGEST_SENTENCE_END = 5  # characters: the stop, then closing quotes and brackets
+_BROKEN_AT_HYPHEN = re.compile(r"(?<=\w-)\n(?!(?:and|or)\s)")  # but not "pre- and postnatal"
 
 
 def paragraphs(lines: Iterable[str], keep_lines: bool = False) -> Iterator[str]:
-    """Paragraphs or lines, single-spaced, never empty, and no longer than LONGEST_PASSAGE."""
-    rest = map(str.rstrip, lines)
-    sample = list(islice(rest, _SAMPLE))
-    margin = None if keep_lines else _margin(sample)
-    for text in _joined(chain(sample, rest), margin) if margin else chain(sample, rest):
-        spaced = " ".join(text.split()) if "  " in text or "\t" in text else text
-        yield from filter(None, map(str.strip, pieces(spaced, LONGEST_PASSAGE)))
+    """The paragraphs of wrapped text, else its lines: single-spaced, never empty, at most LONGEST_PASSAGE long."""
+    stripped = map(str.rstrip, lines)
+    sample = list(islice(stripped, _SAMPLED_LINES))
+    margin = None if keep_lines else _wrapping_margin(sample)
+
+    texts: Iterable[str] = chain(sample, stripped)
+    if margin is not None:
+        texts = _join_wrapped(texts, margin)
+
+    for text in texts:
+        if "  " in text or "\t" in text:
+            text = " ".join(text.split())
+        for piece in pieces(text, LONGEST_PASSAGE):
+            passage = piece.strip()
+            if passage:
+                yield passage
 
 
-def _margin(lines: list[str]) -> int | None:
-    """The width at which the lines were wrapped, if they were."""
-    pairs = [(line, after) for line, after in pairwise(lines) if line and after]
-    broken = [(line, after) for line, after in pairs if not _ends_sentence(line)]
+def _wrapping_margin(lines: list[str]) -> int | None:
+    """The width at which the lines were wrapped, or None if they were not."""
+    neighbours = [(line, next_line) for line, next_line in pairwise(lines) if line and next_line]
+    broken = [(line, next_line) for line, next_line in neighbours if not _ends_sentence(line)]
     if not broken:
         return None
-    # A high quantile rather than the maximum, since a long URL overruns any margin.
-    usual = sorted(len(line) for line, _ in broken)[len(broken) * 9 // 10]
-    margin = max(len(line) for line in lines if len(line) * _NEARLY <= usual)
-    full = [after for line, after in broken if _reach(line, after) > margin * _NEARLY]
-    # Titles of even length are full too, but each starts with a capital, or none ends a sentence.
-    run_on = sum(not _starts_item(after) for after in full)
-    is_prose = any(_ends_sentence(line) for line in lines) or any(not a and b for a, b in pairwise(lines[3:]))
-    wrapped = len(full) >= max(0.7 * len(broken), 0.1 * len(pairs)) and 3 * run_on >= len(full)
-    return margin if wrapped and is_prose and margin in _MARGINS else None
+
+    # The ninth decile rather than the maximum, since a long URL overruns any margin.
+    lengths = sorted(len(line) for line, _ in broken)
+    usual_length = lengths[len(lengths) * 9 // 10]
+    margin = max(len(line) for line in lines if len(line) * _NEARLY <= usual_length)
+    if margin not in _MARGINS:
+        return None
+
+    after_full_lines = [next_line for line, next_line in broken if _is_full(line, next_line, margin)]
+    if len(after_full_lines) < max(_FULL_SHARE_OF_BROKEN * len(broken), _FULL_SHARE_OF_ALL * len(neighbours)):
+        return None
+
+    # Titles of even length are full lines too, but each starts with a capital, or none ends a sentence.
+    continuations = sum(not _starts_item(line) for line in after_full_lines)
+    a_third_continue = 3 * continuations >= len(after_full_lines)
+    return margin if a_third_continue and _has_sentences_or_paragraphs(lines) else None
 
 
-def _joined(lines: Iterable[str], margin: int) -> Iterator[str]:
-    text = ""
-    for line, after in pairwise(chain(lines, [""])):
-        text += line.lstrip()
-        if not (line and after and _runs_on(line, after, margin)):
-            yield _unbroken(text)
-            text = ""
-            continue
-        if len(text) > 2 * LONGEST_PASSAGE:
-            *full, text = pieces(_unbroken(text), LONGEST_PASSAGE)
-            yield from full
-        text += "\n"
+def _has_sentences_or_paragraphs(lines: list[str]) -> bool:
+    if any(_ends_sentence(line) for line in lines):
+        return True
+    return any(not line and next_line for line, next_line in pairwise(lines[_TITLE_LINES:]))
 
 
-def _unbroken(text: str) -> str:
-    return (_BROKEN_AT_HYPHEN.sub("", text) if "-\n" in text else text).replace("\n", " ")
+def _join_wrapped(lines: Iterable[str], margin: int) -> Iterator[str]:
+    """Each paragraph as one line. A very long one comes in pieces, so that it is never held whole."""
+    paragraph = ""
+    for line, next_line in pairwise(chain(lines, [""])):
+        paragraph += line.lstrip()
+        if line and next_line and _runs_on(line, next_line, margin):
+            if len(paragraph) > 2 * LONGEST_PASSAGE:
+                *full_pieces, paragraph = pieces(_as_one_line(paragraph), LONGEST_PASSAGE)
+                yield from full_pieces
+            paragraph += "\n"
+        else:
+            yield _as_one_line(paragraph)
+            paragraph = ""
 
 
-def _runs_on(line: str, after: str, margin: int) -> bool:
+def _as_one_line(paragraph: str) -> str:
+    if "-\n" in paragraph:
+        paragraph = _BROKEN_AT_HYPHEN.sub("", paragraph)
+    return paragraph.replace("\n", " ")
+
+
+def _runs_on(line: str, next_line: str, margin: int) -> bool:
+    """Whether the next line belongs to the same paragraph."""
     if _ends_sentence(line):
-        return len(line) <= margin < _reach(line, after)
-    return after.lstrip()[0].islower() or _reach(line, after) > margin * _NEARLY
+        return len(line) <= margin < _length_with_next_word(line, next_line)
+    return next_line.lstrip()[0].islower() or _is_full(line, next_line, margin)
 
 
-def _reach(line: str, after: str) -> int:
-    """How long the line would be with the next word on it."""
-    word = after.split(maxsplit=1)[0]
+def _is_full(line: str, next_line: str, margin: int) -> bool:
+    return _length_with_next_word(line, next_line) > margin * _NEARLY
+
+
+def _length_with_next_word(line: str, next_line: str) -> int:
+    word = next_line.split(maxsplit=1)[0]
     # Chinese and Japanese have no spaces, and break after any character.
-    return len(line) + (1 if unicodedata.east_asian_width(word[0]) == "W" else 1 + len(word))
+    if unicodedata.east_asian_width(word[0]) == "W":
+        return len(line) + 1
+    return len(line) + 1 + len(word)
 
 
 def _ends_sentence(line: str) -> bool:
-    return bool(_SENTENCE_END.search(line[-5:]))
+    return bool(_SENTENCE_END.search(line[-_LONGEST_SENTENCE_END:]))
 
 
 def _starts_item(line: str) -> bool:
+    """Whether the line starts as an item of a list would: with a capital, a number or a bullet."""
     first = line.lstrip()[0]
     return first.isupper() or not first.isalpha()

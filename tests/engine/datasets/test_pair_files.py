@@ -29,14 +29,15 @@ def read(tmp_path):
     ],
 )
 def test_graded_tables_are_read_however_they_were_saved(read, text):
-    found = read(text)
-    assert (found.pairs, found.gold.tolist(), found.graded) == (PAIRS, [9.5, 0, 7], True)
+    labelled = read(text)
+    assert (labelled.pairs, labelled.gold.tolist(), labelled.graded) == (PAIRS, [9.5, 0, 7], True)
 
 
 @pytest.mark.parametrize("labels", [("True", "False", "True"), ("yes", "NO", "yes"), ("1", "0", "1.0")])
 def test_yes_and_no_become_the_ends_of_the_scale(read, labels):
-    found = read("\n".join("\t".join([*pair, label]) for pair, label in zip(PAIRS, labels, strict=True)), "pairs.tsv")
-    assert (found.pairs, found.gold.tolist(), found.graded) == (PAIRS, [10, 0, 10], False)
+    lines = ["\t".join([*pair, label]) for pair, label in zip(PAIRS, labels, strict=True)]
+    labelled = read("\n".join(lines), "pairs.tsv")
+    assert (labelled.pairs, labelled.gold.tolist(), labelled.graded) == (PAIRS, [10, 0, 10], False)
 
 
 def test_a_first_pair_that_spells_headings_is_no_header(read):
@@ -45,10 +46,14 @@ def test_a_first_pair_that_spells_headings_is_no_header(read):
 
 def test_hyperlex_s_layout_gives_the_grade_out_of_ten_and_the_relation(read):
     header = "WORD1 WORD2 POS TYPE AVG_SCORE AVG_SCORE_0_10 STD SCORES..\n"
-    found = read(
+    labelled = read(
         header + "sled vehicle N hyp-2 5.40 9.0 0.49 5 6 5 6 5 \nrake axe N cohyp 0.60 1.0 0.4 1 0 1\n", "a.txt"
     )
-    assert (found.pairs[1], found.gold.tolist(), found.relations) == (("rake", "axe"), [9, 1], ["hyp-2", "cohyp"])
+    assert (labelled.pairs[1], labelled.gold.tolist(), labelled.relations) == (
+        ("rake", "axe"),
+        [9, 1],
+        ["hyp-2", "cohyp"],
+    )
 
 
 def test_a_phrase_in_hyperlex_s_layout_is_refused_rather_than_shifting_the_columns(read):
@@ -61,8 +66,8 @@ def test_a_workbook_s_booleans_are_labels(tmp_path):
         sheet = book.add_worksheet()
         for number, cells in enumerate([("Term", "Candidate", "Label"), ("cat", "animal", True), ("cat", "NA", False)]):
             sheet.write_row(number, 0, cells)
-    found = read_labelled_pairs(tmp_path / "pairs.xlsx")
-    assert (found.pairs[1], found.gold.tolist()) == (("cat", "na"), [10, 0])
+    labelled = read_labelled_pairs(tmp_path / "pairs.xlsx")
+    assert (labelled.pairs[1], labelled.gold.tolist()) == (("cat", "na"), [10, 0])
 
 
 def test_pairs_to_score_need_no_labels(read):
@@ -92,7 +97,8 @@ def test_what_is_unclear_is_refused_with_its_cause(read, text, message):
 
 
 def test_a_pair_that_is_judged_is_not_trained_on(read, tmp_path):
-    train, judged = read("cat,animal,9\ncat,dog,1\nbus,van,2"), read("cat,animal,9\naxe,van,0")
+    train = read("cat,animal,9\ncat,dog,1\nbus,van,2")
+    judged = read("cat,animal,9\naxe,van,0")
     added = import_pairs(Store(tmp_path / "store"), {"train": train, "validation": judged, "test": judged})
     pairs, gold = training_pairs(PairSet(added))
     assert (pairs, gold.tolist()) == ([("cat", "dog"), ("bus", "van")], [1, 2])
@@ -100,7 +106,8 @@ def test_a_pair_that_is_judged_is_not_trained_on(read, tmp_path):
 
 
 def test_splits_of_two_kinds_are_refused(read, tmp_path):
-    graded, yes_no = read("cat,animal,9\ncat,dog,1"), read("bus,van,no\nbus,vehicle,yes")
+    graded = read("cat,animal,9\ncat,dog,1")
+    yes_no = read("bus,van,no\nbus,vehicle,yes")
     with pytest.raises(KindofError, match="train split holds grades, and the test split yes or no"):
         import_pairs(Store(tmp_path / "store"), {"train": graded, "validation": graded, "test": yes_no})
 

@@ -37,11 +37,16 @@ def folder(tmp_path_factory):
 
 
 def saved(folder, header, rows, delimiter, end, encoding, above, typed, gaps, packed):
-    writer = csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator=end)
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=end)
     writer.writerows(above)
     for row in [header, *rows]:
-        writer.writerows([map(typed, row), *[[]] * gaps])
-    data, path = text.getvalue().encode(encoding), folder / ("table.csv.gz" if packed else "table.csv")
+        writer.writerow(map(typed, row))
+        if gaps:
+            writer.writerow([])
+
+    data = text.getvalue().encode(encoding)
+    path = folder / ("table.csv.gz" if packed else "table.csv")
     path.write_bytes(gzip.compress(data) if packed else data)
     return path
 
@@ -60,14 +65,15 @@ def test_gold_sets_lists_and_corpora_come_back(folder, pairs, way):
 @given(PAIRS, st.integers(11, 100), st.sampled_from(".,"), WAYS)
 def test_graded_pairs_come_back(folder, pairs, tenths, point, way):
     rows = [(*pair, f"{tenths // 10}{point}{tenths % 10}") for pair in pairs]
-    found = read_labelled_pairs(saved(folder, ["term", "candidate", "grade"], rows, **way))
-    assert (found.pairs, found.gold.tolist()) == (pairs, [tenths / 10] * len(pairs))
+    labelled = read_labelled_pairs(saved(folder, ["term", "candidate", "grade"], rows, **way))
+    assert (labelled.pairs, labelled.gold.tolist()) == (pairs, [tenths / 10] * len(pairs))
 
 
 @quickly
 @given(st.lists(st.sampled_from([*',;\t\n\n"|_ ', "term", "hypernym", "dog", "1", "Total", "entity", "```", "# "])))
 def test_any_jumble_gives_whole_terms_or_a_message(folder, pieces):
-    (path := folder / "jumble.csv").write_text("".join(pieces))
+    path = folder / "jumble.csv"
+    path.write_text("".join(pieces))
     terms = []
     with suppress(KindofError):
         terms += read_terms(path)

@@ -12,7 +12,9 @@ ENTRIES = [Entry(f"term {n}", "entity" if n < 10 else "concept", ("thing",)) for
 
 
 def labelled(rows):
-    return LabelledPairs([row[:2] for row in rows], np.array([row[2] for row in rows], float), [""] * len(rows), True)
+    pairs = [(term, candidate) for term, candidate, _ in rows]
+    grades = np.array([grade for _, _, grade in rows], float)
+    return LabelledPairs(pairs, grades, relations=[""] * len(rows), graded=True)
 
 
 def test_each_half_has_half_of_the_concepts_and_of_the_entities():
@@ -44,11 +46,18 @@ def test_the_forms_of_a_term_stay_in_one_half(forms):
 
 
 def test_pairs_are_split_by_their_terms_and_keep_their_grades():
-    rows = [(f"term {n}", name, grade) for n in range(20) for name, grade in (("thing", 9), ("other", n / 10))]
+    rows = []
+    for n in range(20):
+        rows += [(f"term {n}", "thing", 9), (f"term {n}", "other", n / 10)]
     splits = split_pairs_by_seed(labelled(rows), 0)
-    terms = [{term for term, _ in part.pairs} for part in splits.values()]
-    assert (list(map(len, terms)), len(set().union(*terms))) == ([14, 2, 4], 20)
-    kept = [(*pair, grade) for part in splits.values() for pair, grade in zip(part.pairs, part.gold, strict=True)]
+
+    terms_by_split = []
+    kept = []
+    for part in splits.values():
+        terms_by_split.append({term for term, _ in part.pairs})
+        kept += [(*pair, grade) for pair, grade in zip(part.pairs, part.gold, strict=True)]
+    assert [len(terms) for terms in terms_by_split] == [14, 2, 4]
+    assert len(set().union(*terms_by_split)) == 20
     assert sorted(kept) == sorted(rows)
     assert split_pairs_by_seed(labelled(rows[::-1]), 0)["test"].pairs == splits["test"].pairs
 

@@ -107,6 +107,6 @@ def test_pieces_end_at_a_sentence_else_at_a_space_else_anywhere():
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.text("ab. \t"), st.integers(1, 9))
 def test_pieces_lose_nothing_and_keep_within_the_limit(text, longest):
-    found = pieces(text, longest)
-    assert "".join(found) == text
-    assert max(map(len, found)) <= longest
+    parts = pieces(text, longest)
+    assert "".join(parts) == text
+    assert max(map(len, parts)) <= longest

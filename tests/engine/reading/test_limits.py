@@ -18,7 +18,7 @@ from kindof.engine.datasets.pair_files import read_pairs
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.files import lines, open_file
-from kindof.engine.reading.passages import members
+from kindof.engine.reading.folders import members
 from kindof.engine.reading.rows import parquet_rows, sheet_rows
 
 ALLOWANCE = 1_000_000
@@ -36,7 +36,10 @@ def text(file):
 
 
 def archive(file):
-    return [line for member, _, _ in members(file) for line in text(member)]
+    all_lines = []
+    for member in members(file):
+        all_lines += text(member.file)
+    return all_lines
 
 
 def zipped(path, contents):
@@ -55,7 +58,8 @@ def test_a_small_file_that_unpacks_hugely_is_refused(tmp_path, name, module):
 
 def test_ordinary_text_may_be_any_size_and_a_small_text_may_repeat_itself(tmp_path):
     for content in (ORDINARY, ENDLESS[: ALLOWANCE // 2].strip()):
-        (tmp_path / "a.gz").write_bytes(packed := gzip.compress(content, 1))
+        packed = gzip.compress(content, 1)
+        (tmp_path / "a.gz").write_bytes(packed)
         expected = content.decode().split("\n")
         assert read(tmp_path / "a.gz", text) == expected
         assert read(zipped(tmp_path / "a.zip", {"a.gz": packed, "b.txt": "end"}), archive) == [*expected, "end"]

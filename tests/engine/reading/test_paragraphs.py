@@ -49,6 +49,6 @@ def test_one_item_a_line_stays_one_passage_a_line(lines):
 
 def test_an_endless_wrapped_paragraph_comes_in_bounded_pieces():
     lines = ["otters swim far. They dive and they hunt for"] * 1500 + ["fish."]
-    found = list(paragraphs(lines))
-    assert " ".join(found) == " ".join(lines)
-    assert all(len(piece) <= LONGEST_PASSAGE and piece.endswith(".") for piece in found)
+    passages = list(paragraphs(lines))
+    assert " ".join(passages) == " ".join(lines)
+    assert all(len(passage) <= LONGEST_PASSAGE and passage.endswith(".") for passage in passages)

@@ -13,7 +13,8 @@ from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.reading.preview import table_columns
 from kindof.engine.reading.tables import sheet_names
 
-JAM, DARK = "The printer jams, then beeps.", "My screen went dark at noon."
+JAM = "The printer jams, then beeps."
+DARK = "My screen went dark at noon."
 RECORDS = [{"id": 17, "notes": JAM}, {"id": 18, "notes": None}, {"id": 19, "notes": DARK}]
 BY_ID = [(JAM, "17"), (DARK, "19")]
 
@@ -100,9 +101,9 @@ def test_progress_rises_to_the_bytes_on_disk(write):
 
 def test_a_corpus_on_one_line_comes_in_whole_sentences(write):
     line = " ".join(f"Otter {number} swims." for number in range(30_000))
-    found = texts(write("line.txt", line))
-    assert " ".join(found) == line
-    assert all(len(text) <= 10_000 and text.endswith("swims.") for text in found)
+    passages = texts(write("line.txt", line))
+    assert " ".join(passages) == line
+    assert all(len(text) <= 10_000 and text.endswith("swims.") for text in passages)
 
 
 @pytest.mark.parametrize(
