@@ -18,34 +18,53 @@ from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.significance import interval
 
 BINS = 8
+_EDGE_DECIMALS = 6  # edges are rounded, so that one that should be 8 is not 8.000000001
 
 
 @dataclass(frozen=True)
 class Bins:
-    """Of equal width in log count. With `unseen`, one more comes first, for a count of 0."""
+    """Ranges of corpus counts, of equal width in log count. Each includes its lower edge and not its upper one."""
 
     edges: Floats  # (BINS + 1,)
-    unseen: bool = False
+    unseen: bool = False  # one more bin comes first, for a count of 0
 
     @classmethod
     def spanning(cls, counts: Iterable[Ints], unseen: bool = False) -> "Bins":
-        seen = np.concatenate([group[group > 0] for group in counts])
-        low, high = (seen.min(), seen.max() + 1) if len(seen) else (1, 2)
-        return cls(np.geomspace(low, high, BINS + 1).round(6), unseen)
+        """Bins from the lowest count above 0 to the highest, over several arrays of counts."""
+        all_counts = np.concatenate(list(counts))
+        seen = all_counts[all_counts > 0]
+        if len(seen) == 0:
+            seen = np.array([1])
+        edges = np.geomspace(seen.min(), seen.max() + 1, BINS + 1)
+        return cls(edges.round(_EDGE_DECIMALS), unseen)
 
     def of(self, counts: Ints) -> Ints:
-        return np.searchsorted(self.edges[1:-1], counts, side="right") + self.unseen * (counts > 0)
+        """The index of each count's bin."""
+        indexes = np.searchsorted(self.edges[1:-1], counts, side="right")
+        if self.unseen:
+            indexes[counts > 0] += 1
+        return indexes
 
     @cached_property
     def labels(self) -> list[str]:
-        """A bin that no whole number falls in has none."""
-        ranges = [(low, high - 1) for low, high in pairwise(np.ceil(self.edges).astype(int).tolist())]
-        named = [f"{low:,}–{high:,}" if high > low else f"{low:,}" * (high == low) for low, high in ranges]
-        return ["0"] * self.unseen + named
+        """The counts in each bin, such as "8–15". Empty for a bin that no whole number falls in."""
+        labels = ["0"] if self.unseen else []
+        whole_edges = np.ceil(self.edges).astype(int).tolist()
+        for lowest, next_lowest in pairwise(whole_edges):
+            highest = next_lowest - 1
+            if highest > lowest:
+                labels.append(f"{lowest:,}–{highest:,}")
+            elif highest == lowest:
+                labels.append(f"{lowest:,}")
+            else:
+                labels.append("")
+        return labels
 
 
 @dataclass(frozen=True)
 class Binned:
+    """One run's figure for each hypernym or term, grouped by how often the corpus has it."""
+
     bins: Bins
     members: NDArray[Any]  # hypernyms or terms
     counts: Ints  # of each member in the corpus
@@ -54,43 +73,60 @@ class Binned:
 
     @cached_property
     def groups(self) -> list[Ints]:
-        """The members of each bin."""
-        places = self.bins.of(self.counts)
-        return [np.flatnonzero(places == place) for place in range(len(self.bins.labels))]
+        """For each bin, the indexes of its members."""
+        bin_of_member = self.bins.of(self.counts)
+        return [np.flatnonzero(bin_of_member == index) for index in range(len(self.bins.labels))]
 
     @cached_property
     def means(self) -> Floats:
-        """(alphas, bins); NaN for an empty bin."""
-        return np.column_stack([self.values[group].sum(axis=0) / (len(group) or np.nan) for group in self.groups])
+        """The mean of each bin's members, as (alphas, bins). NaN for an empty bin."""
+        alpha_count = self.values.shape[1]
+        means = np.full((alpha_count, len(self.groups)), np.nan)
+        for index, group in enumerate(self.groups):
+            if len(group):
+                means[:, index] = self.values[group].mean(axis=0)
+        return means
 
     @cached_property
     def intervals(self) -> Floats:
-        """(2, alphas, bins)."""
+        """The low and high ends of each mean's 95% interval, as (2, alphas, bins)."""
         return np.stack([interval(self.values[group]) for group in self.groups], axis=-1)
 
 
 def by_hypernym(evaluations: list[Evaluation], scope: Scope) -> list[Binned]:
-    """The bins depend on the corpus and the gold set alone, so runs share them whichever are shown."""
+    """Each run's precision, binned by the hypernym's count.
+
+    The bins depend on the corpus and the gold set alone, so they stay the same whichever runs are shown.
+    """
     bins = Bins.spanning(evaluation.hypernyms["count"] for evaluation in evaluations)
-    return [_hypernym_precision(evaluation, scope, bins) for evaluation in evaluations]
+    return [_binned_hypernyms(evaluation, scope, bins) for evaluation in evaluations]
 
 
 def by_term(evaluations: list[Evaluation], scope: Scope, metric: str) -> list[Binned]:
+    """Each run's metric, binned by the term's count."""
     bins = Bins.spanning((evaluation.terms["count"] for evaluation in evaluations), unseen=True)
-    return [
-        Binned(
-            bins, one.terms["term"][one.rows(scope)], one.terms["count"][one.rows(scope)], one.per_term(scope, metric)
-        )
-        for one in evaluations
-    ]
+    return [_binned_terms(evaluation, scope, metric, bins) for evaluation in evaluations]
 
 
-def _hypernym_precision(evaluation: Evaluation, scope: Scope, bins: Bins) -> Binned:
-    pairs = evaluation.hypernyms
-    chosen = evaluation.rows(scope)[pairs["term_id"]]
-    names, first, group = np.unique(pairs["hypernym"][chosen], return_index=True, return_inverse=True)
-    ranked = (pairs["is_candidate"] & (pairs["count"] > 0))[chosen][first]
-    sums = np.zeros((len(names), len(evaluation.alphas)))
-    np.add.at(sums, group, np.nan_to_num(pairs["precisions"][chosen]))  # zero where it was not listed
-    precisions = 100 * sums / np.bincount(group)[:, None]
-    return Binned(bins, names[ranked], pairs["count"][chosen][first][ranked], precisions[ranked], int((~ranked).sum()))
+def _binned_terms(evaluation: Evaluation, scope: Scope, metric: str, bins: Bins) -> Binned:
+    in_scope = evaluation.rows(scope)
+    terms = evaluation.terms["term"][in_scope]
+    counts = evaluation.terms["count"][in_scope]
+    return Binned(bins, terms, counts, evaluation.per_term(scope, metric))
+
+
+def _binned_hypernyms(evaluation: Evaluation, scope: Scope, bins: Bins) -> Binned:
+    # The table has a row for each pair of a term and a gold hypernym, so a hypernym may be in many rows.
+    in_scope = evaluation.rows(scope)[evaluation.hypernyms["term_id"]]
+    pairs = {name: column[in_scope] for name, column in evaluation.hypernyms.items()}
+    hypernyms, first_pair, hypernym_of_pair = np.unique(pairs["hypernym"], return_index=True, return_inverse=True)
+
+    pair_precisions = np.nan_to_num(pairs["precisions"])  # zero where the run did not list the hypernym
+    sums = np.zeros((len(hypernyms), len(evaluation.alphas)))
+    np.add.at(sums, hypernym_of_pair, pair_precisions)
+    terms_per_hypernym = np.bincount(hypernym_of_pair)
+    precisions = 100 * sums / terms_per_hypernym[:, None]
+
+    counts = pairs["count"][first_pair]
+    kept = pairs["is_candidate"][first_pair] & (counts > 0)
+    return Binned(bins, hypernyms[kept], counts[kept], precisions[kept], left_out=int((~kept).sum()))

@@ -1,4 +1,4 @@
-"""A stored evaluation, and the figures that are read from it."""
+"""A stored evaluation, and the figures that are read from it. `evaluating` describes its tables."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +13,7 @@ from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 
 Subset = Literal["all", "concepts", "entities"]
+# The kinds of term that each subset takes in.
 KINDS: dict[Subset, list[str]] = {"all": ["concept", "entity"], "concepts": ["concept"], "entities": ["entity"]}
 
 
@@ -29,49 +30,70 @@ class Scope:
 
 
 class Evaluation:
+    """One run's results on one gold set, for every term and every step of α. Figures are in percent."""
+
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
         self.alphas: Floats = np.array(artifact.facts["alphas"])
         self.candidate_list = "the gold set's" if artifact.spec.settings["allowed"] else "the run's own"
-        self.circular: bool = artifact.facts["circular"]
+        self.circular: bool = artifact.facts["circular"]  # the run looks answers up where the gold set got them
         self.terms = tables.read(artifact.folder, "FROM terms")
         self.hypernyms = tables.read(artifact.folder, "FROM hypernyms")
+
         columns = tables.read(artifact.folder, "FROM metrics")
         stacked = np.column_stack([columns[metric] for metric in METRICS])
-        self.metrics: Floats = stacked.reshape(-1, len(self.alphas), len(METRICS))  # (terms, alphas, metrics)
+        self.metrics: Floats = stacked.reshape(-1, len(self.alphas), len(METRICS))  # (terms, alphas, METRICS)
 
     def step(self, alpha: float) -> int:
-        """The step of the grid nearest to α."""
+        """The index of the evaluated α that is nearest to this one."""
         return nearest(self.alphas, alpha)
 
     def rows(self, scope: Scope) -> Bools:
-        rows: Bools = (self.terms["split"] == scope.split) & np.isin(self.terms["kind"], KINDS[scope.only])
-        if not rows.any():
+        """For each term, whether it is in the scope. A scope with no terms is refused."""
+        in_split = self.terms["split"] == scope.split
+        of_kind = np.isin(self.terms["kind"], KINDS[scope.only])
+        in_scope: Bools = in_split & of_kind
+        if not in_scope.any():
             raise KindofError(f"The {scope.split} split has no {scope.only}.")
-        return rows
+        return in_scope
 
     def curves(self, scope: Scope) -> Floats:
-        """(alphas, METRICS). An unanswered term counts as zero."""
+        """The mean over the scope's terms, as (alphas, METRICS). An unanswered term counts as zero."""
         curves: Floats = self.metrics[self.rows(scope)].mean(axis=0)
         return curves
 
     def per_term(self, scope: Scope, metric: str) -> Floats:
-        """(terms, alphas)."""
+        """One metric for each of the scope's terms, as (terms, alphas)."""
         return self.metrics[self.rows(scope), :, METRICS.index(metric)]
 
     def reachable(self, scope: Scope, metric: str) -> float:
-        """The figure if every gold hypernym that the run ranks at all came first."""
-        term_ids, size = self.hypernyms["term_id"], len(self.metrics)
-        totals = np.bincount(term_ids, minlength=size)[self.rows(scope)]
-        found = np.bincount(term_ids[self.hypernyms["ranks"][:, 0] > 0], minlength=size)[self.rows(scope)]
-        cases, weights = np.unique(np.column_stack([totals, found]), axis=0, return_counts=True)
-        best = [term_metrics(np.pad(np.arange(1, hits + 1), (0, total - hits))[:, None])[0] for total, hits in cases]
-        return float(np.average(best, axis=0, weights=weights)[METRICS.index(metric)])
+        """The figure if every gold hypernym that the run lists at all came first."""
+        in_scope = self.rows(scope)
+        term_ids = self.hypernyms["term_id"]
+        is_listed = self.hypernyms["ranks"][:, 0] > 0  # α changes the order of a list, not what is in it
+        gold_counts = np.bincount(term_ids, minlength=len(in_scope))[in_scope]
+        listed_counts = np.bincount(term_ids[is_listed], minlength=len(in_scope))[in_scope]
+
+        # Terms with the same two counts have the same best figures, so each case is scored once.
+        counts = np.column_stack([gold_counts, listed_counts])
+        cases, terms_per_case = np.unique(counts, axis=0, return_counts=True)
+        best = [_best_metrics(gold_count, listed_count) for gold_count, listed_count in cases]
+        means = np.average(best, axis=0, weights=terms_per_case)
+        return float(means[METRICS.index(metric)])
 
     def coverage(self, scope: Scope) -> float:
-        """The percentage of terms that the run could answer."""
-        return 100 * float(np.mean(self.terms["unanswered_because"][self.rows(scope)] == ""))
+        """The percentage of the scope's terms that the run could answer."""
+        is_answered = self.terms["unanswered_because"][self.rows(scope)] == ""
+        return 100 * float(np.mean(is_answered))
 
     def overlap(self, scope: Scope) -> int:
-        """How many of these terms the run saw labels for."""
+        """How many of the scope's terms the run saw labels for."""
         return int(self.terms["labels_seen"][self.rows(scope)].sum())
+
+
+def _best_metrics(gold_count: int, listed_count: int) -> Floats:
+    """The METRICS of a list that starts with `listed_count` of a term's gold hypernyms, and lacks the rest."""
+    ranks = np.zeros((gold_count, 1), np.int64)
+    ranks[:listed_count, 0] = np.arange(1, listed_count + 1)
+    metrics: Floats = term_metrics(ranks)[0]
+    return metrics

@@ -1,4 +1,4 @@
-"""How far figures can be trusted: bootstrap intervals, and a paired test. Both are seeded."""
+"""How far figures can be trusted: bootstrap intervals, and a paired test. Both are seeded, so they never vary."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,17 +8,18 @@ import numpy as np
 from kindof.engine.arrays import Floats
 
 _RESAMPLES = 1000
+_INTERVAL_QUANTILES = (0.025, 0.975)
 _SIGN_FLIPS = 5000
-_TIE = 1e-9
+_TIE = 1e-9  # a smaller difference is rounding
 
 
 @dataclass(frozen=True)
 class PairedTest:
-    difference: float  # first less second
-    low: float
+    difference: float  # the first run's mean less the second's
+    low: float  # the ends of that difference's 95% interval
     high: float
     p_value: float  # two-sided
-    wins: int
+    wins: int  # terms on which the first run is better
     ties: int
     losses: int
 
@@ -27,22 +28,43 @@ def interval(values: Floats) -> Floats:
     """The 95% percentile interval of the mean over the first axis, as (2, ...). NaN for fewer than two values."""
     if len(values) < 2:
         return np.full((2, *values.shape[1:]), np.nan)
-    bounds: Floats = np.quantile(_resampling_weights(len(values)) @ values, [0.025, 0.975], axis=0)
+    resampled_means = _resampling_weights(len(values)) @ values
+    bounds: Floats = np.quantile(resampled_means, _INTERVAL_QUANTILES, axis=0)
     return bounds
 
 
 def paired_test(first: Floats, second: Floats) -> PairedTest:
-    """If two runs were equally good, each term's difference would be as likely to have the other sign."""
+    """Compare two runs' figures for the same terms."""
     differences = first - second
-    changed = differences[np.abs(differences) > _TIE]
-    signs = np.random.default_rng(0).integers(2, size=(_SIGN_FLIPS, len(changed)), dtype=np.int8) * 2 - 1
-    as_extreme = int(np.count_nonzero(np.abs(signs @ changed) >= abs(changed.sum()) - _TIE))
+    untied = differences[np.abs(differences) > _TIE]
     low, high = interval(differences).tolist()
-    wins, losses = int((changed > 0).sum()), int((changed < 0).sum())
-    p_value = (as_extreme + 1) / (_SIGN_FLIPS + 1)
-    return PairedTest(float(differences.mean()), low, high, p_value, wins, len(differences) - len(changed), losses)
+    return PairedTest(
+        difference=float(differences.mean()),
+        low=low,
+        high=high,
+        p_value=_sign_flip_p_value(untied),
+        wins=int((untied > 0).sum()),
+        ties=len(differences) - len(untied),
+        losses=int((untied < 0).sum()),
+    )
+
+
+def _sign_flip_p_value(differences: Floats) -> float:
+    """How often random signs give the differences a sum as far from zero as the real one.
+
+    If two runs were equally good, each term's difference would be as likely to have the other sign.
+    """
+    coins = np.random.default_rng(0).integers(2, size=(_SIGN_FLIPS, len(differences)), dtype=np.int8)
+    signs = 2 * coins - 1
+    flipped_sums = signs @ differences
+    as_extreme = np.abs(flipped_sums) >= abs(differences.sum()) - _TIE
+    # The real signs count as one more draw, so that the p-value is never zero.
+    return (int(np.count_nonzero(as_extreme)) + 1) / (_SIGN_FLIPS + 1)
 
 
 @lru_cache(64)
 def _resampling_weights(size: int) -> Floats:
-    return np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), _RESAMPLES).astype(np.float32) / size
+    """(resamples, size): the share of each resample that each value makes up, so that one product gives all means."""
+    equal_chances = np.full(size, 1 / size)
+    times_drawn = np.random.default_rng(0).multinomial(size, equal_chances, _RESAMPLES)
+    return times_drawn.astype(np.float32) / size

@@ -9,7 +9,8 @@ from kindof.app.api import KindofError, score
 from kindof.engine.evaluation.metrics import METRICS, precisions_at_ranks, score_answers
 
 WORD = st.sampled_from("abcdefghijklmnopqrst")
-GOLD, ANSWERS = st.lists(WORD, min_size=1, max_size=18, unique=True), st.lists(WORD | WORD.map(str.upper), max_size=20)
+GOLD = st.lists(WORD, min_size=1, max_size=18, unique=True)
+ANSWERS = st.lists(WORD | WORD.map(str.upper), max_size=20)
 quickly = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 
@@ -27,9 +28,11 @@ def literal_figures(gold, answers):
 @quickly
 @given(st.lists(st.tuples(GOLD, ANSWERS), min_size=1, max_size=3))
 def test_each_figure_is_the_mean_of_its_definition_over_the_terms(terms):
-    literal = [literal_figures(*term) for term in terms]
-    expected = {name: sum(one[name] for one in literal) / len(terms) for name in METRICS}
-    assert score_answers(*zip(*terms, strict=True)) == pytest.approx(expected)
+    per_term = [literal_figures(gold, answers) for gold, answers in terms]
+    expected = {name: sum(figures[name] for figures in per_term) / len(terms) for name in METRICS}
+    all_gold = [gold for gold, _ in terms]
+    all_answers = [answers for _, answers in terms]
+    assert score_answers(all_gold, all_answers) == pytest.approx(expected)
 
 
 @quickly
@@ -43,7 +46,8 @@ def test_figures_lie_between_those_of_no_answer_and_the_gold_whose_order_is_of_n
 
 
 def test_the_scorer_gives_the_official_scorers_figures(semeval):
-    cases = list(csv.DictReader((semeval / "scorer-cases" / "expected.tsv").read_text().splitlines(), delimiter="\t"))
+    lines = (semeval / "scorer-cases" / "expected.tsv").read_text().splitlines()
+    cases = list(csv.DictReader(lines, delimiter="\t"))
     assert cases
     for case in cases:
         figures = score(semeval / case["gold"], semeval / "scorer-cases" / case["predictions"])

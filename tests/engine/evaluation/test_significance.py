@@ -11,7 +11,8 @@ def test_the_interval_is_close_to_the_normal_one():
 
 
 def test_the_paired_test_agrees_with_the_exact_sign_test():
-    first, second = np.array([1.0] * 14 + [0] * 6 + [1] * 5), np.array([0.0] * 14 + [1] * 6 + [1] * 5)
+    first = np.array([1.0] * 14 + [0] * 6 + [1] * 5)
+    second = np.array([0.0] * 14 + [1] * 6 + [1] * 5)
     test = paired_test(first, second)
     assert (test.wins, test.ties, test.losses, test.difference) == (14, 5, 6, 8 / 25)
     assert test.p_value == pytest.approx(stats.binomtest(14, 20).pvalue, abs=0.015)
