@@ -1,10 +1,16 @@
-"""ClogP: `cos(v, w) + α log P(w)` on word2vec vectors. Here α rewards frequent candidates."""
+"""ClogP: `cos(v, w) + α log P(w)`, for a term v and a candidate w, on word2vec vectors.
+
+A method has four parts, in this order below: its settings, a `fit` function that writes a run, a scorer that reads
+the run back, and a `Method` that describes the three. The scorer gives only the raw score, here the cosine. Ranking
+adds the α term and applies the filters.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from kindof.engine.arrays import Floats
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.vectors.word_vectors import (
@@ -22,6 +28,8 @@ from kindof.engine.settings import setting
 
 @dataclass(frozen=True)
 class CosineSettings:
+    """The settings that do not depend on how the vectors are trained. ADAPT has them too."""
+
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
     phrase_terms: str = setting(
         "last-word", "a phrase takes its last word's vector, or the mean of its words'", choices=("last-word", "mean")
@@ -34,41 +42,60 @@ class Settings(CosineSettings, VectorSettings):
 
 
 def fit(fitting: Fitting) -> Fitted:
+    """Every run must write a `candidates` table. The vectors are stored apart, so that other runs can share them."""
     corpus = fitting.corpus
-    vectors = ensure_vectors(fitting.store, corpus, fitting.settings, fitting.report)
-    ids = words_with_vectors(corpus, load_vectors(vectors))[: fitting.settings.candidates]
-    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[ids]).columns())
-    return Fitted({"vectors": vectors}, vector_sources(fitting.settings), {})
+    settings = fitting.settings
+    model = ensure_vectors(fitting.store, corpus, settings, fitting.report)
+
+    word_ids = words_with_vectors(corpus, load_vectors(model))[: settings.candidates]
+    candidates = Candidates.of(corpus, corpus.words[word_ids])
+    fitting.tables.append("candidates", candidates.columns())
+    return Fitted(models={"vectors": model}, learnt_from=vector_sources(settings), facts={})
 
 
-class Cosines(TermByTermScorer):
+class CosineScorer(TermByTermScorer):
+    """Only `score` is required. Each of the other methods lets a further feature use the run."""
+
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        self._vectors = load_vectors(loading.model("vectors"))
-        self._mean = loading.run.spec.settings["phrase_terms"] == "mean"
-        self._candidates = self._vectors[[self.corpus.ids[word] for word in loading.candidates.candidate]]
+        self._averages_phrases = loading.run.spec.settings["phrase_terms"] == "mean"
+        self._vectors = load_vectors(loading.model("vectors"))  # (words, dim), of unit length
+        candidate_ids = [self.corpus.ids[word] for word in loading.candidates.candidate]
+        self._candidate_vectors = self._vectors[candidate_ids]  # (candidates, dim)
 
     def score(self, term: str) -> Scores:
-        vector, scored_as = self._vector(term)
-        return Scores(self._candidates @ vector, scored_as)
+        word_ids = self._word_ids(term)
+        cosines = self._candidate_vectors @ self._mean_direction(word_ids)
+        return Scores(cosines, scored_as=" ".join(self.corpus.words[word_ids]))
 
     def score_pair(self, term: str, candidate: str) -> float:
-        return float(self._vector(term)[0] @ self._vector(candidate)[0])
+        term_vector = self._mean_direction(self._word_ids(term))
+        candidate_vector = self._mean_direction(self._word_ids(candidate))
+        return float(term_vector @ candidate_vector)
 
     def sides(self, name: str) -> tuple[Floats, Floats]:
-        """All of a phrase's words count, since phrases with one head must differ as candidates."""
-        return (vector := self._vector(name, mean=True)[0]), vector
+        # All of a phrase's words count here, since phrases with the same head must differ as candidates.
+        vector = self._mean_direction(vector_rows(name, self.corpus, self._vectors))
+        return vector, vector
 
     def reverse(self, row: int) -> Floats:
-        cosines: Floats = self._candidates @ self._candidates[row]
+        cosines: Floats = self._candidate_vectors @ self._candidate_vectors[row]
         return cosines
 
-    def _vector(self, term: str, mean: bool = False) -> tuple[Floats, str]:
-        """Of unit length, with the words that it was made from."""
-        where = (term, self.corpus, self._vectors)
-        words = vector_rows(*where) if mean or self._mean else [vector_row(*where)]
-        total = self._vectors[words].sum(axis=0)
-        return total / np.linalg.norm(total), " ".join(self.corpus.words[words])
+    def _word_ids(self, term: str) -> list[int]:
+        """The words that stand for the term. Raises UnanswerableError, with the reason, if none has a vector."""
+        if self._averages_phrases:
+            return vector_rows(term, self.corpus, self._vectors)
+        return [vector_row(term, self.corpus, self._vectors)]
+
+    def _mean_direction(self, word_ids: list[int]) -> Floats:
+        """The mean of the words' vectors, scaled to unit length."""
+        total: Floats = self._vectors[word_ids].sum(axis=0)
+        return total / np.linalg.norm(total)
+
+
+def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
+    return {**vector_seconds(corpus, settings), "ClogP": 2}
 
 
 METHOD = Method(
@@ -78,8 +105,8 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Cosines,
+    scorer=CosineScorer,
     alpha=Alpha(sign=1, low=0, high=0.5, step=0.005, default=0.1),
-    seconds=lambda corpus, settings: vector_seconds(corpus, settings) | {"ClogP": 2},
-    learns_from=("corpus", "pretrained model"),
+    seconds=seconds,
+    learns_from=("corpus", "pretrained model"),  # the latter only when a vector file replaces word2vec
 )

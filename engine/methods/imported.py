@@ -5,8 +5,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from kindof.engine.datasets.answers import ANSWERS, tidy_answers
 from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
@@ -22,11 +20,13 @@ class Settings:
 
 
 def content_hash(answers: dict[str, list[str]]) -> str:
+    """As a setting, it gives a run with other answers another id."""
     return hashlib.sha256(json.dumps(answers).encode()).hexdigest()
 
 
 def pair_up(terms: Sequence[str], lines: list[list[str]], file_name: str) -> dict[str, list[str]]:
-    while len(lines) > len(terms) and not lines[-1]:
+    """Each term's answers. The file names no terms: its lines follow the split's order."""
+    while len(lines) > len(terms) and not lines[-1]:  # spare empty lines at the end
         lines.pop()
     if len(lines) != len(terms):
         raise KindofError(
@@ -39,30 +39,38 @@ def pair_up(terms: Sequence[str], lines: list[list[str]], file_name: str) -> dic
 
 
 def store_answers(answers: dict[str, list[str]], fitting: Fitting) -> Fitted:
-    rows = [(term, answer, rank) for term, given in answers.items() for rank, answer in enumerate(given, 1)]
-    terms, candidates, ranks = zip(*rows, strict=True)
+    """Takes the place of the method's `fit` when a file is imported."""
+    terms = []
+    candidates = []
+    ranks = []
+    for term, term_answers in answers.items():
+        for rank, candidate in enumerate(term_answers, 1):
+            terms.append(term)
+            candidates.append(candidate)
+            ranks.append(rank)
+
     fitting.tables.append("answers", {"term": terms, "candidate": candidates, "rank": ranks})
     fitting.tables.append("candidates", Candidates.of(fitting.corpus, candidates).columns())
-    return Fitted({}, ("unknown",), {})
+    return Fitted(models={}, learnt_from=("unknown",), facts={})
 
 
-def _refuse(fitting: Fitting) -> Fitted:
+def _refuse_to_build(fitting: Fitting) -> Fitted:
     raise KindofError("An imported system is not built. Add its file with `kindof predictions add`.")
 
 
-class Lists(TermByTermScorer):
+class ImportedScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._answers = tables.read(loading.run.folder, "FROM answers")
 
     def score(self, term: str) -> Scores:
-        own = self._answers["term"] == term
-        if not own.any():
+        for_term = self._answers["term"] == term
+        if not for_term.any():
             raise UnanswerableError("The imported file has no answers for this term.")
-        raw = np.full(len(self.loading.candidates), np.nan, np.float32)
-        rows = [self.loading.candidates.rows[candidate] for candidate in self._answers["candidate"][own]]
-        raw[rows] = ANSWERS + 1 - self._answers["rank"][own]
-        return Scores(raw, term)
+        candidates = self.loading.candidates
+        rows = [candidates.rows[name] for name in self._answers["candidate"][for_term]]
+        scores = ANSWERS + 1 - self._answers["rank"][for_term]
+        return Scores(candidates.dense(rows, scores), scored_as=term)
 
 
 METHOD = Method(
@@ -71,8 +79,8 @@ METHOD = Method(
     explanation="Lists from a prediction file, as given. Scores only count down the ranks.",
     version=1,
     settings=Settings,
-    fit=_refuse,
-    scorer=Lists,
+    fit=_refuse_to_build,
+    scorer=ImportedScorer,
     tier="imported",
     learns_from=("unknown",),
 )

@@ -5,6 +5,7 @@ votes for its own hypernyms, the more strongly the closer it is to the term, and
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus import hearst
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.noun_phrases import suffixes
-from kindof.engine.corpus.quotes import quotes
+from kindof.engine.corpus.quotes import Quote, quotes
 from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
@@ -30,18 +31,28 @@ from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.text.heads import core
 
-_WITH_VECTORS = 50_000  # the most often matched phrases, which can be siblings
+# Which phrases vote on a term, and how strongly. The term's siblings share a weight of 1.
+_TERM_WEIGHT = 0.25  # of the term itself
+_ENDING_WEIGHT = 0.12  # of each shorter end of it
+_MAX_SIBLINGS = 50_000  # only the most often matched phrases get a vector, and can be siblings
 _HEAD_WEIGHT = 1.5  # in a phrase's vector, against 1 for each modifier
+_LEAST_COSINE = 0.3  # of a sibling with the term
+_TEMPERATURE = 0.12  # a sibling whose cosine is lower by this counts e times less
+
+# How a phrase shares its weight among its hypernyms.
 _DAMPING = 0.7  # counts are raised to this power, since texts repeat themselves
 _DOUBT = 10  # added to a phrase's total count, so that a single match is a weak vote
-_TEMPERATURE = 0.12  # a sibling whose cosine is lower by this counts e times less
-_LEAST_COSINE = 0.3
-_OWN, _ENDING = 0.25, 0.12  # the votes of the term and of each shorter end of it; its siblings share 1
+
+# How a candidate's votes become its score.
 _SMOOTHING = 0.4  # the weight of the votes as the SVD rebuilds them, against 1 for the votes themselves
-_PHRASE_BONUS = 2.5  # a phrase's matches all count for its head too, which would always beat it
+_PHRASE_BONUS = 2.5  # a phrase's matches all count for its head too, which would otherwise always beat it
 _SUPPORT_DOUBT = 2  # a hypernym of only this many phrases has its votes halved
-_SUPPORT_POWER = 0.05  # and one of very many gains a little
-_QUOTED = 4
+_SUPPORT_POWER = 0.05  # a hypernym of very many phrases gains a little
+
+_QUOTED = 4  # sentences under each heading of the evidence
+_MATCHES_OF_HYPERNYM = """
+SELECT hyponym, start, length FROM matches WHERE suffix(' ' || hypernym, ?) ORDER BY weight DESC, start
+"""
 
 
 @dataclass(frozen=True)
@@ -52,130 +63,200 @@ class Settings(VectorSettings):
 
 
 def fit(fitting: Fitting) -> Fitted:
-    corpus, settings = fitting.corpus, fitting.settings
+    corpus = fitting.corpus
+    settings = fitting.settings
     pairs = PairCounts.of(fitting.tables, hearst.matches(corpus, fitting.report), settings.candidates)
+    facts = {"matches": int(fitting.tables.read("SELECT count(*) AS n FROM matches")["n"][0])}
+
     fitting.report(Progress("Smoothing the counts"))
-    topics = {"support": pairs.support, "topics": pairs.topics(settings.svd_rank)}
     candidates = Candidates.of(corpus, pairs.hypernyms).columns()
-    fitting.tables.append("candidates", candidates | topics)
+    candidates["support"] = pairs.support
+    candidates["topics"] = pairs.topics(settings.svd_rank)
+    fitting.tables.append("candidates", candidates)
     fitting.tables.append("terms", {"term": pairs.terms})
     fitting.tables.append("pairs", {"term_row": pairs.rows, "candidate_row": pairs.columns, "count": pairs.counts})
-    facts = {"matches": int(fitting.tables.read("SELECT count(*) AS n FROM matches")["n"][0])}
-    if not (settings.siblings and pairs.terms):
-        return Fitted({}, ("corpus",), facts)
+    if not settings.siblings or not pairs.terms:
+        return Fitted(models={}, learnt_from=("corpus",), facts=facts)
+
     model = ensure_vectors(fitting.store, corpus, settings, fitting.report)
-    fitting.tables.append("siblings", {"vector": _embed(pairs.terms[:_WITH_VECTORS], corpus, load_vectors(model))})
-    return Fitted({"vectors": model}, vector_sources(settings), facts)
+    sibling_vectors = _embed(pairs.terms[:_MAX_SIBLINGS], corpus, load_vectors(model))
+    fitting.tables.append("siblings", {"vector": sibling_vectors})
+    return Fitted(models={"vectors": model}, learnt_from=vector_sources(settings), facts=facts)
 
 
-def _embed(phrases: list[str], corpus: Corpus, vectors: Floats) -> Floats:
-    """Unit vectors; zeros for a phrase none of whose words has one."""
-    split = [phrase.split(" ") for phrase in phrases]
-    ids = {word: stand_in_or_none(word, corpus, len(vectors)) for word in set().union(*split)}
-    sums = np.zeros((len(phrases), vectors.shape[1]), np.float32)
-    for total, words in zip(sums, split, strict=True):
+def _embed(phrases: list[str], corpus: Corpus, word_vectors: Floats) -> Floats:
+    """(phrases, dim), of unit length. Zeros for a phrase none of whose words has a vector."""
+    split_phrases = [phrase.split(" ") for phrase in phrases]
+    distinct_words = {word for words in split_phrases for word in words}
+    word_ids = {word: stand_in_or_none(word, corpus, len(word_vectors)) for word in distinct_words}
+
+    sums = np.zeros((len(phrases), word_vectors.shape[1]), np.float32)
+    for total, words in zip(sums, split_phrases, strict=True):
         for place, word in enumerate(words, 1):
-            if (id_ := ids[word]) is not None:
-                total += vectors[id_] * (_HEAD_WEIGHT if place == len(words) else 1)
+            word_id = word_ids[word]
+            if word_id is not None:
+                weight = _HEAD_WEIGHT if place == len(words) else 1
+                total += word_vectors[word_id] * weight
     units: Floats = sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(min=1e-9)
     return units
 
 
-class Votes(TermByTermScorer):
+class Votes(NamedTuple):
+    """All the votes on a term. Each array has an entry for each vote."""
+
+    phrase_rows: Ints  # of the phrase that casts it, in the table `terms`
+    candidate_rows: Ints
+    weights: Floats
+
+
+class PatternScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder
-        self._terms = tables.read(folder, "FROM terms")["term"]
-        self._rows = {term: row for row, term in enumerate(self._terms.tolist())}
-        if not self._rows:
+        self._phrases = tables.read(folder, "FROM terms")["term"]
+        self._phrase_rows = {phrase: row for row, phrase in enumerate(self._phrases.tolist())}
+        if not self._phrase_rows:  # no pattern matched, so `_votes` refuses every term
             return
-        rows, self._columns, counts = tables.read(folder, "FROM pairs").values()
-        self._starts = np.searchsorted(rows, np.arange(len(self._terms) + 1))
-        self._totals = np.bincount(rows, counts**_DAMPING)
-        self._shares = counts**_DAMPING / (self._totals[rows] + _DOUBT)
-        support, self._topics = tables.read(folder, "SELECT support, topics FROM candidates").values()
+
+        # Pairs are sorted by phrase: those of the phrase in row r lie between _pair_starts[r] and _pair_starts[r + 1].
+        pairs = tables.read(folder, "FROM pairs")
+        self._pair_starts = np.searchsorted(pairs["term_row"], np.arange(len(self._phrases) + 1))
+        self._pair_candidates = pairs["candidate_row"]
+        damped_counts = pairs["count"] ** _DAMPING
+        self._phrase_totals = np.bincount(pairs["term_row"], damped_counts)
+        self._pair_shares = damped_counts / (self._phrase_totals[pairs["term_row"]] + _DOUBT)
+
+        candidates = tables.read(folder, "SELECT support, topics FROM candidates")
+        self._topics = candidates["topics"]  # (candidates, SVD rank)
+        support = candidates["support"]
         bonus = np.array([_PHRASE_BONUS if " " in name else 1 for name in loading.candidates.candidate])
         self._priors = bonus * support ** (1 + _SUPPORT_POWER) / (support + _SUPPORT_DOUBT)
+
         self._sibling_count = loading.run.spec.settings["siblings"]
         if self._sibling_count:
-            self._vectors = load_vectors(loading.model("vectors"))
-            self._siblings = tables.read(folder, "FROM siblings")["vector"]
+            self._word_vectors = load_vectors(loading.model("vectors"))
+            self._sibling_vectors = tables.read(folder, "FROM siblings")["vector"]
 
     def score(self, term: str) -> Scores:
-        _, columns, votes = self._votes(term)
-        totals = np.bincount(columns, votes)
-        voted = np.flatnonzero(totals)  # smoothing only reorders these, so every answer has a sentence behind it
-        topics, totals = self._topics[voted], totals[voted]
-        smoothed = totals + _SMOOTHING * (topics @ (totals @ topics)).clip(min=0)
-        raw = np.full(len(self._priors), np.nan, np.float32)
-        raw[voted] = np.log(smoothed * self._priors[voted])
-        return Scores(raw, term)
+        votes = self._votes(term)
+        totals = np.bincount(votes.candidate_rows, votes.weights)
+
+        # Smoothing only reorders the candidates that got a vote, so every answer has a sentence behind it.
+        voted = np.flatnonzero(totals)
+        topics = self._topics[voted]
+        rebuilt = topics @ (totals[voted] @ topics)
+        smoothed = totals[voted] + _SMOOTHING * rebuilt.clip(min=0)
+        return Scores(self.loading.candidates.dense(voted, np.log(smoothed * self._priors[voted])), scored_as=term)
 
     def explain(self, term: str, row: int) -> Evidence:
-        rows, columns, votes = self._votes(term)
-        voters, votes = self._terms[rows[columns == row]], votes[columns == row]
-        shares = dict(sorted(zip(voters, (votes / votes.sum()).tolist(), strict=True), key=lambda vote: -vote[1]))
-        candidate, (whole, *endings) = self.loading.candidates.candidate[row], self._readings(term)
-        sql = "SELECT hyponym, start, length FROM matches WHERE suffix(' ' || hypernym, ?) ORDER BY weight DESC, start"
-        hyponyms, starts, lengths = tables.read(self.loading.run.folder, sql, f" {candidate}").values()
-        places: dict[str, list[int]] = {}
-        for place in sorted(range(len(hyponyms)), key=lambda place: len(hyponyms[place])):
-            for voter in suffixes(hyponyms[place]):
-                places.setdefault(voter, []).append(place)
+        shares = self._vote_shares(term, row)
+        candidate = self.loading.candidates.candidate[row]
+        matches = tables.read(self.loading.run.folder, _MATCHES_OF_HYPERNYM, f" {candidate}")
+        matches_of = _matches_by_phrase(matches["hyponym"].tolist())
+
+        # The term itself may be quoted several times, and each other phrase once.
+        whole, *endings = self._readings(term)
+        direct_matches = matches_of.get(whole, [])
+        heads = [phrase for phrase in endings if phrase in shares]
+        siblings = [phrase for phrase in shares if phrase not in (whole, *endings)]
         groups = {
-            "Said of the term": [(whole, place) for place in places.get(whole, ())],
-            "Said of its head": [(voter, places[voter][0]) for voter in endings if voter in shares],
-            "Said of similar terms": [(voter, places[voter][0]) for voter in shares if voter not in (whole, *endings)],
+            "Said of the term": [(whole, match) for match in direct_matches],
+            "Said of its head": [(phrase, matches_of[phrase][0]) for phrase in heads],
+            "Said of similar terms": [(phrase, matches_of[phrase][0]) for phrase in siblings],
         }
-        quoted, shown = {}, set[int]()
-        for heading, group in groups.items():
-            chosen: dict[int, float] = {}
-            for voter, place in group:
-                if len(chosen) < _QUOTED and place not in shown:
-                    chosen[place] = shares[voter]
-                    shown.add(place)
-            if chosen:
-                found = quotes(self.corpus, starts[list(chosen)], lengths[list(chosen)])
-                quoted[heading] = list(zip(chosen.values(), found, strict=True))
+
+        related_count = len(shares.keys() - {whole})
         return Evidence(
-            f"Sentences that call something a kind of “{candidate}”: {len(places.get(whole, ())):,} for the term "
-            f"itself, and others for {len(shares) - (whole in shares):,} related terms. Each figure is the share of "
+            f"Sentences that call something a kind of “{candidate}”: {len(direct_matches):,} for the term "
+            f"itself, and others for {related_count:,} related terms. Each figure is the share of "
             "the votes that came from the sentence's term.",
-            quoted,
+            self._quote(groups, matches, shares),
         )
 
-    def _readings(self, term: str) -> list[str]:
-        """The term, then its shorter ends down to its head."""
-        phrase = self.corpus.lemma(core(term))
-        last_part = self.corpus.lemma(phrase.rpartition(" ")[2].rpartition("-")[2])
-        return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(phrase), last_part]))
+    def _vote_shares(self, term: str, row: int) -> dict[str, float]:
+        """Each phrase's share of the votes for the candidate in `row`, the largest first."""
+        votes = self._votes(term)
+        for_candidate = votes.candidate_rows == row
+        phrases = self._phrases[votes.phrase_rows[for_candidate]]
+        weights = votes.weights[for_candidate]
+        shares = dict(zip(phrases, (weights / weights.sum()).tolist(), strict=True))
+        return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
-    def _votes(self, term: str) -> tuple[Ints, Ints, Floats]:
-        """For each vote, the row of the phrase that casts it, the candidate's row, and its weight."""
-        if not self._rows:
+    def _quote(
+        self, groups: dict[str, list[tuple[str, int]]], matches: tables.Columns, shares: dict[str, float]
+    ) -> dict[str, list[tuple[float, Quote]]]:
+        """The first few sentences of each group, none twice. A group lists phrases, each with a row of `matches`."""
+        quoted = {}
+        already_quoted: set[int] = set()
+        for heading, group in groups.items():
+            share_by_match: dict[int, float] = {}
+            for phrase, match in group:
+                if len(share_by_match) < _QUOTED and match not in already_quoted:
+                    share_by_match[match] = shares[phrase]
+                    already_quoted.add(match)
+            if share_by_match:
+                chosen = list(share_by_match)
+                sentences = quotes(self.corpus, matches["start"][chosen], matches["length"][chosen])
+                quoted[heading] = list(zip(share_by_match.values(), sentences, strict=True))
+        return quoted
+
+    def _readings(self, term: str) -> list[str]:
+        """The term, then its shorter ends down to its head, then the last part of a hyphenated head."""
+        up_to_head = self.corpus.lemma(core(term))
+        head = up_to_head.rpartition(" ")[2]
+        last_part = self.corpus.lemma(head.rpartition("-")[2])
+        return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(up_to_head), last_part]))
+
+    def _votes(self, term: str) -> Votes:
+        if not self._phrase_rows:
             raise UnanswerableError("The corpus has no pattern like “Y such as X”. Patterns need English prose.")
+        weight_by_row = self._phrase_weights(term)
+        if not weight_by_row:
+            raise UnanswerableError("No pattern mentions it, its head or a similar term.")
+
+        # Each phrase casts a vote for each of its pairs. This joins their ranges of pairs without a Python loop.
+        rows = np.array(list(weight_by_row))
+        first_pairs = self._pair_starts[rows]
+        sizes = self._pair_starts[rows + 1] - first_pairs
+        first_votes = sizes.cumsum() - sizes
+        pairs = np.arange(sizes.sum()) + np.repeat(first_pairs - first_votes, sizes)
+
+        weights = np.repeat(list(weight_by_row.values()), sizes) * self._pair_shares[pairs]
+        return Votes(rows.repeat(sizes), self._pair_candidates[pairs], weights)
+
+    def _phrase_weights(self, term: str) -> dict[int, float]:
+        """The row and weight of each phrase that votes on the term."""
         weights = self._sibling_weights(term) if self._sibling_count else {}
         for place, reading in enumerate(self._readings(term)):
-            if (row := self._rows.get(reading)) is not None:
-                weights[row] = weights.get(row, 0) + (_ENDING if place else _OWN)
-        if not weights:
-            raise UnanswerableError("No pattern mentions it, its head or a similar term.")
-        rows = np.array(list(weights))
-        sizes = self._starts[rows + 1] - self._starts[rows]
-        pairs = np.arange(sizes.sum()) + np.repeat(self._starts[rows] - (sizes.cumsum() - sizes), sizes)
-        return rows.repeat(sizes), self._columns[pairs], np.repeat(list(weights.values()), sizes) * self._shares[pairs]
+            row = self._phrase_rows.get(reading)
+            if row is not None:
+                weights[row] = weights.get(row, 0) + (_TERM_WEIGHT if place == 0 else _ENDING_WEIGHT)
+        return weights
 
     def _sibling_weights(self, term: str) -> dict[int, float]:
-        cosines = self._siblings @ _embed([core(term)], self.corpus, self._vectors)[0]
+        """The row and weight of each of the phrases that are most like the term. The weights sum to 1."""
+        term_vector = _embed([core(term)], self.corpus, self._word_vectors)[0]
+        cosines = self._sibling_vectors @ term_vector
         rows = np.flatnonzero(cosines > _LEAST_COSINE)
         if len(rows) > self._sibling_count:
-            rows = rows[np.argpartition(-cosines[rows], self._sibling_count)[: self._sibling_count]]
-        weights = np.exp(cosines[rows] / _TEMPERATURE) * np.sqrt(self._totals[rows])
+            nearest = np.argpartition(-cosines[rows], self._sibling_count)[: self._sibling_count]
+            rows = rows[nearest]
+        weights = np.exp(cosines[rows] / _TEMPERATURE) * np.sqrt(self._phrase_totals[rows])
         return dict(zip(rows.tolist(), (weights / weights.sum()).tolist(), strict=True))
 
 
+def _matches_by_phrase(hyponyms: list[str]) -> dict[str, list[int]]:
+    """For each phrase, the places of the hyponyms that end with it. The shortest, which fit it best, come first."""
+    places: dict[str, list[int]] = {}
+    for place in sorted(range(len(hyponyms)), key=lambda place: len(hyponyms[place])):
+        for phrase in suffixes(hyponyms[place]):
+            places.setdefault(phrase, []).append(place)
+    return places
+
+
 def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
-    return (vector_seconds(corpus, settings) if settings.siblings else {}) | {"patterns": 3 + corpus.size / 2e6}
+    training = vector_seconds(corpus, settings) if settings.siblings else {}
+    return {**training, "patterns": 3 + corpus.size / 2e6}
 
 
 METHOD = Method(
@@ -185,7 +266,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Votes,
+    scorer=PatternScorer,
     alpha=Alpha(sign=1, low=-0.5, high=0.5, step=0.02, default=0),
     seconds=seconds,
     learns_from=("corpus", "pretrained model"),

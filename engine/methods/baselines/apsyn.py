@@ -14,15 +14,16 @@ class Settings(SpaceSettings):
     top_contexts: int = top_contexts(1000)
 
 
-class APSyn(ContextScorer):
+class APSynScorer(ContextScorer):
     @staticmethod
     def measure(term: Profile, index: ContextIndex) -> Floats:
-        shared = index.ranks[term.contexts]
-        return word_sums(2 / (spread(term.ranks, shared) + shared.data), shared)
+        shared = index.ranks[term.contexts]  # (the term's contexts, words): the context's rank for the word
+        term_ranks = spread(term.ranks, shared)
+        return word_sums(2 / (term_ranks + shared.data), shared)
 
     @staticmethod
     def measure_reverse(candidate: Profile, index: ContextIndex) -> Floats:
-        return APSyn.measure(candidate, index)
+        return APSynScorer.measure(candidate, index)  # it is symmetric
 
 
 METHOD = Method(
@@ -32,7 +33,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=APSyn,
+    scorer=APSynScorer,
     tier="baseline",
     seconds=partial(seconds, "APSyn"),
 )

@@ -22,22 +22,27 @@ class Settings(SpaceSettings):
 
 
 def lin(term: Profile, index: ContextIndex) -> Floats:
-    shared = index.weights[term.contexts]
-    return word_sums(spread(term.weights, shared) + shared.data, shared) / (float(term.weights.sum()) + index.sums)
+    shared = index.weights[term.contexts]  # (the term's contexts, words)
+    shared_weight = word_sums(spread(term.weights, shared) + shared.data, shared)
+    total_weight = float(term.weights.sum()) + index.sums
+    return shared_weight / total_weight
 
 
 def apinc(term: Profile, index: ContextIndex) -> Floats:
-    # By word, the shared contexts come in the term's order, so an entry's place is the number of hits so far.
-    shared = index.ranks[term.contexts].tocsc()
-    hits = np.diff(shared.indptr)
-    so_far = np.arange(1, shared.nnz + 1, dtype=np.int32) - np.repeat(shared.indptr[:-1], hits)
+    shared = index.ranks[term.contexts].tocsc()  # (the term's contexts, words): the context's rank for the word
+    hits = np.diff(shared.indptr)  # how many of the term's contexts each word has
+
+    # A word's entries come in the term's order, so an entry's place in its column is the number of hits so far.
+    hits_so_far = np.arange(1, shared.nnz + 1, dtype=np.int32) - np.repeat(shared.indptr[:-1], hits)
     relevance = 1 - shared.data / np.repeat((index.sizes + 1).astype(np.float32), hits)
-    shared.data = so_far.astype(np.float32) * relevance
+    shared.data = hits_so_far.astype(np.float32) * relevance
+
+    # P(r) is the hits so far divided by r. This product divides, and sums over r.
     sums: Floats = (1 / term.ranks) @ shared
     return sums / len(term.contexts)
 
 
-class BalAPinc(ContextScorer):
+class BalAPincScorer(ContextScorer):
     @staticmethod
     def measure(term: Profile, index: ContextIndex) -> Floats:
         return np.sqrt(lin(term, index) * apinc(term, index))
@@ -54,7 +59,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=BalAPinc,
+    scorer=BalAPincScorer,
     tier="baseline",
     seconds=partial(seconds, "balAPinc"),
 )

@@ -1,4 +1,4 @@
-"""ClarkeDE: `Σ min(v_f, w_f) / Σ v_f` over PPMI contexts f."""
+"""ClarkeDE: `Σ min(v_f, w_f) / Σ v_f` over the PPMI contexts f of a term v and a candidate w."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -17,11 +17,13 @@ class Settings(SpaceSettings):
 
 
 def _overlap(word: Profile, index: ContextIndex) -> Floats:
-    shared = index.weights[word.contexts]
-    return word_sums(np.minimum(shared.data, spread(word.weights, shared), out=shared.data), shared)
+    """`Σ min(v_f, w_f)` of the word with each word of the index."""
+    shared = index.weights[word.contexts]  # (the word's contexts, words); a copy, so it may be overwritten
+    minima = np.minimum(shared.data, spread(word.weights, shared), out=shared.data)
+    return word_sums(minima, shared)
 
 
-class ClarkeDE(ContextScorer):
+class ClarkeDEScorer(ContextScorer):
     @staticmethod
     def measure(term: Profile, index: ContextIndex) -> Floats:
         return _overlap(term, index) / float(term.weights.sum())
@@ -38,7 +40,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=ClarkeDE,
+    scorer=ClarkeDEScorer,
     tier="baseline",
     scale=(0, 1),
     seconds=partial(seconds, "ClarkeDE"),

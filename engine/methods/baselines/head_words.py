@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from kindof.engine.corpus.corpus import Corpus, frequent_words
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Method, Scores, TermByTermScorer
@@ -12,15 +10,23 @@ from kindof.engine.settings import setting
 from kindof.engine.text.heads import core
 from kindof.engine.text.morphology import WordClass
 
-_SHORTEST_PART = 4  # letters of a compound's last part; shorter ones are mostly accidents
-# How often each reading tends to be right, relative to the first.
-_READINGS = {
-    "its head": 1.0,
-    "its head with the nearest modifiers": 0.9,
-    "its head with one of its modifiers": 0.6,
-    "the last part of its head": 0.4,
-}
-_HEAD, _TAIL, _SKIP, _PART = _READINGS
+# A compound such as "greyhound" is split only where both parts are long enough. Shorter ones are mostly accidents.
+_SHORTEST_FIRST_PART = 3
+_SHORTEST_LAST_PART = 4
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A way in which a term's wording offers a hypernym."""
+
+    description: str
+    score: float  # how often it tends to be right, relative to the head
+
+
+_HEAD = Reading("its head", 1.0)
+_NEAREST_MODIFIERS = Reading("its head with the nearest modifiers", 0.9)
+_ONE_MODIFIER = Reading("its head with one of its modifiers", 0.6)
+_LAST_PART = Reading("the last part of its head", 0.4)
 
 
 @dataclass(frozen=True)
@@ -30,48 +36,58 @@ class Settings:
 
 def fit(fitting: Fitting) -> Fitted:
     corpus = fitting.corpus
-    words = corpus.words[frequent_words(corpus, fitting.settings.words, len(corpus.words))]
-    fitting.tables.append("candidates", Candidates.of(corpus, [*words, *fitting.phrase_candidates()]).columns())
-    return Fitted({}, ("corpus",), {})
+    word_ids = frequent_words(corpus, fitting.settings.words, len(corpus.words))
+    candidates = Candidates.of(corpus, [*corpus.words[word_ids], *fitting.phrase_candidates()])
+    fitting.tables.append("candidates", candidates.columns())
+    return Fitted(models={}, learnt_from=("corpus",), facts={})
 
 
-class Heads(TermByTermScorer):
+class HeadScorer(TermByTermScorer):
     def score(self, term: str) -> Scores:
-        readings = self._readings(term)
-        if not readings:
+        reading_by_row = self._readings_by_row(term)
+        if not reading_by_row:
             raise UnanswerableError("It has no head that is a candidate.")
-        raw = np.full(len(self.loading.candidates), np.nan, np.float32)
-        raw[list(readings)] = [_READINGS[reading] for reading in readings.values()]
-        return Scores(raw, term)
+        scores = [reading.score for reading in reading_by_row.values()]
+        return Scores(self.loading.candidates.dense(list(reading_by_row), scores), scored_as=term)
 
     def explain(self, term: str, row: int) -> Evidence:
-        return Evidence(f"“{self.loading.candidates.candidate[row]}” is {self._readings(term)[row]}.", {})
+        reading = self._readings_by_row(term)[row]
+        return Evidence(f"“{self.loading.candidates.candidate[row]}” is {reading.description}.", {})
 
-    def _readings(self, term: str) -> dict[int, str]:
-        """Rows of the candidate table, each with how the term yields it."""
+    def _readings_by_row(self, term: str) -> dict[int, Reading]:
         rows = self.loading.candidates.rows
         return {rows[name]: reading for name, reading in _read(term, self.corpus).items() if name in rows}
 
 
 def readings(term: str, corpus: Corpus) -> dict[str, float]:
-    """All that the term's wording offers, with its scores."""
-    return {name: _READINGS[reading] for name, reading in _read(term, corpus).items()}
+    """Every hypernym that the term's wording offers, with its score, whether or not it is a run's candidate."""
+    return {name: reading.score for name, reading in _read(term, corpus).items()}
 
 
-def _read(term: str, corpus: Corpus) -> dict[str, str]:
-    *modifiers, head = core(term).split(" ")
-    head = corpus.lemma(head)
-    parts = (head[start:] for start in range(3, len(head) - _SHORTEST_PART + 1))
-    part = next((part for part in parts if corpus.word_class(part) == WordClass.NOUN), "")
-    found = [
-        (part, _PART),
-        *((f"{modifier} {head}", _SKIP) for modifier in modifiers),
-        *((" ".join([*modifiers[start:], head]), _TAIL) for start in range(len(modifiers))),
-        *((" ".join(term.split(" ")[start:]), _TAIL) for start in range(1, len(modifiers) + 1)),
-        (head.rpartition("-")[2], _SKIP),
-        (head, _HEAD),
-    ]
-    return {name: reading for name, reading in found if name and name != term}
+def _read(term: str, corpus: Corpus) -> dict[str, Reading]:
+    """Every hypernym that the term's wording offers. Where two readings give the same, the later one counts."""
+    words = term.split(" ")
+    *modifiers, written_head = core(term).split(" ")
+    head = corpus.lemma(written_head)
+
+    offered = {_last_part(head, corpus): _LAST_PART}
+    for modifier in modifiers:
+        offered[f"{modifier} {head}"] = _ONE_MODIFIER
+    for start in range(len(modifiers)):
+        offered[" ".join([*modifiers[start:], head])] = _NEAREST_MODIFIERS
+    for start in range(1, len(modifiers) + 1):  # likewise, but keeping what follows the head
+        offered[" ".join(words[start:])] = _NEAREST_MODIFIERS
+    offered[head.rpartition("-")[2]] = _ONE_MODIFIER
+    offered[head] = _HEAD
+    return {name: reading for name, reading in offered.items() if name and name != term}
+
+
+def _last_part(compound: str, corpus: Corpus) -> str:
+    """The longest noun that ends the word, such as "hound" in "greyhound". Empty if there is none."""
+    for start in range(_SHORTEST_FIRST_PART, len(compound) - _SHORTEST_LAST_PART + 1):
+        if corpus.word_class(compound[start:]) == WordClass.NOUN:
+            return compound[start:]
+    return ""
 
 
 METHOD = Method(
@@ -81,7 +97,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Heads,
+    scorer=HeadScorer,
     tier="baseline",
     scale=(0, 1),
     reads_gold=True,

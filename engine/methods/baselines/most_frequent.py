@@ -24,39 +24,55 @@ class Settings:
 
 def fit(fitting: Fitting) -> Fitted:
     corpus = fitting.corpus
-    entries = Labels(fitting.gold, corpus, known=len(corpus.words), folds=1, seed=0).training
-    pairs = sorted({(corpus.lemma(entry.term), name) for entry in entries for name in entry.hypernyms if is_word(name)})
-    if not pairs:
+    labels = Labels(fitting.gold, corpus, known=len(corpus.words), folds=1, seed=0)
+    distinct_pairs = set()
+    for entry in labels.training:
+        for hypernym in entry.hypernyms:
+            if is_word(hypernym):
+                distinct_pairs.add((corpus.lemma(entry.term), hypernym))
+    if not distinct_pairs:
         raise KindofError(
             "Every validation term is a test term too, so there are no labels to count. Split them apart."
         )
-    terms, hypernyms = zip(*pairs, strict=True)
+
+    pairs = sorted(distinct_pairs)
+    terms = [term for term, _ in pairs]
+    hypernyms = [hypernym for _, hypernym in pairs]
     fitting.tables.append("pairs", {"term": terms, "hypernym": hypernyms})
     fitting.tables.append("candidates", Candidates.of(corpus, sorted(hypernyms)).columns())
-    return Fitted({}, ("labels",), {}, labelled_terms=frozenset(terms))
+    return Fitted(models={}, learnt_from=("labels",), facts={}, labelled_terms=frozenset(terms))
 
 
-class Shares(TermByTermScorer):
+class MostFrequentScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        terms, hypernyms = tables.read(loading.run.folder, "FROM pairs").values()
-        self._own: dict[str, list[int]] = {}
-        for term, hypernym in zip(terms, hypernyms, strict=True):
-            self._own.setdefault(term, []).append(loading.candidates.rows[hypernym])
-        counts = Counter(hypernyms)
+        pairs = tables.read(loading.run.folder, "FROM pairs")
+        self._label_rows: dict[str, list[int]] = {}  # validation term -> its hypernyms' rows in the candidate table
+        for term, hypernym in zip(pairs["term"], pairs["hypernym"], strict=True):
+            self._label_rows.setdefault(term, []).append(loading.candidates.rows[hypernym])
+        counts = Counter(pairs["hypernym"])
         self._counts = np.array([counts[name] for name in loading.candidates.candidate], np.float32)
 
     def score(self, term: str) -> Scores:
         require_words(term.split(" "))
-        own = self._own.get(self.corpus.lemma(term), [])
         counts = self._counts.copy()
-        counts[own] -= 1
-        counts[counts == 0] = np.nan  # only its own labels made these candidates
-        return Scores(counts / max(len(self._own) - bool(own), 1), term, held_out=bool(own))
+        term_count = len(self._label_rows)
+
+        lemma = self.corpus.lemma(term)
+        is_validation_term = lemma in self._label_rows
+        if is_validation_term:
+            counts[self._label_rows[lemma]] -= 1
+            counts[counts == 0] = np.nan  # only the term's own labels made these candidates
+            term_count -= 1
+        return Scores(counts / max(term_count, 1), scored_as=term, held_out=is_validation_term)
 
     def score_pair(self, term: str, candidate: str) -> float:
-        raw, row = self.score(term).raw, self.loading.candidates.rows.get(candidate)
-        return 0.0 if row is None else float(np.nan_to_num(raw[row]))
+        """A candidate that is no other term's hypernym scores 0."""
+        shares = self.score(term).raw
+        row = self.loading.candidates.rows.get(candidate)
+        if row is None:
+            return 0.0
+        return float(np.nan_to_num(shares[row]))
 
 
 METHOD = Method(
@@ -66,7 +82,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Shares,
+    scorer=MostFrequentScorer,
     tier="baseline",
     learns_from=("labels",),
     scale=(0, 1),

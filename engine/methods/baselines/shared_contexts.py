@@ -30,38 +30,48 @@ class SpaceSettings(CountSettings):
 
 
 def top_contexts(default: int) -> int:
+    """The setting of this name, for which each method has its own default."""
     field: int = setting(default, "how many of a word's strongest contexts count; 0 takes them all")
     return field
 
 
 def fit(fitting: Fitting) -> Fitted:
-    corpus, settings = fitting.corpus, fitting.settings
+    corpus = fitting.corpus
+    settings = fitting.settings
     model = ensure_space(fitting.store, corpus, settings.contexts, fitting.report, settings)
+
     fitting.report(Progress("Indexing the candidates' contexts"))
-    space = load_space(model)
-    words = np.flatnonzero(np.diff(space.indptr))[: settings.candidates]
-    if not len(words):
+    space = load_space(model)  # (words, contexts)
+    context_counts = np.diff(space.indptr)
+    word_ids = np.flatnonzero(context_counts)[: settings.candidates]
+    if len(word_ids) == 0:
         raise KindofError("No word of the corpus has a telling context. Use more varied text.")
-    index = ContextIndex.of(space, words, settings.top_contexts)
+    index = ContextIndex.of(space, word_ids, settings.top_contexts)
     index.save(fitting.folder)
-    totals = {"weight": index.sums, "contexts": index.sizes}
-    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[words]).columns() | totals)
-    return Fitted({"space": model}, ("corpus",), {})
+
+    candidates = Candidates.of(corpus, corpus.words[word_ids]).columns()
+    candidates["weight"] = index.sums
+    candidates["contexts"] = index.sizes
+    fitting.tables.append("candidates", candidates)
+    return Fitted(models={"space": model}, learnt_from=("corpus",), facts={})
 
 
 def seconds(title: str, corpus: Corpus, settings: SpaceSettings) -> dict[str, float]:
-    return space_seconds(corpus, settings.contexts) | {title: 2 + corpus.size / 1e7}
+    return {**space_seconds(corpus, settings.contexts), title: 2 + corpus.size / 1e7}
 
 
 class ContextScorer(TermByTermScorer):
+    """A subclass gives the formula, as `measure` and `measure_reverse`."""
+
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        folder = loading.run.folder
-        self._space, self._top = load_space(loading.model("space")), loading.run.spec.settings["top_contexts"]
+        self._space = load_space(loading.model("space"))
         self._has_contexts = np.diff(self._space.indptr) > 0
-        self._index = ContextIndex.load(
-            folder, *tables.read(folder, "SELECT weight, contexts FROM candidates").values()
-        )
+        self._top_contexts = loading.run.spec.settings["top_contexts"]
+
+        folder = loading.run.folder
+        totals = tables.read(folder, "SELECT weight, contexts FROM candidates")
+        self._index = ContextIndex.load(folder, totals["weight"], totals["contexts"])
 
     @staticmethod
     @abstractmethod
@@ -74,18 +84,22 @@ class ContextScorer(TermByTermScorer):
         """The score of each word of the index, taken as a term, for the candidate."""
 
     def score(self, term: str) -> Scores:
-        word = self._word(term)
-        return Scores(self.measure(self._profile(word), self._index).astype(np.float32), self.corpus.words[word])
+        word_id = self._word_id(term)
+        raw = self.measure(self._profile(word_id), self._index)
+        return Scores(raw.astype(np.float32), scored_as=self.corpus.words[word_id])
 
     def score_pair(self, term: str, candidate: str) -> float:
-        index = ContextIndex.of(self._space, np.array([self._word(candidate)]), self._top)
-        return float(self.measure(self._profile(self._word(term)), index)[0])
+        # The candidate may be outside the run's index, so it gets an index to itself.
+        index = ContextIndex.of(self._space, np.array([self._word_id(candidate)]), self._top_contexts)
+        term_profile = self._profile(self._word_id(term))
+        return float(self.measure(term_profile, index)[0])
 
     def reverse(self, row: int) -> Floats:
-        return self.measure_reverse(self._profile(self.corpus.ids[self.loading.candidates.candidate[row]]), self._index)
+        word_id = self.corpus.ids[self.loading.candidates.candidate[row]]
+        return self.measure_reverse(self._profile(word_id), self._index)
 
-    def _word(self, term: str) -> int:
+    def _word_id(self, term: str) -> int:
         return stand_in_among(term, self.corpus, self._has_contexts, NO_CONTEXTS)
 
-    def _profile(self, word: int) -> Profile:
-        return Profile.of(self._space, word, self._top)
+    def _profile(self, word_id: int) -> Profile:
+        return Profile.of(self._space, word_id, self._top_contexts)

@@ -28,52 +28,67 @@ class Settings(SpaceSettings):
 
 
 def fit(fitting: Fitting) -> Fitted:
-    corpus, settings = fitting.corpus, fitting.settings
+    corpus = fitting.corpus
+    settings = fitting.settings
     counts = ensure_counts(fitting.store, corpus, settings.contexts, fitting.report, settings)
     entropies = _word_entropies(counts, settings.top_contexts, fitting.report)
-    words = np.flatnonzero(entropies > 0)[: settings.candidates]
-    if not len(words):
+
+    word_ids = np.flatnonzero(entropies > 0)[: settings.candidates]
+    if len(word_ids) == 0:
         raise KindofError("No word of the corpus has varied contexts, so SLQS cannot compare any. Use more text.")
     fitting.tables.append("entropies", {"word": corpus.words[: len(entropies)], "entropy": entropies})
-    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[words]).columns())
-    return Fitted({"counts": counts}, ("corpus",), {})
+    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[word_ids]).columns())
+    return Fitted(models={"counts": counts}, learnt_from=("corpus",), facts={})
 
 
 def _word_entropies(counts: Artifact, top: int, report: Report) -> Floats:
-    """H of each word id; NaN for one without contexts."""
+    """H for each word id. NaN for a word without contexts."""
     totals = context_totals(counts)
-    of_contexts = np.zeros(len(totals))
+    context_entropies = _context_entropies(counts, totals)
+
+    entropies = np.full(counts.facts["words"], np.nan, np.float32)
+    for first_word, band in count_bands(counts):
+        report(Progress("Measuring entropies", first_word, len(entropies)))
+        lmi = band * ppmi(band, totals)
+        rows_with_contexts = np.flatnonzero(np.diff(lmi.indptr))
+        for row in rows_with_contexts.tolist():
+            strongest = Profile.of(lmi, row, top).contexts
+            entropies[first_word + row] = np.median(context_entropies[strongest])
+    return entropies
+
+
+def _context_entropies(counts: Artifact, totals: Floats) -> Floats:
+    """For each context, the entropy of the words that occur with it. `totals` has each context's count."""
+    entropies = np.zeros(len(totals))
     for _, band in count_bands(counts):
         shares = band.data / totals[band.indices]
-        of_contexts -= np.bincount(band.indices, shares * np.log(shares), len(totals))
-    of_words = np.full(counts.facts["words"], np.nan, np.float32)
-    for low, band in count_bands(counts):
-        report(Progress("Measuring entropies", low, len(of_words)))
-        lmi = band * ppmi(band, totals)
-        for row in np.flatnonzero(np.diff(lmi.indptr)).tolist():
-            of_words[low + row] = np.median(of_contexts[Profile.of(lmi, row, top).contexts])
-    return of_words
+        entropies -= np.bincount(band.indices, shares * np.log(shares), len(totals))
+    return entropies
 
 
-class Generality(TermByTermScorer):
+class SLQSScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._entropies: Floats = tables.read(loading.run.folder, "SELECT entropy FROM entropies")["entropy"]
-        self._usable = self._entropies > 0
-        self._candidates = self._entropies[[self.corpus.ids[word] for word in loading.candidates.candidate]]
+        self._has_entropy = self._entropies > 0
+        candidate_ids = [self.corpus.ids[word] for word in loading.candidates.candidate]
+        self._candidate_entropies = self._entropies[candidate_ids]
 
     def score(self, term: str) -> Scores:
-        word = self._word(term)
-        return Scores(1 - self._entropies[word] / self._candidates, self.corpus.words[word])
+        word_id = self._word_id(term)
+        raw = 1 - self._entropies[word_id] / self._candidate_entropies
+        return Scores(raw, scored_as=self.corpus.words[word_id])
 
     def score_pair(self, term: str, candidate: str) -> float:
-        return float(1 - self._entropies[self._word(term)] / self._entropies[self._word(candidate)])
+        term_entropy = self._entropies[self._word_id(term)]
+        candidate_entropy = self._entropies[self._word_id(candidate)]
+        return float(1 - term_entropy / candidate_entropy)
 
     def reverse(self, row: int) -> Floats:
-        return 1 - self._candidates / float(self._candidates[row])
+        return 1 - self._candidate_entropies / float(self._candidate_entropies[row])
 
-    def _word(self, term: str) -> int:
-        return stand_in_among(term, self.corpus, self._usable, NO_CONTEXTS)
+    def _word_id(self, term: str) -> int:
+        return stand_in_among(term, self.corpus, self._has_entropy, NO_CONTEXTS)
 
 
 METHOD = Method(
@@ -83,7 +98,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=Generality,
+    scorer=SLQSScorer,
     tier="baseline",
     seconds=partial(seconds, "SLQS"),
 )

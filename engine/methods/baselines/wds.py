@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.vectors.dive import DiveSettings, dive_seconds, ensure_dive, load_norms
@@ -26,36 +27,50 @@ class Settings(DiveSettings, VectorSettings):
 
 
 def fit(fitting: Fitting) -> Fitted:
-    corpus, settings = fitting.corpus, fitting.settings
+    corpus = fitting.corpus
+    settings = fitting.settings
     vectors = ensure_vectors(fitting.store, corpus, settings, fitting.report)
     dive = ensure_dive(fitting.store, corpus, settings, fitting.report)
-    ids = words_with_vectors(corpus, load_vectors(vectors)[: dive.facts["words"]])[: settings.candidates]
-    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[ids]).columns())
-    return Fitted({"vectors": vectors, "dive": dive}, vector_sources(settings), {})
+
+    in_both_models = words_with_vectors(corpus, load_vectors(vectors)[: dive.facts["words"]])
+    word_ids = in_both_models[: settings.candidates]
+    fitting.tables.append("candidates", Candidates.of(corpus, corpus.words[word_ids]).columns())
+    return Fitted(models={"vectors": vectors, "dive": dive}, learnt_from=vector_sources(settings), facts={})
 
 
-class WeightedGaps(TermByTermScorer):
+class WDSScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._norms = load_norms(loading.model("dive"))
         self._vectors = load_vectors(loading.model("vectors"))[: len(self._norms)]
-        self._ids = np.array([self.corpus.ids[word] for word in loading.candidates.candidate])
-        self._candidates, self._candidate_norms = self._vectors[self._ids], self._norms[self._ids]
+        self._candidate_ids = np.array([self.corpus.ids[word] for word in loading.candidates.candidate])
+        self._candidate_vectors = self._vectors[self._candidate_ids]
+        self._candidate_norms = self._norms[self._candidate_ids]
 
     def score(self, term: str) -> Scores:
-        word = vector_row(term, self.corpus, self._vectors)
-        return Scores(self._measure(word, self._candidates, self._candidate_norms), self.corpus.words[word])
+        word_id = vector_row(term, self.corpus, self._vectors)
+        raw = self._measure(word_id, self._candidate_vectors, self._candidate_norms)
+        return Scores(raw, scored_as=self.corpus.words[word_id])
 
     def score_pair(self, term: str, candidate: str) -> float:
-        word, other = (vector_row(text, self.corpus, self._vectors) for text in (term, candidate))
-        return float(self._measure(word, self._vectors[[other]], self._norms[[other]])[0])
+        term_id = vector_row(term, self.corpus, self._vectors)
+        candidate_id = vector_row(candidate, self.corpus, self._vectors)
+        (score,) = self._measure(term_id, self._vectors[[candidate_id]], self._norms[[candidate_id]])
+        return float(score)
 
     def reverse(self, row: int) -> Floats:
-        return -self._measure(self._ids[row], self._candidates, self._candidate_norms)
+        # Swapping term and candidate changes only the sign.
+        return -self._measure(self._candidate_ids[row], self._candidate_vectors, self._candidate_norms)
 
-    def _measure(self, word: int, vectors: Floats, norms: Floats) -> Floats:
-        scores: Floats = vectors @ self._vectors[word] * (norms - self._norms[word])
+    def _measure(self, term_id: int, vectors: Floats, norms: Floats) -> Floats:
+        """The term's score for the candidates that have these vectors and DIVE norms."""
+        cosines = vectors @ self._vectors[term_id]
+        scores: Floats = cosines * (norms - self._norms[term_id])
         return scores
+
+
+def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
+    return {**vector_seconds(corpus, settings), **dive_seconds(corpus, settings), "WΔS": 2}
 
 
 METHOD = Method(
@@ -65,8 +80,8 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=WeightedGaps,
+    scorer=WDSScorer,
     tier="baseline",
     learns_from=("corpus", "pretrained model"),
-    seconds=lambda corpus, settings: vector_seconds(corpus, settings) | dive_seconds(corpus, settings) | {"WΔS": 2},
+    seconds=seconds,
 )

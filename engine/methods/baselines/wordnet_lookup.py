@@ -2,9 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.lexicon import wordnet
@@ -13,10 +11,12 @@ from kindof.engine.methods.candidates import Candidates
 from kindof.engine.text.heads import core
 from kindof.engine.text.tokens import is_word
 
-_TOP_LEVELS = 4  # "entity", "object", "whole" and their like are true of everything
-_A_STEP = 0.75  # what is left of a hypernym's weight one step further up
-_BY_TAIL = 0.7
-_READING = threading.Lock()  # nltk's reader shares its open files
+_TOP_LEVELS = 4  # are left out: "entity", "object", "whole" and their like are true of everything
+_STEP_FACTOR = 0.75  # what is left of a hypernym's weight one step further up
+_SENSE_POWER = 0.25  # the weight falls with the sense's number, since WordNet lists the commonest sense first
+_SYNONYM_POWER = 0.12  # it also falls with the name's place among its synonyms
+_TAIL_FACTOR = 0.7  # what is left when only the term's tail was found
+_WORDNET_LOCK = threading.Lock()  # nltk's reader shares its open files between threads
 
 
 @dataclass(frozen=True)
@@ -24,50 +24,80 @@ class Settings:
     pass
 
 
+class Hypernym(NamedTuple):
+    weight: float
+    sense: Any  # the entry's synset that leads to it
+    distance: int  # steps up from that sense
+
+
 def fit(fitting: Fitting) -> Fitted:
-    names = (name.replace("_", " ") for name in sorted(wordnet.reader().all_lemma_names("n")))
-    fitting.tables.append("candidates", Candidates.of(fitting.corpus, filter(is_word, names)).columns())
-    return Fitted({}, ("lexicon",), {})
+    nouns = [name.replace("_", " ") for name in sorted(wordnet.reader().all_lemma_names("n"))]
+    candidates = Candidates.of(fitting.corpus, [noun for noun in nouns if is_word(noun)])
+    fitting.tables.append("candidates", candidates.columns())
+    return Fitted(models={}, learnt_from=("lexicon",), facts={})
 
 
-class LookUp(TermByTermScorer):
+class WordNetScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        with _READING:
+        with _WORDNET_LOCK:
             self._wordnet = wordnet.reader()
 
     def score(self, term: str) -> Scores:
-        entry, found = self._look_up(term)
-        raw = np.full(len(self.loading.candidates), np.nan, np.float32)
-        raw[list(found)] = [weight for weight, _, _ in found.values()]
-        return Scores(raw, entry)
+        entry = self._entry(term)
+        hypernyms = self._hypernyms(entry, is_tail=entry != term)
+        weights = [hypernym.weight for hypernym in hypernyms.values()]
+        return Scores(self.loading.candidates.dense(list(hypernyms), weights), scored_as=entry)
 
     def explain(self, term: str, row: int) -> Evidence:
-        entry, found = self._look_up(term)
-        _, sense, distance = found[row]
-        relation = f"is {distance} {'step' if distance == 1 else 'steps'} above" if distance else "names"
+        entry = self._entry(term)
+        hypernym = self._hypernyms(entry, is_tail=entry != term)[row]
+        if hypernym.distance == 0:
+            relation = "names"
+        elif hypernym.distance == 1:
+            relation = "is 1 step above"
+        else:
+            relation = f"is {hypernym.distance} steps above"
         name = self.loading.candidates.candidate[row]
-        return Evidence(f"In WordNet, “{name}” {relation} “{entry}” in the sense: {sense.definition()}.", {})
+        return Evidence(f"In WordNet, “{name}” {relation} “{entry}” in the sense: {hypernym.sense.definition()}.", {})
 
-    def _look_up(self, term: str) -> tuple[str, dict[int, tuple[float, Any, int]]]:
-        """The entry that was found, and for each hypernym's row its weight, the sense and the distance."""
-        words, rows = core(term).split(" "), self.loading.candidates.rows
-        tails = [term, *(self.corpus.lemma(" ".join(words[start:])) for start in range(len(words)))]
-        entry = next((tail for tail in tails if tail in rows), None)
-        if entry is None:
-            raise UnanswerableError("WordNet has neither it nor its head as a noun.")
-        found: dict[int, tuple[float, Any, int]] = {}
-        with _READING:
-            for number, sense in enumerate(self._wordnet.synsets(entry.replace(" ", "_"), "n")):
-                # What the tail names, the whole phrase is a kind of.
-                above = ({} if entry == term else {sense: 0}) | wordnet.ancestors(sense, _TOP_LEVELS)
-                for synset, distance in above.items():
-                    for place, name in enumerate(map(str.lower, wordnet.lemma_names(synset))):
-                        weight = _A_STEP ** max(distance - 1, 0) / (1 + number) ** 0.25 / (1 + place) ** 0.12
-                        weight *= 1 if entry == term else _BY_TAIL
-                        if name in rows and weight > found.get(rows[name], (0,))[0]:
-                            found[rows[name]] = (weight, sense, distance)
-        return entry, found
+    def _entry(self, term: str) -> str:
+        """The term if WordNet has it as a noun, else the longest of its tails that WordNet has."""
+        nouns = self.loading.candidates.rows
+        if term in nouns:
+            return term
+        words = core(term).split(" ")
+        for start in range(len(words)):
+            tail = self.corpus.lemma(" ".join(words[start:]))
+            if tail in nouns:
+                return tail
+        raise UnanswerableError("WordNet has neither it nor its head as a noun.")
+
+    def _hypernyms(self, entry: str, is_tail: bool) -> dict[int, Hypernym]:
+        """By row of the candidate table. A name that is reached in several ways takes the heaviest."""
+        rows = self.loading.candidates.rows
+        heaviest: dict[int, Hypernym] = {}
+        for name, hypernym in self._names_above(entry, is_tail):
+            row = rows.get(name)
+            if row is not None and (row not in heaviest or hypernym.weight > heaviest[row].weight):
+                heaviest[row] = hypernym
+        return heaviest
+
+    def _names_above(self, entry: str, is_tail: bool) -> list[tuple[str, Hypernym]]:
+        """Every name of every synset above any of the entry's senses."""
+        names = []
+        with _WORDNET_LOCK:
+            for sense_number, sense in enumerate(self._wordnet.synsets(entry.replace(" ", "_"), "n"), 1):
+                distances = {sense: 0} if is_tail else {}  # a phrase is a kind of what its tail names
+                distances.update(wordnet.ancestors(sense, _TOP_LEVELS))
+                for synset, distance in distances.items():
+                    synset_weight = _STEP_FACTOR ** max(distance - 1, 0) / sense_number**_SENSE_POWER
+                    for place, name in enumerate(wordnet.lemma_names(synset), 1):
+                        weight = synset_weight / place**_SYNONYM_POWER
+                        if is_tail:
+                            weight *= _TAIL_FACTOR
+                        names.append((name.lower(), Hypernym(weight, sense, distance)))
+        return names
 
 
 METHOD = Method(
@@ -77,7 +107,7 @@ METHOD = Method(
     version=1,
     settings=Settings,
     fit=fit,
-    scorer=LookUp,
+    scorer=WordNetScorer,
     tier="baseline",
     learns_from=("lexicon",),
     scale=(0, 1),

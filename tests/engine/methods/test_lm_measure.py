@@ -1,3 +1,5 @@
+"""LM-Measure's scores for single words, against the paper's definition."""
+
 import duckdb
 import numpy as np
 import pytest
@@ -17,7 +19,8 @@ from kindof.engine.store.artifacts import Store
 
 def last_state(weights, direction, embedded):
     """The LSTM equations, one word at a time."""
-    w_input, w_state = weights[f"{direction}.weight_ih_l0"], weights[f"{direction}.weight_hh_l0"]
+    w_input = weights[f"{direction}.weight_ih_l0"]
+    w_state = weights[f"{direction}.weight_hh_l0"]
     bias = weights[f"{direction}.bias_ih_l0"] + weights[f"{direction}.bias_hh_l0"]
     state = cell = torch.zeros(embedded.shape[1])
     for word in embedded:
@@ -32,7 +35,8 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
     spec = run_spec(find_method("lm-measure"), corpus.id, None, {"dim": 12, "epochs": 1, "precision": "fp32"})
     run = Run(store, ensure_run(store, spec, corpus, silent), corpus)
     weights = load_file(run.model("language model").folder / "weights.safetensors")
-    embeddings, biases = weights["embeddings"], weights["biases"]
+    embeddings = weights["embeddings"]
+    biases = weights["biases"]
     text = [word if word < len(biases) else 1 for word in corpus.tokens.tolist()]
     padded = [0] * MARGIN + text + [0] * (WINDOW + MARGIN)
     candidates = [corpus.ids[word] for word in run.candidates.candidate if " " not in word]
@@ -41,7 +45,8 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
         differences = []
         for position in np.flatnonzero(corpus.tokens == corpus.ids[term]):
             start = position // WINDOW * WINDOW
-            window, blank = padded[start : start + WINDOW + 2 * MARGIN], position - start + MARGIN
+            window = padded[start : start + WINDOW + 2 * MARGIN]
+            blank = position - start + MARGIN
             z = last_state(weights, "rightward", embeddings[window[:blank]])
             z = z + last_state(weights, "leftward", embeddings[window[:blank:-1]])
             log_p = (embeddings @ z + biases).log_softmax(0)
@@ -51,7 +56,8 @@ def test_the_low_rank_matrix_equals_definition_3_with_a_full_softmax(corpus, tmp
 
 def fitted(corpus, folder, **settings):
     spec = run_spec(find_method("lm-measure"), corpus.id, None, {"dim": 12, "epochs": 1} | settings)
-    return Run(Store(folder), ensure_run(Store(folder), spec, corpus, silent), corpus)
+    store = Store(folder)
+    return Run(store, ensure_run(store, spec, corpus, silent), corpus)
 
 
 def test_a_phrase_can_be_scored_by_the_mean_over_its_words(corpus, tmp_path):
@@ -62,9 +68,8 @@ def test_a_phrase_can_be_scored_by_the_mean_over_its_words(corpus, tmp_path):
 
 def test_a_pair_scores_the_same_outside_the_candidate_table(runs):
     run = runs["lm-measure"]
-    assert run.scorer.score_pair("cat", "animal") == pytest.approx(
-        run.score("cat").raw[run.candidates.rows["animal"]], abs=1e-4
-    )
+    in_table = run.score("cat").raw[run.candidates.rows["animal"]]
+    assert run.scorer.score_pair("cat", "animal") == pytest.approx(in_table, abs=1e-4)
 
 
 def test_the_paper_preset_keeps_case_and_still_finds_hypernyms(corpus, tmp_path):

@@ -1,3 +1,5 @@
+"""LM-Measure with phrases, as terms and as candidates."""
+
 import duckdb
 import numpy as np
 import pytest
@@ -45,9 +47,9 @@ def fitted(library, band):
 
 
 def test_phrases_are_the_frequent_ends_of_noun_phrases(band):
-    found = [" ".join(band.words[list(phrase)]) for phrase in frequent_phrases(band, 10, 100)]
-    assert set(found[:3]) == {"wind instrument", "brass wind instrument", "big brass wind instrument"}
-    assert found[3:] == ["string instrument"]
+    phrases = [" ".join(band.words[list(phrase)]) for phrase in frequent_phrases(band, 10, 100)]
+    assert set(phrases[:3]) == {"wind instrument", "brass wind instrument", "big brass wind instrument"}
+    assert phrases[3:] == ["string instrument"]
 
 
 @pytest.mark.parametrize(
@@ -66,19 +68,27 @@ def test_a_phrase_backs_off_as_the_setting_says(fitted, rule, term, scored_as):
 
 
 def test_a_span_is_read_from_both_sides_without_its_own_words(fitted, band):
-    run, term = fitted(phrase_terms="span"), "big brass wind instrument"
+    run = fitted(phrase_terms="span")
+    term = "big brass wind instrument"
     weights = load_file(run.model("language model").folder / "weights.safetensors")
     model = CBLSTM(weights["biases"], 8).requires_grad_(False)
     model.load_state_dict(weights)
-    padded = [0] * MARGIN + [w if w < len(model.biases) else 1 for w in band.tokens.tolist()] + [0] * 2 * WINDOW
-    positions, log_ps = band.positions(term), []
+    text = [word if word < len(model.biases) else 1 for word in band.tokens.tolist()]
+    padded = [0] * MARGIN + text + [0] * 2 * WINDOW
+    positions = band.positions(term)
     assert WINDOW - 1 in positions % WINDOW  # one reaches as far into the margin as any can
+
+    log_ps = []
     for position in positions:
         start = position // WINDOW * WINDOW
-        left, right = padded[start : position + MARGIN], padded[position + MARGIN + 4 : start + WINDOW + 2 * MARGIN]
+        left = padded[start : position + MARGIN]
+        right = padded[position + MARGIN + 4 : start + WINDOW + 2 * MARGIN]
         z = model.rightward(model.embeddings[left])[0][-1] + model.leftward(model.embeddings[right[::-1]])[0][-1]
         log_ps.append((model.embeddings @ z + model.biases).log_softmax(0))
-    expected, raw, rows = torch.stack(log_ps).mean(0), run.score(term).raw, run.candidates.rows
+    expected = torch.stack(log_ps).mean(0)
+
+    raw = run.score(term).raw
+    rows = run.candidates.rows
     difference = expected[band.ids["trumpet"]] - expected[band.ids["own"]]
     assert raw[rows["trumpet"]] - raw[rows["own"]] == pytest.approx(float(difference), abs=1e-4)
     assert raw[rows[term]] == pytest.approx(0, abs=1e-4)
@@ -86,7 +96,8 @@ def test_a_span_is_read_from_both_sides_without_its_own_words(fitted, band):
 
 @pytest.mark.parametrize("candidate", ["trumpet", "string instrument"])
 def test_evidence_marks_the_whole_span_and_averages_to_the_score_as_sql_gives_it(fitted, candidate):
-    run, term = fitted(phrase_terms="span"), "wind instrument"
+    run = fitted(phrase_terms="span")
+    term = "wind instrument"
     row = run.candidates.rows[candidate]
     _, contributions, total = run.scorer.contributions(term, row)
     with duckdb.connect(run.artifact.folder / "tables.duckdb", read_only=True) as connection:
@@ -94,19 +105,24 @@ def test_evidence_marks_the_whole_span_and_averages_to_the_score_as_sql_gives_it
         [(score,)] = connection.execute(sql, [term, candidate]).fetchall()
     assert total == 100
     assert [contributions.mean(), score] == pytest.approx([run.score(term).raw[row]] * 2, abs=1e-4)
-    assert {quote.marked for group in run.scorer.explain(term, row).quotes.values() for _, quote in group} == {term}
+    groups = run.scorer.explain(term, row).quotes.values()
+    assert {quote.marked for group in groups for _, quote in group} == {term}
 
 
 def test_where_all_blanks_are_alike_a_phrase_takes_its_share_of_its_heads_probability(band):
-    chance, head = np.random.default_rng(0), band.ids["instrument"]
-    embeddings, biases = chance.normal(size=(len(band.words), 3)), chance.normal(size=len(band.words))
-    z, spans = chance.normal(size=3), Spans.of(band, [band.encode("string instrument")])
+    random = np.random.default_rng(0)
+    embeddings = random.normal(size=(len(band.words), 3))
+    biases = random.normal(size=len(band.words))
+    z = random.normal(size=3)
+    head = band.ids["instrument"]
+    spans = Spans.of(band, [band.encode("string instrument")])
     [embedding], [bias] = phrase_logits(band, spans, np.tile(z, (len(biases), 1)), z[None], embeddings, biases)
     assert np.exp(embedding @ z + bias - embeddings[head] @ z - biases[head]) == pytest.approx(60 / 160, abs=1e-5)
 
 
 def test_phrase_candidates_change_neither_the_model_nor_a_words_score(fitted):
-    with_phrases, without = fitted(), fitted(phrase_candidates=0)
+    with_phrases = fitted()
+    without = fitted(phrase_candidates=0)
     assert with_phrases.model("language model").id == without.model("language model").id
     assert len(with_phrases.candidates) == len(without.candidates) + 4
     np.testing.assert_allclose(with_phrases.score("trumpet").raw[:-4], without.score("trumpet").raw, atol=1e-5)

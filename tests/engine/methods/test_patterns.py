@@ -1,3 +1,5 @@
+"""Patterns: what a sentence yields, how matches are counted, and the answers and evidence that follow."""
+
 import math
 
 import numpy as np
@@ -6,7 +8,7 @@ import pytest
 from kindof.app.api import Workspace
 from kindof.engine.corpus import hearst
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods import METHODS, patterns
+from kindof.engine.methods import patterns
 from kindof.engine.models.counts import pattern_counts
 from kindof.engine.models.counts.pattern_counts import PairCounts
 from kindof.engine.progress import silent
@@ -43,15 +45,14 @@ def corpus_of(lines, folder):
     (folder / "text.txt").write_text("\n".join(lines))
     workspace = Workspace(folder / "workspace", progress=False)
     workspace.add_corpus("text", folder / "text.txt")
-    return workspace.library.store, workspace.library.corpus(workspace.library.resolve("corpora", "text"))
+    library = workspace.library
+    return library.store, library.corpus(library.resolve("corpora", "text"))
 
 
 def run_on(lines, folder, **settings):
     store, corpus = corpus_of(lines, folder)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(METHODS, "patterns", patterns.METHOD)
-        spec = run_spec(patterns.METHOD, corpus.id, None, {"vector_dim": 16, "vector_sample": 0} | settings)
-        return Run(store, ensure_run(store, spec, corpus, silent), corpus)
+    spec = run_spec(patterns.METHOD, corpus.id, None, {"vector_dim": 16, "vector_sample": 0} | settings)
+    return Run(store, ensure_run(store, spec, corpus, silent), corpus)
 
 
 def answers(run, term):
@@ -107,7 +108,8 @@ def test_a_phrase_and_its_head_are_both_offered(story):
 
 
 def test_a_term_in_no_pattern_takes_its_siblings_hypernyms_and_says_so(story):
-    assert (answers(story, "llama")[0], answers(story, "chisel")[0]) == ("pack animal", "tool")
+    assert answers(story, "llama")[0] == "pack animal"
+    assert answers(story, "chisel")[0] == "tool"
     evidence = story.scorer.explain("chisel", story.candidates.rows["tool"])
     [(heading, [(share, quote)])] = evidence.quotes.items()
     assert (heading, share, quote.marked) == ("Said of similar terms", 1, "hammers and other tools")

@@ -27,8 +27,8 @@ def make(built, corpus, quick, tmp_path_factory):
 
     def make(name, **values):
         method = METHODS[name]
-        values = {key: value for key, value in (quick | SMALL_DIVE).items() if hasattr(method.settings, key)} | values
-        spec = run_spec(method, corpus.id, library.resolve("golds", "kinds"), values)
+        defaults = {key: value for key, value in (quick | SMALL_DIVE).items() if hasattr(method.settings, key)}
+        spec = run_spec(method, corpus.id, library.resolve("golds", "kinds"), defaults | values)
         return library.run(ensure_run(library.store, spec, corpus, silent).id)
 
     return make
@@ -40,7 +40,8 @@ def scores(run, term):
 
 def strongest(row, top):
     """Context -> weight, in rank order."""
-    return {f: float(row[f]) for f in sorted(np.flatnonzero(row), key=lambda f: (-row[f], f))[: top or None]}
+    ranked = sorted(np.flatnonzero(row), key=lambda f: (-row[f], f))
+    return {f: float(row[f]) for f in ranked[: top or None]}
 
 
 def rank(word, f):
@@ -71,7 +72,9 @@ def test_a_measure_of_shared_contexts_is_its_formula(make, corpus, formula, top,
     space = load_space(run.model("space")).toarray()
 
     def expected(term, candidate):
-        return formula(*(strongest(space[corpus.ids[word]], top) for word in (term, candidate)))
+        v = strongest(space[corpus.ids[term]], top)
+        w = strongest(space[corpus.ids[candidate]], top)
+        return formula(v, w)
 
     for term in ("cat", "the", "animal"):
         assert scores(run, term) == pytest.approx({w: expected(term, w) for w in run.candidates.candidate}, abs=1e-5)
@@ -85,8 +88,11 @@ def test_slqs_compares_the_median_entropies_of_top_contexts(make, corpus):
 
     def entropy(word):
         row = counts[corpus.ids[word]]
-        lmi = [n and max(n * math.log(n * counts.sum() / row.sum() / counts[:, f].sum()), 0) for f, n in enumerate(row)]
-        columns = (counts[:, f] / counts[:, f].sum() for f in strongest(np.array(lmi), 6))
+        lmi = np.zeros(len(row))
+        for f in np.flatnonzero(row):
+            pmi = math.log(row[f] * counts.sum() / row.sum() / counts[:, f].sum())
+            lmi[f] = max(row[f] * pmi, 0)
+        columns = [counts[:, f] / counts[:, f].sum() for f in strongest(lmi, 6)]
         return median(-sum(p * math.log2(p) for p in column if p) for column in columns)
 
     for candidate in ("animal", "barn", "dog"):
@@ -96,7 +102,8 @@ def test_slqs_compares_the_median_entropies_of_top_contexts(make, corpus):
 def test_wds_weights_the_cosine_by_the_gap_between_dive_norms(make, corpus):
     run = make("wds")
     vectors = load_vectors(run.model("vectors"))
-    dive = dict(zip(*tables.read(run.model("dive").folder, "SELECT word, vector FROM vectors").values(), strict=True))
+    stored = tables.read(run.model("dive").folder, "SELECT word, vector FROM vectors")
+    dive = dict(zip(stored["word"], stored["vector"], strict=True))
     gaps = {w: np.linalg.norm(dive[w], 1) - np.linalg.norm(dive["cat"], 1) for w in run.candidates.candidate}
     assert min(gaps.values()) < 0 < max(gaps.values())
     expected = {w: vectors[corpus.ids["cat"]] @ vectors[corpus.ids[w]] * gap for w, gap in gaps.items()}
@@ -105,7 +112,8 @@ def test_wds_weights_the_cosine_by_the_gap_between_dive_norms(make, corpus):
 
 @pytest.mark.parametrize("name", ["clogp", "adapt", "wds", "apsyn", "balapinc", "clarkede", "slqs"])
 def test_a_pair_scores_the_same_inside_and_outside_the_candidate_table(make, name):
-    whole, few = make(name), make(name, candidates=3)
+    whole = make(name)
+    few = make(name, candidates=3)
     assert "animal" not in few.candidates.rows
     assert few.scorer.score_pair("tabby cat", "animal") == pytest.approx(scores(whole, "cat")["animal"], abs=1e-5)
     with pytest.raises(UnanswerableError):
@@ -123,10 +131,11 @@ def test_reverse_gives_each_terms_score_for_the_candidate(make, name):
 
 def test_adapt_trains_skip_gram_where_clogp_trains_cbow(make):
     same = {"vector_window": 5, "vector_negatives": 5}
-    adapt, clogp = (load_vectors(make(name, **same).model("vectors")) for name in ("adapt", "clogp"))
+    adapt = load_vectors(make("adapt", **same).model("vectors"))
+    clogp = load_vectors(make("clogp", **same).model("vectors"))
     assert not np.allclose(adapt, clogp, atol=0.01)
-    found = scores(make("adapt"), "cat")
-    assert min(found["dog"], found["horse"]) > max(found["hammer"], found["apple"])
+    cosines = scores(make("adapt"), "cat")
+    assert min(cosines["dog"], cosines["horse"]) > max(cosines["hammer"], cosines["apple"])
 
 
 def test_a_phrase_can_take_the_mean_of_its_known_words(make, corpus):
@@ -140,12 +149,11 @@ def test_a_phrase_can_take_the_mean_of_its_known_words(make, corpus):
 def test_most_frequent_leaves_out_a_validation_terms_own_labels(make):
     run = make("most-frequent")
     # Of 13 validation terms, 3 are tools and 4 animals. Only "hunting dog" is a "domestic animal".
-    assert [scores(run, "cat")[w] for w in ("animal", "tool", "domestic animal")] == pytest.approx(
-        np.array([4, 3, 1]) / 13
-    )
-    own = scores(run, "hunting dogs")
-    assert (own["animal"], own["tool"]) == pytest.approx((3 / 12, 3 / 12))
-    assert math.isnan(own["domestic animal"])
+    shares = scores(run, "cat")
+    assert [shares["animal"], shares["tool"], shares["domestic animal"]] == pytest.approx([4 / 13, 3 / 13, 1 / 13])
+    held_out = scores(run, "hunting dogs")
+    assert (held_out["animal"], held_out["tool"]) == pytest.approx((3 / 12, 3 / 12))
+    assert math.isnan(held_out["domestic animal"])
     assert not run.saw_labels("hunting dog", run.score("hunting dog"))
 
 
