@@ -19,4 +19,5 @@ class Stage:
 
     @classmethod
     def calling(cls, title: str, action: Callable[..., None], uses: Iterable[str], **arguments: Any) -> "Stage":
+        """A stage that calls `action`, which must be defined at the top level of an importable module."""
         return cls(title, f"{action.__module__}:{action.__name__}", arguments, sorted(uses))

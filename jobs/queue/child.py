@@ -1,53 +1,86 @@
 """The process that runs one stage. It sends its worker one JSON object a line: progress, and lastly the outcome."""
 
+import importlib
 import json
 import os
-import pkgutil
 import sys
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from typing import TextIO
 
 from filelock import FileLock
 
+from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress
-from kindof.jobs.queue.failures import explain_error
+from kindof.jobs.queue.failures import OUTDATED_JOB, explain_error
 from kindof.jobs.queue.processes import attach, die
 from kindof.jobs.queue.state import StateFolder
+from kindof.jobs.stage import Stage
+
+_NICENESS = 10  # so that the dashboard gets the processor first
 
 
-def main(state: StateFolder, job_id: str) -> None:
-    stage = json.loads(sys.stdin.buffer.readline())
-    channel = attach(when_orphaned=die)
-    sending = threading.Lock()
+class WorkerChannel:
+    """Messages to the worker. A stage may report from several threads."""
 
-    def send(**message: object) -> None:
-        line = json.dumps(message, default=float)  # numpy and torch scalars
-        with sending:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+        self._lock = threading.Lock()
+
+    def send_progress(self, progress: Progress) -> None:
+        self._send({"progress": vars(progress), "time": time.monotonic()})
+
+    def send_outcome(self, error: str | None) -> None:
+        self._send({"error": error})
+
+    def _send(self, message: dict[str, object]) -> None:
+        line = json.dumps(message, default=float)  # for numpy's and torch's scalars
+        with self._lock:
             try:
-                channel.write(line + "\n")
+                self._stream.write(line + "\n")
             except OSError:  # the worker is gone
                 die()
 
-    def report(progress: Progress) -> None:
-        send(progress=vars(progress), time=time.monotonic())
 
+def main(state: StateFolder, job_id: str) -> None:
+    stage = Stage(**json.loads(sys.stdin.buffer.readline()))
+    channel = WorkerChannel(attach(when_orphaned=die))
     try:
         if sys.platform != "win32":
-            os.nice(10)  # the dashboard comes first
-        # A dead worker's stage lingers if it is inside a call that holds the GIL. The sole worker waits for it.
+            os.nice(_NICENESS)
+        # A dead worker's stage lingers while it is inside a call that holds the GIL. On a local queue, the lock keeps
+        # the next worker's stage from running beside it.
         with nullcontext() if state.shared_url else FileLock(state.stage_lease):
-            pkgutil.resolve_name(stage["action"])(state.workspace, report, **stage["arguments"])
+            function = _find_function(stage.action)
+            function(state.workspace, channel.send_progress, **stage.arguments)
     except BaseException as error:
         with suppress(OSError):  # the disk may be full
             traceback.print_exc()
-        send(error=explain_error(error, state.log(job_id)))
+        channel.send_outcome(explain_error(error, state.log(job_id)))
     else:
-        send(error=None)
+        channel.send_outcome(None)
     die()  # an orderly exit would spend a second unloading torch
 
 
+def _find_function(action: str) -> Callable[..., None]:
+    """The function that "module:function" names. A job outlives an upgrade, so the function may have moved."""
+    module_name, _, function_name = action.partition(":")
+    try:
+        module = importlib.import_module(module_name)
+    except ModuleNotFoundError as error:
+        # If what is missing is neither the module nor a package above it, then the module exists and has a bug.
+        if f"{module_name}.".startswith(f"{error.name}."):
+            raise KindofError(OUTDATED_JOB) from error
+        raise
+    if not hasattr(module, function_name):
+        raise KindofError(OUTDATED_JOB)
+    function: Callable[..., None] = getattr(module, function_name)
+    return function
+
+
 if __name__ == "__main__":
-    main(StateFolder.of(Path(sys.argv[1])), sys.argv[2])
+    main(StateFolder.of(Path(sys.argv[1])), job_id=sys.argv[2])

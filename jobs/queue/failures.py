@@ -11,15 +11,22 @@ GPU_OUT_OF_MEMORY = (
     "The GPU ran out of memory. Stop other programs that use it, lower the setting batch or dim, "
     "or set CUDA_VISIBLE_DEVICES to nothing to use the processor. Then try again."
 )
+OUTDATED_JOB = (
+    "This job was queued by another version of kindof, and this version cannot run or resume it. "
+    "Ask for it again, by the same command or on the same page. Work that it had finished is kept."
+)
 
-# torch and DuckDB raise types of their own, which only their text gives away.
+# torch and DuckDB raise types of their own when memory runs out, which only their text gives away.
 _MEMORY_SIGNS = ("out of memory", "can't allocate memory", "cannot allocate memory", "not enough memory", "bad_alloc")
 _GPU_SIGNS = ("cuda out of memory", "cuda error: out of memory", "_status_alloc_failed")
+_SIGKILL = 9  # `signal` has no name for it on Windows
 
 
 def explain_error(error: BaseException, log: Path) -> str:
+    """For an exception whose traceback was written to `log`."""
     if isinstance(error, KindofError):
         return str(error)
+
     text = str(error).strip()
     if any(sign in text.lower() for sign in _GPU_SIGNS):
         return GPU_OUT_OF_MEMORY
@@ -27,13 +34,14 @@ def explain_error(error: BaseException, log: Path) -> str:
         return OUT_OF_MEMORY
     if disk.is_full(error):
         return disk.DISK_FULL
+
     summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return f"{summary} (the traceback is in {log})"
 
 
 def explain_exit(code: int, log: Path) -> str:
-    """For a process that ended without saying why."""
-    if code == -9:  # SIGKILL, which has no name on Windows
+    """For a process that ended without saying why. A negative `code` is the signal that ended it."""
+    if code == -_SIGKILL:
         return (
             "The process was killed, which usually means that the system ran out of memory. "
             "Close other programs or choose smaller settings, then try again."

@@ -1,27 +1,28 @@
 """A workspace's queue of jobs, as the dashboard, the command line and Python use it. Safe to share between threads."""
 
-import hashlib
-import json
 import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kindof.engine.errors import KindofError
+from kindof.jobs.queue.request import JobRequest
 from kindof.jobs.queue.state import PROGRESS, QUEUE, VERSION, WORKFLOW, StateFolder
-from kindof.jobs.queue.status import JobStatus, StageStatus, State, load_stages
+from kindof.jobs.queue.status import JobStatus, State, load_stages
 from kindof.jobs.queue.supervisor import Supervisor
 from kindof.jobs.stage import Stage
 
 if TYPE_CHECKING:
-    from dbos import DBOSClient, WorkflowStatus
+    from dbos import DBOSClient, EnqueueOptions, WorkflowStatus
 
-MAX_LISTED = 50
-POLL_SECONDS = 0.1
+_MAX_LISTED = 50
+_POLL_SECONDS = 0.1
+_ID_LENGTH = 12
+# DBOS's statuses. Any other is a failure.
 _STATES: dict[str, State] = {"ENQUEUED": "waiting", "PENDING": "running", "SUCCESS": "done", "CANCELLED": "cancelled"}
 
 
@@ -32,35 +33,34 @@ class JobQueue:
         self._lock = threading.Lock()
         self._client: DBOSClient | None = None
         self._supervisor: Supervisor | None = None
-        self._worker_users = 0
-        self._ended: dict[str, JobStatus] = {}  # these never change, so polling reads each only once
+        self._worker_users = 0  # how many blocks of this process need the worker
+        self._ended_jobs: dict[str, JobStatus] = {}  # these never change, so polling reads each only once
 
     def submit(self, title: str, stages: Sequence[Stage]) -> str:
-        """Returns the new job's id, or that of an active job with the same stages."""
-        rows = [asdict(stage) for stage in stages]
+        """Returns the new job's id, or the id of an active job with the same stages."""
+        request = JobRequest(title, list(stages), created=time.time())
+        options: EnqueueOptions = {
+            "workflow_name": WORKFLOW,
+            "queue_name": QUEUE,
+            "app_version": VERSION,
+            "workflow_id": uuid.uuid4().hex[:_ID_LENGTH],  # fresh, since DBOS never reruns a finished id
+            "deduplication_id": request.stages_hash(),
+            "duplication_policy": "return-existing",
+        }
         with self._database() as client:
-            return client.enqueue(
-                {
-                    "workflow_name": WORKFLOW,
-                    "queue_name": QUEUE,
-                    "app_version": VERSION,
-                    "workflow_id": uuid.uuid4().hex[:12],
-                    "deduplication_id": hashlib.sha256(json.dumps(rows, sort_keys=True).encode()).hexdigest(),
-                    "duplication_policy": "return-existing",
-                },
-                json.dumps({"title": title, "stages": rows, "created": time.time()}),
-            ).get_workflow_id()
+            return client.enqueue(options, request.to_json()).get_workflow_id()
 
     def status(self, job_id: str) -> JobStatus:
-        return self._describe(self._row(job_id))
+        return self._job_status(self._workflow(job_id))
 
     def jobs(self) -> list[JobStatus]:
         """The latest jobs, newest first."""
-        if not (self.state.shared_url or self.state.database.exists()):
+        if not self.state.shared_url and not self.state.database.exists():  # spares creating it, and importing DBOS
             return []
         with self._database() as client:
-            rows = client.list_workflows(limit=MAX_LISTED, sort_desc=True)
-        return sorted(map(self._describe, rows), key=lambda job: job.created, reverse=True)
+            workflows = client.list_workflows(limit=_MAX_LISTED, sort_desc=True)
+        jobs = [self._job_status(workflow) for workflow in workflows]
+        return sorted(jobs, key=lambda job: job.created, reverse=True)
 
     def cancel(self, job_id: str) -> None:
         """Does nothing to a job that has ended."""
@@ -69,11 +69,12 @@ class JobQueue:
 
     def resume(self, job_id: str) -> str:
         """Replaces a failed or cancelled job by a new one. Its stages find their own finished work and checkpoints."""
-        row = self._row(job_id)
-        job = self._describe(row)
+        workflow = self._workflow(job_id)
+        job = self._job_status(workflow)
         if job.state not in ("failed", "cancelled"):
             raise KindofError(f'"{job.title}" is {job.state}. Only a failed or cancelled job can be resumed.')
-        new_id = self.submit(job.title, _request(row)[1])
+
+        new_id = self.submit(job.title, _request(workflow).stages)
         with self._database() as client:
             client.delete_workflow(job_id)
         return new_id
@@ -85,9 +86,10 @@ class JobQueue:
                 jobs = [self.status(job_id) for job_id in job_ids]
                 on_update(jobs)
                 while any(job.active for job in jobs):
-                    if failure := supervisor.failure:
+                    failure = supervisor.failure
+                    if failure:
                         raise KindofError(f"The background worker could not start. {failure}")
-                    time.sleep(POLL_SECONDS)
+                    time.sleep(_POLL_SECONDS)
                     jobs = [self.status(job.id) if job.active else job for job in jobs]
                     on_update(jobs)
             except KeyboardInterrupt:
@@ -98,23 +100,25 @@ class JobQueue:
 
     @contextmanager
     def worker(self) -> Iterator[None]:
-        """Jobs run while any process is inside this block. One that is cut off continues under the next worker."""
+        """Jobs run while any process is inside this block. A job that is cut off continues under the next worker."""
         with self._supervised():
             yield
 
     def serve(self, on_trouble: Callable[[str], None]) -> None:
-        """Runs a dedicated worker until it is interrupted."""
+        """Runs a dedicated worker until it is interrupted. `on_trouble` gets each new reason why it cannot start."""
         self.jobs()  # a queue that cannot be reached is reported at once
         with self._supervised(dedicated=True) as supervisor:
-            told = None
+            last_failure = None
             while True:
                 time.sleep(1)
-                if supervisor.failure and supervisor.failure != told:
-                    on_trouble(supervisor.failure)
-                told = supervisor.failure
+                failure = supervisor.failure
+                if failure and failure != last_failure:
+                    on_trouble(failure)
+                last_failure = failure
 
     @contextmanager
     def _supervised(self, dedicated: bool = False) -> Iterator[Supervisor]:
+        """This process's one supervisor. The first block to enter starts it, and the last to leave stops it."""
         with self._lock:
             if self._supervisor is None:
                 self._supervisor = Supervisor(self.state, dedicated)
@@ -132,12 +136,14 @@ class JobQueue:
 
     @contextmanager
     def _database(self) -> Iterator["DBOSClient"]:
+        """Connects on first use, and puts the database's errors within the block into the user's words."""
         from sqlalchemy.exc import DBAPIError
 
         try:
             with self._lock:
-                client = self._client = self._client or self.state.connect()
-            yield client
+                if self._client is None:
+                    self._client = self.state.connect()
+            yield self._client
         except (DBAPIError, OSError) as error:
             cause = error.orig if isinstance(error, DBAPIError) else error
             if self.state.shared_url:
@@ -147,32 +153,37 @@ class JobQueue:
                 "written to. If the queue is damaged, delete that folder: it holds no results."
             ) from error
 
-    def _row(self, job_id: str) -> "WorkflowStatus":
+    def _workflow(self, job_id: str) -> "WorkflowStatus":
         with self._database() as client:
-            rows = client.list_workflows(workflow_ids=[job_id])
-        if not rows:
+            workflows = client.list_workflows(workflow_ids=[job_id])
+        if not workflows:
             raise KindofError(f"There is no job {job_id}. If it was resumed, it is now listed under a new id.")
-        return rows[0]
+        return workflows[0]
 
-    def _describe(self, row: "WorkflowStatus") -> JobStatus:
-        if ended := self._ended.get(row.workflow_id):
-            return ended
-        title, stages, created = _request(row)
+    def _job_status(self, workflow: "WorkflowStatus") -> JobStatus:
+        job_id = workflow.workflow_id
+        if job_id in self._ended_jobs:
+            return self._ended_jobs[job_id]
+
+        request = _request(workflow)
+        state = _STATES.get(workflow.status, "failed")
         with self._database() as client:
-            saved = client.get_event(row.workflow_id, PROGRESS, timeout_seconds=0)
-        statuses = load_stages(saved) if saved else [StageStatus(stage.title) for stage in stages]
-        state = _STATES.get(row.status, "failed")
-        if state != "running":  # a stage that was cut off had no chance to say so
-            statuses = [replace(s, state=state, seconds_left=None) if s.state == "running" else s for s in statuses]
-        error = str(row.error or "The job was interrupted too many times.") if state == "failed" else None
-        uses = frozenset(used for stage in stages for used in stage.uses)
-        job = JobStatus(row.workflow_id, title, state, statuses, error, created, uses)
+            stages = load_stages(client.get_event(job_id, PROGRESS, timeout_seconds=0), request.stages)
+        for index, stage in enumerate(stages):
+            if stage.state == "running" and state != "running":  # it was cut off, and had no chance to say so
+                stages[index] = replace(stage, state=state, seconds_left=None)
+
+        error = None
+        if state == "failed":
+            error = str(workflow.error or "The job was interrupted too many times.")
+        uses = frozenset(used for stage in request.stages for used in stage.uses)
+
+        job = JobStatus(job_id, request.title, state, stages, error, request.created, uses)
         if not job.active:
-            self._ended[job.id] = job
+            self._ended_jobs[job_id] = job
         return job
 
 
-def _request(row: "WorkflowStatus") -> tuple[str, list[Stage], float]:
-    assert row.input
-    request = json.loads(row.input["args"][0])
-    return request["title"], [Stage(**stage) for stage in request["stages"]], request["created"]
+def _request(workflow: "WorkflowStatus") -> JobRequest:
+    assert workflow.input
+    return JobRequest.from_json(workflow.input["args"][0])

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 # Both ends give up on a silent peer: the worker after about 15 s, and the server, which frees its lease, after 30.
 _CLIENT_KEEPALIVES = {"keepalives_idle": 5, "keepalives_interval": 2, "keepalives_count": 5, "tcp_user_timeout": 15_000}
 _SERVER_KEEPALIVES = "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=4 -c tcp_keepalives_count=5"
+_STANDBY_POLL_SECONDS = 0.5
 
 
 class SoleLease:
     """On one machine, one worker works and the others stand by.
 
-    All have the same id, so DBOS's own recovery continues the last holder's job.
+    All workers have the same id, so DBOS's own recovery continues the last holder's job.
     """
 
     worker_id = "lease-holder"
@@ -29,7 +30,7 @@ class SoleLease:
         self._lock.acquire(poll_interval=0.1)  # never released: it must last until this process has no more threads
 
     def recover(self, client: "DBOSClient") -> None:
-        pass
+        """There is nothing to do, since DBOS recovers this id's jobs when it is launched."""
 
 
 class SharedLease:
@@ -49,24 +50,35 @@ class SharedLease:
             connect_timeout=15,
             **_CLIENT_KEEPALIVES,  # type: ignore[arg-type]
         )
-        self._call("pg_advisory_lock", self.worker_id)
+        self._call_lock_function("pg_advisory_lock", self.worker_id)
+
+        # Dedicated workers share a lock named after the queue. Any other worker waits until it could take it alone.
         if dedicated:
-            self._call("pg_advisory_lock_shared", state.schema)
-        while not dedicated and not self._call("pg_try_advisory_xact_lock", state.schema):
-            time.sleep(0.5)
+            self._call_lock_function("pg_advisory_lock_shared", state.schema)
+        else:
+            while not self._call_lock_function("pg_try_advisory_xact_lock", state.schema):
+                time.sleep(_STANDBY_POLL_SECONDS)
 
     def recover(self, client: "DBOSClient") -> None:
-        """Put dead workers' jobs back in the queue. Raises if this worker's own lease is lost."""
-        self._connection.execute("SELECT 1")
-        owners = {job.executor_id for job in client.list_workflows(status="PENDING", load_input=False)}
-        for owner in owners - {self.worker_id}:
-            with self._connection.transaction():  # holds the dead worker's lock, so that only one peer takes over
-                if owner and self._call("pg_try_advisory_xact_lock", owner):
-                    for job in client.list_workflows(status="PENDING", executor_id=owner, load_input=False):
-                        client.resume_workflow(job.workflow_id)
+        """Puts dead workers' jobs back in the queue. Raises if this worker's own lease is lost."""
+        self._connection.execute("SELECT 1")  # the lease lasts as long as the connection
+        running = client.list_workflows(status="PENDING", load_input=False)
+        for worker_id in {job.executor_id for job in running}:
+            if worker_id and worker_id != self.worker_id:
+                self._requeue_if_dead(worker_id, client)
 
-    def _call(self, function: str, name: str) -> bool:
-        return self._connection.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name]).fetchone() == (True,)
+    def _requeue_if_dead(self, worker_id: str, client: "DBOSClient") -> None:
+        # The transaction holds the dead worker's lock, so that only one of its peers takes over.
+        with self._connection.transaction():
+            is_dead = self._call_lock_function("pg_try_advisory_xact_lock", worker_id)
+            if is_dead:
+                for job in client.list_workflows(status="PENDING", executor_id=worker_id, load_input=False):
+                    client.resume_workflow(job.workflow_id)
+
+    def _call_lock_function(self, function: str, lock_name: str) -> bool:
+        """For a `pg_try_` function, returns whether it got the lock."""
+        cursor = self._connection.execute(f"SELECT {function}(hashtextextended(%s, 0))", [lock_name])
+        return cursor.fetchone() == (True,)
 
 
 Lease = SoleLease | SharedLease

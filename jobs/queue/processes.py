@@ -14,34 +14,46 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
 
+_STDIN = 0
+_STDOUT = 1
+_STDERR = 2
+_PYTHON_OPTIONS = (
+    "-P",  # a file in the current folder must not shadow a module
+    "-u",  # the log is complete even if the process is killed
+    "-Xfaulthandler",  # a crash leaves a traceback
+)
+
 
 def spawn(module: str, arguments: list[str], log: Path) -> subprocess.Popen[bytes]:
-    with log.open("ab") as output:
+    """Runs a module, which must call `attach`, in a new Python process."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("DBOS_")}
+    with log.open("ab") as log_file:
         return subprocess.Popen(
-            # -P: a file in the current folder must not shadow a module. faulthandler: a crash leaves a traceback.
-            [sys.executable, "-P", "-u", "-X", "faulthandler", "-m", module, *arguments],
+            [sys.executable, *_PYTHON_OPTIONS, "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=output,
-            env={name: value for name, value in os.environ.items() if not name.startswith("DBOS_")},
-            # Out of reach of the terminal's Ctrl-C, which the parent handles: on POSIX systems, and on Windows.
-            process_group=0,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            stderr=log_file,
+            env=environment,
+            # A process group of its own keeps it from the terminal's Ctrl-C, which the parent handles.
+            process_group=0,  # on POSIX systems
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # on Windows
         )
 
 
 def attach(when_orphaned: Callable[[], object]) -> TextIO:
-    """The child's side of `spawn`. Returns the channel to the parent, moved to where no library can print into it."""
-    lifeline, channel = os.dup(0), os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    """The child's side of `spawn`. Returns the channel to the parent."""
+    # Both pipes move to new descriptors, where no library can read from them or print into them.
+    from_parent = os.dup(_STDIN)
+    to_parent = os.dup(_STDOUT)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
 
-    def watch() -> None:
-        os.read(lifeline, 1)
+    def watch_parent() -> None:
+        os.read(from_parent, 1)  # blocks until the parent's end is closed
         when_orphaned()
 
-    threading.Thread(target=watch, daemon=True).start()
-    return os.fdopen(channel, "w", buffering=1, encoding="utf-8", errors="backslashreplace")
+    threading.Thread(target=watch_parent, daemon=True).start()
+    return os.fdopen(to_parent, "w", buffering=1, encoding="utf-8", errors="backslashreplace")
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, replace
+from typing import IO
 
 from kindof.engine.progress import Progress
 from kindof.jobs.queue.failures import explain_exit
@@ -14,7 +15,31 @@ from kindof.jobs.queue.status import StageStatus
 from kindof.jobs.queue.tracker import Tracker
 from kindof.jobs.stage import Stage
 
-TICK_SECONDS = 0.2
+_TICK_SECONDS = 0.2
+_DRAIN_SECONDS = 5  # to read what a child had sent before it ended
+
+
+class ChildListener(threading.Thread):
+    """Reads a child's messages until its outcome arrives or the child ends."""
+
+    def __init__(self, messages: IO[bytes], tracker: Tracker) -> None:
+        super().__init__(daemon=True)
+        self.has_outcome = False
+        self.error: str | None = None
+        self._messages = messages
+        self._tracker = tracker
+
+    def run(self) -> None:
+        with self._messages:
+            for line in self._messages:
+                if not line.endswith(b"\n"):  # the child was killed while writing it
+                    return
+                message = json.loads(line)
+                if "error" in message:
+                    self.error = message["error"]
+                    self.has_outcome = True
+                    return
+                self._tracker.update(Progress(**message["progress"]), message["time"])
 
 
 def run_stage(
@@ -24,38 +49,31 @@ def run_stage(
     earlier: StageStatus,
     tick: Callable[[StageStatus], bool],
 ) -> tuple[StageStatus, str | None]:
-    """Returns the last status and the error, if any. `tick` sees the status often, and returns False to stop."""
-    tracker = Tracker(earlier)
-    outcome: list[str | None] = []
-    process = spawn("kindof.jobs.queue.child", [str(state.workspace), job_id], state.log(job_id))
+    """Returns the stage's last status, and its error if it failed.
+
+    `earlier` is its status from an attempt that was cut off, if there was one. `tick` gets the status several times a
+    second, and returns False to stop the stage.
+    """
+    log = state.log(job_id)
+    process = spawn("kindof.jobs.queue.child", [str(state.workspace), job_id], log)
     assert process.stdin and process.stdout
-    orders, answers = process.stdin, process.stdout
-
-    def listen() -> None:
-        with answers:
-            for line in answers:
-                if not line.endswith(b"\n"):  # killed in mid-sentence
-                    return
-                message = json.loads(line)
-                if "error" in message:
-                    outcome.append(message["error"])
-                    return
-                tracker.update(Progress(**message["progress"]), message["time"])
-
-    listener = threading.Thread(target=listen, daemon=True)
+    tracker = Tracker(earlier)
+    listener = ChildListener(process.stdout, tracker)
     listener.start()
+
     try:
-        with suppress(OSError):  # it died at once, which its exit code will explain
-            orders.write(json.dumps(asdict(stage)).encode() + b"\n")
-            orders.flush()
+        with suppress(OSError):  # the child died at once, which its exit code will explain
+            process.stdin.write(json.dumps(asdict(stage)).encode() + b"\n")
+            process.stdin.flush()
         while listener.is_alive() and process.poll() is None and tick(tracker.status):
-            listener.join(TICK_SECONDS)
+            listener.join(_TICK_SECONDS)
     finally:
         kill(process)
-        listener.join(5)
+        listener.join(_DRAIN_SECONDS)
         with suppress(OSError):
-            orders.close()
-    error = outcome[0] if outcome else explain_exit(process.returncode, state.log(job_id))
+            process.stdin.close()
+
+    error = listener.error if listener.has_outcome else explain_exit(process.returncode, log)
     if error is None:
         return replace(tracker.status, state="done", fraction=1.0, seconds_left=None), None
     return replace(tracker.status, state="failed", seconds_left=None), error

@@ -27,21 +27,26 @@ PROGRESS = "progress"  # the event that holds the statuses of a job's stages
 
 @dataclass(frozen=True)
 class StateFolder:
+    """This machine's folder for a workspace's queue: its locks, its logs and, unless it is shared, its database."""
+
     path: Path
     workspace: Path
     shared_url: str = field(repr=False)  # of a PostgreSQL database that several machines use; it may hold a password
 
     @classmethod
     def of(cls, workspace: Path) -> "StateFolder":
-        root = Path(os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False))
-        url, workspace = os.environ.get("KINDOF_QUEUE", ""), workspace.resolve()
-        if url and not url.startswith("postgresql://"):
+        shared_url = os.environ.get("KINDOF_QUEUE", "")
+        if shared_url and not shared_url.startswith("postgresql://"):
             raise KindofError("KINDOF_QUEUE must look like postgresql://user@host/database, or be left unset.")
-        return cls(root.resolve() / "queues" / hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16], workspace, url)
+
+        root = Path(os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False))
+        workspace = workspace.resolve()
+        folder_name = hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]
+        return cls(root.resolve() / "queues" / folder_name, workspace, shared_url)
 
     @property
     def schema(self) -> str:
-        """Each workspace has its own in a shared database."""
+        """In a shared database, each workspace has a schema to itself."""
         return f"kindof_{self.path.name}" if self.shared_url else "dbos"
 
     @property
@@ -62,10 +67,11 @@ class StateFolder:
 
     @property
     def uploads(self) -> Path:
-        """Where any of the queue's workers can read them."""
+        """The folder for uploaded files. With a shared queue it is in the workspace, which every machine can read."""
         return (self.workspace if self.shared_url else self.path) / "uploads"
 
     def log(self, name: str) -> Path:
+        """`name` is a job's id, or "worker"."""
         return self.path / f"{name}.log"
 
     def create(self) -> None:

@@ -1,8 +1,10 @@
-"""What a job looks like from outside."""
+"""The state and progress of a job and its stages, as pages and commands show them."""
 
 import json
 from dataclasses import asdict, dataclass, field
 from typing import Literal
+
+from kindof.jobs.stage import Stage
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]
 
@@ -32,16 +34,23 @@ class JobStatus:
     stages: list[StageStatus]
     error: str | None
     created: float  # seconds since the epoch
-    uses: frozenset[str] = frozenset()  # of all its stages
+    uses: frozenset[str] = frozenset()  # what any of its stages needs, and so must not be deleted while it is active
 
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
 
 
-def dump_stages(stages: list[StageStatus]) -> str:
-    return json.dumps([asdict(stage) for stage in stages])
+def dump_stages(statuses: list[StageStatus]) -> str:
+    return json.dumps([asdict(status) for status in statuses])
 
 
-def load_stages(text: str) -> list[StageStatus]:
-    return [StageStatus(**row | {"losses": [LossPoint(**p) for p in row["losses"]]}) for row in json.loads(text)]
+def load_stages(dumped: str | None, stages: list[Stage]) -> list[StageStatus]:
+    """The statuses of a job's stages. They are all waiting if none has been dumped yet."""
+    if not dumped:
+        return [StageStatus(stage.title) for stage in stages]
+    statuses = []
+    for fields in json.loads(dumped):
+        fields["losses"] = [LossPoint(**point) for point in fields["losses"]]
+        statuses.append(StageStatus(**fields))
+    return statuses

@@ -11,21 +11,24 @@ from kindof.jobs.queue.failures import explain_error
 from kindof.jobs.queue.leases import SharedLease, SoleLease
 from kindof.jobs.queue.processes import attach
 from kindof.jobs.queue.state import StateFolder
-from kindof.jobs.queue.supervisor import READY
+from kindof.jobs.queue.supervisor import DEDICATED, READY
+
+_CLOSING_SECONDS = 2  # for a running stage to be stopped, so that nothing outlives the command
 
 
 def main(state: StateFolder, dedicated: bool) -> None:
-    busy, closing = threading.Lock(), threading.Event()
+    busy = threading.Lock()  # held while a stage's process exists
+    closing = threading.Event()
 
     def close() -> None:
         closing.set()
-        busy.acquire(timeout=2)  # lets a running stage be stopped first, so that nothing outlives the command
+        busy.acquire(timeout=_CLOSING_SECONDS)
         os._exit(0)
 
     channel = attach(when_orphaned=close)
     try:
         lease = SharedLease(state, dedicated) if state.shared_url else SoleLease(state)
-        from kindof.jobs.queue.workflow import Executor
+        from kindof.jobs.queue.workflow import Executor  # imports DBOS, which a worker on standby does not need
 
         executor = Executor(state, lease, busy, closing)
         executor.launch()
@@ -36,8 +39,8 @@ def main(state: StateFolder, dedicated: bool) -> None:
             traceback.print_exc()
         print(explain_error(error, state.log("worker")), file=channel)
     finally:
-        os._exit(1)
+        os._exit(1)  # the supervisor starts another
 
 
 if __name__ == "__main__":
-    main(StateFolder.of(Path(sys.argv[1])), sys.argv[2] == "dedicated")
+    main(StateFolder.of(Path(sys.argv[1])), dedicated=sys.argv[2] == DEDICATED)

@@ -50,7 +50,8 @@ def logged_run(workspace, report, **arguments):
     from kindof.engine.store.artifacts import Store
     from kindof.jobs.plans.actions import make_run
 
-    publish, machine = Store._publish, os.environ.get("MACHINE", "client")
+    publish = Store._publish
+    machine = os.environ.get("MACHINE", "client")
 
     def held(store, draft, spec, facts):
         if spec.kind != "runs":

@@ -20,7 +20,7 @@ TRAIN = Stage("Train", "queue_actions:train", {})
 CLIENT = """
 import sys
 from pathlib import Path
-from kindof.jobs.queue import JobQueue
+from kindof.jobs.queue.job_queue import JobQueue
 from kindof.jobs.stage import Stage
 
 queue = JobQueue(Path(sys.argv[1]))
@@ -92,7 +92,8 @@ def alive(*pids):
 
 def test_listing_an_unused_queue_creates_nothing_and_loads_no_dbos(queue, tmp_path):
     script = (
-        "import sys, pathlib, kindof.jobs.queue as q; print(q.JobQueue(pathlib.Path()).jobs(), 'dbos' in sys.modules)"
+        "import sys, pathlib; from kindof.jobs.queue.job_queue import JobQueue; "
+        "print(JobQueue(pathlib.Path()).jobs(), 'dbos' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[] False"
     assert not (tmp_path / "state").exists()
@@ -131,7 +132,8 @@ def test_the_same_stages_are_queued_again_only_after_their_job_has_ended(queue):
 def test_a_failure_ends_the_job_and_is_explained(queue):
     causes = [Stage("Fail", "queue_actions:fail", {"how": how}) for how in ("user", "memory", "disk", "bug")]
     causes.append(Stage("Vanish", "queue_actions:vanish", {}))
-    jobs = finish(queue, *(queue.submit("Build", [cause, note("never")]) for cause in causes))
+    job_ids = [queue.submit("Build", [cause, note("never")]) for cause in causes]
+    jobs = finish(queue, *job_ids)
     for job in jobs:
         assert job.state == "failed"
         assert [stage.state for stage in job.stages] == ["failed", "waiting"]
@@ -144,6 +146,26 @@ def test_a_failure_ends_the_job_and_is_explained(queue):
     assert bug.error.startswith("ValueError: bad shape")
     assert str(log) in bug.error
     assert "Traceback" in log.read_text()
+
+
+def test_a_job_whose_function_has_moved_says_to_ask_for_it_again(queue):
+    moved = ["kindof.jobs.actions:make_run", "kindof.gone.actions:make_run", "queue_actions:gone"]
+    job_ids = [queue.submit("Build", [Stage("Train", action, {})]) for action in moved]
+    for job in finish(queue, *job_ids):
+        assert job.state == "failed"
+        assert "Ask for it again" in job.error
+        assert "traceback" not in job.error
+
+
+def test_a_bug_in_importing_a_stages_module_is_not_taken_for_a_move(queue, tmp_path, monkeypatch):
+    (tmp_path / "lacks_a_module.py").write_text("import lacks")  # a name with which its own begins
+    (tmp_path / "lacks_an_attribute.py").write_text("import os\nos.nothing")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    actions = ["lacks_a_module:train", "lacks_an_attribute:train"]
+    job_ids = [queue.submit("Build", [Stage("Train", action, {})]) for action in actions]
+    without_module, without_attribute = finish(queue, *job_ids)
+    assert without_module.error.startswith("ModuleNotFoundError: No module named 'lacks' (the traceback is in")
+    assert without_attribute.error.startswith("AttributeError: module 'os' has no attribute 'nothing'")
 
 
 @posix_only
@@ -221,7 +243,8 @@ def test_a_standby_takes_over_when_the_working_command_is_killed(queue, client):
 
 @posix_only
 def test_ctrl_c_cancels_the_awaited_jobs_only(queue):
-    awaited, other = queue.submit("Build", [TRAIN]), queue.submit("Other", [TRAIN, note("other")])
+    awaited = queue.submit("Build", [TRAIN])
+    other = queue.submit("Other", [TRAIN, note("other")])
 
     def interrupt(jobs):
         if jobs[0].stages[0].fraction == 0.5:

@@ -24,9 +24,10 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def postgres():
-    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs PostgreSQL's server programs")
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if not initdb:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("needs PostgreSQL's server programs")
     user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -35,7 +36,7 @@ def postgres():
             shutil.chown(folder, user)
 
         def run(program, *arguments):
-            command = [Path(found).with_name(program), "-D", "data", *arguments]
+            command = [Path(initdb).with_name(program), "-D", "data", *arguments]
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         run("initdb", "--username=kindof", "--auth=trust", "--no-sync")
@@ -77,12 +78,16 @@ def until(condition):
 def log(workspace, event):
     """(machine, run) pairs, as `queue_actions.logged_run` wrote them."""
     path = workspace.path / "notes"
-    rows = map(str.split, path.read_text().splitlines() if path.exists() else [])
-    return [(machine, run) for found, machine, run in rows if found == event]
+    if not path.exists():
+        return []
+    rows = [line.split() for line in path.read_text().splitlines()]
+    return [(machine, run) for logged_event, machine, run in rows if logged_event == event]
 
 
 def submit_grid(workspace, seeds):
-    corpus_id, planned = workspace.library.resolve("corpora", "farm"), {}
+    """Submits a job for each seed. Returns each job's id by the id of its run."""
+    corpus_id = workspace.library.resolve("corpora", "farm")
+    planned = {}
     for seed in seeds:
         plan = builds.build(workspace.library, corpus_id, ["clarkede"], None, {"candidates": 50 + seed})
         stage = Stage("Run", "queue_actions:logged_run", plan.jobs[0].stages[0].arguments)
@@ -91,10 +96,11 @@ def submit_grid(workspace, seeds):
 
 
 def test_two_workers_split_a_grid_one_is_killed_and_each_run_is_published_once(shared, start_worker):
-    planned, workers = submit_grid(shared, range(4)), {name: start_worker(name) for name in ("a", "b")}
+    planned = submit_grid(shared, range(4))
+    workers = {name: start_worker(name) for name in ("a", "b")}
     until(lambda: len(log(shared, "held")) == 2)  # each is about to publish its first run
     interrupted = dict(log(shared, "held"))["a"]
-    assert not any(shared.library.store.find("runs", run) for run in planned)
+    assert not any(shared.library.store.is_usable("runs", run) for run in planned)
     workers["a"].kill()
     until(lambda: shared.queue.status(planned[interrupted]).state == "waiting")
 

@@ -38,7 +38,7 @@ def test_a_long_curve_is_thinned_evenly_and_keeps_its_held_out_losses():
     losses = follow(enumerate([*steps, Progress("Saving")])).losses
     assert len(losses) == MAX_LOSS_POINTS
     assert sum(point.held_out_loss is not None for point in losses) == 8
-    assert max(b.fraction - a.fraction for a, b in pairwise(losses)) < 0.02
+    assert max(after.fraction - before.fraction for before, after in pairwise(losses)) < 0.02
 
 
 def test_a_recovered_curve_drops_the_points_after_its_checkpoint():
