@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,87 +14,111 @@ from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
+from kindof.engine.text.markers import END_ID, FIRST_WORD_ID
 from kindof.engine.text.morphology import WordClass
 from kindof.engine.text.tokens import as_given, tokenise
 
 TOKENS_FILE = "tokens.npy"
-_UNSEEN_COUNT = 0.5
-_SUGGESTED_FROM = 200_000
+_UNSEEN_COUNT = 0.5  # what a term that never occurs is counted as, so that its logarithm is finite
+_COMPLETED_WORDS = 200_000  # the most frequent words, from which completions are taken
+_FEW_PHRASES = 10  # up to this many, a scan for each phrase is faster than one scan for all
 
 
 def vocabulary_size(counts: Ints, min_count: int, limit: int) -> int:
     """How many ids a model needs to cover the markers and the words seen at least `min_count` times."""
-    return min(2 + int(np.count_nonzero(counts[2:] >= min_count)), limit)
+    frequent = int(np.count_nonzero(counts[FIRST_WORD_ID:] >= min_count))
+    return min(FIRST_WORD_ID + frequent, limit)
 
 
 class Corpus:
-    """Word ids rise as counts fall, after the two markers, so a model's vocabulary is a prefix of the corpus's."""
+    """A stored corpus, opened for look-ups. Its methods take terms that have been normalised.
+
+    Word ids rise as counts fall, after the two markers, so a model's vocabulary is a prefix of the corpus's.
+    """
 
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
         self.id = artifact.id
         self.subject: str = artifact.spec.settings["subject"]
-        self.tokenised: bool = artifact.spec.settings.get("tokenised", False)
-        self.english: bool = artifact.facts.get("english", True)
-        self.size: int = artifact.facts["tokens"]
+        self.tokenised: bool = artifact.spec.settings.get("tokenised", False)  # recorded only where it is true
+        self.english: bool = artifact.facts["english"]
+        self.size: int = artifact.facts["tokens"]  # without the markers
+
+        # Each of these arrays is indexed by word id.
         vocabulary = tables.read(artifact.folder, "FROM vocabulary")
-        self.words = vocabulary["word"]
-        self.spellings = vocabulary["spelling"]
+        self.words = vocabulary["word"]  # in lower case
+        self.spellings = vocabulary["spelling"]  # in the word's usual case
         self.counts: Ints = vocabulary["count"]
-        self.is_word = vocabulary["is_word"]
+        self.is_word = vocabulary["is_word"]  # false for markers, numbers and punctuation
         self.lemmas = vocabulary["lemma"]
         self.word_classes = vocabulary["word_class"]
+
         self.ids: dict[str, int] = dict(zip(self.words.tolist(), range(len(self.words)), strict=True))
 
     @cached_property
     def tokens(self) -> Ints:
+        """The whole text as word ids, with END after each sentence. It is mapped from disk."""
         # Copy-on-write, because torch refuses to share a read-only array.
         return np.asarray(np.load(self.artifact.folder / TOKENS_FILE, mmap_mode="c"))
 
     def sentences(self, batch: int) -> Iterator[list[NDArray[Any]]]:
-        """The texts and sources of the sentences, in order."""
+        """The sentences in order, `batch` at a time, as [texts, sources]."""
+        sql = "SELECT text, source FROM sentences WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
         for first in range(0, self.artifact.facts["sentences"], batch):
-            sql = "SELECT text, source FROM sentences WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
-            yield list(tables.read(self.artifact.folder, sql, first, first + batch).values())
+            columns = tables.read(self.artifact.folder, sql, first, first + batch)
+            yield [columns["text"], columns["source"]]
 
     def vocabulary_size(self, min_count: int, limit: int) -> int:
         return vocabulary_size(self.counts, min_count, limit)
 
     def encode(self, term: str) -> tuple[int, ...]:
-        """Empty if the corpus lacks any of the term's tokens."""
-        if self.ids.get(term, 0) > 1:
-            return (self.ids[term],)
+        """The ids of the term's tokens. Empty if the corpus lacks any of them."""
+        word_id = self.ids.get(term, END_ID)
+        if word_id >= FIRST_WORD_ID:
+            return (word_id,)
         if len(term) > LONGEST_TERM:
             return ()
-        ids = tuple(self.ids.get(token, 0) for token in (as_given if self.tokenised else tokenise)(term))
-        return ids if all(ids) else ()
+        tokens = as_given(term) if self.tokenised else tokenise(term)
+        ids = tuple(self.ids.get(token, END_ID) for token in tokens)
+        return () if END_ID in ids else ids
 
     def positions(self, term: str) -> Ints:
+        """Where in `tokens` each occurrence of the term starts."""
         ids = self.encode(term)
-        return occurrences.positions(self.tokens, ids) if ids else np.zeros(0, np.int64)
+        if not ids:
+            return np.zeros(0, np.int64)
+        return occurrences.positions(self.tokens, ids)
 
     def count(self, terms: Iterable[str]) -> Ints:
+        """How often each term occurs in exactly that form. Phrases cost a scan of the text, so ask for many at once."""
         encoded = [self.encode(term) for term in terms]
         phrases = list({ids for ids in encoded if len(ids) > 1})
-        found = np.zeros(len(phrases), np.int64)
-        if len(phrases) > 10:
-            for _, which in occurrences.matches(self.tokens, phrases, len(self.words)):
-                found += np.bincount(which, minlength=len(phrases))
-        else:
-            found[:] = [len(occurrences.positions(self.tokens, ids)) for ids in phrases]
-        counts = dict(zip(phrases, found.tolist(), strict=True))
-        return np.array([self.counts[ids[0]] if len(ids) == 1 else counts.get(ids, 0) for ids in encoded], np.int64)
+        phrase_counts = dict(zip(phrases, self._count_phrases(phrases), strict=True))
+        counts = [self.counts[ids[0]] if len(ids) == 1 else phrase_counts.get(ids, 0) for ids in encoded]
+        return np.array(counts, np.int64)
+
+    def _count_phrases(self, phrases: list[tuple[int, ...]]) -> list[int]:
+        if len(phrases) <= _FEW_PHRASES:
+            return [len(occurrences.positions(self.tokens, phrase)) for phrase in phrases]
+        counts = np.zeros(len(phrases), np.int64)
+        for _, which in occurrences.matches(self.tokens, phrases, len(self.words)):
+            counts += np.bincount(which, minlength=len(phrases))
+        return list(counts.tolist())
 
     def count_forms(self, terms: Sequence[str]) -> tuple[Ints, Ints]:
-        """Of each term as it is, and of its singular and plural together, in one scan of the text."""
-        forms = [{term, *self.inflections(term)} for term in terms]
-        counted = list(set().union(*forms))
-        counts = dict(zip(counted, self.count(counted).tolist(), strict=True))
-        together = [sum(counts[form] for form in group) for group in forms]
-        return np.array([counts[term] for term in terms], np.int64), np.array(together, np.int64)
+        """Two counts of each term, from one scan: of its exact form, and of its singular and plurals together."""
+        forms_by_term = [{term, *self.inflections(term)} for term in terms]
+        all_forms = list(set().union(*forms_by_term))
+        count_of = dict(zip(all_forms, self.count(all_forms).tolist(), strict=True))
+
+        exact = [count_of[term] for term in terms]
+        together = [sum(count_of[form] for form in forms) for forms in forms_by_term]
+        return np.array(exact, np.int64), np.array(together, np.int64)
 
     def count_all_forms(self, terms: Sequence[str]) -> Ints:
-        return self.count_forms(terms)[1]
+        """How often each term occurs, in the singular or the plural."""
+        _, together = self.count_forms(terms)
+        return together
 
     def log_share(self, counts: Ints) -> Floats:
         """log P(w), for words, phrases and unseen candidates alike."""
@@ -103,49 +126,76 @@ class Corpus:
 
     def lemma(self, term: str) -> str:
         """The term with its last word in the singular."""
-        start, space, last = term.rpartition(" ")
-        if last in self.ids:
-            return self.singular_phrase(f"{start}{space}{self.lemmas[self.ids[last]]}")
-        return start + space + next((guess for guess in morphology.singular_guesses(last) if guess in self.ids), last)
+        modifiers, space, last_word = term.rpartition(" ")
+        if last_word in self.ids:
+            singular = self.lemmas[self.ids[last_word]]
+            return self.singular_phrase(modifiers + space + singular)
+        for guess in morphology.singular_guesses(last_word):
+            if guess in self.ids:
+                return modifiers + space + guess
+        return term
 
     def singular_phrase(self, term: str) -> str:
-        """Lemmas leave "parts" and "blues" alone, as nouns of their own. WordNet has "body part", not "jazz blue"."""
-        start, _, last = term.rpartition(" ")
-        guesses = morphology.singular_guesses(last) if start and self.english else ()
-        found = (phrase for guess in guesses if wordnet.has_noun(phrase := f"{start} {guess}"))
-        return next((phrase for phrase in found if not wordnet.has_noun(term)), term)
+        """The phrase in the singular if WordNet has it only so, else unchanged.
+
+        `lemmas` leaves "parts" and "blues" alone, because they are nouns of their own. The whole phrase decides:
+        WordNet has "body part", but not "jazz blue".
+        """
+        modifiers, _, last_word = term.rpartition(" ")
+        if not modifiers or not self.english:
+            return term
+        for guess in morphology.singular_guesses(last_word):
+            singular = f"{modifiers} {guess}"
+            if wordnet.has_noun(singular) and not wordnet.has_noun(term):
+                return singular
+        return term
 
     def inflections(self, term: str) -> list[str]:
         """The term, its singular and its plurals, as far as the corpus has their last words."""
-        start, space, last = term.rpartition(" ")
-        lemma = self.lemma(term).rpartition(" ")[2]
-        forms = [last, lemma, *self._plurals.get(lemma, ())]
-        if start and (plural := f"{lemma}s") in self.ids and self.lemma(f"{start} {plural}") == f"{start} {lemma}":
-            forms.append(plural)
-        return [start + space + form for form in dict.fromkeys(forms) if form in self.ids]
+        modifiers, space, last_word = term.rpartition(" ")
+        singular = self.lemma(term).rpartition(" ")[2]
+        last_words = [last_word, singular, *self._plurals.get(singular, ())]
+
+        # "parts" is no plural of "part" in `lemmas`, yet "body parts" is one of "body part".
+        plural = f"{singular}s"
+        if modifiers and plural in self.ids and self.lemma(f"{modifiers} {plural}") == f"{modifiers} {singular}":
+            last_words.append(plural)
+        return [modifiers + space + word for word in dict.fromkeys(last_words) if word in self.ids]
 
     @cached_property
     def _plurals(self) -> dict[str, list[str]]:
+        """The plurals of each lemma, the commonest first."""
         plurals: dict[str, list[str]] = {}
-        for word in np.flatnonzero(self.words != self.lemmas):
-            plurals.setdefault(self.lemmas[word], []).append(self.words[word])
+        for word_id in np.flatnonzero(self.words != self.lemmas):
+            plurals.setdefault(self.lemmas[word_id], []).append(self.words[word_id])
         return plurals
 
     def spelling(self, term: str) -> str:
-        """As the corpus usually writes it. In a phrase only acronyms keep their capitals."""
-        spelled = [self.spellings[self.ids[word]] if word in self.ids else word for word in term.split(" ")]
-        return " ".join(word.lower() if len(spelled) > 1 and word.istitle() else word for word in spelled)
+        """The term in the case that the corpus usually gives it. In a phrase only acronyms keep their capitals."""
+        words = [self.spellings[self.ids[word]] if word in self.ids else word for word in term.split(" ")]
+        if len(words) > 1:
+            words = [word.lower() if word.istitle() else word for word in words]
+        return " ".join(words)
 
     def word_class(self, term: str) -> int:
-        return int(self.word_classes[self.ids[term]]) if term in self.ids else WordClass.UNKNOWN
+        """The word's `WordClass`. It is UNKNOWN for a phrase, and for a word that the corpus lacks."""
+        if term not in self.ids:
+            return WordClass.UNKNOWN
+        return int(self.word_classes[self.ids[term]])
 
     def completions(self, start: str, limit: int = 8) -> list[tuple[str, int]]:
         """The commonest words that begin with `start`, with their counts."""
-        frequent = enumerate(self.words[:_SUGGESTED_FROM] if start else ())
-        found = islice((id_ for id_, word in frequent if word.startswith(start) and self.is_word[id_]), limit)
-        return [(self.spellings[id_], int(self.counts[id_])) for id_ in found]
+        if not start or not limit:
+            return []
+        completions = []
+        for word_id, word in enumerate(self.words[:_COMPLETED_WORDS]):
+            if word.startswith(start) and self.is_word[word_id]:
+                completions.append((self.spellings[word_id], int(self.counts[word_id])))
+                if len(completions) == limit:
+                    break
+        return completions
 
 
 def frequent_words(corpus: Corpus, limit: int, known: int) -> Ints:
-    """Ids of the most frequent words, among the ids below `known`."""
+    """The ids of the `limit` most frequent words, among the ids below `known`."""
     return np.flatnonzero(corpus.is_word[:known])[:limit]

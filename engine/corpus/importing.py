@@ -1,150 +1,169 @@
-"""Import a corpus in one streaming pass: token ids, a vocabulary by falling count, and the original sentences."""
+"""Imports a corpus in one streaming pass: token ids, a vocabulary by falling count, and the original sentences.
+
+Word ids depend on the final counts. So the text first goes to a scratch file as ids of spellings, and is renumbered
+once the vocabulary is known. A helper thread splits the next batch and writes the last one's sentences, which lets
+Arrow and DuckDB work on a second core while Python has the first.
+"""
 
 import hashlib
-import itertools
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
-from typing import TypeVar
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from kindof.engine.arrays import Ints
 from kindof.engine.corpus.corpus import TOKENS_FILE
+from kindof.engine.corpus.vocabulary import SpellingCounts, Vocabulary, build_vocabulary
 from kindof.engine.errors import KindofError
-from kindof.engine.lexicon.wordnet import NO_LEXICON, parts_of_speech
 from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passage, PassageStream
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
-from kindof.engine.text import morphology
 from kindof.engine.text.encoder import Encoded, Encoder, chunked
-from kindof.engine.text.languages import Spacing, is_english
-from kindof.engine.text.tokens import is_word
+from kindof.engine.text.languages import SpacingCheck
 
-T = TypeVar("T")
 MIN_WORDS = 1000
 _BATCH_CHARACTERS = 8_000_000
-_BLOCK_TOKENS = 4_000_000
+_BLOCK_TOKENS = 4_000_000  # renumbered at a time
 
 
 def import_corpus(store: Store, passages: PassageStream, subject: str, report: Report, **origin: object) -> Artifact:
-    """`origin` is recorded among the corpus's settings."""
+    """Store the passages as a corpus, whose id comes from their content. `origin` is recorded among its settings."""
 
     def make(draft: Draft) -> tuple[Spec, Facts]:
-        encoder, spacing, digest = Encoder(passages.tokenised), Spacing(), hashlib.sha256()
-        spelled = draft.scratch / "spelled"  # the text as ids of spellings, before case is folded
-        counts = np.zeros((2, 0), np.int64)  # of each spelling: anywhere, and first in a sentence
-        position = sentences = 0
-        with tables.writing(draft.folder) as writer:
-
-            def split(batch: list[Passage]) -> tuple[pa.DictionaryArray, pa.Array]:
-                spacing.check(batch)
-                texts, sources = zip(*batch, strict=True)
-                digest.update("\n".join(itertools.chain(texts, sources)).encode())
-                return chunked(texts), pa.array(sources)
-
-            def write(encoded: Encoded, bounds: Ints, source: pa.Array) -> None:
-                columns = {"start": bounds[:-1], "stop": bounds[1:], "source": source}
-                writer.append("sentences", columns | {"text": encoded.sentence_texts()})
-
-            # Arrow and DuckDB work on the second core while Python has the first.
-            with spelled.open("wb") as file, ThreadPoolExecutor(1) as aside:
-                writes: list[Future[None]] = []
-                for chunks, sources in _one_ahead(aside.submit(split, batch) for batch in _batches(passages)):
-                    encoded = encoder.encode(chunks)
-                    file.write(encoded.tokens.tobytes())
-                    counts = np.pad(counts, ((0, 0), (0, len(encoder.spellings) - counts.shape[1])))
-                    counts[0] += np.bincount(encoded.tokens, minlength=counts.shape[1])
-                    counts[1] += np.bincount(encoded.tokens[encoded.sentence_starts], minlength=counts.shape[1])
-                    bounds = position + np.append(encoded.sentence_starts, len(encoded.tokens))
-                    source = sources.take(encoded.sentence_passages)
-                    writes.append(aside.submit(write, encoded, bounds, source))
-                    position, sentences = int(bounds[-1]), sentences + len(source)
-                    report(Progress("Reading the text", passages.done, passages.total))
-                _require_enough(position - sentences, passages.repeats)
-                vocabulary, word_of_spelling, english = _vocabulary(list(encoder.spellings), counts)
-            for written in writes:
-                written.result()
-            writer.append("vocabulary", vocabulary)
-        _write_tokens(spelled, word_of_spelling, position, draft.folder / TOKENS_FILE)
-        facts = {
-            "tokens": position - sentences,
-            "words": int(vocabulary["count"][vocabulary["is_word"]].sum()),
-            "distinct_words": int(vocabulary["is_word"].sum()),
-            "sentences": sentences,
-            "repeats": passages.repeats,
-            "english": english,
-        }
-        _require_enough(facts["words"], passages.repeats)
-        settings = {"content": digest.hexdigest(), "subject": subject, **origin}
-        return Spec(
-            "corpora", "import", 1, settings=settings | ({"tokenised": True} if passages.tokenised else {})
-        ), facts
+        importer = _Importer(passages, draft, report)
+        facts = importer.run()
+        settings: dict[str, Any] = {"content": importer.content_hash.hexdigest(), "subject": subject, **origin}
+        if passages.tokenised:  # a setting of False would change the id of every other corpus
+            settings["tokenised"] = True
+        return Spec("corpora", "import", 1, settings=settings), facts
 
     return store.add(make)
 
 
-def _require_enough(words: int, repeats: int) -> None:
-    if words < MIN_WORDS:
-        raise KindofError(
-            f"The text has {words:,} words, too few to learn from. "
-            f"kindof needs at least {MIN_WORDS:,}, and its lists become useful at about a million."
-            + f" Repeated lines left out: {repeats:,}. --keep-repeats counts them."
-            * bool(repeats)
-        )
+class _SplitBatch(NamedTuple):
+    chunks: pa.DictionaryArray
+    sources: pa.Array  # one for each passage
 
 
-def _one_ahead(futures: Iterable[Future[T]]) -> Iterator[T]:
-    for future, _ in itertools.pairwise(itertools.chain(futures, [None])):
-        assert future
-        yield future.result()
+class _Importer:
+    """One pass over the passages, which fills a draft."""
+
+    def __init__(self, passages: PassageStream, draft: Draft, report: Report) -> None:
+        self._passages = passages
+        self._report = report
+        self._folder = draft.folder
+        self._spelling_ids_path = draft.scratch / "spelled"
+
+        self.content_hash = hashlib.sha256()
+        self._spacing = SpacingCheck()
+        self._encoder = Encoder(passages.tokenised)
+        self._counts = SpellingCounts()
+        self._length = 0  # tokens so far, with the marker after each sentence
+        self._sentences = 0
+
+    def run(self) -> Facts:
+        """Write the corpus's files, and return its facts."""
+        with tables.writing(self._folder) as writer:
+            with ThreadPoolExecutor(1) as helper:
+                sentence_writes = self._read_text(writer, helper)
+                tokens = self._length - self._sentences
+                _require_enough(tokens, self._passages.repeats)
+                vocabulary = build_vocabulary(list(self._encoder.spellings), self._counts)
+            for write in sentence_writes:
+                write.result()  # raises the helper's error, if it had one
+            writer.append("vocabulary", vocabulary.columns)
+        self._write_tokens(vocabulary)
+
+        is_word = vocabulary.columns["is_word"]
+        words = int(vocabulary.columns["count"][is_word].sum())
+        _require_enough(words, self._passages.repeats)
+        return {
+            "tokens": tokens,
+            "words": words,
+            "distinct_words": int(is_word.sum()),
+            "sentences": self._sentences,
+            "repeats": self._passages.repeats,
+            "english": vocabulary.english,
+        }
+
+    def _read_text(self, writer: tables.TableWriter, helper: Executor) -> list[Future[None]]:
+        """Encode and count every batch. Returns the writes of the sentences, which the helper may still be doing."""
+        sentence_writes = []
+        with self._spelling_ids_path.open("wb") as spelling_ids:
+            for batch in self._split_batches(helper):
+                encoded = self._encoder.encode(batch.chunks)
+                spelling_ids.write(encoded.tokens.tobytes())
+                self._counts.add(encoded, len(self._encoder.spellings))
+
+                bounds = self._length + np.append(encoded.sentence_starts, len(encoded.tokens))
+                sources = batch.sources.take(encoded.sentence_passages)
+                sentence_writes.append(helper.submit(_write_sentences, writer, encoded, bounds, sources))
+
+                self._length += len(encoded.tokens)
+                self._sentences += len(sources)
+                self._report(Progress("Reading the text", self._passages.done, self._passages.total))
+        return sentence_writes
+
+    def _split_batches(self, helper: Executor) -> Iterator[_SplitBatch]:
+        """The batches in order. The helper is given each one before the caller gets the one before it."""
+        previous: Future[_SplitBatch] | None = None
+        for batch in _batches(self._passages):
+            current = helper.submit(self._split, batch)
+            if previous:
+                yield previous.result()
+            previous = current
+        if previous:
+            yield previous.result()
+
+    def _split(self, batch: list[Passage]) -> _SplitBatch:
+        """Check, hash and split a batch. There is only one helper thread, so batches are hashed in order."""
+        self._spacing.check(batch)
+        texts = [passage.text for passage in batch]
+        sources = [passage.source for passage in batch]
+        self.content_hash.update("\n".join(texts + sources).encode())
+        return _SplitBatch(chunked(texts), pa.array(sources))
+
+    def _write_tokens(self, vocabulary: Vocabulary) -> None:
+        """Renumber the scratch file's spellings as words, a block at a time, into the corpus's .npy file."""
+        header = {"descr": "<i4", "fortran_order": False, "shape": (self._length,)}
+        with self._spelling_ids_path.open("rb") as spelling_ids, (self._folder / TOKENS_FILE).open("wb") as word_ids:
+            np.lib.format.write_array_header_1_0(word_ids, header)
+            for _ in range(0, self._length, _BLOCK_TOKENS):
+                block = np.fromfile(spelling_ids, np.int32, _BLOCK_TOKENS)
+                word_ids.write(vocabulary.word_of_spelling[block].tobytes())
 
 
 def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
-    batch, size = [], 0
+    """The content hash covers one batch after another, so another batch size would change the ids of corpora."""
+    batch = []
+    characters = 0
     for passage in passages:
         batch.append(passage)
-        size += len(passage.text)
-        if size >= _BATCH_CHARACTERS:
+        characters += len(passage.text)
+        if characters >= _BATCH_CHARACTERS:
             yield batch
-            batch, size = [], 0
+            batch = []
+            characters = 0
     if batch:
         yield batch
 
 
-def _vocabulary(spellings: list[str], counts: Ints) -> tuple[tables.Columns, Ints, bool]:
-    """The vocabulary table, each spelling's row in it, and whether the words are English."""
-    folded = pa.array([spelling.lower() for spelling in spellings]).dictionary_encode()
-    group = folded.indices.to_numpy()
-    totals = np.bincount(group, counts[0]).astype(np.int64)
-    order = np.concatenate([[0, 1], 2 + np.argsort(-totals[2:], kind="stable")])  # the markers keep their ids
-    word_of_spelling = np.argsort(order)[group].astype(np.int32)
-    words = folded.dictionary.take(order).to_pylist()
-
-    # A capital at the start of a sentence says nothing about a word's usual spelling.
-    by_use = np.lexsort((-counts[0], counts[1] - counts[0], word_of_spelling))
-    usual = by_use[np.searchsorted(word_of_spelling[by_use], np.arange(len(words)))]
-
-    # To WordNet, German "Messer" is a form of "mess" and "Reis" the plural of "real".
-    english = is_english(words, totals[order], parts_of_speech())
-    lexicon, known = parts_of_speech() if english else NO_LEXICON, set(words)
-    lemmas = [morphology.singular(word, known, lexicon) for word in words]
-    vocabulary = {
-        "id": np.arange(len(words), dtype=np.int32),
-        "word": np.array(words, object),
-        "spelling": np.array(spellings, object)[usual],
-        "count": totals[order],
-        "is_word": np.array([is_word(word) for word in words]),
-        "lemma": np.array(lemmas, object),
-        "word_class": np.array([morphology.word_class(lemma, lexicon) for lemma in lemmas], np.int8),
-    }
-    return vocabulary, word_of_spelling, english
+def _write_sentences(writer: tables.TableWriter, encoded: Encoded, bounds: Ints, sources: pa.Array) -> None:
+    """Sentence i has the corpus's tokens from `bounds[i]` up to `bounds[i + 1]`, its END marker among them."""
+    columns = {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": encoded.sentence_texts()}
+    writer.append("sentences", columns)
 
 
-def _write_tokens(spelled: Path, word_of_spelling: Ints, length: int, target: Path) -> None:
-    with spelled.open("rb") as source, target.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, {"descr": "<i4", "fortran_order": False, "shape": (length,)})
-        while len(block := np.fromfile(source, np.int32, _BLOCK_TOKENS)):
-            file.write(word_of_spelling[block].tobytes())
+def _require_enough(words: int, repeats: int) -> None:
+    if words >= MIN_WORDS:
+        return
+    message = (
+        f"The text has {words:,} words, too few to learn from. "
+        f"kindof needs at least {MIN_WORDS:,}, and its lists become useful at about a million."
+    )
+    if repeats:
+        message += f" Repeated lines left out: {repeats:,}. --keep-repeats counts them."
+    raise KindofError(message)

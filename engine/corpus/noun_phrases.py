@@ -1,44 +1,20 @@
-"""English noun phrases, told from the vocabulary's word classes alone: there is no tagger."""
+"""Finds a corpus's frequent noun phrases, and the places where they occur."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
 from kindof.engine.arrays import Ints
 from kindof.engine.corpus import occurrences
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.lexicon.stop_words import stop_words
-from kindof.engine.text.morphology import WordClass
-
-LONGEST = 4  # words; the language model's windows have the margin to blank no more
-
-
-class Role(IntEnum):
-    """What a word can do in a noun phrase."""
-
-    NONE = 0
-    PARTICIPLE = 1  # a modifier at the start, but a verb once a noun has gone before
-    MODIFIER = 2
-    NOUN = 3
-    PLURAL = 4  # only ever the last word
+from kindof.engine.text.phrases import LONGEST_PHRASE, role_of
+from kindof.engine.text.phrases import Role as Role
 
 
 def roles(corpus: Corpus) -> Ints:
-    """The role of each word id."""
-    stop = stop_words()
-
-    def role(word: str, lemma: str, word_class: int) -> Role:
-        if word in stop:
-            return Role.NONE
-        if word_class >= WordClass.UNKNOWN and not (word_class == WordClass.UNKNOWN and word.endswith("ed")):
-            return Role.NOUN if word == lemma else Role.PLURAL
-        if word.endswith("ly") or (word.endswith("s") and not word.endswith(("ous", "ss"))):
-            return Role.NONE
-        return Role.PARTICIPLE if word.endswith(("ed", "ing")) else Role.MODIFIER
-
-    found = np.array(list(map(role, corpus.words, corpus.lemmas, corpus.word_classes.tolist())), np.int8)
-    return np.where(corpus.is_word, found, Role.NONE).astype(np.int8)
+    """The `Role` of each word id."""
+    word_roles = list(map(role_of, corpus.words, corpus.lemmas, corpus.word_classes.tolist()))
+    return np.where(corpus.is_word, np.array(word_roles, np.int8), Role.NONE).astype(np.int8)
 
 
 def suffixes(phrase: str) -> list[str]:
@@ -52,14 +28,19 @@ class Spans:
     """Every occurrence of some phrases, in the order of the text."""
 
     phrases: list[tuple[int, ...]]
-    starts: Ints
-    which: Ints  # index of the phrase
+    starts: Ints  # of each occurrence, in the corpus's tokens
+    which: Ints  # each occurrence's index in `phrases`
 
     @classmethod
     def of(cls, corpus: Corpus, phrases: list[tuple[int, ...]]) -> "Spans":
-        nothing = np.zeros(0, np.int64)
-        batches = occurrences.matches(corpus.tokens, phrases, len(corpus.words)) if phrases else ()
-        starts, which = (np.concatenate(column) for column in zip((nothing, nothing), *batches, strict=True))
+        start_batches: list[Ints] = [np.zeros(0, np.int64)]  # so that there is always something to concatenate
+        which_batches: list[Ints] = [np.zeros(0, np.int64)]
+        for starts, which in occurrences.matches(corpus.tokens, phrases, len(corpus.words)):
+            start_batches.append(starts)
+            which_batches.append(which)
+
+        starts = np.concatenate(start_batches)
+        which = np.concatenate(which_batches)
         order = np.argsort(starts, kind="stable")
         return cls(phrases, starts[order], which[order])
 
@@ -72,19 +53,37 @@ def frequent_phrases(corpus: Corpus, min_count: int, limit: int) -> list[tuple[i
     """
     if not corpus.english:  # every word would pass for a noun
         return []
-    tokens, size = corpus.tokens, len(corpus.words)
-    role = roles(corpus)[tokens]
-    starts = np.flatnonzero((role[:-1] == Role.PLURAL) | ((role[:-1] == Role.NOUN) & (role[1:] < Role.NOUN)))
-    ends = tokens[starts].astype(np.int64)  # which phrase runs from each start; at first, just the head's id
-    found: list[tuple[int, tuple[int, ...]]] = []
-    for length in range(2, LONGEST + 1):
-        before = role[starts - 1]  # at -1 stands the text's last marker
-        grows = (before != Role.NONE) & (before != Role.PLURAL) & (role[starts] != Role.PARTICIPLE)
+    tokens = corpus.tokens
+    token_roles = roles(corpus)[tokens]
+
+    # One entry for each occurrence that is still growing. Occurrences of the same phrase have the same id.
+    starts = _head_positions(token_roles)
+    phrase_ids = tokens[starts].astype(np.int64)
+
+    count_of: dict[tuple[int, ...], int] = {}
+    for length in range(2, LONGEST_PHRASE + 1):
+        role_before = token_roles[starts - 1]  # index -1 is the text's last marker, which has no role
+        grows = (role_before != Role.NONE) & (role_before != Role.PLURAL) & (token_roles[starts] != Role.PARTICIPLE)
         starts = starts[grows] - 1
-        keys = ends[grows] * size + tokens[starts]
-        _, firsts, ends, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
-        frequent = counts >= min_count
-        words = tokens[starts[firsts[frequent], None] + np.arange(length)]
-        found += zip((-counts[frequent]).tolist(), map(tuple, words.tolist()), strict=True)
-        starts, ends = starts[frequent[ends]], ends[frequent[ends]]
-    return [phrase for _, phrase in sorted(found)[:limit]]
+
+        # A longer phrase is told apart by the shorter phrase and the word that was added to it.
+        keys = phrase_ids[grows] * len(corpus.words) + tokens[starts]
+        _, firsts, phrase_ids, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        is_frequent = counts >= min_count
+
+        first_starts = starts[firsts[is_frequent]]
+        phrases = tokens[first_starts[:, None] + np.arange(length)]  # (frequent phrases, length)
+        for phrase, count in zip(phrases.tolist(), counts[is_frequent].tolist(), strict=True):
+            count_of[tuple(phrase)] = count
+
+        keeps_growing = is_frequent[phrase_ids]
+        starts = starts[keeps_growing]
+        phrase_ids = phrase_ids[keeps_growing]
+    return sorted(count_of, key=lambda phrase: (-count_of[phrase], phrase))[:limit]
+
+
+def _head_positions(token_roles: Ints) -> Ints:
+    """Where noun phrases end: at each plural, and at each noun that no other noun follows."""
+    role = token_roles[:-1]
+    next_role = token_roles[1:]
+    return np.flatnonzero((role == Role.PLURAL) | ((role == Role.NOUN) & (next_role < Role.NOUN)))

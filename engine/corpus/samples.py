@@ -11,37 +11,53 @@ from kindof.engine.progress import Report
 from kindof.engine.reading.passages import Passage
 from kindof.engine.store.artifacts import Artifact, Store
 
-_SENTENCES = 100_000  # at a time
+_BATCH_SENTENCES = 100_000
+_NAME_CHARACTERS = 55  # kept of the corpus's name, to leave room for the fraction and the seed
 
 
-class _Sample:
+class _SampledSentences:
+    """A `PassageStream` of the sentences whose random number falls below the fraction."""
+
     def __init__(self, corpus: Corpus, fraction: float, seed: int) -> None:
-        self._corpus, self._fraction, self._seed, self.tokenised = corpus, fraction, seed, corpus.tokenised
-        self.done = self.repeats = 0
+        self._corpus = corpus
+        self._fraction = fraction
+        self._seed = seed
+        self.tokenised = corpus.tokenised
+        self.repeats = 0
+        self.done = 0
         self.total: int = corpus.artifact.facts["sentences"]
 
     def __iter__(self) -> Iterator[Passage]:
         random = np.random.default_rng(self._seed)
-        for texts, sources in self._corpus.sentences(_SENTENCES):
-            kept = random.random(len(texts)) < self._fraction
+        for texts, sources in self._corpus.sentences(_BATCH_SENTENCES):
+            is_kept = random.random(len(texts)) < self._fraction
             self.done += len(texts)
-            yield from map(Passage, texts[kept], sources[kept])
+            yield from map(Passage, texts[is_kept], sources[is_kept])
 
 
 def ensure_sample(store: Store, corpus: Corpus, fraction: float, seed: int, report: Report) -> Artifact:
+    """The corpus's sample of this fraction and seed, imported only if the store does not have it yet."""
     if not 0 < fraction < 1 or seed < 0:
         raise KindofError(f"A sample needs a fraction between 0 and 1 and a seed from 0, not {fraction:g} and {seed}.")
+
     origin = {"sample_of": corpus.id, "fraction": fraction, "seed": seed}
-    made = (one for one in store.all("corpora") if origin.items() <= one.spec.settings.items())
-    return next(made, None) or import_corpus(store, _Sample(corpus, fraction, seed), corpus.subject, report, **origin)
+    for stored in store.all("corpora"):
+        if all(stored.spec.settings.get(name) == value for name, value in origin.items()):
+            return stored
+    return import_corpus(store, _SampledSentences(corpus, fraction, seed), corpus.subject, report, **origin)
 
 
 def sample_name(name: str, fraction: float, seed: int) -> str:
-    return f"{name[:55]}-{100 * fraction:g}%" + (f"-seed{seed}" if seed else "")
+    """The name for a sample of the corpus `name`: "farm-10%", or "farm-10%-seed1" if the seed is not 0."""
+    with_fraction = f"{name[:_NAME_CHARACTERS]}-{100 * fraction:g}%"
+    return f"{with_fraction}-seed{seed}" if seed else with_fraction
 
 
 def family(store: Store, corpus: Corpus) -> list[Artifact]:
-    """The whole corpus and all its samples, smallest first."""
-    whole = corpus.artifact.spec.settings.get("sample_of", corpus.id)
-    found = (one for one in store.all("corpora") if whole in (one.id, one.spec.settings.get("sample_of")))
-    return sorted(found, key=lambda one: one.facts["words"])
+    """The whole corpus and all its samples, smallest first. `corpus` may be any of them."""
+    whole_id = corpus.artifact.spec.settings.get("sample_of", corpus.id)
+    members = []
+    for stored in store.all("corpora"):
+        if stored.id == whole_id or stored.spec.settings.get("sample_of") == whole_id:
+            members.append(stored)
+    return sorted(members, key=lambda member: member.facts["words"])

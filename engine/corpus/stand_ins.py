@@ -1,4 +1,4 @@
-"""Which word of the corpus stands for a term, in methods that score single words."""
+"""Which word of the corpus stands in for a term, in methods that score single words."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,61 +8,46 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.text.tokens import UNSPACED, is_word, tokenise
 
-THIN_EVIDENCE = 10  # occurrences
-_JOINT = re.compile(r"[ -]|(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
+THIN_EVIDENCE = 10  # occurrences; with fewer, a word's answers are not to be trusted
+# A space, a hyphen, or the place between a digit and a letter: where "hiv 1", "hiv-1" and "hiv1" differ.
+_PART_BOUNDARY = re.compile(r"[ -]|(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
+_JOINERS = ("-", "", "_")  # only a tokenised corpus keeps underscores
 
 
 def require_words(pieces: Iterable[str]) -> list[str]:
-    """The pieces of a term that are words. A term without any cannot be answered."""
-    if words := [piece for piece in pieces if is_word(piece)]:
-        return words
-    raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+    """The pieces of a term that are words. Raises UnanswerableError if there are none."""
+    words = [piece for piece in pieces if is_word(piece)]
+    if not words:
+        raise UnanswerableError("Numbers and punctuation are not scored. Type a word or a phrase.")
+    return words
 
 
 def stand_in(term: str, corpus: Corpus, known: int) -> int:
-    """The term itself or, as in the LM-Measure paper, its last word. The method knows word ids below `known`."""
-    words = require_words(tokenise(term))
-    for word in _choices(term, words[-1], corpus):
-        ids = (corpus.ids.get(form, known) for form in corpus.inflections(word))
-        if forms := [form for form in ids if form < known and corpus.is_word[form]]:
-            # A rare form gives way to its commonest inflection, which has the lowest id.
-            return forms[0] if corpus.counts[forms[0]] >= THIN_EVIDENCE else min(forms)
-    subject = "It" if words[-1] == term else f"Its last word, “{words[-1]}”,"
-    if words[-1] not in corpus.ids:
-        where = " as a word between spaces" if UNSPACED.search(words[-1]) else ""
-        raise UnanswerableError(f"{subject} does not occur in the corpus{where}.")
-    count = int(corpus.counts[corpus.ids[words[-1]]])
-    times = "only once" if count == 1 else f"only {count} times"
-    raise UnanswerableError(f"{subject} occurs {times} in the corpus, too rarely for this method.")
+    """The word id of the term itself or, as in the LM-Measure paper, of its last word.
 
-
-def _choices(term: str, last: str, corpus: Corpus) -> Iterator[str]:
-    """What could stand for the term, the best first."""
-
-    def count(word: str) -> int:
-        return int(corpus.counts[corpus.ids[word]]) if word in corpus.ids else 0
-
-    yield term
-    if not term.endswith(last):
-        yield term.replace(" ", "-")  # "hiv 1" is "hiv-1"
-    parts = _JOINT.split(term)
-    respelled = [joint.join(parts) for joint in ("-", "", "_")]  # only a tokenised corpus keeps underscores
-    # "α synuclein" is "α-synuclein" where the corpus mostly writes that, but "t cell" stays a kind of cell.
-    yield from (word for word in respelled if count(word) > count(last))
-    yield last
-    yield last.rpartition("-")[2]
-    yield from respelled
-    yield from (form.rpartition(" ")[2] for form in corpus.inflections(term))  # "parts" for "body part"
-    if "-" in term and corpus.count([spaced := term.replace("-", " ")])[0]:
-        yield require_words(tokenise(spaced))[-1]  # the corpus writes "HIV 1"
+    The method that asks has only the word ids below `known`. Raises UnanswerableError if none of them will do.
+    """
+    last_word = require_words(tokenise(term))[-1]
+    for choice in _choices(term, last_word, corpus):
+        form_ids = [corpus.ids.get(form, known) for form in corpus.inflections(choice)]
+        usable = [word_id for word_id in form_ids if word_id < known and corpus.is_word[word_id]]
+        if not usable:
+            continue
+        if corpus.counts[usable[0]] >= THIN_EVIDENCE:
+            return usable[0]
+        return min(usable)  # a rare form gives way to its commonest inflection, which has the lowest id
+    raise UnanswerableError(_why_no_stand_in(term, last_word, corpus))
 
 
 def stand_in_among(term: str, corpus: Corpus, usable: Bools, complaint: str) -> int:
-    """For a method that lacks some of the ids below `len(usable)`. `complaint` has {} in the word's place."""
-    word = stand_in(term, corpus, len(usable))
-    if not usable[word]:
-        raise UnanswerableError(complaint.format(corpus.words[word]))
-    return word
+    """As `stand_in`, for a method that lacks some of the ids below `len(usable)`.
+
+    `complaint` is the error's message if the stand-in is among those, with {} in the word's place.
+    """
+    word_id = stand_in(term, corpus, len(usable))
+    if not usable[word_id]:
+        raise UnanswerableError(complaint.format(corpus.words[word_id]))
+    return word_id
 
 
 def stand_in_or_none(term: str, corpus: Corpus, known: int) -> int | None:
@@ -70,3 +55,42 @@ def stand_in_or_none(term: str, corpus: Corpus, known: int) -> int | None:
         return stand_in(term, corpus, known)
     except UnanswerableError:
         return None
+
+
+def _choices(term: str, last_word: str, corpus: Corpus) -> Iterator[str]:
+    """What could stand in for the term, the best first. It is lazy, since the last choice scans the text."""
+    yield term
+    if not term.endswith(last_word):
+        yield term.replace(" ", "-")  # "hiv 1" is "hiv-1"
+
+    # "α synuclein" is "α-synuclein" where the corpus mostly writes that, but "t cell" stays a kind of cell.
+    parts = _PART_BOUNDARY.split(term)
+    respellings = [joiner.join(parts) for joiner in _JOINERS]
+    for respelling in respellings:
+        if _word_count(respelling, corpus) > _word_count(last_word, corpus):
+            yield respelling
+
+    yield last_word
+    yield last_word.rpartition("-")[2]
+    yield from respellings
+    for form in corpus.inflections(term):
+        yield form.rpartition(" ")[2]  # "parts" for "body part"
+
+    if "-" in term:
+        spaced = term.replace("-", " ")
+        if corpus.count([spaced])[0]:  # the corpus writes "HIV 1"
+            yield require_words(tokenise(spaced))[-1]
+
+
+def _word_count(word: str, corpus: Corpus) -> int:
+    return int(corpus.counts[corpus.ids[word]]) if word in corpus.ids else 0
+
+
+def _why_no_stand_in(term: str, last_word: str, corpus: Corpus) -> str:
+    subject = "It" if last_word == term else f"Its last word, “{last_word}”,"
+    if last_word not in corpus.ids:
+        where = " as a word between spaces" if UNSPACED.search(last_word) else ""
+        return f"{subject} does not occur in the corpus{where}."
+    count = _word_count(last_word, corpus)
+    times = "only once" if count == 1 else f"only {count} times"
+    return f"{subject} occurs {times} in the corpus, too rarely for this method."

@@ -1,1 +1,1 @@
-"""Tokens, morphology and the heads of phrases. Nothing here needs a corpus."""
+"""The rules of the language: tokens, morphology, noun phrases and Hearst patterns. Nothing here needs a corpus."""

@@ -1,7 +1,7 @@
-"""Passages to token ids and sentences.
+"""Turns passages into token ids and sentences.
 
-Text repeats itself, so each distinct space-delimited chunk is tokenised once. All that is done for
-each occurrence is one dictionary look-up and array arithmetic.
+A chunk is what lies between spaces: "(3.14)." is one chunk of four tokens. Text repeats itself, so each distinct chunk
+is tokenised once. Each further occurrence costs one dictionary look-up and some array arithmetic.
 """
 
 import itertools
@@ -14,12 +14,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from kindof.engine.arrays import Ints
-from kindof.engine.text.markers import END, UNKNOWN
+from kindof.engine.arrays import Bools, Ints
+from kindof.engine.text.markers import END, END_ID, FIRST_WORD_ID, UNKNOWN, UNKNOWN_ID
 from kindof.engine.text.tokens import as_given, tokenise
 
-_PASSAGE_BREAK = "\0"
-# In the syntax of Arrow's RE2.
+_PASSAGE_BREAK = "\0"  # a chunk of its own, after each passage
+_PASSAGE_BREAK_ID = 0
+
+# These match one chunk, and are in the syntax of Arrow's RE2.
 _SENTENCE_START = r"^[\"'“‘(\[¿¡]*[\p{Lu}\p{Lo}]"  # Lo: letters of scripts that have no capitals
 _SENTENCE_END = r"[.!?。\x{ff01}\x{ff1f}\x{61f}\x{964}][\"'”’)\]]*$"
 _ABBREVIATION = (
@@ -29,6 +31,8 @@ _ABBREVIATION = (
 
 @dataclass(frozen=True)
 class Encoded:
+    """One batch of passages, as tokens and sentences."""
+
     tokens: Ints  # ids of spellings, with END after each sentence
     sentence_starts: Ints  # positions in `tokens`
     sentence_passages: Ints  # which passage each sentence came from
@@ -40,58 +44,101 @@ class Encoded:
 
 
 def chunked(passages: Sequence[str]) -> pa.DictionaryArray:
-    """The chunks of all passages, with a break after each. Arrow does this without holding the GIL."""
-    marked = pa.array([f" {_PASSAGE_BREAK} ".join([*passages, ""]).strip()], pa.large_string())
-    return pc.utf8_split_whitespace(marked).flatten().dictionary_encode()
+    """The chunks of all passages, with a break after each passage. Arrow splits them without holding the GIL."""
+    text = f" {_PASSAGE_BREAK} ".join([*passages, ""]).strip()
+    chunks = pc.utf8_split_whitespace(pa.array([text], pa.large_string()))
+    return chunks.flatten().dictionary_encode()
 
 
 class Encoder:
+    """Encodes batch after batch. `spellings` numbers the tokens in the order of their first use, case and all."""
+
     def __init__(self, tokenised: bool = False) -> None:
-        """In a `tokenised` text spaces part the tokens, and each passage is a sentence."""
+        """In a `tokenised` text, spaces part the tokens and each passage is a sentence."""
         self._tokenised = tokenised
-        self.spellings: dict[str, int] = defaultdict(itertools.count(2).__next__, {END: 0, UNKNOWN: 1})
-        self._chunks: dict[str, int] = defaultdict(itertools.count().__next__)
-        self._tokens = array("i")  # of all chunks, end to end
-        self._offsets = array("q", [0])
-        self._can_end = self._can_start = np.zeros(0, bool)
-        self._number(pa.array([_PASSAGE_BREAK]))
+
+        # Looking up a new key in either of these gives it the next id.
+        markers = {END: END_ID, UNKNOWN: UNKNOWN_ID}
+        self.spellings: dict[str, int] = defaultdict(itertools.count(FIRST_WORD_ID).__next__, markers)
+        self._chunk_ids: dict[str, int] = defaultdict(itertools.count().__next__)
+
+        # The tokens of chunk i are _chunk_tokens[_chunk_offsets[i] : _chunk_offsets[i + 1]].
+        self._chunk_tokens = array("i")
+        self._chunk_offsets = array("q", [0])
+        # By chunk id: whether the chunk can end a sentence, and whether it can start one.
+        self._can_end = np.zeros(0, bool)
+        self._can_start = np.zeros(0, bool)
+
+        self._ids_of(pa.array([_PASSAGE_BREAK]))  # first, so that it gets _PASSAGE_BREAK_ID
 
     def encode(self, texts: pa.DictionaryArray) -> Encoded:
-        """`texts` come from `chunked`."""
-        chunks = self._number(texts.dictionary)[texts.indices.to_numpy()]
+        """Encode a batch that `chunked` has split."""
+        chunks = self._ids_of(texts.dictionary)[texts.indices.to_numpy()]
+        is_break = chunks == _PASSAGE_BREAK_ID
+        is_text = ~is_break
 
-        is_break = chunks == 0
-        is_last = self._can_end[chunks] & np.roll(self._can_start[chunks], -1)
-        is_last = (is_last | np.roll(is_break, -1))[~is_break]
-        passage_of = np.cumsum(is_break)[~is_break]
-        chunks = chunks[~is_break]
-        bounds = np.concatenate([[0], np.flatnonzero(is_last) + 1])
+        ends_sentence = self._sentence_ends(chunks, is_break)[is_text]
+        passage_of_chunk = np.cumsum(is_break)[is_text]
+        # Sentence i has the chunks from bounds[i] up to bounds[i + 1].
+        bounds = np.concatenate([[0], np.flatnonzero(ends_sentence) + 1])
+        first_chunks = bounds[:-1]
 
-        offsets = np.frombuffer(self._offsets, np.int64)
-        lengths = offsets[chunks + 1] - offsets[chunks]
-        before = np.concatenate([[0], np.cumsum(lengths)])
-        tokens = np.frombuffer(self._tokens, np.int32)[
-            np.repeat(offsets[chunks] - before[:-1], lengths) + np.arange(before[-1])
-        ]
+        tokens, tokens_before = self._expand(chunks[is_text])
+        markers_before = np.arange(len(first_chunks))
         return Encoded(
-            tokens=np.insert(tokens, before[bounds[1:]], 0),
-            sentence_starts=before[bounds[:-1]] + np.arange(len(bounds) - 1),
-            sentence_passages=passage_of[bounds[:-1]],
-            sentence_chunks=pa.LargeListArray.from_arrays(bounds, texts.filter(~is_break)),
+            tokens=np.insert(tokens, tokens_before[bounds[1:]], END_ID),
+            sentence_starts=tokens_before[first_chunks] + markers_before,
+            sentence_passages=passage_of_chunk[first_chunks],
+            sentence_chunks=pa.LargeListArray.from_arrays(bounds, texts.filter(is_text)),
         )
 
-    def _number(self, distinct: pa.Array) -> Ints:
-        """The chunks' ids. Those that are new get tokenised."""
-        known = len(self._chunks)
-        ids = np.fromiter(map(self._chunks.__getitem__, distinct.to_pylist()), np.int64, len(distinct))
-        new = distinct.filter(ids >= known)
-        tokens = list(map(as_given if self._tokenised else tokenise, new.to_pylist()))
-        self._offsets.extend(itertools.accumulate(map(len, tokens), initial=self._offsets.pop()))
-        self._tokens.extend(map(self.spellings.__getitem__, itertools.chain.from_iterable(tokens)))
-        ends, abbreviates, starts = (
-            pc.match_substring_regex(new, pattern).to_numpy(zero_copy_only=False)
-            for pattern in (_SENTENCE_END, _ABBREVIATION, _SENTENCE_START)
-        )
-        self._can_end = np.append(self._can_end, ends & ~abbreviates & (not self._tokenised))
-        self._can_start = np.append(self._can_start, starts)
+    def _sentence_ends(self, chunks: Ints, is_break: Bools) -> Bools:
+        """Whether each chunk is the last of its sentence."""
+        next_can_start = np.roll(self._can_start[chunks], -1)
+        ends_passage = np.roll(is_break, -1)
+        return (self._can_end[chunks] & next_can_start) | ends_passage
+
+    def _expand(self, chunks: Ints) -> tuple[Ints, Ints]:
+        """The chunks' tokens end to end, and how many tokens come before each chunk and before the end."""
+        offsets = np.frombuffer(self._chunk_offsets, np.int64)
+        lengths = offsets[chunks + 1] - offsets[chunks]
+        tokens_before = np.concatenate([[0], np.cumsum(lengths)])
+
+        # A token's place in `_chunk_tokens` is its place in the result, shifted by an amount that its chunk shares.
+        places = np.repeat(offsets[chunks] - tokens_before[:-1], lengths)
+        places += np.arange(len(places))
+        return np.frombuffer(self._chunk_tokens, np.int32)[places], tokens_before
+
+    def _ids_of(self, distinct_chunks: pa.Array) -> Ints:
+        """The id of each chunk. Chunks that no earlier batch had are tokenised here."""
+        first_new_id = len(self._chunk_ids)
+        looked_up = map(self._chunk_ids.__getitem__, distinct_chunks.to_pylist())
+        ids = np.fromiter(looked_up, np.int64, len(distinct_chunks))
+
+        new_chunks = distinct_chunks.filter(ids >= first_new_id)
+        self._add_tokens(new_chunks)
+        self._add_sentence_marks(new_chunks)
         return ids
+
+    def _add_tokens(self, new_chunks: pa.Array) -> None:
+        split = as_given if self._tokenised else tokenise
+        tokens_by_chunk = list(map(split, new_chunks.to_pylist()))
+
+        last_offset = self._chunk_offsets.pop()  # `accumulate` yields it again
+        self._chunk_offsets.extend(itertools.accumulate(map(len, tokens_by_chunk), initial=last_offset))
+
+        tokens = itertools.chain.from_iterable(tokens_by_chunk)
+        self._chunk_tokens.extend(map(self.spellings.__getitem__, tokens))
+
+    def _add_sentence_marks(self, new_chunks: pa.Array) -> None:
+        if self._tokenised:
+            can_end = np.zeros(len(new_chunks), bool)
+        else:
+            can_end = _matching(new_chunks, _SENTENCE_END) & ~_matching(new_chunks, _ABBREVIATION)
+        self._can_end = np.append(self._can_end, can_end)
+        self._can_start = np.append(self._can_start, _matching(new_chunks, _SENTENCE_START))
+
+
+def _matching(chunks: pa.Array, pattern: str) -> Bools:
+    matches: Bools = pc.match_substring_regex(chunks, pattern).to_numpy(zero_copy_only=False)
+    return matches

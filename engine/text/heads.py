@@ -3,9 +3,11 @@
 import re
 
 _AFTER_THE_HEAD = re.compile(r"\s(?:of|in|with|without|for|to|by|from|on|at|due|during|after|that|which)\s|\s*[,(]\s")
+# "type 2", "stage iv", "b", or a remark in brackets.
 _NUMBERING = re.compile(r"(?:\s(?:type|class|grade|stage|group|no\.?))?\s(?:\d+[a-z]?|[ivx]{1,4}|[a-z])$|\s\(.*\)$")
 
 
 def core(term: str) -> str:
     """The term without what follows its head, so that its last word is the head."""
-    return _NUMBERING.sub("", _AFTER_THE_HEAD.split(term)[0]) or term
+    first_part = _AFTER_THE_HEAD.split(term)[0]
+    return _NUMBERING.sub("", first_part) or term

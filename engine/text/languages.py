@@ -11,51 +11,80 @@ from kindof.engine.reading.passages import Passage
 from kindof.engine.text import morphology
 from kindof.engine.text.tokens import UNSPACED, is_word
 
-_SAMPLED = 300  # passages of a batch
+_SAMPLED_PASSAGES = 300  # of each batch
+_MOST_UNSPACED = 1 / 3  # of the text's bytes
 _SHORTEST_CLAUSE = 5  # characters
-_CHARACTERS_A_SPACE = 12  # more than words have on average, in any of those scripts
+_CHARACTERS_PER_SPACE = 12  # more than words have on average, in any script that `UNSPACED` matches
+_QUOTED_CHARACTERS = 20
+
 _JUDGED_WORDS = 5000  # the most frequent
-_SHORTEST_TELLING = 4  # letters; WordNet has most shorter strings as abbreviations
+_STOP_WORD_SHARE = 0.15  # English prose has more
+_WORDNET_SHARE = 0.5  # English titles and keywords have more
+_SHORTEST_LOOKED_UP = 4  # letters; WordNet has most shorter strings as abbreviations
 
 
-class Spacing:
+class SpacingCheck:
     """Refuses a text that is largely written without spaces, where whole clauses would pass for words."""
 
     def __init__(self) -> None:
-        self._unspaced = self._all = 0  # bytes, since a Chinese character says as much as several letters
+        # Estimates for the batches so far. They count bytes, since a Chinese character says as much as several letters.
+        self._unspaced_bytes = 0
+        self._all_bytes = 0
 
     def check(self, batch: Sequence[Passage]) -> None:
-        step = 1 + len(batch) // _SAMPLED
-        sizes = {passage: _unspaced_bytes(passage.text) for passage in batch[::step]}
-        unspaced = [passage for passage in sizes if sizes[passage]]
-        self._unspaced += step * sum(sizes.values())
-        self._all += step * sum(len(passage.text.encode()) for passage in sizes)
-        if unspaced and 3 * self._unspaced > self._all:
+        """Add a sample of the batch to the estimates, and raise KindofError if too much of the text is unspaced."""
+        step = 1 + len(batch) // _SAMPLED_PASSAGES
+        unspaced = []
+        for passage in dict.fromkeys(batch[::step]):
+            unspaced_bytes = _count_unspaced_bytes(passage.text)
+            self._unspaced_bytes += step * unspaced_bytes
+            self._all_bytes += step * len(passage.text.encode())
+            if unspaced_bytes:
+                unspaced.append(passage)
+
+        if unspaced and self._unspaced_bytes / self._all_bytes > _MOST_UNSPACED:
+            example = unspaced[0]
             raise KindofError(
-                f'{unspaced[0].source}: "{unspaced[0].text[:20]}" has no spaces between its words, like much of the '
-                "text, and kindof cannot find them. Put spaces in with a word segmenter, such as jieba for Chinese, "
-                "MeCab for Japanese or PyThaiNLP for Thai."
+                f'{example.source}: "{example.text[:_QUOTED_CHARACTERS]}" has no spaces between its words, like much '
+                "of the text, and kindof cannot find them. Put spaces in with a word segmenter, such as jieba for "
+                "Chinese, MeCab for Japanese or PyThaiNLP for Thai."
             )
 
 
-def is_english(words: Sequence[str], counts: Ints, lexicon: PartsOfSpeech) -> bool:
-    """English prose is full of its stop words, and English titles or keywords of words that WordNet has."""
-    common = {word: int(count) for word, count in zip(words[:_JUDGED_WORDS], counts, strict=False) if is_word(word)}
-    if sum(common.get(word, 0) for word in stop_words()) > 0.15 * sum(common.values()):
-        return True
-    telling = {word: count for word, count in common.items() if len(word) >= _SHORTEST_TELLING}
-    known = (
-        count
-        for word, count in telling.items()
-        if morphology.word_class(morphology.singular(word, (), lexicon), lexicon) != morphology.WordClass.UNKNOWN
-    )
-    return 2 * sum(known) > sum(telling.values())
+def _count_unspaced_bytes(text: str) -> int:
+    """The size of the text's letters in scripts such as Chinese, or 0 if its words have been spaced.
 
-
-def _unspaced_bytes(text: str) -> int:
-    """Spaces around numbers and Latin words are usual even in a text that has none between its own words."""
-    runs = [] if text.isascii() else list(UNSPACED.finditer(text))
-    spaces = sum(text[run.end() : after.start()].isspace() for run, after in pairwise(runs))
+    Only a space between two such letters counts: spaces around numbers and Latin words are usual in any text.
+    """
+    if text.isascii():
+        return 0
+    runs = list(UNSPACED.finditer(text))
     letters = "".join(run[0] for run in runs)
+    spaces = sum(text[run.end() : next_run.start()].isspace() for run, next_run in pairwise(runs))
     has_clause = any(len(run[0]) >= _SHORTEST_CLAUSE for run in runs)
-    return len(letters.encode()) if has_clause and len(letters) > _CHARACTERS_A_SPACE * spaces else 0
+    if has_clause and len(letters) > _CHARACTERS_PER_SPACE * spaces:
+        return len(letters.encode())
+    return 0
+
+
+def is_english(words: Sequence[str], counts: Ints, lexicon: PartsOfSpeech) -> bool:
+    """Whether a vocabulary, given by falling count, is English.
+
+    English prose is full of English stop words. Titles and keywords are not, but WordNet has most of their words.
+    """
+    frequent = zip(words[:_JUDGED_WORDS], counts, strict=False)
+    count_of = {word: int(count) for word, count in frequent if is_word(word)}
+
+    stop_word_uses = sum(count_of.get(word, 0) for word in stop_words())
+    if stop_word_uses > _STOP_WORD_SHARE * sum(count_of.values()):
+        return True
+
+    long_words = [word for word in count_of if len(word) >= _SHORTEST_LOOKED_UP]
+    long_word_uses = sum(count_of[word] for word in long_words)
+    wordnet_uses = sum(count_of[word] for word in long_words if _is_in_lexicon(word, lexicon))
+    return wordnet_uses > _WORDNET_SHARE * long_word_uses
+
+
+def _is_in_lexicon(word: str, lexicon: PartsOfSpeech) -> bool:
+    lemma = morphology.singular(word, (), lexicon)
+    return morphology.word_class(lemma, lexicon) != morphology.WordClass.UNKNOWN

@@ -1,12 +1,7 @@
-import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine.corpus import occurrences
 from kindof.engine.store import tables
-from kindof.engine.text.encoder import Encoder, chunked
 from kindof.engine.text.markers import END
 from kindof.engine.text.tokens import tokenise
 
@@ -14,15 +9,11 @@ FILLER = "".join(f"Filler line number {n} is here.\n" for n in range(300))
 
 
 def imported(tmp_path, text):
+    """A corpus of the text, with enough filler after it to be accepted."""
     (tmp_path / "corpus.txt").write_text(text + "\n" + FILLER, "utf-8")
     workspace = Workspace(tmp_path / "workspace", progress=False)
     workspace.add_corpus("text", tmp_path / "corpus.txt")
     return workspace.library.corpus(workspace.library.resolve("corpora", "text"))
-
-
-def test_terms_of_the_trade_stay_whole():
-    expected = ["HIV-1", ",", "5-HT", "α-synuclein", "C++", "e.g.", "Crohn", "'s", "(", "3.14", ")", "."]
-    assert tokenise("HIV-1, 5-HT α-synuclein C++ e.g. Crohn’s (3.14).") == expected
 
 
 def test_each_sentence_leads_back_to_its_text(tmp_path):
@@ -47,11 +38,9 @@ def test_decomposed_text_gives_the_same_corpus(tmp_path):
 
 def test_a_phrase_is_singular_where_wordnet_has_only_that_form(tmp_path):
     corpus = imported(tmp_path, "body parts, a body part, jazz blues, blue jeans, a blue jean, parts")
-    assert [corpus.lemma(term) for term in ("body parts", "jazz blues", "parts")] == [
-        "body part",
-        "jazz blues",
-        "parts",
-    ]
+    assert corpus.lemma("body parts") == "body part"
+    assert corpus.lemma("jazz blues") == "jazz blues"
+    assert corpus.lemma("parts") == "parts"
     assert corpus.count_all_forms(["body part", "body parts", "jazz blues"]).tolist() == [2, 2, 1]
 
 
@@ -68,25 +57,3 @@ def test_a_corpus_too_small_to_learn_from_is_refused_and_leaves_nothing(tmp_path
         workspace.add_corpus("tiny", tmp_path / "tiny.txt")
     assert workspace.library.names("corpora") == {}
     assert not list(workspace.path.rglob("*.duckdb"))
-
-
-@settings(derandomize=True, database=None, deadline=None)
-@given(st.lists(st.text("aB1.!' \t\u00a0\u200b_é-", max_size=30), min_size=1, max_size=4))
-def test_the_encoder_equals_tokenising_each_sentence(passages):
-    encoder = Encoder()
-    encoded = encoder.encode(chunked(passages))
-    sentences = encoded.sentence_texts().to_pylist()
-    assert " ".join(sentences).split() == " ".join(passages).split()
-    spellings = list(encoder.spellings)
-    assert [spellings[id_] for id_ in encoded.tokens] == [t for text in sentences for t in (*tokenise(text), END)]
-
-
-@settings(derandomize=True, database=None, deadline=None)
-@given(
-    st.lists(st.integers(0, 4), max_size=60), st.sets(st.lists(st.integers(1, 4), min_size=1, max_size=4).map(tuple))
-)
-def test_phrases_are_found_wherever_they_occur(text, phrases):
-    tokens, phrases = np.array([*text, 0]), sorted(phrases)
-    expected = {(i, n) for n, p in enumerate(phrases) for i in range(len(text)) if tuple(text[i : i + len(p)]) == p}
-    assert {pair for found in occurrences.matches(tokens, phrases, 5) for pair in zip(*found, strict=True)} == expected
-    assert {(i, n) for n, phrase in enumerate(phrases) for i in occurrences.positions(tokens, phrase)} == expected

@@ -14,10 +14,12 @@ def sentences(workspace, name):
 
 
 def test_samples_are_seeded_nested_and_of_the_size_asked_for(workspace):
-    tenth, half, other = (workspace.sample_corpus("farm", *how) for how in ((0.1, 0), (0.5, 0), (0.5, 1)))
-    assert (tenth, other) == ("farm-10%", "farm-50%-seed1")
+    tenth = workspace.sample_corpus("farm", 0.1, 0)
+    half = workspace.sample_corpus("farm", 0.5, 0)
+    other_half = workspace.sample_corpus("farm", 0.5, 1)
+    assert (tenth, other_half) == ("farm-10%", "farm-50%-seed1")
     assert set(sentences(workspace, tenth)) < set(sentences(workspace, half)) < set(sentences(workspace, "farm"))
-    assert sentences(workspace, half) != sentences(workspace, other)
+    assert sentences(workspace, half) != sentences(workspace, other_half)
     assert len(sentences(workspace, half)) == pytest.approx(1500, abs=100)
     assert workspace.sample_corpus("farm", 0.1) == tenth
     assert workspace.sample_corpus("farm", 1) == "farm"

@@ -15,10 +15,15 @@ def texts(alphabet):
     return st.lists(st.text(alphabet, min_size=1, max_size=8), min_size=1, max_size=5).map(" ".join)
 
 
+def test_terms_of_the_trade_stay_whole():
+    expected = ["HIV-1", ",", "5-HT", "α-synuclein", "C++", "e.g.", "Crohn", "'s", "(", "3.14", ")", "."]
+    assert tokenise("HIV-1, 5-HT α-synuclein C++ e.g. Crohn’s (3.14).") == expected
+
+
 @quickly
 @given(texts(STEADY))
 def test_offsets_cut_out_exactly_the_tokens_and_skip_only_spaces(text):
-    cut = [text[low:high] for low, high in token_spans(text)]
+    cut = [text[start:end] for start, end in token_spans(text)]
     assert cut == tokenise(text)
     assert "".join(cut) == text.replace(" ", "")
 
@@ -27,16 +32,17 @@ def test_offsets_cut_out_exactly_the_tokens_and_skip_only_spaces(text):
 @given(texts(AWKWARD))
 @example("\ufb01n,a\u00adb")  # one character grows and one vanishes, so the length is the same
 def test_each_token_lies_within_its_offsets_however_it_was_normalised(text):
-    tokens, spans = [token for chunk in text.split() for token in tokenise(chunk)], token_spans(text)
+    tokens = [token for chunk in text.split() for token in tokenise(chunk)]
+    spans = token_spans(text)
     assert spans == sorted(spans)
-    for token, (low, high) in zip(tokens, spans, strict=True):
-        assert token in tokenise(text[low:high]) or (token, text[low:high]) == ("-", "–")
+    for token, (start, end) in zip(tokens, spans, strict=True):
+        assert token in tokenise(text[start:end]) or (token, text[start:end]) == ("-", "–")
 
 
 @quickly
 @given(st.lists(st.sampled_from(["a_b", "C++", "<end>", "<UNKNOWN>", ",", "é."]), min_size=1).map(" ".join))
 def test_offsets_follow_a_text_that_was_tokenised_already(text):
-    assert [text[low:high] for low, high in token_spans(text, tokenised=True)] == as_given(text)
+    assert [text[start:end] for start, end in token_spans(text, tokenised=True)] == as_given(text)
 
 
 @quickly
