@@ -1,7 +1,7 @@
 """The chance that each listed term is another's parent: a softmax over the list and "none of these".
 
-Its weights start from those in assets/, and are fitted to the verdicts so far by Newton's method, which takes
-milliseconds. Verdicts also become features: a term tends to have the parent that its placed neighbours have.
+Its weights start from assets/parent_weights.json, and are fitted to the verdicts so far by Newton's method, which
+takes milliseconds. Verdicts also become features: a term tends to have the parent that its placed neighbours have.
 """
 
 import json
@@ -11,21 +11,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof import assets
-from kindof.engine.arrays import Bools, Floats, softmax
+from kindof.engine.arrays import Bools, Floats, Ints, softmax
 from kindof.engine.taxonomy.features import ListFeatures
 
-NONE = "none"  # the weight of "no listed term is the parent"
-_STIFFNESS = 12  # of the pull towards the starting weights, in verdicts' worth
-_LOOSENESS = 0.3  # the same for the parents of placed neighbours, since analysts' schemes differ
-_FROM_NEIGHBOURS = ("placed neighbours", "telling neighbours")
-_WORDNET = 5.0  # not fitted, since the lists that the weights were fitted on come from WordNet
+NONE = "none"  # the name of the weight of "no listed term is the parent"
+_WORDNET_WEIGHT = 5.0  # not fitted, since the lists that the weights were fitted on come from WordNet
+
+# How hard each weight is pulled towards its starting value, in verdicts' worth. The weights of the neighbours'
+# parents move freely, since analysts' schemes differ.
+_STIFFNESS = 12
+_NEIGHBOUR_STIFFNESS = 0.3
+_NEIGHBOUR_FEATURES = ("placed neighbours", "telling neighbours")
+
 _NEWTON_STEPS = 4
-_CONTENDERS = 60  # of a judged term's candidates, which stand for all in the fit
+_FITTED_OPTIONS = 60  # how many of a judged term's candidates stand for all of them in the fit
+_DECISIVE = 1e4  # a logit that outweighs any real one
 
 
 @dataclass(frozen=True)
 class Judgements:
-    """(terms, terms + 1); the last column is "none of these"."""
+    """Which parents the verdicts have accepted and rejected, as (terms, terms + 1). The last column is "none"."""
 
     right: Bools
     wrong: Bools
@@ -33,90 +38,134 @@ class Judgements:
 
 @dataclass(frozen=True)
 class Examples:
+    """The judged terms, each with some of its options, as `fit` takes them."""
+
     features: Floats  # (terms, options, features)
     right: Bools  # (terms, options): the parent is one of these
-    offsets: Floats  # (terms, options): the log of how many candidates each stands for
+    offsets: Floats  # (terms, options): the log of how many candidates each option stands for
+
+
+def chances(features: ListFeatures, judged: Judgements) -> Floats:
+    """The chance of each parent, as (terms, terms + 1). The last column is "none". A rejected parent has no chance."""
+    columns = all_features(features, judged)
+    weights = starting_weights(features.methods)
+    scores = logits(columns, weights)
+
+    # All that is known of a term with only rejections is that its parent is one of the other options.
+    has_only_rejections = judged.wrong.any(axis=1, keepdims=True) & ~judged.right.any(axis=1, keepdims=True)
+    other_options = ~judged.wrong & np.isfinite(scores)
+    right = judged.right | (has_only_rejections & other_options)
+
+    if right.any():
+        names = [name for name in weights if name in columns or name == NONE]
+        start = np.array([weights[name] for name in names])
+        stiffness = np.array([_NEIGHBOUR_STIFFNESS if name in _NEIGHBOUR_FEATURES else _STIFFNESS for name in names])
+        fitted = fit(examples(columns, right, scores, names, _FITTED_OPTIONS), start, stiffness)
+        scores = logits(columns, dict(zip(names, fitted.tolist(), strict=True)))
+    return softmax(np.where(judged.wrong, -np.inf, scores))
 
 
 def starting_weights(methods: Sequence[str]) -> dict[str, float]:
-    """Those fitted for the most similar set of methods."""
-    sets = json.loads(assets.read("parent_weights.json"))
-    nearest = min(sets, key=lambda names: len(set(names.split()) ^ set(methods)))
-    return {**sets[nearest], "wordnet vote": _WORDNET}
+    """The shipped weights that were fitted for the set of methods most like this one, by the name of their feature."""
+    weights_by_methods = json.loads(assets.read("parent_weights.json"))  # a key is methods' names, parted by spaces
+    nearest = min(weights_by_methods, key=lambda key: len(set(key.split()) ^ set(methods)))
+    return {**weights_by_methods[nearest], "wordnet vote": _WORDNET_WEIGHT}
 
 
 def all_features(features: ListFeatures, judged: Judgements) -> dict[str, Floats]:
-    """No term's own verdict is in its row, so that weights fitted on judged terms hold for the others."""
-    right = judged.right[:, :-1].astype(np.float32)
-    # That "sports car" is a "car" says little about where other terms go.
-    telling = right * (features.static["head-words any"] == 0)
+    """The list's static features, and the features that come from the accepted links.
+
+    No term's own verdict is in its row, so that weights fitted on judged terms hold for the others.
+    """
+    accepted = judged.right[:, :-1].astype(np.float32)
+    # A link is telling unless the wording gives it away: that "sports car" is a "car" says little about other terms.
+    telling = accepted * (features.static["head-words any"] == 0)
+
     columns = dict(features.static)
-    for name, links in {"placed": right, "telling": telling}.items():
-        placed, children = np.flatnonzero(links.any(axis=1)), links.sum(0) - links
-        columns[f"{name} neighbours"] = np.sqrt(features.nearest(placed) @ links[placed])
-        columns[f"{name} children"] = np.log1p(children)
+    for kind, links in (("placed", accepted), ("telling", telling)):
+        linked_terms = np.flatnonzero(links.any(axis=1))
+        columns[f"{kind} neighbours"] = np.sqrt(features.nearest(linked_terms) @ links[linked_terms])
+        other_children = links.sum(axis=0) - links
+        columns[f"{kind} children"] = np.log1p(other_children)
     return columns
 
 
 def logits(columns: dict[str, Floats], weights: dict[str, float]) -> Floats:
+    """The weighted sum of the features, as (terms, terms + 1). No term can be its own parent."""
     size = len(columns["placed children"])
     total = np.zeros((size, size), np.float32)
-    for name in filter(columns.__contains__, weights):  # a set's order, and so the rounding, would vary
-        total += np.float32(weights[name]) * columns[name]
+    for name, weight in weights.items():  # in a fixed order, so that the rounding is always the same
+        if name in columns:
+            total += np.float32(weight) * columns[name]
     np.fill_diagonal(total, -np.inf)
     return np.column_stack([total, np.full(size, weights[NONE], np.float32)])
 
 
 def examples(columns: dict[str, Floats], right: Bools, start: Floats, names: Sequence[str], kept: int) -> Examples:
-    """The rows that have a right answer, each with `kept` options: the right and likeliest, and a sample."""
-    rows, size = np.flatnonzero(right.any(axis=1)), len(right)
-    promise = start[rows] + np.where(right[rows] & (right[rows].sum(1, keepdims=True) < kept // 2), 1e4, 0)
-    best = min(kept, size) if size <= kept else kept // 2
-    sample = np.linspace(best, size, min(kept, size) - best, endpoint=False).astype(np.int64)
-    options = np.argsort(-promise, axis=1, kind="stable")[:, [*range(best), *sample]]
-    stands_for = np.append(np.ones(best), np.full(len(sample), (size - best) / max(len(sample), 1)))
-    listed = options < size
-    features = [
-        np.broadcast_to(columns[name], (size, size))[rows[:, None], options % size] * listed
-        if name != NONE
-        else ~listed
-        for name in names
-    ]
+    """The terms that have a right answer, each with `kept` options and the features that `names` lists.
+
+    The options are the right ones, the likeliest by the logits `start`, and an even sample of the rest.
+    """
+    size = len(right)
+    rows = np.flatnonzero(right.any(axis=1))
+
+    # The right options go first, unless they are many, as they are after a mere rejection.
+    has_few_right = right[rows].sum(axis=1, keepdims=True) < kept // 2
+    priority = start[rows] + np.where(right[rows] & has_few_right, _DECISIVE, 0)
+    ranks, stands_for = _sampled_ranks(size, kept)
+    options = np.argsort(-priority, axis=1, kind="stable")[:, ranks]
+
+    # Option number `size` is "none". It has a feature of its own, and 0 for all the others.
+    is_listed = options < size
+    values: list[Bools | Floats] = []
+    for name in names:
+        if name == NONE:
+            values.append(~is_listed)
+        else:
+            matrix = np.broadcast_to(columns[name], (size, size))
+            values.append(matrix[rows[:, None], options % size] * is_listed)
+
     return Examples(
-        np.stack(features, -1).astype(np.float32),
-        right[rows[:, None], options],
-        np.broadcast_to(np.log(stands_for), options.shape),
+        features=np.stack(values, axis=-1).astype(np.float32),
+        right=right[rows[:, None], options],
+        offsets=np.broadcast_to(np.log(stands_for), options.shape),
     )
 
 
+def _sampled_ranks(size: int, kept: int) -> tuple[Ints, Floats]:
+    """Which of `size` ranks to keep, and how many ranks each stands for: half from the top, and half spread below."""
+    if size <= kept:
+        return np.arange(size), np.ones(size)
+    top = kept // 2
+    sample = np.linspace(top, size, kept - top, endpoint=False).astype(np.int64)
+    ranks = np.append(np.arange(top), sample)
+    stands_for = np.append(np.ones(top), np.full(len(sample), (size - top) / len(sample)))
+    return ranks, stands_for
+
+
 def fit(
-    found: Examples, start: Floats, stiffness: Floats | float, steps: int = _NEWTON_STEPS, guess: Floats | None = None
+    judged: Examples, start: Floats, stiffness: Floats | float, steps: int = _NEWTON_STEPS, guess: Floats | None = None
 ) -> Floats:
-    """Maximise the log chance of the right options, less `stiffness / 2` times the squared distance from `start`."""
-    weights, (_, _, size) = (start if guess is None else guess).astype(np.float64), found.features.shape
+    """The weights that maximise the log chance of the right options, less a penalty for leaving `start`.
+
+    The penalty is `stiffness / 2` times the squared distance. Newton's method sets out from `guess`, else from `start`.
+    """
+    weights = (start if guess is None else guess).astype(np.float64)
+    features = judged.features
+    feature_count = features.shape[2]
+
     for _ in range(steps):
-        scores = found.features @ weights.astype(np.float32) + found.offsets.astype(np.float32)
-        chances, wanted = softmax(scores), softmax(np.where(found.right, scores, -1e4))
-        means = np.einsum("to,tof->tf", chances, found.features)
-        slope = np.tensordot(wanted - chances, found.features, 2) - stiffness * (weights - start)
-        spread = ((found.features - means[:, None]) * np.sqrt(chances)[..., None]).reshape(-1, size)
-        step = np.linalg.solve(spread.T @ spread + stiffness * np.eye(size), slope)
+        scores = features @ weights.astype(np.float32) + judged.offsets.astype(np.float32)
+        predicted = softmax(scores)
+        target = softmax(np.where(judged.right, scores, -_DECISIVE))  # the chances, given that a right option holds
+        gradient = np.tensordot(target - predicted, features, 2) - stiffness * (weights - start)
+
+        # The curvature is the features' covariance under the predicted chances, summed over the terms.
+        means = np.einsum("to,tof->tf", predicted, features)
+        deviations = (features - means[:, None]) * np.sqrt(predicted)[..., None]
+        deviations = deviations.reshape(-1, feature_count)
+        curvature = deviations.T @ deviations + stiffness * np.eye(feature_count)
+
+        step = np.linalg.solve(curvature, gradient)
         weights += step / max(1, np.abs(step).max())  # a full step can overshoot where the chances are extreme
     return weights
-
-
-def chances(features: ListFeatures, judged: Judgements) -> Floats:
-    """(terms, terms + 1). What was rejected has none."""
-    columns, weights = all_features(features, judged), starting_weights(features.methods)
-    scores, names = logits(columns, weights), [name for name in weights if name in columns or name == NONE]
-    only_rejected = judged.wrong.any(axis=1, keepdims=True) & ~judged.right.any(axis=1, keepdims=True)
-    right = judged.right | (only_rejected & ~judged.wrong & np.isfinite(scores))
-    if right.any():
-        found = examples(columns, right, scores, names, _CONTENDERS)
-        fitted = fit(
-            found,
-            np.array([weights[name] for name in names]),
-            np.array([_LOOSENESS if name in _FROM_NEIGHBOURS else _STIFFNESS for name in names]),
-        )
-        scores = logits(columns, dict(zip(names, fitted.tolist(), strict=True)))
-    return softmax(np.where(judged.wrong, -np.inf, scores))

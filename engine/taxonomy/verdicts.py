@@ -1,14 +1,21 @@
-"""An analyst's verdicts on one term list. They are only ever appended, so undoing loses nothing either."""
+"""An analyst's verdicts on one term list, kept in the catalog's journal.
+
+The journal is only ever appended to: an undo is an entry too, so it loses nothing. An entry's revision is its place
+in the journal, from 1. Several people may review a list at once, so each says which revision they were looking at,
+and nobody overwrites a verdict that they have not seen.
+"""
 
 from collections.abc import Container, Sequence
 from dataclasses import astuple, dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store.catalog import Catalog
 
 Action = Literal["accept", "reject", "same", "top", "reopen"]
+Journal = Sequence[dict[str, Any]]  # an entry is {"verdicts": rows} or {"undo": revision}
+Links = dict[str, list[str]]  # term -> its parents
 
 
 @dataclass(frozen=True)
@@ -19,86 +26,130 @@ class Verdict:
     spelling: str = ""  # of `other`, as it was typed
 
 
-Batch = list[Verdict]  # given, and undone, together
+Batch = list[Verdict]  # verdicts that are given, and undone, together
 
 
 @dataclass
 class Decisions:
     """What the verdicts amount to. A term that is the same as another has no links of its own."""
 
-    parents: dict[str, list[str]] = field(default_factory=dict)
-    rejected: set[tuple[str, str]] = field(default_factory=set)
-    same: dict[str, str] = field(default_factory=dict)
-    spellings: dict[str, str] = field(default_factory=dict)
-    top: set[str] = field(default_factory=set)
-    batches: dict[int, Batch] = field(default_factory=dict)  # those not undone, by revision
+    parents: Links = field(default_factory=dict)  # as they were accepted; `links` resolves the synonyms
+    rejected: set[tuple[str, str]] = field(default_factory=set)  # (term, parent)
+    same: dict[str, str] = field(default_factory=dict)  # term -> the term that it is the same as
+    spellings: dict[str, str] = field(default_factory=dict)  # term -> how it was first typed
+    top: set[str] = field(default_factory=set)  # terms that have no parent
+    batches: dict[int, Batch] = field(default_factory=dict)  # revision -> its batch, unless that was undone
     changed: dict[str, list[int]] = field(default_factory=dict)  # term -> the revisions that touched it
     revision: int = 0
 
     @classmethod
-    def of(cls, journal: Sequence[dict[str, object]]) -> "Decisions":
-        found = cls(revision=len(journal))
+    def of(cls, journal: Journal) -> "Decisions":
+        """Replay the batches that have not been undone."""
+        decisions = cls(revision=len(journal))
         for revision, entry in enumerate(journal, 1):
-            if isinstance(undone := entry.get("undo"), int):
-                batch = found.batches.pop(undone)
+            if "undo" in entry:
+                batch = decisions.batches.pop(entry["undo"])
             else:
-                batch = found.batches[revision] = [Verdict(*row) for row in entry["verdicts"]]  # type: ignore[attr-defined]
+                batch = [Verdict(*row) for row in entry["verdicts"]]
+                decisions.batches[revision] = batch
             for verdict in batch:
-                found.changed.setdefault(verdict.term, []).append(revision)
-        for verdict in (verdict for batch in found.batches.values() for verdict in batch):
-            found.apply(verdict)
-        return found
+                decisions.changed.setdefault(verdict.term, []).append(revision)
+
+        for batch in decisions.batches.values():
+            for verdict in batch:
+                decisions.apply(verdict)
+        return decisions
 
     def is_placed(self, term: str) -> bool:
-        return (
-            term in self.top or term in self.same or any(self.preferred(p) != term for p in self.parents.get(term, ()))
-        )
+        """Whether the term is at the top level, is a synonym, or has a parent other than its own synonyms."""
+        if term in self.top or term in self.same:
+            return True
+        return any(self.preferred(parent) != term for parent in self.parents.get(term, ()))
 
     def mentioned(self) -> list[str]:
         """The terms that belong in the taxonomy because of a verdict."""
-        links = [*((term, parent) for term, parents in self.parents.items() for parent in parents), *self.same.items()]
-        return list(dict.fromkeys([*(term for link in links for term in link), *sorted(self.top)]))
+        terms = []
+        for term, parents in self.parents.items():
+            if parents:
+                terms += [term, *parents]
+        for term, other in self.same.items():
+            terms += [term, other]
+        terms += sorted(self.top)
+        return list(dict.fromkeys(terms))
 
     def preferred(self, term: str) -> str:
+        """The term that stands for this one and all its synonyms."""
         while term in self.same:
             term = self.same[term]
         return term
 
-    def links(self) -> dict[str, list[str]]:
-        """Accepted parents between preferred terms."""
-        found: dict[str, dict[str, None]] = {}
+    def links(self) -> Links:
+        """The accepted parents, with preferred terms on both sides. Terms without a parent are left out."""
+        links: Links = {}
         for term, parents in self.parents.items():
-            found.setdefault(self.preferred(term), {}).update(dict.fromkeys(map(self.preferred, parents)))
-        return {term: kept for term, parents in found.items() if (kept := [one for one in parents if one != term])}
+            child = self.preferred(term)
+            merged = links.setdefault(child, [])
+            for parent in map(self.preferred, parents):
+                if parent != child and parent not in merged:
+                    merged.append(parent)
+        return {child: parents for child, parents in links.items() if parents}
 
     def apply(self, verdict: Verdict) -> None:
-        action, term, other, spelling = astuple(verdict)
-        self.spellings.setdefault(other, spelling)
-        term = self.preferred(term) if action == "reject" else term
-        kept = [parent for parent in self.parents.get(term, ()) if self.preferred(parent) != self.preferred(other)]
-        self.parents[term] = {"accept": [*kept, other], "reject": kept}.get(action, [])
-        if action == "reject":
+        """Change the decisions by one more verdict, which overrides whatever contradicts it."""
+        term = verdict.term
+        other = verdict.other
+        self.spellings.setdefault(other, verdict.spelling)
+
+        if verdict.action == "reject":
+            term = self.preferred(term)
+            self.parents[term] = self._parents_except(term, other)
             self.rejected.add((term, other))
             return
-        self.rejected = (
-            self.rejected - {(term, other)} if action != "reopen" else {p for p in self.rejected if p[0] != term}
-        )
+
+        if verdict.action == "accept":
+            self.parents[term] = [*self._parents_except(term, other), other]
+        else:
+            self.parents[term] = []
+
+        if verdict.action == "reopen":
+            self.rejected = {(child, parent) for child, parent in self.rejected if child != term}
+        else:
+            self.rejected.discard((term, other))
+
         self.top.discard(term)
         self.same.pop(term, None)
-        if action == "top":
+        if verdict.action == "top":
             self.top.add(term)
-        elif action == "same":
+        elif verdict.action == "same":
             self.same[term] = other
 
+    def _parents_except(self, term: str, unwanted: str) -> list[str]:
+        """The term's parents, without `unwanted` and its synonyms."""
+        unwanted = self.preferred(unwanted)
+        return [parent for parent in self.parents.get(term, ()) if self.preferred(parent) != unwanted]
 
-def ancestors(links: dict[str, list[str]], term: str) -> list[str]:
-    """Nearest first. It holds the term itself only if that lies on a cycle."""
-    found = list(links.get(term, ()))
-    seen = set(found)
-    for one in found:
-        found += (new := [parent for parent in links.get(one, ()) if parent not in seen])
-        seen.update(new)
-    return found
+
+def ancestors(links: Links, term: str) -> list[str]:
+    """Everything above the term, nearest first. The term itself is among them only if it lies on a cycle."""
+    above = list(links.get(term, ()))
+    seen = set(above)
+    for ancestor in above:  # breadth first: the list grows as it is walked
+        for parent in links.get(ancestor, ()):
+            if parent not in seen:
+                seen.add(parent)
+                above.append(parent)
+    return above
+
+
+def direct_parents(links: Links, term: str) -> tuple[str, ...]:
+    """The term's parents, without any that lies above another of them."""
+    parents = links[term]
+    if len(parents) == 1:
+        return tuple(parents)
+    implied = set()
+    for parent in parents:
+        implied.update(ancestors(links, parent))
+    return tuple(parent for parent in parents if parent not in implied)
 
 
 def read(catalog: Catalog, list_id: str) -> Decisions:
@@ -106,60 +157,82 @@ def read(catalog: Catalog, list_id: str) -> Decisions:
 
 
 def give(catalog: Catalog, list_id: str, batch: Batch, seen: int | None = None, own: Container[int] = ()) -> int:
-    """Save the batch and return its revision. `seen` is the revision that its author was looking at."""
+    """Save the batch and return its revision, or refuse all of it with a KindofError.
 
-    def check(journal: Sequence[dict[str, object]]) -> None:
+    `seen` is the revision that the batch's author was looking at, and `own` holds the revisions that they made
+    themselves. Without `seen`, the batch overrides whatever was decided before.
+    """
+
+    def check(journal: Journal) -> None:
         decisions = Decisions.of(journal)
         if seen is not None:
             _check_seen(decisions, batch, seen, own)
         for verdict in batch:
             _check_form(verdict)
-            if verdict.term in ancestors({term: [other] for term, other in decisions.same.items()}, verdict.other):
-                raise KindofError(f"“{verdict.other}” is already marked as the same as “{verdict.term}”.")
+            _check_not_synonyms(decisions, verdict)
             decisions.apply(verdict)
-        links = decisions.links()
-        for verdict in batch:
-            if (term := decisions.preferred(verdict.term)) in ancestors(links, term):
-                raise KindofError(
-                    f"“{verdict.term}” would lie below itself, by way of “{verdict.other}”. Change that link first."
-                )
+        _check_no_cycle(decisions, batch)
 
-    return catalog.append(list_id, {"verdicts": list(map(astuple, batch))}, check)
+    rows = [astuple(verdict) for verdict in batch]
+    return catalog.append(list_id, {"verdicts": rows}, check)
 
 
 def undo(catalog: Catalog, list_id: str, seen: int | None = None, own: Container[int] = ()) -> int:
-    """Take back the latest batch."""
+    """Take back the latest batch, and return the undo's own revision. `seen` and `own` are as for `give`."""
     decisions = read(catalog, list_id)
     if not decisions.batches:
         raise KindofError("There is no verdict to undo.")
-    last = max(decisions.batches)
 
-    def check(journal: Sequence[dict[str, object]]) -> None:
-        unseen = (revision for revision in range(1 + (len(journal) if seen is None else seen), len(journal) + 1))
-        if len(journal) != decisions.revision or any(revision not in own for revision in unseen):
+    def check(journal: Journal) -> None:
+        has_grown = len(journal) != decisions.revision
+        unseen = [] if seen is None else range(seen + 1, len(journal) + 1)
+        if has_grown or any(revision not in own for revision in unseen):
             raise KindofError("Someone else has given a verdict meanwhile. Look at what Undo would take back now.")
 
-    return catalog.append(list_id, {"undo": last}, check)
+    return catalog.append(list_id, {"undo": max(decisions.batches)}, check)
 
 
 def _check_seen(decisions: Decisions, batch: Batch, seen: int, own: Container[int]) -> None:
-    """Synonyms share their links, so a verdict on one is a verdict on all, and "same as" is one on both terms."""
-    unseen = {
-        decisions.preferred(term): term
-        for term, revisions in decisions.changed.items()
-        if any(revision > seen and revision not in own for revision in revisions)
-    }
+    """Refuse a verdict on a term that someone else has decided on since revision `seen`.
+
+    Synonyms share their links, so a verdict on one of them is a verdict on all. "Same as" is a verdict on both terms.
+    """
+    decided_meanwhile = {}  # preferred term -> the term that the other person named
+    for term, revisions in decisions.changed.items():
+        if any(revision > seen and revision not in own for revision in revisions):
+            decided_meanwhile[decisions.preferred(term)] = term
+
     for verdict in batch:
-        for name in (verdict.term, verdict.other) if verdict.action == "same" else (verdict.term,):
-            if term := unseen.get(decisions.preferred(name)):
+        affected = [verdict.term, verdict.other] if verdict.action == "same" else [verdict.term]
+        for term in affected:
+            their_term = decided_meanwhile.get(decisions.preferred(term))
+            if their_term:
                 raise KindofError(
-                    f"Someone else has just decided on “{term}”, so yours was not saved. Look at theirs first."
+                    f"Someone else has just decided on “{their_term}”, so yours was not saved. Look at theirs first."
                 )
 
 
 def _check_form(verdict: Verdict) -> None:
     if verdict.action not in get_args(Action):
         raise KindofError(f"A verdict is one of: {', '.join(get_args(Action))}.")
-    named = [verdict.term] if verdict.action in ("top", "reopen") else [verdict.term, verdict.other]
-    if not all(0 < len(name) <= LONGEST_TERM for name in named) or verdict.term == verdict.other:
+    terms = [verdict.term] if verdict.action in ("top", "reopen") else [verdict.term, verdict.other]
+    if not all(0 < len(term) <= LONGEST_TERM for term in terms) or verdict.term == verdict.other:
         raise KindofError(f"That needs two different terms, of at most {LONGEST_TERM} characters.")
+
+
+def _check_not_synonyms(decisions: Decisions, verdict: Verdict) -> None:
+    """Refuse to link a term to one of its own synonyms. A loop of synonyms would have no preferred term."""
+    synonym_links = {term: [other] for term, other in decisions.same.items()}
+    if verdict.term in ancestors(synonym_links, verdict.other):
+        raise KindofError(f"“{verdict.other}” is already marked as the same as “{verdict.term}”.")
+
+
+def _check_no_cycle(decisions: Decisions, batch: Batch) -> None:
+    """`decisions` has the batch applied already."""
+    links = decisions.links()
+    for verdict in batch:
+        term = decisions.preferred(verdict.term)
+        if term in ancestors(links, term):
+            raise KindofError(
+                f"“{verdict.term}” would lie below itself, by way of “{verdict.other}”. Change that link first."
+            )

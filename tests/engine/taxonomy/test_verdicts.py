@@ -16,18 +16,26 @@ def catalog(tmp_path):
     return Catalog(Store(tmp_path))
 
 
-def give(catalog, *rows, **seen):
-    return verdicts.give(catalog, "list", [Verdict(*row.split()) for row in rows], **seen)
+def give(catalog, *rows, **options):
+    """Give one batch, whose verdicts are written as "accept cat animal"."""
+    batch = [Verdict(*row.split()) for row in rows]
+    return verdicts.give(catalog, "list", batch, **options)
 
 
 def test_later_verdicts_change_earlier_ones_and_undo_takes_back_a_whole_batch(catalog):
     give(catalog, "accept cat animal", "accept cat pet", "top animal")
     give(catalog, "reject cat pet", "accept animal being")
     now = verdicts.read(catalog, "list")
-    assert (now.links(), now.rejected, now.top) == ({"cat": ["animal"], "animal": ["being"]}, {("cat", "pet")}, set())
+    assert now.links() == {"cat": ["animal"], "animal": ["being"]}
+    assert now.rejected == {("cat", "pet")}
+    assert now.top == set()
+
     verdicts.undo(catalog, "list")
     now = verdicts.read(catalog, "list")
-    assert (now.links(), now.rejected, now.top) == ({"cat": ["animal", "pet"]}, set(), {"animal"})
+    assert now.links() == {"cat": ["animal", "pet"]}
+    assert now.rejected == set()
+    assert now.top == {"animal"}
+
     verdicts.undo(catalog, "list")
     with pytest.raises(KindofError, match="no verdict"):
         verdicts.undo(catalog, "list")
@@ -42,7 +50,8 @@ def test_reopening_forgets_only_that_term(catalog):
     give(catalog, "accept cat pet", "reject cat tool", "reject dog tool")
     give(catalog, "reopen cat")
     now = verdicts.read(catalog, "list")
-    assert (now.is_placed("cat"), now.rejected) == (False, {("dog", "tool")})
+    assert now.is_placed("cat") is False
+    assert now.rejected == {("dog", "tool")}
 
 
 @pytest.mark.parametrize(
@@ -93,30 +102,36 @@ def test_nobody_overwrites_an_unseen_verdict_by_way_of_a_synonym(catalog, theirs
     assert give(catalog, mine, seen=latest) == 3
 
 
-def test_of_visitors_who_decide_or_undo_at_the_same_moment_exactly_one_is_heard(catalog):
-    def heard(act):
+def test_of_visitors_who_decide_or_undo_at_the_same_moment_exactly_one_succeeds(catalog):
+    def successes(act):
         with ThreadPoolExecutor(4) as pool:
-            errors = [one.exception() for one in [pool.submit(act, number) for number in range(4)]]
+            attempts = [pool.submit(act, number) for number in range(4)]
+        errors = [attempt.exception() for attempt in attempts]
         assert all(isinstance(error, KindofError | None) for error in errors)
         return errors.count(None)
 
     give(catalog, "top pet")
-    assert heard(lambda number: give(catalog, f"accept cat parent{number}", seen=1)) == 1
-    assert heard(lambda _: verdicts.undo(catalog, "list", seen=2)) == 1
+    assert successes(lambda number: give(catalog, f"accept cat parent{number}", seen=1)) == 1
+    assert successes(lambda _: verdicts.undo(catalog, "list", seen=2)) == 1
     assert list(verdicts.read(catalog, "list").batches) == [1]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_no_sequence_of_verdicts_makes_a_cycle_or_strands_a_term(catalog, seed):
-    chance, terms = random.Random(seed), "abcde"
+    chance = random.Random(seed)
+    terms = "abcde"
     for _ in range(120):
         action = chance.choice(["accept", "accept", "same", "same", "reject", "top", "reopen", "undo"])
         with suppress(KindofError):
-            verdicts.undo(catalog, "list") if action == "undo" else give(
-                catalog, " ".join([action, *chance.sample(terms, 2)])
-            )
+            if action == "undo":
+                verdicts.undo(catalog, "list")
+            else:
+                term, other = chance.sample(terms, 2)
+                give(catalog, f"{action} {term} {other}")
+
         now = verdicts.read(catalog, "list")
+        synonym_links = {synonym: [other] for synonym, other in now.same.items()}
         for term in terms:
-            assert term not in verdicts.ancestors({one: [other] for one, other in now.same.items()}, term)
+            assert term not in verdicts.ancestors(synonym_links, term)
             assert term not in verdicts.ancestors(now.links(), term)
             assert now.is_placed(term) == (term in now.links() or term in now.top or term in now.same)
