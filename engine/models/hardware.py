@@ -8,8 +8,10 @@ import torch
 
 from kindof.engine.errors import KindofError
 
-_MMAP_THRESHOLD, _TRIM_THRESHOLD = -3, -1  # mallopt's parameters
-_REUSED_BYTES = 256 << 20
+# The numbers of mallopt's parameters, from malloc.h
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+_LARGEST_REUSED_BLOCK = 256 * 2**20  # bytes
 
 
 @dataclass(frozen=True)
@@ -19,13 +21,16 @@ class Hardware:
 
     @classmethod
     def choose(cls, device: str = "auto", precision: str = "auto") -> "Hardware":
+        """With "auto", a GPU is taken if there is one, and bf16 if the device has it without emulation."""
         if device == "cuda" and not torch.cuda.is_available():
             raise KindofError("device=cuda was asked for, but torch finds no CUDA GPU. Leave the setting out.")
         on_gpu = device != "cpu" and torch.cuda.is_available()
-        native = torch.cuda.is_bf16_supported(including_emulation=False) if on_gpu else _cpu_has_bf16()
-        if precision == "bf16" and not native:
+
+        has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False) if on_gpu else _cpu_has_bf16()
+        if precision == "bf16" and not has_bf16:
             raise KindofError("precision=bf16 was asked for, but this hardware would only emulate it. Use fp32.")
-        dtype = torch.bfloat16 if native and precision != "fp32" else torch.float32
+        dtype = torch.bfloat16 if has_bf16 and precision != "fp32" else torch.float32
+
         return cls(torch.device("cuda" if on_gpu else "cpu"), dtype)
 
     @property
@@ -41,12 +46,18 @@ class Hardware:
 
 
 def reuse_freed_memory() -> None:
-    """For this whole process. By default glibc hands large blocks back to the system, which must zero them again.
+    """Make glibc keep large freed blocks for reuse, in this whole process.
 
-    At 300 dimensions that is a quarter of a training step.
+    By default it hands them back to the system, which must zero them again. At 300 dimensions that is a quarter of a
+    training step.
     """
-    if platform.libc_ver()[0] == "glibc" and (libc := ctypes.CDLL(None)).mallopt(_MMAP_THRESHOLD, _REUSED_BYTES):
-        libc.mallopt(_TRIM_THRESHOLD, 2 * _REUSED_BYTES)
+    libc_name, _ = platform.libc_ver()
+    if libc_name != "glibc":
+        return
+    libc = ctypes.CDLL(None)
+    accepted = libc.mallopt(_M_MMAP_THRESHOLD, _LARGEST_REUSED_BLOCK)
+    if accepted:
+        libc.mallopt(_M_TRIM_THRESHOLD, 2 * _LARGEST_REUSED_BLOCK)
 
 
 def _cpu_has_bf16() -> bool:

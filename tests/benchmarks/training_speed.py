@@ -16,23 +16,29 @@ from kindof.engine.models.language.measuring import ContextReader
 from kindof.engine.models.language.networks import CBLSTM
 from kindof.engine.models.language.training import Recipe, Trainer
 
-DIM, WINDOW, CANDIDATES = 300, 32, 20_000
-SECONDS = 6
+DIM = 300
+WINDOW = 32
+CANDIDATES = 20_000
+SECONDS = 6  # of each timing
+WARM_UP_STEPS = 2
 NO_PHRASES = SimpleNamespace(phrases=[], starts=np.zeros(0, int), which=np.zeros(0, int))
 
 
-def text(words, size=2_000_000):
+def random_text(words, size=2_000_000):
     shares = 1 / np.arange(3, words + 3)
     return np.random.default_rng(0).choice(words, size, p=shares / shares.sum()).astype(np.int32)
 
 
-def a_second(step):
-    for _ in range(2):
+def steps_a_second(step):
+    """`step` returns a tensor of one number. Reading that waits for a GPU."""
+    for _ in range(WARM_UP_STEPS):
         float(step())
-    started, steps = time.perf_counter(), 0
+    steps = 0
+    started = time.perf_counter()
     while time.perf_counter() - started < SECONDS:
-        result, steps = step(), steps + 1
-    float(result)  # waits for a GPU
+        result = step()
+        steps += 1
+    float(result)
     return steps / (time.perf_counter() - started)
 
 
@@ -41,17 +47,25 @@ class Plain(nn.Module):
 
     def __init__(self, tokens, words, batch, device):
         super().__init__()
-        self.embedding, self.output = nn.Embedding(words, DIM), nn.Linear(DIM, words)
+        self.embedding = nn.Embedding(words, DIM)
+        self.output = nn.Linear(DIM, words)
         self.embedding.weight = self.output.weight
-        self.rightward, self.leftward = nn.LSTM(DIM, DIM), nn.LSTM(DIM, DIM)
-        self.optimizer = torch.optim.Adam(self.to(device).parameters())
-        self.tokens, self.batch = torch.from_numpy(tokens).long().to(device), batch
+        self.rightward = nn.LSTM(DIM, DIM)
+        self.leftward = nn.LSTM(DIM, DIM)
+        self.to(device)
+        self.optimizer = torch.optim.Adam(self.parameters())
+        self.tokens = torch.from_numpy(tokens).long().to(device)
+        self.batch = batch
 
     def read(self):
-        starts = torch.randint(len(self.tokens) - WINDOW - 2, (self.batch,), device=self.tokens.device)
-        ids = self.tokens[starts + torch.arange(WINDOW + 2, device=starts.device)[:, None]]
+        """The context vectors and the words of a batch of random windows."""
+        device = self.tokens.device
+        starts = torch.randint(len(self.tokens) - WINDOW - 2, (self.batch,), device=device)
+        ids = self.tokens[starts + torch.arange(WINDOW + 2, device=device)[:, None]]
         embedded = self.embedding(ids)
-        z = self.rightward(embedded[:-2])[0] + self.leftward(embedded[2:].flip(0))[0].flip(0)
+        before, _ = self.rightward(embedded[:-2])
+        after, _ = self.leftward(embedded[2:].flip(0))
+        z = before + after.flip(0)
         return z.flatten(0, 1), ids[1:-1].flatten()
 
     def step(self):
@@ -64,61 +78,82 @@ class Plain(nn.Module):
 
     @torch.no_grad()
     def accumulate(self, matrix):
-        """Section 3.6 of the paper."""
+        """Add a batch to the dense (words, candidates) matrix, as in section 3.6 of the paper."""
         z, targets = self.read()
         logits = self.output(z)
-        return matrix.index_add_(0, targets, logits[:, :CANDIDATES] - logits.gather(1, targets[:, None]))[0, 0]
+        true_logits = logits.gather(1, targets[:, None])
+        matrix.index_add_(0, targets, logits[:, :CANDIDATES] - true_logits)
+        return matrix[0, 0]
 
 
-def ceiling(hardware, recipe):
-    """Tokens a second if nothing but the matrix products took time, at the hardware's best rate."""
+def best_flops(hardware):
+    """The hardware's rate on a large matrix product."""
     size = 8192 if hardware.on_gpu else 2048
     square = torch.randn(size, size, dtype=hardware.dtype, device=hardware.device)
-    flops = 2 * size**3 * a_second(lambda: (square @ square)[0, 0])
-    return flops / (6 * (2 * 8 * DIM**2 + recipe.negatives * DIM)), flops
+    return 2 * size**3 * steps_a_second(lambda: (square @ square)[0, 0])
 
 
-def training(precisions, batch):
-    best, size = precisions[0], batch * WINDOW
+def flops_a_token(recipe):
+    """Only the matrix products count. A weight costs 2 operations forwards and 4 backwards."""
+    lstm_weights = 2 * 8 * DIM**2  # two directions, each with four gates on an input and a state
+    softmax_weights = recipe.negatives * DIM
+    return 6 * (lstm_weights + softmax_weights)
+
+
+def time_training(precisions, batch):
+    fastest = precisions[0]
+    tokens_a_step = batch * WINDOW
     for words in (24_000, 80_000):
-        tokens, recipe = text(words), Recipe(words, DIM, 1e4, 5e-3, batch, WINDOW)
-        plain = size * a_second(Plain(tokens, words, batch, best.device).step)
-        print(f"training, {words:,} words, {size:,} tokens a step: plain recipe {plain:,.0f} tokens/s", flush=True)
+        tokens = random_text(words)
+        counts = np.bincount(tokens, minlength=words)
+        recipe = Recipe(words, DIM, epochs=1e4, learning_rate=5e-3, batch=batch, window=WINDOW)
+
+        plain_speed = tokens_a_step * steps_a_second(Plain(tokens, words, batch, fastest.device).step)
+        print(
+            f"training, {words:,} words, {tokens_a_step:,} tokens a step: plain recipe {plain_speed:,.0f} tokens/s",
+            flush=True,
+        )
         for hardware in precisions:
-            speed = size * a_second(Trainer(tokens, np.bincount(tokens, minlength=words), recipe, hardware).step)
-            print(f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain:.1f}x", flush=True)
-    limit, flops = ceiling(best, recipe)
-    print(f"ceiling in {best.precision}: {limit:,.0f} tokens/s, at {flops / 1e9:,.0f} GFLOP/s")
+            speed = tokens_a_step * steps_a_second(Trainer(tokens, counts, recipe, hardware).step)
+            print(f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain_speed:.1f}x", flush=True)
+
+    flops = best_flops(fastest)
+    ceiling = flops / flops_a_token(recipe)
+    print(f"ceiling in {fastest.precision}: {ceiling:,.0f} tokens/s, at {flops / 1e9:,.0f} GFLOP/s")
 
 
-def measuring(precisions, batch, words=24_000):
-    device = precisions[0].device
-    tokens, matrix = (
-        text(words, 20_000_000 if precisions[0].on_gpu else 500_000),
-        torch.zeros(words, CANDIDATES, device=device),
-    )
-    plain = Plain(tokens, words, batch, device)
-    dense = batch * WINDOW * a_second(lambda: plain.accumulate(matrix))
-    print(f"measuring, {words:,} words: dense {dense:,.0f} tokens/s in {matrix.nbytes / 1e6:,.0f} MB", flush=True)
+def time_measuring(precisions, batch, words=24_000):
+    fastest = precisions[0]
+    tokens = random_text(words, 20_000_000 if fastest.on_gpu else 500_000)
+    matrix = torch.zeros(words, CANDIDATES, device=fastest.device)
+    plain = Plain(tokens, words, batch, fastest.device)
+    dense_speed = batch * WINDOW * steps_a_second(lambda: plain.accumulate(matrix))
+    print(f"measuring, {words:,} words: dense {dense_speed:,.0f} tokens/s in {matrix.nbytes / 1e6:,.0f} MB", flush=True)
+
     for hardware in precisions:
-        reader, started = ContextReader(CBLSTM(torch.zeros(words), DIM), tokens, hardware), time.perf_counter()
+        reader = ContextReader(CBLSTM(torch.zeros(words), DIM), tokens, hardware)
+        started = time.perf_counter()
         contexts, _ = reader.means(words, NO_PHRASES, lambda done, total: None)
         speed = len(tokens) / (time.perf_counter() - started)
-        space = contexts.nbytes + reader.embeddings[:CANDIDATES].nbytes + 4 * (words + CANDIDATES)
+        bias_bytes = 4 * (words + CANDIDATES)
+        stored_bytes = contexts.nbytes + reader.embeddings[:CANDIDATES].nbytes + bias_bytes
         print(
-            f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / dense:.1f}x, "
-            f"in 1/{matrix.nbytes / space:.0f} of the space"
+            f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / dense_speed:.1f}x, "
+            f"in 1/{matrix.nbytes / stored_bytes:.0f} of the space"
         )
 
 
 def main():
-    precisions = list(dict.fromkeys([Hardware.choose(), Hardware.choose(precision="fp32")]))
-    on_gpu = precisions[0].on_gpu
-    print(
-        torch.cuda.get_device_name() if on_gpu else f"{torch.get_num_threads()} threads", f"torch {torch.__version__}"
-    )
-    training(precisions, 512 if on_gpu else 128)
-    measuring(precisions, 512 if on_gpu else 128)
+    fastest = Hardware.choose()
+    precisions = [fastest]
+    if fastest.precision != "fp32":
+        precisions.append(Hardware.choose(precision="fp32"))
+
+    machine = torch.cuda.get_device_name() if fastest.on_gpu else f"{torch.get_num_threads()} threads"
+    print(machine, f"torch {torch.__version__}")
+    batch = 512 if fastest.on_gpu else 128
+    time_training(precisions, batch)
+    time_measuring(precisions, batch)
 
 
 if __name__ == "__main__":

@@ -11,79 +11,134 @@ from kindof.engine.corpus.hearst import Match
 from kindof.engine.store.tables import TableWriter
 
 _BATCH = 100_000  # matches held in memory
-_MAX_TERMS = 1_000_000  # the most often matched
-_SHORTENED = 0.25  # what is said of "kidney failure" holds less surely of "failure"
-# These fit every pattern and name no class.
-_VAGUE = (
+_MAX_TERMS = 1_000_000  # the most often matched are kept
+_SUFFIX_WEIGHT = 0.25  # what is said of "kidney failure" holds less surely of "failure"
+
+# Nouns that fit every pattern and name no class
+_VAGUE_NOUNS = (
     "type kind form sort variety class group family member example subtype variant term part number result cause way "
     "thing name case factor problem feature aspect element area issue effect source"
 )
-# These say how the writer came upon a class, not which it is: "certain instruments".
-_IDLE = (
+# Modifiers that say how the writer came upon a class, not which it is: "certain instruments"
+_VAGUE_MODIFIERS = (
     "certain various different numerous multiple common rare important major main specific particular new additional "
     "similar related possible potential famous notable well-known unusual"
 )
-_MATCHES = (
+
+_CREATE_MATCHES = (
     "CREATE TABLE matches (hyponym TEXT, hypernym TEXT, pattern TEXT, weight DOUBLE, start BIGINT, length BIGINT)"
 )
-# Among equals the first in the text goes first, and the longer before its own end.
-_COUNTING = f"""
-CREATE TEMP MACRO ends(phrase) AS
+# x is a term and y a hypernym. Ties go to the phrase that is matched first, and then to the longer.
+_COUNT_MATCHES = """
+-- "chronic lung disease", "lung disease", "disease"
+CREATE TEMP MACRO suffixes(phrase) AS
     [array_to_string(split(phrase, ' ')[first:], ' ') FOR first IN range(1, len(split(phrase, ' ')) + 1)];
-CREATE TEMP VIEW said AS SELECT rowid AS seen, hyponym, weight, unnest(ends(hypernym)) AS y FROM matches;
-CREATE TEMP TABLE classes AS
-    SELECT y, count(DISTINCT hyponym) AS support,
-        row_number() OVER (ORDER BY count(DISTINCT hyponym) DESC, min(seen), len(y) DESC)::INT - 1 AS place
-    FROM said WHERE y NOT IN {{vague}} AND NOT list_has_any(split(y, ' ')[:-2], {{idle}})
-    GROUP BY y QUALIFY place < {{hypernyms}};
-CREATE TEMP TABLE counted AS
-    SELECT x, place AS y_place, sum(weight * if(x = hyponym, 1, {_SHORTENED})) AS count, min(seen) AS seen
-    FROM (SELECT *, unnest(ends(hyponym)) AS x FROM said JOIN classes USING (y)) WHERE x != y GROUP BY ALL;
-CREATE TEMP TABLE phrases AS
-    SELECT x, row_number() OVER (ORDER BY round(sum(count), 6) DESC, min(seen), len(x) DESC)::INT - 1 AS place
-    FROM counted GROUP BY x QUALIFY place < {_MAX_TERMS};
+
+CREATE TEMP VIEW suffix_matches AS
+    SELECT rowid AS match_number, hyponym, weight, unnest(suffixes(hypernym)) AS y
+    FROM matches;
+
+CREATE TEMP TABLE hypernyms AS
+    SELECT
+        y,
+        count(DISTINCT hyponym) AS support,
+        row_number() OVER (ORDER BY count(DISTINCT hyponym) DESC, min(match_number), len(y) DESC)::INT - 1 AS y_index
+    FROM suffix_matches
+    WHERE y NOT IN {vague_nouns}
+        AND NOT list_has_any(split(y, ' ')[:-2], {vague_modifiers})  -- the slice is all but the last word
+    GROUP BY y
+    QUALIFY y_index < {max_hypernyms};
+
+CREATE TEMP TABLE pairs AS
+    SELECT
+        x,
+        y_index,
+        sum(weight * if(x = hyponym, 1, {suffix_weight})) AS count,
+        min(match_number) AS first_match
+    FROM (SELECT *, unnest(suffixes(hyponym)) AS x FROM suffix_matches JOIN hypernyms USING (y))
+    WHERE x != y
+    GROUP BY ALL;
+
+CREATE TEMP TABLE terms AS
+    SELECT
+        x,
+        row_number() OVER (ORDER BY round(sum(count), 6) DESC, min(first_match), len(x) DESC)::INT - 1 AS x_index
+    FROM pairs
+    GROUP BY x
+    QUALIFY x_index < {max_terms};
+"""
+_SELECT_PAIRS = """
+SELECT x_index, y_index, count::FLOAT AS count FROM pairs JOIN terms USING (x) ORDER BY x_index, y_index
 """
 
 
 @dataclass(frozen=True)
 class PairCounts:
+    """A sparse (terms, hypernyms) matrix. `rows`, `columns` and `counts` have an entry for each pair, sorted by row."""
+
     terms: list[str]  # the most often matched first
     hypernyms: list[str]
-    support: Ints  # of each hypernym: how many different phrases it was said of
-    rows: Ints  # of each pair; sorted
+    support: Ints  # for each hypernym, how many different phrases it was said of
+    rows: Ints
     columns: Ints
     counts: Floats
 
     @classmethod
     def of(cls, writer: TableWriter, matches: Iterable[Match], max_hypernyms: int) -> "PairCounts":
-        """A match counts for the shorter ends of both phrases too: a "chronic lung disease" is a "disease".
+        """Store the matches in the table `matches`, and count them there.
 
-        The matches go to the table `matches`, and are counted there.
+        A match counts for the suffixes of both its phrases too: a "chronic lung disease" is a "disease".
         """
-        writer.execute(_MATCHES)
-        remaining = iter(matches)
-        while batch := list(islice(remaining, _BATCH)):
-            writer.append("matches", dict(zip(Match._fields, map(list, zip(*batch, strict=True)), strict=True)))
-        writer.execute(_COUNTING.format(vague=_VAGUE.split(), idle=_IDLE.split(), hypernyms=max_hypernyms))
-        hypernyms, support = writer.read("SELECT y, support FROM classes ORDER BY place").values()
-        terms = writer.read("SELECT x FROM phrases ORDER BY place")["x"]
-        pairs = writer.read("SELECT place, y_place, count::FLOAT FROM counted JOIN phrases USING (x) ORDER BY 1, 2")
-        return cls(terms.tolist(), hypernyms.tolist(), support, *pairs.values())
+        _store_matches(writer, matches)
+        counting = _COUNT_MATCHES.format(
+            vague_nouns=_VAGUE_NOUNS.split(),
+            vague_modifiers=_VAGUE_MODIFIERS.split(),
+            suffix_weight=_SUFFIX_WEIGHT,
+            max_hypernyms=max_hypernyms,
+            max_terms=_MAX_TERMS,
+        )
+        writer.execute(counting)
+
+        hypernyms = writer.read("SELECT y, support FROM hypernyms ORDER BY y_index")
+        terms = writer.read("SELECT x FROM terms ORDER BY x_index")
+        pairs = writer.read(_SELECT_PAIRS)
+        return cls(
+            terms=terms["x"].tolist(),
+            hypernyms=hypernyms["y"].tolist(),
+            support=hypernyms["support"],
+            rows=pairs["x_index"],
+            columns=pairs["y_index"],
+            counts=pairs["count"],
+        )
 
     def ppmi(self) -> Floats:
-        """Of each pair: `max(0, log P(x, y) / (P(x) P(y)))`."""
-        of_terms, of_hypernyms = (np.bincount(side, self.counts)[side] for side in (self.rows, self.columns))
-        weights: Floats = np.log(self.counts * self.counts.sum() / (of_terms * of_hypernyms)).clip(min=0)
-        return weights
+        """Each pair's `max(0, log P(x, y) / (P(x) P(y)))`."""
+        term_totals = np.bincount(self.rows, self.counts)[self.rows]
+        hypernym_totals = np.bincount(self.columns, self.counts)[self.columns]
+        pmi: Floats = np.log(self.counts * self.counts.sum() / (term_totals * hypernym_totals))
+        return pmi.clip(min=0)
 
     def topics(self, rank: int) -> Floats:
-        """(hypernyms, rank): the leading right singular vectors. Zeros where the matrix is too small to have them."""
+        """(hypernyms, rank): the leading right singular vectors, or zeros if the matrix is too small to have them."""
         from scipy.sparse import csr_array
         from scipy.sparse.linalg import svds
 
-        found = np.zeros((len(self.hypernyms), max(rank, 1)), np.float32)
-        weights, shape = self.ppmi(), (len(self.terms), len(self.hypernyms))
+        topics = np.zeros((len(self.hypernyms), max(rank, 1)), np.float32)
+        weights = self.ppmi()
+        shape = (len(self.terms), len(self.hypernyms))
         if 0 < rank < min(shape) and weights.any():
-            start = np.random.default_rng(0).normal(size=min(shape))
-            found[:] = svds(csr_array((weights, (self.rows, self.columns)), shape=shape), rank, v0=start)[2].T
-        return found
+            matrix = csr_array((weights, (self.rows, self.columns)), shape=shape)
+            fixed_start = np.random.default_rng(0).normal(size=min(shape))  # so that the result repeats
+            _, _, right_vectors = svds(matrix, rank, v0=fixed_start)
+            topics[:] = right_vectors.T
+        return topics
+
+
+def _store_matches(writer: TableWriter, matches: Iterable[Match]) -> None:
+    writer.execute(_CREATE_MATCHES)
+    remaining = iter(matches)
+    while batch := list(islice(remaining, _BATCH)):
+        columns = {}
+        for index, field in enumerate(Match._fields):
+            columns[field] = [match[index] for match in batch]
+        writer.append("matches", columns)

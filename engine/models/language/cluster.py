@@ -1,11 +1,13 @@
-"""One language model trained by all the processes that torchrun starts. The first leads, and keeps the result."""
+"""Train a language model with all the processes that torchrun starts.
+
+The first process leads: it finds out which models are missing, announces each to the others, and stores the result.
+"""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import distributed
@@ -20,35 +22,61 @@ from kindof.engine.models.language.training import Recipe, Trainer
 from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Store
 
-Wanted = list[tuple[str, LanguageModelSettings]]  # networks with their settings
+Wanted = list[tuple[str, LanguageModelSettings]]  # each network's name, with its settings
+
+
+@dataclass(frozen=True)
+class _Announcement:
+    """What the other processes need to join in the training of one model."""
+
+    recipe: Recipe
+    checkpoint: str  # relative to the store, which another machine may mount elsewhere
+    settings: LanguageModelSettings
 
 
 def train_together(store: Store, corpus: Corpus, wanted: Wanted, report: Report) -> None:
-    def lead(recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
-        _from_leader((asdict(recipe), str(checkpoint.relative_to(store.root)), settings))
-
-    with _process_group(all(Hardware.choose(settings.device).on_gpu for _, settings in wanted)):
+    """Train the models that the store lacks. Every process must call this."""
+    on_gpu = all(Hardware.choose(settings.device).on_gpu for _, settings in wanted)
+    with _process_group(on_gpu):
         if distributed.get_rank() == 0:
-            for network, settings in wanted:
-                language_model.ensure(store, corpus, network, settings, report, lead)
-            _from_leader(None)
+            _lead(store, corpus, wanted, report)
         else:
-            while order := _from_leader(None):
-                _follow(corpus, Recipe(**order[0]), store.root / order[1], order[2])
+            _follow(store, corpus)
 
 
-def _follow(corpus: Corpus, recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
+def _lead(store: Store, corpus: Corpus, wanted: Wanted, report: Report) -> None:
+    def announce(recipe: Recipe, checkpoint: Path, settings: LanguageModelSettings) -> None:
+        _send(_Announcement(recipe, str(checkpoint.relative_to(store.root)), settings))
+
+    for network, settings in wanted:
+        language_model.ensure(store, corpus, network, settings, report, announce)
+    _send(None)
+
+
+def _follow(store: Store, corpus: Corpus) -> None:
+    while announcement := _receive():
+        _join_training(store, corpus, announcement)
+
+
+def _join_training(store: Store, corpus: Corpus, announcement: _Announcement) -> None:
+    settings = announcement.settings
     text = ModelText.of(corpus, settings.keep_case)
-    trainer = Trainer(text.tokens, text.counts, recipe, Hardware.choose(settings.device, settings.precision))
-    trainer.restore(Checkpoint(checkpoint).load())
+    hardware = Hardware.choose(settings.device, settings.precision)
+    trainer = Trainer(text.tokens, text.counts, announcement.recipe, hardware)
+    trainer.restore(Checkpoint(store.root / announcement.checkpoint).load())
     while trainer.steps_done < trainer.total_steps:
         trainer.step()
 
 
-def _from_leader(message: Any) -> Any:
-    box = [message]
-    distributed.broadcast_object_list(box)
-    return box[0]
+def _send(announcement: _Announcement | None) -> None:
+    """None says that no model is left to train."""
+    distributed.broadcast_object_list([announcement])
+
+
+def _receive() -> _Announcement | None:
+    received: list[_Announcement | None] = [None]
+    distributed.broadcast_object_list(received)
+    return received[0]
 
 
 @contextmanager

@@ -7,33 +7,57 @@ the logit unchanged in the average noun's blank. Logits stay linear in z, so the
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.noun_phrases import Spans
 from kindof.engine.text.markers import UNKNOWN_ID
 from kindof.engine.text.morphology import WordClass
 
-_RELIABLE = 50  # occurrences of a noun that the map learns from
-_NOUNS_A_DIMENSION = 4  # with fewer, the map is trusted less
-_DOUBT = 20  # a phrase seen this often moves half as far as a very frequent one
-_FURTHEST = 0.5  # share of the way; the head's trained embedding is the better estimate
+_MIN_NOUN_COUNT = 50  # the map learns only from nouns that occur this often
+_NOUNS_A_DIMENSION = 4  # with fewer nouns than this, the map is trusted less
+_HALFWAY_COUNT = 20  # a phrase seen this often moves half as far as a very frequent one
+_MAX_MOVE = 0.5  # a share of the way; the head's trained embedding is the better estimate
 
 
 def phrase_logits(
     corpus: Corpus, spans: Spans, word_means: Floats, phrase_means: Floats, embeddings: Floats, biases: Floats
 ) -> tuple[Floats, Floats]:
-    """The embeddings (phrases, dim) and the biases (phrases,)."""
+    """The phrases' embeddings (phrases, dim) and biases (phrases,).
+
+    `word_means` and `phrase_means` are mean context vectors. `embeddings` and `biases` are the model's, for words.
+    """
     heads = np.array([phrase[-1] for phrase in spans.phrases], np.int64)
     counts = np.bincount(spans.which, minlength=len(heads))
-    rows = np.where(heads < len(biases), heads, UNKNOWN_ID)
-    own, own_biases = embeddings[rows], biases[rows] + np.log(counts / corpus.counts[heads])
+    head_rows = np.where(heads < len(biases), heads, UNKNOWN_ID)
+    phrase_embeddings = embeddings[head_rows]
+    phrase_biases = biases[head_rows] + np.log(counts / corpus.counts[heads])
 
-    reliable = corpus.is_word & (corpus.word_classes >= WordClass.UNKNOWN) & (corpus.counts >= _RELIABLE)
-    nouns = np.flatnonzero(reliable[: min(len(word_means), len(biases))])
+    nouns = _frequent_nouns(corpus, below_id=min(len(word_means), len(biases)))
     if len(nouns):
-        known, wanted = (np.column_stack([m, np.ones(len(m))]) for m in (word_means[nouns], phrase_means))
-        mapping = np.linalg.solve(known.T @ known + np.eye(known.shape[1]), known.T @ embeddings[nouns])
-        trust = _FURTHEST * min(len(nouns) / (_NOUNS_A_DIMENSION * own.shape[1]), 1) * counts / (counts + _DOUBT)
-        moves = trust[:, None] * (wanted @ mapping - own)
-        own, own_biases = own + moves, own_biases - moves @ word_means[nouns].mean(axis=0)
-    return own.astype(np.float32), own_biases.astype(np.float32)
+        noun_means = word_means[nouns]
+        mapping = _ridge_regression(_with_intercept(noun_means), embeddings[nouns])
+        predicted = _with_intercept(phrase_means) @ mapping
+
+        trust_in_map = min(len(nouns) / (_NOUNS_A_DIMENSION * embeddings.shape[1]), 1)
+        share_moved = _MAX_MOVE * trust_in_map * counts / (counts + _HALFWAY_COUNT)
+        moves = share_moved[:, None] * (predicted - phrase_embeddings)
+        phrase_embeddings = phrase_embeddings + moves
+        phrase_biases = phrase_biases - moves @ noun_means.mean(axis=0)
+
+    return phrase_embeddings.astype(np.float32), phrase_biases.astype(np.float32)
+
+
+def _frequent_nouns(corpus: Corpus, below_id: int) -> Ints:
+    may_be_noun = corpus.is_word & (corpus.word_classes >= WordClass.UNKNOWN)
+    is_frequent_noun = may_be_noun & (corpus.counts >= _MIN_NOUN_COUNT)
+    return np.flatnonzero(is_frequent_noun[:below_id])
+
+
+def _with_intercept(inputs: Floats) -> Floats:
+    return np.column_stack([inputs, np.ones(len(inputs))])
+
+
+def _ridge_regression(inputs: Floats, targets: Floats) -> Floats:
+    """The matrix that best takes the rows of `inputs` to those of `targets`, with an L2 penalty of 1."""
+    penalty = np.eye(inputs.shape[1])
+    return np.linalg.solve(inputs.T @ inputs + penalty, inputs.T @ targets)

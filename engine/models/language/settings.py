@@ -4,6 +4,11 @@ from dataclasses import dataclass
 
 from kindof.engine.settings import seed_setting, setting
 
+# The automatic number of epochs is a power law of the corpus's size.
+_EPOCHS_AT_A_MILLION_TOKENS = 3.2
+_EPOCHS_EXPONENT = 0.17
+_MAX_EPOCHS = 6
+
 
 @dataclass(frozen=True)
 class LanguageModelSettings:
@@ -25,5 +30,8 @@ class LanguageModelSettings:
 
 
 def automatic_epochs(tokens: int, network: str) -> int:
-    """A small corpus is read more often, and so is any by a network that predicts only its masked words."""
-    return round(min(max(3.2 / float((tokens / 1e6) ** 0.17), 1), 6)) * (2 if network == "transformer" else 1)
+    """A smaller corpus gets more epochs. The Transformer gets twice as many, since it predicts only masked words."""
+    millions = tokens / 1e6
+    by_size = _EPOCHS_AT_A_MILLION_TOKENS / float(millions**_EPOCHS_EXPONENT)
+    epochs = round(min(max(by_size, 1), _MAX_EPOCHS))
+    return 2 * epochs if network == "transformer" else epochs

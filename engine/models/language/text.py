@@ -8,26 +8,41 @@ from kindof.engine.arrays import Ints
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.text.encoder import Encoder, chunked
 
-_SENTENCES = 50_000  # at a time
+MARKER_COUNT = 2  # every vocabulary starts with the end of a sentence and the unknown word
+_SENTENCES_A_BATCH = 50_000
 
 
 @dataclass(frozen=True)
 class ModelText:
-    """Ids rise as counts fall, after the two markers."""
+    """A text in the model's ids. After the two markers, ids rise as counts fall."""
 
     tokens: Ints
-    counts: Ints
+    counts: Ints  # by id
     word_ids: Ints  # for each of the corpus's words, the id of its usual spelling
 
     @classmethod
     def of(cls, corpus: Corpus, keep_case: bool) -> "ModelText":
         if not keep_case:
             return cls(corpus.tokens, corpus.counts, np.arange(len(corpus.words)))
-        encoder, tokens, done = Encoder(corpus.tokenised), np.empty(len(corpus.tokens), np.int32), 0
-        for texts, _ in corpus.sentences(_SENTENCES):
-            block = encoder.encode(chunked(texts.tolist())).tokens
-            tokens[done : done + len(block)], done = block, done + len(block)
+
+        encoder = Encoder(corpus.tokenised)
+        tokens = _encode_sentences(corpus, encoder)
         counts = np.bincount(tokens, minlength=len(encoder.spellings))
-        order = np.concatenate([[0, 1], 2 + np.argsort(-counts[2:], kind="stable")])
-        new_ids = np.argsort(order).astype(np.int32)
-        return cls(new_ids[tokens], counts[order], new_ids[[encoder.spellings[one] for one in corpus.spellings]])
+        usual_spellings = [encoder.spellings[spelling] for spelling in corpus.spellings]
+
+        # The encoder's ids are in no order of frequency, so number them again.
+        by_frequency = MARKER_COUNT + np.argsort(-counts[MARKER_COUNT:], kind="stable")
+        old_ids = np.concatenate([np.arange(MARKER_COUNT), by_frequency])
+        new_ids = np.argsort(old_ids).astype(np.int32)
+        return cls(new_ids[tokens], counts[old_ids], new_ids[usual_spellings])
+
+
+def _encode_sentences(corpus: Corpus, encoder: Encoder) -> Ints:
+    """The corpus's text in the encoder's ids, which tell spellings apart."""
+    tokens = np.empty(len(corpus.tokens), np.int32)
+    done = 0
+    for sentences, _ in corpus.sentences(_SENTENCES_A_BATCH):
+        batch = encoder.encode(chunked(sentences.tolist())).tokens
+        tokens[done : done + len(batch)] = batch
+        done += len(batch)
+    return tokens

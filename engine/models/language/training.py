@@ -25,17 +25,25 @@ from kindof.engine.models.language.sampled_softmax import NegativeSampler, sampl
 from kindof.engine.models.language.windows import ResidentText, Windows
 from kindof.engine.text.markers import UNKNOWN_ID
 
-_WARM_UP = 0.05
+Tensors = dict[str, Tensor]  # by the names in the network's state_dict
+
+_TABLES = ("embeddings", "biases")  # the weights that have a row for each word
+_WARM_UP = 0.05  # a share of training
 _ANNEALING_STEPS = 5
-_TABLES = ("embeddings", "biases")
 _EMBEDDING_RATE = 4  # times the network's rate, since most rows get few updates
 _EMBEDDING_DECAY = 0.1
 _LOSS_SCALE = 1024  # autocast may run cuDNN's LSTM in fp16, where the gradients of a mean would vanish
+_ADAM_BETA2 = 0.99
+_ADAM_EPSILON = 1e-8 * _LOSS_SCALE
+_STEP_STREAM = 2  # part of the seed, which keeps a step's random numbers apart from the shuffles of the windows
+_HELD_OUT_BATCH = 16  # windows; each of their tokens has a logit for every word
 
 
 @dataclass(frozen=True)
 class Recipe:
-    words: int
+    """A language model's settings, with nothing left automatic."""
+
+    words: int  # the size of the vocabulary
     dim: int
     epochs: float
     learning_rate: float
@@ -51,90 +59,113 @@ class Recipe:
     def rate(self, share: float) -> float:
         """The learning rate when this share of training is done."""
         if self.annealing == "steps":
-            return self.learning_rate * 0.5 ** int(share * _ANNEALING_STEPS)
-        return self.learning_rate * min(share / _WARM_UP, (1 - share) / (1 - _WARM_UP))
+            halvings = int(share * _ANNEALING_STEPS)
+            return self.learning_rate * 0.5**halvings
+        rising = share / _WARM_UP
+        falling = (1 - share) / (1 - _WARM_UP)
+        return self.learning_rate * min(rising, falling)
 
 
 class _BatchLoss(nn.Module):
-    """The network with one batch's rows of the tables as parameters, which is all that processes must exchange."""
+    """The loss of one batch.
 
-    def __init__(self, network: ContextNetwork, rows: int, sampler: NegativeSampler, smoothing: float, on: Hardware):
+    Its parameters are the network's and a copy of the batch's rows of the two tables. Their gradients are all that
+    processes must exchange.
+    """
+
+    def __init__(
+        self, network: ContextNetwork, rows: int, sampler: NegativeSampler, smoothing: float, hardware: Hardware
+    ) -> None:
         super().__init__()
-        self.network, self._sampler, self._smoothing, self._hardware = network, sampler, smoothing, on
-        self.embeddings = nn.Parameter(torch.zeros(rows, network.embeddings.shape[1], device=on.device))
-        self.biases = nn.Parameter(torch.zeros(rows, device=on.device))
+        self.network = network
+        self.embeddings = nn.Parameter(torch.zeros(rows, network.embeddings.shape[1], device=hardware.device))
+        self.biases = nn.Parameter(torch.zeros(rows, device=hardware.device))
+        self._sampler = sampler
+        self._smoothing = smoothing
+        self._hardware = hardware
 
-    def forward(self, windows: Tensor, negatives: Tensor, row_of: Tensor, step: int) -> Tensor:
-        rows, sizes = row_of[torch.cat([windows.flatten(), negatives])], [windows.numel(), len(negatives)]
-        vectors, negative_vectors = self.embeddings.index_select(0, rows).to(self._hardware.dtype).split(sizes)
+    def forward(self, windows: Tensor, negatives: Tensor, row_of_word: Tensor, mask_draw: int) -> Tensor:
+        """`windows` (window + 2, batch) and `negatives` hold word ids. `row_of_word` finds those in the copied rows."""
+        dtype = self._hardware.dtype
+        rows = row_of_word[torch.cat([windows.flatten(), negatives])]
+        sizes = [windows.numel(), len(negatives)]
+        vectors, negative_vectors = self.embeddings.index_select(0, rows).to(dtype).split(sizes)
         biases, negative_biases = self.biases.index_select(0, rows).split(sizes)
-        vectors, blanks = vectors.view(*windows.shape, -1), self.network.blanks(step)
+        vectors = vectors.view(*windows.shape, -1)
+        biases = biases.view_as(windows)
+
         with self._hardware.autocast():
-            z = self.network(vectors, step).to(self._hardware.dtype)
-        true_logits = ((z * vectors[1:-1][blanks]).sum(-1) + biases.view_as(windows)[1:-1][blanks]).flatten()
-        z, log_chances = z.flatten(0, 1), self._sampler.log_chances[negatives]
+            z = self.network(vectors, mask_draw).to(dtype)  # (blanks, batch, dim)
+
+        blanks = self.network.blanks(mask_draw)
         targets = windows[1:-1][blanks].flatten()
+        target_vectors = vectors[1:-1][blanks]
+        target_biases = biases[1:-1][blanks]
+        true_logits = ((z * target_vectors).sum(-1) + target_biases).flatten()
+
+        z = z.flatten(0, 1)
+        log_chances = self._sampler.log_chances[negatives]
         loss = sampled_loss(z, true_logits, targets, negatives, negative_vectors, negative_biases - log_chances)
         if self._smoothing:
-            drawn = (negative_vectors, negative_biases, log_chances)
-            loss = loss + self._smoothing * smoothing_loss(z, true_logits, *drawn, len(row_of))
+            vocabulary = len(row_of_word)
+            smoothing = smoothing_loss(z, true_logits, negative_vectors, negative_biases, log_chances, vocabulary)
+            loss = loss + self._smoothing * smoothing
         return loss
 
 
 class Trainer:
+    """Trains `model`, one `step()` at a time, until `steps_done` reaches `total_steps`."""
+
     def __init__(self, tokens: Ints, counts: Ints, recipe: Recipe, hardware: Hardware) -> None:
-        self.recipe, self.hardware, device = recipe, hardware, hardware.device
-        kept = torch.tensor(counts[: recipe.words], dtype=torch.float64)
-        kept[UNKNOWN_ID] += int(counts[recipe.words :].sum())
+        self.recipe = recipe
+        self.hardware = hardware
+        device = hardware.device
         reuse_freed_memory()
-        torch.manual_seed(recipe.seed)
-        self.model = NETWORKS[recipe.network]((kept.clamp(min=1) / kept.sum()).log().float(), recipe.dim).to(device)
-        self.model.carried = {} if recipe.carry_state else None
-        self._sampler = NegativeSampler(kept.to(device), recipe.negatives)
+
+        word_counts = _vocabulary_counts(counts, recipe.words)
+        self.model = _new_network(recipe, word_counts).to(device)
+        self._weights: Tensors = self.model.state_dict(keep_vars=True)
+        self._second_moments = {name: torch.zeros_like(tensor) for name, tensor in self._weights.items()}
+
+        self._sampler = NegativeSampler(word_counts.to(device), recipe.negatives)
         text = ResidentText(tokens, recipe.words, device)
         self._windows = Windows(text, recipe.window, recipe.batch, recipe.carry_state, recipe.seed, device)
-        self._weights: dict[str, Tensor] = self.model.state_dict(keep_vars=True)
-        self._squares = {name: torch.zeros_like(weights) for name, weights in self._weights.items()}
-        self._row_of = torch.zeros(recipe.words, dtype=torch.int64, device=device)
         self.total_steps = math.ceil(recipe.epochs * self._windows.steps_per_epoch)
         self.steps_done = 0
 
-        rank, ranks = (distributed.get_rank(), distributed.get_world_size()) if distributed.is_initialized() else (0, 1)
-        if ranks > self._windows.batch:
-            raise KindofError(f"A batch of {self._windows.batch} windows cannot feed {ranks} processes. Raise batch.")
-        self.processes, self._share = ranks, slice(rank, None, ranks)
-        self._weight = len(range(self._windows.batch)[self._share]) * ranks / self._windows.batch  # shares may differ
-        # Without its repeats a batch has a varying number of rows: a GPU would wait for it, and DDP needs it fixed.
-        self.keep_repeats = hardware.on_gpu or ranks > 1
-        rows = self._windows.batch * (recipe.window + 2) + self._sampler.size
-        self._batch = _BatchLoss(self.model, rows, self._sampler, recipe.smoothing, hardware)
-        self._loss = (
-            self._batch if ranks == 1 else nn.parallel.DistributedDataParallel(self._batch, broadcast_buffers=False)
-        )
+        batch = self._windows.batch
+        self.processes = distributed.get_world_size() if distributed.is_initialized() else 1
+        self._share, self._share_weight = _share_of_batch(batch, self.processes)
+
+        # Whether a word gets a copied row for each of its occurrences in a batch. Without its repeats a batch has a
+        # varying number of rows: a GPU would be waited for to learn it, and DistributedDataParallel needs it fixed.
+        self.keep_repeats = hardware.on_gpu or self.processes > 1
+        self._row_of_word = torch.zeros(recipe.words, dtype=torch.int64, device=device)
+        rows = batch * (recipe.window + 2) + self._sampler.size
+        self._batch_loss = _BatchLoss(self.model, rows, self._sampler, recipe.smoothing, hardware)
+        self._compute_loss: nn.Module = self._batch_loss
+        if self.processes > 1:
+            self._compute_loss = nn.parallel.DistributedDataParallel(self._batch_loss, broadcast_buffers=False)
 
     def step(self) -> Tensor:
         """Train on one batch. The loss stays on the device, so that a GPU is not waited for."""
-        if self.model.carried and self.steps_done % self._windows.steps_per_epoch == 0:
-            self.model.carried.clear()
-        windows, random = (
-            self._windows.at(self.steps_done),
-            np.random.default_rng([self.recipe.seed, 2, self.steps_done]),
-        )
+        starts_epoch = self.steps_done % self._windows.steps_per_epoch == 0
+        if starts_epoch and self.model.carried_states:
+            self.model.carried_states.clear()
+
+        windows = self._windows.at(self.steps_done)
+        random = np.random.default_rng([self.recipe.seed, _STEP_STREAM, self.steps_done])
         negatives = self._sampler.draw(random.uniform(1e-6, 1))
+        mask_draw = int(random.integers(2**16))  # decides which words a masking network predicts
+
         ids = torch.cat([windows.flatten(), negatives])
         touched = ids if self.keep_repeats else ids.unique()
-        places = torch.arange(len(touched), device=ids.device)
-        self._row_of.scatter_reduce_(0, touched, places, "amin", include_self=False)
-        weights = self._weights | {name: getattr(self._batch, name) for name in _TABLES}
-        for name in _TABLES:
-            weights[name].data = self._weights[name].index_select(0, touched)
+        weights = self._copy_rows(touched)
 
-        loss: Tensor = self._loss(windows[:, self._share], negatives, self._row_of, int(random.integers(1 << 16)))
-        (loss * (_LOSS_SCALE * self._weight)).backward()
-        gradients = {name: tensor.grad for name, tensor in weights.items() if tensor.grad is not None}
-        self._batch.zero_grad()
-        if self.keep_repeats:  # one copy of a word took its whole gradient; all copies must be written back alike
-            gradients |= {name: gradients[name].index_select(0, self._row_of[ids]) for name in _TABLES}
+        loss: Tensor = self._compute_loss(windows[:, self._share], negatives, self._row_of_word, mask_draw)
+        (loss * (_LOSS_SCALE * self._share_weight)).backward()
+        gradients = self._take_gradients(weights, touched)
+
         self._update(weights, gradients, touched)
         self.steps_done += 1
         return loss.detach()
@@ -142,42 +173,117 @@ class Trainer:
     @torch.no_grad()
     def held_out_loss(self) -> float:
         """Nats a token under the full softmax, on windows that are never predicted in training."""
-        model, held_out = self.model.eval(), self._windows.held_out()
+        model = self.model
+        held_out = self._windows.held_out()
         total = torch.zeros((), device=self.hardware.device)
+
+        model.eval()
         with self.hardware.autocast():
-            for windows in held_out.split(16, dim=1):
+            for windows in held_out.split(_HELD_OUT_BATCH, dim=1):
                 before, after = model.sides(model.embeddings[windows].to(self.hardware.dtype))
-                logits = functional.linear((before + after).flatten(0, 1), model.embeddings, model.biases)
+                z = (before + after).flatten(0, 1)
+                logits = functional.linear(z, model.embeddings, model.biases)
                 total += functional.cross_entropy(logits, windows[1:-1].flatten(), reduction="sum")
         model.train()
         return float(total) / held_out[1:-1].numel()
 
-    def state(self) -> dict[str, Tensor]:
-        squares = {f"{name}/squares": tensor for name, tensor in self._squares.items()}
-        return {**self._weights, **squares, "steps_done": torch.tensor(self.steps_done)}
+    def state(self) -> Tensors:
+        """What a checkpoint must hold. The weights and moments are the trainer's own tensors, not copies."""
+        second_moments = {f"{name}/squares": tensor for name, tensor in self._second_moments.items()}
+        return {**self._weights, **second_moments, "steps_done": torch.tensor(self.steps_done)}
 
     @torch.no_grad()
     def restore(self, saved: Mapping[str, Floats]) -> None:
-        """An empty state leaves it at the start."""
-        if saved:
-            for name, tensor in self.state().items():
-                tensor.copy_(torch.from_numpy(saved[name]))
-            self.steps_done = int(saved["steps_done"])
+        """Go on from a saved `state()`. An empty one leaves training at its start."""
+        if not saved:
+            return
+        for name, tensor in self.state().items():
+            tensor.copy_(torch.from_numpy(saved[name]))
+        self.steps_done = int(saved["steps_done"])
+
+    def _copy_rows(self, touched: Tensor) -> Tensors:
+        """Copy the touched words' rows to the batch's loss. Returns all weights, with these in place of the tables."""
+        rows = torch.arange(len(touched), device=touched.device)
+        # A word that is repeated is always looked up in the first of its rows.
+        self._row_of_word.scatter_reduce_(0, touched, rows, "amin", include_self=False)
+
+        weights = dict(self._weights)
+        for name in _TABLES:
+            weights[name] = getattr(self._batch_loss, name)
+            weights[name].data = self._weights[name].index_select(0, touched)
+        return weights
+
+    def _take_gradients(self, weights: Tensors, touched: Tensor) -> Tensors:
+        """Return the gradients of the last backward pass, and clear them for the next."""
+        gradients = {name: tensor.grad for name, tensor in weights.items() if tensor.grad is not None}
+        self._batch_loss.zero_grad()
+        if self.keep_repeats:
+            # A word's first row took its whole gradient. All its rows are written back, so all must change alike.
+            first_rows = self._row_of_word[touched]
+            for name in _TABLES:
+                gradients[name] = gradients[name].index_select(0, first_rows)
+        return gradients
 
     @torch.no_grad()
-    def _update(self, weights: dict[str, Tensor], gradients: dict[str, Tensor], touched: Tensor) -> None:
+    def _update(self, weights: Tensors, gradients: Tensors, touched: Tensor) -> None:
+        """Take a step of Adam, and write the touched rows back to the tables."""
+        second_moments = dict(self._second_moments)
+        for name in _TABLES:
+            second_moments[name] = self._second_moments[name].index_select(0, touched)
+
         rate = self.recipe.rate((self.steps_done + 0.5) / self.total_steps)
-        squares = self._squares | {name: self._squares[name].index_select(0, touched) for name in _TABLES}
         others = [name for name in weights if name != "embeddings"]
-        for names, boost, decay in ((["embeddings"], _EMBEDDING_RATE, _EMBEDDING_DECAY), (others, 1, 0)):
-            slopes = [gradients[name].contiguous() for name in names]
-            steps = [torch.full((), float(self.steps_done), device=self.hardware.device) for _ in names]
-            # Without momentum the first moment is the gradient itself.
-            adam(
-                [weights[name] for name in names], slopes, slopes, [squares[name] for name in names], [], steps,
-                lr=rate * boost, beta1=0, beta2=0.99, eps=1e-8 * _LOSS_SCALE, weight_decay=decay,
-                decoupled_weight_decay=True, fused=True, amsgrad=False, maximize=False,
-            )  # fmt: skip
+        self._adam(["embeddings"], weights, gradients, second_moments, rate * _EMBEDDING_RATE, _EMBEDDING_DECAY)
+        self._adam(others, weights, gradients, second_moments, rate, decay=0)
+
         for name in _TABLES:
             self._weights[name].index_copy_(0, touched, weights[name])
-            self._squares[name].index_copy_(0, touched, squares[name])
+            self._second_moments[name].index_copy_(0, touched, second_moments[name])
+
+    def _adam(
+        self, names: list[str], weights: Tensors, gradients: Tensors, second_moments: Tensors, rate: float, decay: float
+    ) -> None:
+        """Update the named weights and their second moments in place."""
+        named_gradients = [gradients[name].contiguous() for name in names]
+        adam(
+            params=[weights[name] for name in names],
+            grads=named_gradients,
+            exp_avgs=named_gradients,  # without momentum the first moment is the gradient itself
+            exp_avg_sqs=[second_moments[name] for name in names],
+            max_exp_avg_sqs=[],
+            state_steps=[torch.full((), float(self.steps_done), device=self.hardware.device) for _ in names],
+            lr=rate,
+            beta1=0,
+            beta2=_ADAM_BETA2,
+            eps=_ADAM_EPSILON,
+            weight_decay=decay,
+            decoupled_weight_decay=True,
+            fused=True,
+            amsgrad=False,
+            maximize=False,
+        )
+
+
+def _vocabulary_counts(counts: Ints, vocabulary: int) -> Tensor:
+    """The counts of the first `vocabulary` ids. All rarer words count as the unknown word."""
+    word_counts = torch.tensor(counts[:vocabulary], dtype=torch.float64)
+    word_counts[UNKNOWN_ID] += int(counts[vocabulary:].sum())
+    return word_counts
+
+
+def _new_network(recipe: Recipe, word_counts: Tensor) -> ContextNetwork:
+    log_shares = (word_counts.clamp(min=1) / word_counts.sum()).log().float()
+    torch.manual_seed(recipe.seed)
+    network = NETWORKS[recipe.network](log_shares, recipe.dim)
+    if recipe.carry_state:
+        network.carried_states = {}
+    return network
+
+
+def _share_of_batch(batch: int, processes: int) -> tuple[slice, float]:
+    """Which windows of each batch this process takes, and the weight of its loss, since shares may differ in size."""
+    if processes > batch:
+        raise KindofError(f"A batch of {batch} windows cannot feed {processes} processes. Raise batch.")
+    rank = distributed.get_rank() if distributed.is_initialized() else 0
+    window_count = len(range(rank, batch, processes))
+    return slice(rank, None, processes), window_count * processes / batch

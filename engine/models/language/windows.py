@@ -7,47 +7,71 @@ from torch import Tensor
 from kindof.engine.arrays import Ints
 from kindof.engine.text.markers import UNKNOWN_ID
 
-_HELD_OUT = 128  # windows
+# One window in this many is held out, up to a limit.
+_HELD_OUT_ONE_IN = 50
+_MAX_HELD_OUT = 128
+_SHUFFLE_STREAM = 1  # part of the seed, which keeps the shuffles apart from training's other random numbers
 
 
 class ResidentText:
-    def __init__(self, tokens: Ints, words: int, device: torch.device) -> None:
-        self._tokens, self._words = torch.from_numpy(tokens).to(device), words
+    """A text's tokens, kept on a device, for a model that knows the first `vocabulary` ids."""
+
+    def __init__(self, tokens: Ints, vocabulary: int, device: torch.device) -> None:
+        self._tokens = torch.from_numpy(tokens).to(device)
+        self._vocabulary = vocabulary
 
     def __len__(self) -> int:
         return len(self._tokens)
 
-    def __getitem__(self, places: Tensor) -> Tensor:
-        """Ids, with the unknown word's for those from `words` on."""
-        ids = self._tokens[places].long()
-        return ids.masked_fill_(ids >= self._words, UNKNOWN_ID)
+    def __getitem__(self, positions: Tensor) -> Tensor:
+        """The ids at these positions. A word outside the vocabulary becomes the unknown word."""
+        ids = self._tokens[positions].long()
+        return ids.masked_fill_(ids >= self._vocabulary, UNKNOWN_ID)
 
 
 class Windows:
-    """Shuffled anew in each epoch or, `in_order`, so that each column of a batch continues in the next."""
+    """Batches of windows of `size` words, with a few held out.
+
+    They are shuffled anew in each epoch. With `in_order`, each column of a batch instead continues in the next batch.
+    """
 
     def __init__(self, text: ResidentText, size: int, batch: int, in_order: bool, seed: int, device: torch.device):
-        self._text, self._in_order, self._seed, self._device = text, in_order, seed, device
+        self._text = text
+        self._in_order = in_order
+        self._seed = seed
+        self._device = device
         self._offsets = torch.arange(size + 2, device=device)[:, None]
+
         starts = np.arange((len(text) - 2) // size) * size
-        starts = starts if in_order else np.random.default_rng(seed).permutation(starts)
-        self._held_out, self._starts = np.split(starts, [min(_HELD_OUT, len(starts) // 50 + 1)])
-        self.batch = min(batch, len(self._starts))
-        self.steps_per_epoch = len(self._starts) // self.batch
-        self._epoch, self._order = -1, torch.empty(0)
+        if not in_order:
+            starts = np.random.default_rng(seed).permutation(starts)
+        held_out_count = min(_MAX_HELD_OUT, len(starts) // _HELD_OUT_ONE_IN + 1)
+        self._held_out_starts = starts[:held_out_count]
+        self._training_starts = starts[held_out_count:]
+
+        self.batch = min(batch, len(self._training_starts))
+        self.steps_per_epoch = len(self._training_starts) // self.batch
+        # An epoch's order is uploaded once, so that its other steps need not wait for a GPU.
+        self._uploaded_epoch: int | None = None
+        self._uploaded_starts = torch.empty(0)
 
     def at(self, step: int) -> Tensor:
-        """(size + 2, batch): the predicted words, and one more on each side."""
-        epoch, step = divmod(step, self.steps_per_epoch)
-        if epoch != self._epoch:
-            self._epoch, self._order = epoch, torch.tensor(self._ordered(epoch), device=self._device)
-        return self._text[self._order[step] + self._offsets]
+        """(size + 2, batch): the words that a step predicts, and one more on each side."""
+        epoch, step_in_epoch = divmod(step, self.steps_per_epoch)
+        if epoch != self._uploaded_epoch:
+            self._uploaded_starts = torch.tensor(self._epoch_starts(epoch), device=self._device)
+            self._uploaded_epoch = epoch
+        return self._text[self._uploaded_starts[step_in_epoch] + self._offsets]
 
     def held_out(self) -> Tensor:
-        return self._text[torch.tensor(self._held_out, device=self._device) + self._offsets]
+        """(size + 2, windows): the windows that no step predicts."""
+        starts = torch.tensor(self._held_out_starts, device=self._device)
+        return self._text[starts + self._offsets]
 
-    def _ordered(self, epoch: int) -> Ints:
+    def _epoch_starts(self, epoch: int) -> Ints:
+        """(steps_per_epoch, batch): where each window starts. Windows that fill no whole batch are left out."""
         used = self.steps_per_epoch * self.batch
         if self._in_order:
-            return self._starts[:used].reshape(self.batch, -1).T
-        return np.random.default_rng([self._seed, 1, epoch]).permutation(self._starts)[:used].reshape(-1, self.batch)
+            return self._training_starts[:used].reshape(self.batch, -1).T
+        random = np.random.default_rng([self._seed, _SHUFFLE_STREAM, epoch])
+        return random.permutation(self._training_starts)[:used].reshape(-1, self.batch)

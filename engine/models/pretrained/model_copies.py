@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-from contextlib import suppress
 from pathlib import Path
 
 from kindof.engine.errors import KindofError
@@ -12,8 +11,9 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 
 
 def import_folder(store: Store, folder: Path) -> Artifact:
+    """Copy a model from a user's folder. Its id follows from the content of its files."""
     digest = hashlib.sha256()
-    for path in model_files.listed(folder):
+    for path in model_files.files_to_keep(folder):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     spec = Spec("models", "pretrained", 1, settings={"content": digest.hexdigest()})
@@ -21,23 +21,28 @@ def import_folder(store: Store, folder: Path) -> Artifact:
 
 
 def ensure(store: Store, name: str, report: Report) -> Artifact:
-    """`name` is a model on the Hugging Face hub, or the id of an imported folder."""
-    spec = Spec("models", "pretrained", 1, settings={"name": name})
-    return store.find("models", name) or store.ensure(spec, lambda draft: _copy(_download(name, report), draft))
+    """`name` is the id of an imported folder, or a model on the Hugging Face hub, which is downloaded if need be."""
+    if store.find("models", name):
+        return store.get("models", name)
+
+    def make(draft: Draft) -> Facts:
+        return _copy(_download(name, report), draft)
+
+    return store.ensure(Spec("models", "pretrained", 1, settings={"name": name}), make)
 
 
 def _download(name: str, report: Report) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    """The model's folder in the hub's cache. The hub is asked only if the cache lacks some of it."""
+    from huggingface_hub import snapshot_download
 
     try:
-        if isinstance(cached := try_to_load_from_cache(name, "model.safetensors") if "/" in name[1:] else None, str):
-            with suppress(KindofError):  # a download that was cut short goes on below
-                return model_files.listed(Path(cached).parent)[0].parent
-        size = sum(
-            file.file_size or 0 for file in snapshot_download(name, allow_patterns=model_files.FILES, dry_run=True)
-        )
-        report(Progress(f"Downloading {name} ({size / 1e6:,.0f} MB)"))
-        return Path(snapshot_download(name, allow_patterns=model_files.FILES))
+        cached = _cached_folder(name)
+        if cached:
+            return cached
+        files = snapshot_download(name, allow_patterns=model_files.FILE_PATTERNS, dry_run=True)
+        megabytes = sum(file.file_size or 0 for file in files) / 1e6
+        report(Progress(f"Downloading {name} ({megabytes:,.0f} MB)"))
+        return Path(snapshot_download(name, allow_patterns=model_files.FILE_PATTERNS))
     except Exception as error:  # the hub's client raises its own errors, and those of its HTTP library
         raise KindofError(
             f"{name} is no folder, and could not be downloaded from the Hugging Face hub. "
@@ -45,7 +50,20 @@ def _download(name: str, report: Report) -> Path:
         ) from error
 
 
+def _cached_folder(name: str) -> Path | None:
+    """The cached folder of a model named `owner/model`, unless its download was cut short."""
+    from huggingface_hub import try_to_load_from_cache
+
+    if "/" not in name[1:]:
+        return None
+    weights = try_to_load_from_cache(name, "model.safetensors")
+    if not isinstance(weights, str):
+        return None
+    folder = Path(weights).parent
+    return folder if model_files.is_complete(folder) else None
+
+
 def _copy(folder: Path, draft: Draft) -> Facts:
-    for path in model_files.listed(folder):
+    for path in model_files.files_to_keep(folder):
         shutil.copyfile(path, draft.folder / path.name)
     return {}

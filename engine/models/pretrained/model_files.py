@@ -27,87 +27,118 @@ _ARCHITECTURES = {
     "xlm-roberta": "XLMRobertaTokenizer",
 }
 _TOKENIZERS = (*_ARCHITECTURES.values(), "TokenizersBackend")
+_TOKEN_SETTING_ENDINGS = ("_token", "_tokens", "_tokens_decoder", "_side")
+
+# Names and patterns of a model's files
+_CONFIG = "config.json"
 _WEIGHTS = "model*.safetensors"
 _VOCABULARIES = ("tokenizer.json", "vocab.*", "*.model")
+_MERGES = "merges.txt"
 _TOKENIZER_SETTINGS = ("tokenizer_config.json", "special_tokens_map.json")
-FILES = ["config.json", f"{_WEIGHTS}*", "tokenizer*", "special_tokens_map.json", "merges.txt", *_VOCABULARIES]
+FILE_PATTERNS = [_CONFIG, f"{_WEIGHTS}*", "tokenizer*", "special_tokens_map.json", _MERGES, *_VOCABULARIES]
 
 
-def listed(folder: Path) -> list[Path]:
-    """The files to keep of a model: no pickled weights and no code."""
-    if not all(_matching(folder, *patterns) for patterns in (["config.json"], [_WEIGHTS], _VOCABULARIES)):
+def is_complete(folder: Path) -> bool:
+    """Whether the folder has a configuration, weights and a vocabulary."""
+    return bool(_matching(folder, _CONFIG) and _matching(folder, _WEIGHTS) and _matching(folder, *_VOCABULARIES))
+
+
+def files_to_keep(folder: Path) -> list[Path]:
+    """The files that a copy of the model needs. Pickled weights and code are left out."""
+    if not is_complete(folder):
         raise KindofError(
             f"{folder.name} is not a model that kindof reads: "
             "it needs config.json, model.safetensors, and tokenizer.json or vocab.txt."
         )
-    return _matching(folder, *FILES)
+    return _matching(folder, *FILE_PATTERNS)
 
 
 def load(folder: Path, auto_class: str, dtype: Any) -> tuple[Any, Any]:
-    """The tokenizer and the model."""
+    """The tokenizer and the model. `auto_class` is "AutoModel" or "AutoModelForMaskedLM"."""
     import transformers
-    from safetensors.torch import load_file
 
     if not _matching(folder, *_VOCABULARIES):  # the tokenizer would quietly know no word
         raise FileNotFoundError("it has no vocabulary")
-    config = transformers.AutoConfig.for_model(**_architecture(folder))
-    weights = {name: tensor for path in _matching(folder, _WEIGHTS) for name, tensor in load_file(path).items()}
-    mapping: dict[str, Any] = {
-        "AutoModel": transformers.MODEL_MAPPING,
-        "AutoModelForMaskedLM": transformers.MODEL_FOR_MASKED_LM_MAPPING,
-    }
-    model, found = mapping[auto_class][type(config)].from_pretrained(
-        None, config=config, state_dict=weights, dtype=dtype, use_kernels=False, output_loading_info=True
-    )
-    # transformers would fill these with random numbers. The pooler is never used.
-    if missing := sorted(name for name in found["missing_keys"] if "pooler" not in name):
-        raise KindofError(
-            f"models/{folder.name} lacks weights such as {missing[0]}: it is damaged, or was not trained for this use. "
-            "Choose another model."
-        )
-    return _tokenizer(folder, config), model
+    config = transformers.AutoConfig.for_model(**_read_config(folder))
+    model = _load_model(folder, config, auto_class, dtype)
+    return _load_tokenizer(folder, config), model
 
 
-def _architecture(folder: Path) -> dict[str, Any]:
-    stored = json.loads((folder / "config.json").read_bytes())
+def _read_config(folder: Path) -> dict[str, Any]:
+    """The entries of config.json that describe the layers. Those that could name code or other files are dropped."""
+    stored = json.loads((folder / _CONFIG).read_bytes())
     if stored.get("model_type") not in _ARCHITECTURES or stored.get("quantization_config"):
         raise KindofError(
             f"models/{folder.name} is not a model that kindof reads. "
             f"Choose one that is not quantised, of these types: {', '.join(_ARCHITECTURES)}."
         )
-    return {
-        name: value
-        for name, value in stored.items()
-        if not name.startswith("_")
-        and not name.endswith("implementation")
-        and (not isinstance(value, dict) or name == "rope_parameters")
+    return {name: value for name, value in stored.items() if _is_plain_config_entry(name, value)}
+
+
+def _is_plain_config_entry(name: str, value: Any) -> bool:
+    if name.startswith("_") or name.endswith("implementation"):
+        return False
+    return not isinstance(value, dict) or name == "rope_parameters"
+
+
+def _load_model(folder: Path, config: Any, auto_class: str, dtype: Any) -> Any:
+    import transformers
+    from safetensors.torch import load_file
+
+    weights = {}
+    for path in _matching(folder, _WEIGHTS):
+        weights.update(load_file(path))
+
+    model_classes: dict[str, Any] = {
+        "AutoModel": transformers.MODEL_MAPPING,
+        "AutoModelForMaskedLM": transformers.MODEL_FOR_MASKED_LM_MAPPING,
     }
+    model_class = model_classes[auto_class][type(config)]
+    model, loading_info = model_class.from_pretrained(
+        None, config=config, state_dict=weights, dtype=dtype, use_kernels=False, output_loading_info=True
+    )
+
+    # transformers fills missing weights with random numbers. That is harmless only in the pooler, which is never used.
+    missing = sorted(name for name in loading_info["missing_keys"] if "pooler" not in name)
+    if missing:
+        raise KindofError(
+            f"models/{folder.name} lacks weights such as {missing[0]}: it is damaged, or was not trained for this use. "
+            "Choose another model."
+        )
+    return model
 
 
-def _tokenizer(folder: Path, config: Any) -> Any:
-    """From a copy of the vocabulary, with only those settings that are switches, numbers or tokens."""
+def _load_tokenizer(folder: Path, config: Any) -> Any:
+    """Load it from a temporary copy, which holds only the vocabulary and the plain settings."""
     import transformers
 
-    with tempfile.TemporaryDirectory() as name:
-        for path in _matching(folder, *_VOCABULARIES, "merges.txt"):
-            shutil.copyfile(path, Path(name, path.name))
-        declared = getattr(config, "tokenizer_class", None)
+    with tempfile.TemporaryDirectory() as copy:
+        for path in _matching(folder, *_VOCABULARIES, _MERGES):
+            shutil.copyfile(path, Path(copy, path.name))
+
+        tokenizer_class = getattr(config, "tokenizer_class", None)
         for path in _matching(folder, *_TOKENIZER_SETTINGS):
             stored = json.loads(path.read_bytes())
-            declared = stored.get("tokenizer_class") or declared
-            kept = {
-                key: value
-                for key, value in stored.items()
-                if isinstance(value, int | None) or key.endswith(("_token", "_tokens", "_tokens_decoder", "_side"))
-            }
-            Path(name, path.name).write_text(json.dumps(kept), encoding="utf-8")
-        if declared and declared.removesuffix("Fast") not in _TOKENIZERS:
+            tokenizer_class = stored.get("tokenizer_class") or tokenizer_class
+            kept = {name: value for name, value in stored.items() if _is_plain_tokenizer_setting(name, value)}
+            Path(copy, path.name).write_text(json.dumps(kept), encoding="utf-8")
+
+        if tokenizer_class and tokenizer_class.removesuffix("Fast") not in _TOKENIZERS:
             raise KindofError(f"models/{folder.name} has a tokenizer that kindof does not read. Choose another model.")
-        config.tokenizer_class = declared
+        config.tokenizer_class = tokenizer_class
         return transformers.AutoTokenizer.from_pretrained(
-            name, config=config, local_files_only=True, trust_remote_code=False
+            copy, config=config, local_files_only=True, trust_remote_code=False
         )
 
 
+def _is_plain_tokenizer_setting(name: str, value: Any) -> bool:
+    """Whether it is a switch, a whole number, or about tokens. Any other setting could name a file or a class."""
+    return isinstance(value, int | None) or name.endswith(_TOKEN_SETTING_ENDINGS)
+
+
 def _matching(folder: Path, *patterns: str) -> list[Path]:
-    return sorted({path for pattern in patterns for path in folder.glob(pattern) if path.is_file()})
+    """The files that match any of the patterns, each once, sorted."""
+    paths: set[Path] = set()
+    for pattern in patterns:
+        paths.update(folder.glob(pattern))
+    return sorted(path for path in paths if path.is_file())

@@ -12,35 +12,20 @@ from kindof.engine.models.pretrained import model_files
 from kindof.engine.models.stored_weights import reading
 from kindof.engine.store.artifacts import Artifact
 
-_MAX_TOKENS = 64
-_IMPORTING = threading.Lock()  # transformers' lazy imports and its loader are not safe across threads
-
-
-@contextmanager
-def _near_positions(model: Any, length: int) -> Iterator[None]:
-    """DeBERTa projects 512 relative positions in every layer. A short text gets the same states from the near ones."""
-    span = getattr(model.config, "position_buckets", 0) if model.config.model_type == "deberta-v2" else 0
-    if length > span // 2:  # further ones share buckets
-        yield
-        return
-    table, attentions = model.encoder.rel_embeddings, [layer.attention.self for layer in model.encoder.layer]
-    model.encoder.rel_embeddings = table.from_pretrained(table.weight[span - length : span + length])
-    for attention in attentions:
-        attention.pos_ebd_size = length
-    try:
-        yield
-    finally:
-        model.encoder.rel_embeddings = table
-        for attention in attentions:
-            attention.pos_ebd_size = span
+_MAX_TERM_TOKENS = 32
+_BRACKETS_TO_PARENTHESES = str.maketrans("[]<>", "()()")  # special tokens look like [MASK] or <mask>
+_LOADING_LOCK = threading.Lock()  # transformers' lazy imports and its loader are not safe across threads
 
 
 class Transformer:
     """A loaded model with its tokenizer. One batch runs at a time."""
 
     def __init__(self, artifact: Artifact, auto_class: str, trainable: bool = False) -> None:
-        """Weights that may be trained are loaded in fp32, since bf16 would round small updates away."""
-        with _IMPORTING:
+        """`auto_class` is "AutoModel" for embedding, or "AutoModelForMaskedLM" for filling masks.
+
+        All weights start frozen. With `trainable` they are loaded in fp32, since bf16 would round small updates away.
+        """
+        with _LOADING_LOCK:
             import torch
             import transformers
 
@@ -50,48 +35,84 @@ class Transformer:
             transformers.logging.disable_progress_bar()
             self._hardware = Hardware.choose()
             dtype = torch.float32 if trainable else self._hardware.dtype
-            with reading(artifact.folder):
-                self.tokenizer, self.model = model_files.load(artifact.folder, auto_class, dtype)
+            folder = artifact.folder
+            with reading(folder):
+                self.tokenizer, self.model = model_files.load(folder, auto_class, dtype)
         self.model.to(self._hardware.device).eval().requires_grad_(False)
         self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        """The mean of each text's token states, at unit length."""
-        states = self.mean_states(texts)
-        return np.asarray((states / states.norm(dim=1, keepdim=True)).cpu())
+        """(texts, dim): the mean of each text's token states, at unit length."""
+        means = self.mean_states(texts)
+        lengths = means.norm(dim=1, keepdim=True)
+        return np.asarray((means / lengths).cpu())
 
     def embed_tokens(self, texts: Sequence[str]) -> Floats:
-        """The mean of each text's input embeddings, at unit length. No layer of the model runs."""
+        """(texts, dim): the mean of each text's input embeddings, at unit length. No layer of the model runs."""
         with self._lock:
             batch = self._encode(texts, add_special_tokens=False)
-            sums = (
-                self.model.get_input_embeddings()(batch["input_ids"]).float() * batch["attention_mask"][..., None]
-            ).sum(1)
-        return np.asarray((sums / sums.norm(dim=1, keepdim=True).clamp(min=1e-9)).cpu())
+            is_token = batch["attention_mask"][..., None]
+            embeddings = self.model.get_input_embeddings()(batch["input_ids"]).float()
+            sums = (embeddings * is_token).sum(1)
+        lengths = sums.norm(dim=1, keepdim=True).clamp(min=1e-9)  # a text may have no token
+        return np.asarray((sums / lengths).cpu())
 
     def mean_states(self, texts: Sequence[str]) -> Any:
-        """A (texts, dim) tensor, which has gradients if any weight has."""
+        """The mean of each text's token states as a (texts, dim) tensor, which has gradients if any weight has."""
         with self._lock:
             batch = self._encode(texts)
-            mask = batch["attention_mask"][..., None]
-            with _near_positions(self.model, mask.shape[1]):
-                return (self.model(**batch).last_hidden_state.float() * mask).sum(1) / mask.sum(1)
+            is_token = batch["attention_mask"][..., None]  # and not padding
+            with _near_positions(self.model, is_token.shape[1]):
+                states = self.model(**batch).last_hidden_state.float()
+            return (states * is_token).sum(1) / is_token.sum(1)
 
     def fill(self, texts: Sequence[str]) -> Floats:
-        """(texts, vocabulary) probabilities for the one mask in each text."""
+        """(texts, vocabulary): probabilities for the one mask in each text."""
         with self._lock:
             batch = self._encode(texts)
-            masked = batch["input_ids"] == self.tokenizer.mask_token_id
-            # The output layer is a fifth of the work, and only the mask needs it.
-            with self.model.get_output_embeddings().register_forward_pre_hook(lambda _, states: states[0][masked]):
-                return np.asarray(self.model(**batch).logits.float().softmax(-1).cpu())
+            is_mask = batch["input_ids"] == self.tokenizer.mask_token_id
+
+            def keep_masks(layer: Any, inputs: tuple[Any, ...]) -> Any:
+                return inputs[0][is_mask]
+
+            # The output layer is a fifth of the work, and only the masks need it.
+            with self.model.get_output_embeddings().register_forward_pre_hook(keep_masks):
+                logits = self.model(**batch).logits
+            return np.asarray(logits.float().softmax(-1).cpu())
 
     def shortened(self, term: str) -> str:
-        """A term that leaves room for a prompt, and holds none of the model's own markers."""
+        """The term, fit for a prompt: only its end if it is very long, and nothing that reads as a special token."""
         with self._lock:
             ids = self.tokenizer(term, add_special_tokens=False, split_special_tokens=True)["input_ids"]
-            plain = str(self.tokenizer.decode(ids[-_MAX_TOKENS // 2 :])) if len(ids) > _MAX_TOKENS // 2 else term
-        return plain.translate(str.maketrans("[]<>", "()()"))
+            if len(ids) > _MAX_TERM_TOKENS:
+                term = str(self.tokenizer.decode(ids[-_MAX_TERM_TOKENS:]))
+        return term.translate(_BRACKETS_TO_PARENTHESES)
 
     def _encode(self, texts: Sequence[str], **options: bool) -> Any:
-        return self.tokenizer(list(texts), padding=True, return_tensors="pt", **options).to(self._hardware.device)
+        batch = self.tokenizer(list(texts), padding=True, return_tensors="pt", **options)
+        return batch.to(self._hardware.device)
+
+
+@contextmanager
+def _near_positions(model: Any, length: int) -> Iterator[None]:
+    """Speed up DeBERTa on texts of up to `length` tokens. Other models are left as they are.
+
+    DeBERTa projects 512 relative positions in every layer, but a short text gets the same states from the near ones.
+    """
+    is_deberta = model.config.model_type == "deberta-v2"
+    buckets = getattr(model.config, "position_buckets", 0) if is_deberta else 0
+    if length > buckets // 2:  # further positions share buckets
+        yield
+        return
+
+    full_table = model.encoder.rel_embeddings
+    attentions = [layer.attention.self for layer in model.encoder.layer]
+    model.encoder.rel_embeddings = full_table.from_pretrained(full_table.weight[buckets - length : buckets + length])
+    for attention in attentions:
+        attention.pos_ebd_size = length
+    try:
+        yield
+    finally:
+        model.encoder.rel_embeddings = full_table
+        for attention in attentions:
+            attention.pos_ebd_size = buckets

@@ -1,22 +1,23 @@
 """DIVE: non-negative skip-gram vectors in which a general word's coordinates tend to cover a specific word's.
 
-With n(v, c) the counts that pass the PMI filter and k negatives, it maximises
-
-    Σ_v Σ_c n(v, c) · [log σ(v · c) + k · (tokens / types) / count(v) · E_{c' ~ unigram} log σ(-v · c')]
+This module has the settings and the artifact. `dive_objective` says what is maximised, and `dive_training` how.
 """
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from kindof.engine.arrays import Floats, Ints
+from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.errors import KindofError
-from kindof.engine.models.counts.cooccurrences import CountSettings, count_bands, count_seconds, ensure_counts
+from kindof.engine.models.counts.cooccurrences import CountSettings, count_seconds, ensure_counts
+from kindof.engine.models.vectors.dive_objective import Objective
 from kindof.engine.progress import Report
 from kindof.engine.settings import narrowed, seed_setting, setting
-from kindof.engine.store import sparse, tables
+from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+
+_STARTING_SECONDS = 3
+# At 100 dimensions
+_SECONDS_A_WORD_AND_STEP = 0.7e-6
+_SECONDS_A_TOKEN_AND_EPOCH = 1.2e-7
 
 
 @dataclass(frozen=True)
@@ -31,42 +32,27 @@ class DiveSettings(CountSettings):
     seed: int = seed_setting()
 
 
-@dataclass(frozen=True)
-class Objective:
-    words: Ints  # of each pair that passed the filter
-    contexts: Ints
-    counts: Floats
-    negative_weights: Floats  # of each word id: all that multiplies its expectation
-    unigrams: Floats  # counts by word id
-
-    @classmethod
-    def of(cls, counts: Artifact, corpus: Corpus, settings: DiveSettings) -> "Objective":
-        known = counts.facts["words"]
-        unigrams = (corpus.counts[:known] * corpus.is_word[:known]).astype(np.float64)
-        tokens, types = unigrams.sum(), np.count_nonzero(unigrams)
-        parts, kept_totals = [], np.zeros(known)
-        for low, band in count_bands(counts):
-            rows = low + sparse.row_numbers(band)
-            kept = band.data * tokens >= settings.dive_filter * unigrams[rows] * unigrams[band.indices]
-            parts.append((rows[kept], band.indices[kept], band.data[kept]))
-            kept_totals += np.bincount(rows[kept], band.data[kept], known)
-        if not kept_totals.any():
-            raise KindofError("No pair of words passes DIVE's filter. Lower dive_filter, or use more text.")
-        shifts = tokens / types / np.maximum(unigrams, 1)
-        words, contexts, found = map(np.concatenate, zip(*parts, strict=True))
-        return cls(words, contexts, found, settings.dive_negatives * shifts * kept_totals, unigrams)
-
-
 def ensure_dive(store: Store, corpus: Corpus, settings: DiveSettings, report: Report) -> Artifact:
+    """The stored vectors, which are trained if they are missing. The table `vectors` has a row for each word id."""
     counts = ensure_counts(store, corpus, "window", report, settings)
 
     def make(draft: Draft) -> Facts:
-        from kindof.engine.models.vectors.dive_training import train
+        from kindof.engine.models.vectors.dive_training import train  # it imports torch
 
-        objective = Objective.of(counts, corpus, settings)
-        vectors, _ = train(objective, settings, draft.folder, report)
+        objective = Objective.of(counts, corpus, settings.dive_filter, settings.dive_negatives)
+        vectors, _ = train(
+            objective,
+            draft.folder,
+            report,
+            dim=settings.dive_dim,
+            epochs=settings.dive_epochs,
+            steps=settings.dive_steps,
+            rate=settings.dive_rate,
+            device=settings.device,
+            seed=settings.seed,
+        )
+        columns = {"word": corpus.words[: len(vectors)], "vector": vectors, "norm": vectors.sum(axis=1)}
         with tables.writing(draft.folder) as writer:
-            columns = {"word": corpus.words[: len(vectors)], "vector": vectors, "norm": vectors.sum(axis=1)}
             writer.append("vectors", columns)
         return {"words": len(vectors), "pairs": len(objective.counts)}
 
@@ -80,6 +66,9 @@ def load_norms(model: Artifact) -> Floats:
 
 
 def dive_seconds(corpus: Corpus, settings: DiveSettings) -> dict[str, float]:
-    steps = 0.7e-6 * min(len(corpus.words) / 2, settings.context_vocabulary) * settings.dive_steps
-    draws = 1.2e-7 * corpus.size * settings.dive_epochs
-    return count_seconds(corpus, "window") | {"DIVE": 3 + (steps + draws) * settings.dive_dim / 100}
+    """The estimated times of counting and training, by the name of the work."""
+    words = min(len(corpus.words) / 2, settings.context_vocabulary)  # about half are too rare to be counted
+    updating = _SECONDS_A_WORD_AND_STEP * words * settings.dive_steps
+    drawing = _SECONDS_A_TOKEN_AND_EPOCH * corpus.size * settings.dive_epochs
+    training = _STARTING_SECONDS + (updating + drawing) * settings.dive_dim / 100
+    return {**count_seconds(corpus, "window"), "DIVE": training}

@@ -16,91 +16,141 @@ from kindof.engine.arrays import Floats
 from kindof.engine.errors import KindofError
 from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.vectors.dive import DiveSettings, Objective
+from kindof.engine.models.vectors.dive_objective import Objective
 from kindof.engine.progress import Progress, Report
 
 _GROUP = 32  # words that share their negatives, which turns the look-ups into matrix products
-_NEGATIVES = 30  # drawn for each group; the objective's own number of negatives is in the weights
-_CPU_CHUNK, _GPU_CHUNK = 2048, 1_000_000  # pairs at once; on a CPU their vectors stay in the cache
+_NEGATIVES = 30  # drawn for each group; the objective's own number of negatives is in its weights
+_CPU_CHUNK = 2048  # pairs at once; so few that their vectors stay in the cache
+_GPU_CHUNK = 1_000_000
+_WORDS, _CONTEXTS = 0, 1  # the two tables, along the first axis of the weights
+
+
+def train(
+    objective: Objective,
+    draft_folder: Path,
+    report: Report,
+    *,
+    dim: int,
+    epochs: int,
+    steps: int,
+    rate: float,
+    device: str,
+    seed: int,
+) -> tuple[Floats, Floats]:
+    """The word vectors and the context vectors, each with a row for each word id. A word without a pair has zeros.
+
+    Altogether `epochs` times as many pairs are drawn as the objective has. The learning rate falls from `rate` to 0.
+    """
+    hardware = Hardware.choose(device, "fp32")
+    generator = torch.Generator(hardware.device).manual_seed(seed)
+    pairs_a_step = math.ceil(epochs * len(objective.counts) / steps)
+    gradient = Gradient(objective, pairs_a_step, generator)
+
+    weights = torch.from_numpy(_initial_weights(objective, gradient.height, dim, seed)).to(hardware.device)
+    weights.grad = torch.zeros_like(weights)
+    optimizer = torch.optim.Adam([weights], betas=(0.9, 0.99), fused=True)
+
+    checkpoint = Checkpoint.beside(draft_folder, hardware.device.type)  # each kind of device has its own generator
+    for step in checkpoint.steps(steps, {"both": weights}, optimizer, generator):
+        report(Progress("Training DIVE", step, steps))
+        gradient.write(weights[_WORDS], weights[_CONTEXTS], weights.grad[_WORDS], weights.grad[_CONTEXTS])
+        optimizer.param_groups[0]["lr"] = rate * (1 - step / steps)
+        optimizer.step()
+        weights.clamp_(min=0)
+
+    trained = weights[:, : len(objective.unigrams)].cpu().numpy()
+    return trained[_WORDS], trained[_CONTEXTS]
 
 
 class Gradient:
-    """Of the negated objective, for tables whose rows are padded to `height`."""
+    """Estimates the gradient of the negated objective. The tables have `height` rows, to fill whole groups of words."""
 
-    def __init__(self, objective: Objective, draws: int, generator: torch.Generator) -> None:
-        def moved(values: object, dtype: torch.dtype) -> Tensor:
+    def __init__(self, objective: Objective, pairs_a_step: int, generator: torch.Generator) -> None:
+        def on_device(values: object, dtype: torch.dtype) -> Tensor:
             return torch.as_tensor(values).to(generator.device, dtype)
 
-        known = len(objective.unigrams)
-        self.height = math.ceil(known / _GROUP) * _GROUP
-        self._draws, self._generator = draws, generator
-        self._words, self._contexts = moved(objective.words, torch.int32), moved(objective.contexts, torch.int32)
-        self._pair_ends = moved(objective.counts, torch.float64).cumsum(0)
-        self._unigram_ends = moved(objective.unigrams, torch.float64).cumsum(0)
-        self._pair_weight = float(self._pair_ends[-1]) / draws
-        weights = moved(objective.negative_weights / _NEGATIVES, torch.float32)
-        self._negative_weights = torch.nn.functional.pad(weights, (0, self.height - known)).view(-1, _GROUP, 1)
+        vocabulary = len(objective.unigrams)
+        self.height = math.ceil(vocabulary / _GROUP) * _GROUP
+        self._generator = generator
         self._chunk = _GPU_CHUNK if generator.device.type == "cuda" else _CPU_CHUNK
 
-    def write(self, words: Tensor, contexts: Tensor, of_words: Tensor, of_contexts: Tensor) -> None:
-        groups = words.view(-1, _GROUP, words.shape[1])
+        self._pairs_a_step = pairs_a_step
+        self._pair_words = on_device(objective.words, torch.int32)
+        self._pair_contexts = on_device(objective.contexts, torch.int32)
+        self._cumulative_pairs = on_device(objective.counts, torch.float64).cumsum(0)
+        self._pair_weight = float(self._cumulative_pairs[-1]) / pairs_a_step  # occurrences that a draw stands for
+
+        self._cumulative_unigrams = on_device(objective.unigrams, torch.float64).cumsum(0)
+        negative_weights = on_device(objective.negative_weights / _NEGATIVES, torch.float32)
+        padded = torch.nn.functional.pad(negative_weights, (0, self.height - vocabulary))
+        self._negative_weights = padded.view(-1, _GROUP, 1)
+
+    def write(self, words: Tensor, contexts: Tensor, word_gradient: Tensor, context_gradient: Tensor) -> None:
+        """Overwrite the two gradients with a fresh estimate. All four tensors are (height, dim)."""
+        self._write_negatives(words, contexts, word_gradient, context_gradient)
+        self._add_pairs(words, contexts, word_gradient, context_gradient)
+
+    def _write_negatives(
+        self, words: Tensor, contexts: Tensor, word_gradient: Tensor, context_gradient: Tensor
+    ) -> None:
+        groups = words.view(-1, _GROUP, words.shape[1])  # (groups, words, dim)
         count = len(groups) * _NEGATIVES
-        order = torch.randperm(count, generator=self._generator, device=words.device)
-        drawn = self._draw(self._unigram_ends, count)[order]
+        shuffle = torch.randperm(count, generator=self._generator, device=words.device)
+        drawn = self._draw(self._cumulative_unigrams, count)[shuffle]
         negatives = contexts.index_select(0, drawn).view(len(groups), _NEGATIVES, -1)
+
         slopes = (groups @ negatives.mT).sigmoid_().mul_(self._negative_weights)  # (groups, words, negatives)
-        torch.bmm(slopes, negatives, out=of_words.view_as(groups))
-        of_contexts.zero_().index_add_(0, drawn, torch.bmm(slopes.mT, groups, out=negatives).flatten(0, 1))
+        torch.bmm(slopes, negatives, out=word_gradient.view_as(groups))
+        negative_gradients = torch.bmm(slopes.mT, groups, out=negatives)  # reuses the memory
+        context_gradient.zero_()
+        context_gradient.index_add_(0, drawn, negative_gradients.flatten(0, 1))
 
-        for pairs in self._draw(self._pair_ends, self._draws).split(self._chunk):
-            rows, columns = self._words[pairs].long(), self._contexts[pairs].long()
-            left, right = words.index_select(0, rows), contexts.index_select(0, columns)
-            slopes = (left * right).sum(1, keepdim=True).neg_().sigmoid_().mul_(-self._pair_weight)
-            of_words.index_add_(0, rows, right.mul_(slopes))
-            of_contexts.index_add_(0, columns, left.mul_(slopes))
+    def _add_pairs(self, words: Tensor, contexts: Tensor, word_gradient: Tensor, context_gradient: Tensor) -> None:
+        drawn = self._draw(self._cumulative_pairs, self._pairs_a_step)
+        for pairs in drawn.split(self._chunk):
+            word_ids = self._pair_words[pairs].long()
+            context_ids = self._pair_contexts[pairs].long()
+            word_vectors = words.index_select(0, word_ids)
+            context_vectors = contexts.index_select(0, context_ids)
 
-    def _draw(self, ends: Tensor, count: int) -> Tensor:
-        """In proportion to the weights whose running sums are `ends`: one from each of `count` equal stretches."""
-        places = torch.rand(count, generator=self._generator, dtype=ends.dtype, device=ends.device)
-        places += torch.arange(count, device=ends.device)
-        return torch.searchsorted(ends, places * (ends[-1] / count), right=True).clamp_(max=len(ends) - 1)
+            products = (word_vectors * context_vectors).sum(1, keepdim=True)
+            slopes = products.neg_().sigmoid_().mul_(-self._pair_weight)  # the derivative of -log σ(x) is -σ(-x)
+            word_gradient.index_add_(0, word_ids, context_vectors.mul_(slopes))
+            context_gradient.index_add_(0, context_ids, word_vectors.mul_(slopes))
 
+    def _draw(self, cumulative: Tensor, count: int) -> Tensor:
+        """`count` indices in rising order, in proportion to the weights whose running sums are `cumulative`.
 
-def _start(objective: Objective, height: int, dim: int, seed: int) -> Floats:
-    """(2, height, dim). Each dimension fits one word exactly: from random values, a few words would take them all."""
-    shares = (objective.unigrams / objective.unigrams.sum()).astype(np.float32)
-    expected = objective.negative_weights.astype(np.float32)[objective.words] * shares[objective.contexts]
-    best = np.log(objective.counts / expected).clip(min=0)  # of v · c, if each pair were free
-    worth = np.bincount(objective.words, best * objective.counts)
-    if not worth.any():
-        raise KindofError("DIVE's vectors would all be zero on so small a vocabulary. Lower dive_negatives.")
-    count = min(dim, int(np.count_nonzero(worth)))
-    chosen = np.random.default_rng(seed).choice(len(worth), count, replace=False, p=worth / worth.sum())
-    both = np.zeros((2, height, dim), np.float32)
-    for place, word in enumerate(chosen):
-        own = objective.words == word
-        both[0, word, place], both[1, objective.contexts[own], place] = 1, best[own]
-    return both
+        The sample is stratified: one comes from each of `count` equal stretches of the total.
+        """
+        points = torch.rand(count, generator=self._generator, dtype=cumulative.dtype, device=cumulative.device)
+        points += torch.arange(count, device=cumulative.device)
+        stretch = cumulative[-1] / count
+        indices = torch.searchsorted(cumulative, points * stretch, right=True)
+        return indices.clamp_(max=len(cumulative) - 1)
 
 
-def train(objective: Objective, settings: DiveSettings, folder: Path, report: Report) -> tuple[Floats, Floats]:
-    """The word vectors and the context vectors, one row a word id. A word without a pair has zeros.
+def _initial_weights(objective: Objective, height: int, dim: int, seed: int) -> Floats:
+    """(2, height, dim). Each dimension starts as an exact fit to the pairs of one randomly chosen word.
 
-    `folder` is the draft's.
+    From random values, a few words would take all the dimensions.
     """
-    device, steps = Hardware.choose(settings.device, "fp32").device, settings.dive_steps
-    generator = torch.Generator(device).manual_seed(settings.seed)
-    draws = math.ceil(settings.dive_epochs * len(objective.counts) / steps)
-    gradient = Gradient(objective, draws, generator)
-    both = torch.from_numpy(_start(objective, gradient.height, settings.dive_dim, settings.seed)).to(device)
-    both.grad = torch.zeros_like(both)
-    optimiser = torch.optim.Adam([both], betas=(0.9, 0.99), fused=True)
-    checkpoint = Checkpoint.beside(folder, device.type)  # each kind of device has a generator of its own
-    for step in checkpoint.steps(steps, {"both": both}, optimiser, generator):
-        report(Progress("Training DIVE", step, steps))
-        gradient.write(both[0], both[1], both.grad[0], both.grad[1])
-        optimiser.param_groups[0]["lr"] = settings.dive_rate * (1 - step / steps)
-        optimiser.step()
-        both.clamp_(min=0)
-    words, contexts = both[:, : len(objective.unigrams)].cpu().numpy()
-    return words, contexts
+    unigram_shares = (objective.unigrams / objective.unigrams.sum()).astype(np.float32)
+    negative_weights = objective.negative_weights.astype(np.float32)
+    expected = negative_weights[objective.words] * unigram_shares[objective.contexts]
+    best_products = np.log(objective.counts / expected).clip(min=0)  # the best v · c, if each pair were free
+
+    word_gains = np.bincount(objective.words, best_products * objective.counts)
+    if not word_gains.any():
+        raise KindofError("DIVE's vectors would all be zero on so small a vocabulary. Lower dive_negatives.")
+    count = min(dim, int(np.count_nonzero(word_gains)))
+    random = np.random.default_rng(seed)
+    chosen_words = random.choice(len(word_gains), count, replace=False, p=word_gains / word_gains.sum())
+
+    weights = np.zeros((2, height, dim), np.float32)
+    for dimension, word in enumerate(chosen_words):
+        has_word = objective.words == word
+        weights[_WORDS, word, dimension] = 1
+        weights[_CONTEXTS, objective.contexts[has_word], dimension] = best_products[has_word]
+    return weights

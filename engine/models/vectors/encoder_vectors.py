@@ -21,6 +21,7 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 
 _BATCH = 256
 _WHITENING = 0.5  # 1 would give all components the same variance
+_MIN_VARIANCE = 1e-4  # so that whitening does not blow up a component that is only noise
 
 
 def ensure_encoder_vectors(
@@ -32,40 +33,46 @@ def ensure_encoder_vectors(
     report: Report,
     more: Sequence[str] = (),
 ) -> Artifact:
-    """A row for each of `texts` and then of `more`, which have no say in the components. Empty texts get zeros."""
+    """Stored vectors, with a row for each of `texts` and then each of `more`. An empty text gets zeros.
+
+    The principal components are fitted on `texts` alone. A `layer` of "input" takes the encoder's input embeddings,
+    and any other its last states.
+    """
 
     def make(draft: Draft) -> Facts:
-        everything = [*texts, *more]
-        raw = _embed(Transformer(encoder, "AutoModel"), everything, layer, report, Checkpoint.beside(draft.folder))
-        fitted = raw[: len(texts)][raw[: len(texts)].any(axis=1)]
-        mean = fitted.mean(axis=0)
-        variances, axes = np.linalg.eigh((fitted - mean).T @ (fitted - mean))
-        strongest = np.argsort(-variances)[: max(1, min(dim, len(fitted) - 1))]
-        projection = axes[:, strongest] / np.maximum(variances[strongest], 1e-4) ** (_WHITENING / 2)
+        all_texts = [*texts, *more]
+        raw = _embed(Transformer(encoder, "AutoModel"), all_texts, layer, report, Checkpoint.beside(draft.folder))
+        mean, projection = _fit_projection(raw[: len(texts)], dim)
         with tables.writing(draft.folder) as writer:
-            writer.append("vectors", {"word": everything, "vector": _project(raw, mean, projection)})
+            writer.append("vectors", {"word": all_texts, "vector": _project(raw, mean, projection)})
             writer.append("projection", {"mean": mean, "weights": projection})
-        return {"words": len(everything)}
+        return {"words": len(all_texts)}
 
-    content = hashlib.sha256(json.dumps([list(texts), list(more)]).encode()).hexdigest()
-    settings = {"texts": content, "layer": layer, "dim": dim}
+    content = json.dumps([list(texts), list(more)])
+    settings = {"texts": hashlib.sha256(content.encode()).hexdigest(), "layer": layer, "dim": dim}
     return store.ensure(Spec("models", "encoded", 1, {"encoder": encoder.id}, settings), make)
 
 
 class EncoderVectors:
-    """Loads the encoder only for a text that has no stored vector."""
+    """Called with texts, it gives their (texts, dim) vectors. The encoder is loaded only for one that is not stored."""
 
     def __init__(self, vectors: Artifact, encoder: Artifact) -> None:
-        self._folder, self._layer, self._encoder = vectors.folder, vectors.spec.settings["layer"], encoder
+        self._folder = vectors.folder
+        self._layer = vectors.spec.settings["layer"]
+        self._encoder = encoder
         self._vectors = load_vectors(vectors)
-        words = tables.read(vectors.folder, "SELECT word FROM vectors")["word"].tolist()
-        self._rows = {word: row for row, word in enumerate(words)}
+        stored_texts = tables.read(self._folder, "SELECT word FROM vectors")["word"].tolist()
+        self._rows = {text: row for row, text in enumerate(stored_texts)}
 
     def __call__(self, texts: Sequence[str]) -> Floats:
-        vectors = self._vectors[[self._rows.get(text, 0) for text in texts]]
-        if new := [place for place, text in enumerate(texts) if text not in self._rows]:
-            raw = _embed(self._model, [texts[place] for place in new], self._layer, silent)
-            vectors[new] = _project(raw, *tables.read(self._folder, "FROM projection").values())
+        rows = [self._rows.get(text, 0) for text in texts]  # a new text's row is overwritten below
+        vectors = self._vectors[rows]
+
+        new_indices = [index for index, text in enumerate(texts) if text not in self._rows]
+        if new_indices:
+            raw = _embed(self._model, [texts[index] for index in new_indices], self._layer, silent)
+            projection = tables.read(self._folder, "SELECT mean, weights FROM projection")
+            vectors[new_indices] = _project(raw, projection["mean"], projection["weights"])
         return vectors
 
     @cached_property
@@ -76,20 +83,46 @@ class EncoderVectors:
 def _embed(
     model: Transformer, texts: Sequence[str], layer: str, report: Report, checkpoint: Checkpoint | None = None
 ) -> Floats:
+    """(texts, the encoder's width), with zeros for an empty text."""
     embed = model.embed_tokens if layer == "input" else model.embed
     saved = checkpoint.load() if checkpoint else {}
-    raw = saved["raw"] if saved else np.zeros((len(texts), embed(["a"]).shape[1]), np.float32)
-    short = {place: model.shortened(text) for place, text in enumerate(texts) if text}
-    order = sorted(short, key=lambda place: len(model.tokenizer.tokenize(short[place])))  # so that little is padded
-    for start in range(int(saved.get("done", 0)), len(order), _BATCH):
-        report(Progress("Encoding words", start, len(order)))
-        batch = order[start : start + _BATCH]
-        raw[batch] = embed([short[place] for place in batch])
+    if saved:
+        raw = saved["raw"]
+        done = int(saved["done"])
+    else:
+        width = embed(["a"]).shape[1]
+        raw = np.zeros((len(texts), width), np.float32)
+        done = 0
+
+    shortened = {row: model.shortened(text) for row, text in enumerate(texts) if text}
+    # Texts of like length share a batch, so that little is padded.
+    rows_by_length = sorted(shortened, key=lambda row: len(model.tokenizer.tokenize(shortened[row])))
+    for start in range(done, len(rows_by_length), _BATCH):
+        report(Progress("Encoding words", start, len(rows_by_length)))
+        rows = rows_by_length[start : start + _BATCH]
+        raw[rows] = embed([shortened[row] for row in rows])
         if checkpoint and checkpoint.due:
             checkpoint.save({"raw": raw, "done": np.array(start + _BATCH)})
     return raw
 
 
+def _fit_projection(raw: Floats, dim: int) -> tuple[Floats, Floats]:
+    """The mean of the rows that are not zero, and their partly whitened principal axes: (width, at most dim)."""
+    nonzero = raw[raw.any(axis=1)]
+    mean = nonzero.mean(axis=0)
+    # Centred twice: numpy takes another route, with other rounding, for an array times its own transpose.
+    scatter = (nonzero - mean).T @ (nonzero - mean)
+    variances, axes = np.linalg.eigh(scatter)
+
+    component_count = max(1, min(dim, len(nonzero) - 1))
+    strongest = np.argsort(-variances)[:component_count]
+    scales = np.maximum(variances[strongest], _MIN_VARIANCE) ** (_WHITENING / 2)
+    return mean, axes[:, strongest] / scales
+
+
 def _project(raw: Floats, mean: Floats, projection: Floats) -> Floats:
-    vectors = (raw - mean) @ projection * raw.any(axis=1, keepdims=True)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9), np.float32)
+    """The components of each row, at unit length. A row of zeros stays zero."""
+    vectors = (raw - mean) @ projection
+    vectors[~raw.any(axis=1)] *= 0
+    lengths = np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+    return np.asarray(vectors / lengths, np.float32)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,11 +20,15 @@ from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.tokens import normalise
 
 MAKER = "import"
-_SAVED_MODELS = {".model", ".kv", ".wordvectors", ".pkl", ".pickle", ".pt", ".npy"}  # only to word a refusal
+_SAVED_MODEL_SUFFIXES = {".model", ".kv", ".wordvectors", ".pkl", ".pickle", ".pt", ".npy"}  # only to word a refusal
 _FORMATS = "Give word2vec's text format or its binary one (named .bin), a GloVe file, or fastText's .vec file."
 _FIELD = re.compile(r"[^ \t]+")  # not split(): a word may hold a no-break space
 _NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]?\d+)?")
-_BLOCK = 50_000  # rows written at once
+_ROWS_A_BLOCK = 50_000  # written at once
+_QUOTED_CHARACTERS = 40  # of a bad line
+# How much of a binary file's first two lines is read to check it
+_HEADER_BYTES = 100
+_FIRST_ROW_BYTES = 100_000
 
 
 @dataclass(frozen=True)
@@ -32,92 +37,147 @@ class WordVectors:
     vectors: Floats  # (words, dim), as in the file
 
 
-def read_vectors(path: Path, encoding: str = "utf-8", limit: int | None = None) -> WordVectors:
-    """Of a word's spellings the first counts, since these files start with the commonest."""
-    from gensim.models import KeyedVectors
-
-    with open_file(path) as file, tempfile.TemporaryDirectory() as folder:
-        if file.suffix in _SAVED_MODELS:
-            raise KindofError(f"{file.name} is a saved model, and loading one can run code. {_FORMATS}")
-        binary = file.suffix == ".bin"
-        source = path.absolute() if binary and not file.packing else Path(folder, "vectors")
-        if not binary:
-            with source.open("w", encoding="utf-8") as tidy:
-                tidy.writelines(islice(_checked_lines(file, encoding), limit))
-        else:
-            if file.packing:  # gensim would unpack it without any limit. A chunk holds at least one vector.
-                with source.open("wb") as unpacked:
-                    unpacked.writelines(islice(file.chunks(), limit))
-            _check_binary(file.name, source, limit)
-        try:
-            with reading(file.name):
-                found = KeyedVectors.load_word2vec_format(source, binary=binary, no_header=not binary, limit=limit)
-        except ValueError as error:
-            raise KindofError(f"{file.name} cannot be read as word vectors ({error}). {_FORMATS}") from None
-    rows: dict[str, int] = {}
-    for row, word in enumerate(found.index_to_key[: len(found.vectors)]):
-        if not np.isfinite(found.vectors[row]).all():
-            raise KindofError(f'{path.name}: the vector of "{word}" is not all numbers. Export the file again.')
-        if found.vectors[row].any() and (plain := normalise(word)):
-            rows.setdefault(plain, row)
-    if not rows:
-        raise KindofError(f"{path.name} holds no vectors. {_FORMATS}")
-    return WordVectors(list(rows), found.vectors[list(rows.values())])
-
-
 def import_vectors(store: Store, path: Path, encoding: str, report: Report) -> Artifact:
+    """Store a file's vectors. Their id follows from the words and numbers, whatever the file's format."""
+
     def make(draft: Draft) -> tuple[Spec, Facts]:
         report(Progress("Reading the vectors"))
-        found = read_vectors(path, encoding)
-        digest = hashlib.sha256("\n".join(found.words).encode())
+        content = read_vectors(path, encoding)
+        word_count, dim = content.vectors.shape
+
+        digest = hashlib.sha256("\n".join(content.words).encode())
         with tables.writing(draft.folder) as writer:
-            for start in range(0, len(found.words), _BLOCK):
-                report(Progress("Storing the vectors", start, len(found.words)))
-                block = found.vectors[start : start + _BLOCK]
-                digest.update(block.tobytes())
-                writer.append("vectors", {"word": found.words[start : start + _BLOCK], "vector": block})
-        facts = {"words": len(found.words), "dim": found.vectors.shape[1]}
-        return Spec("models", MAKER, 1, settings={"content": digest.hexdigest()}), facts
+            for start in range(0, word_count, _ROWS_A_BLOCK):
+                report(Progress("Storing the vectors", start, word_count))
+                block = slice(start, start + _ROWS_A_BLOCK)
+                digest.update(content.vectors[block].tobytes())
+                writer.append("vectors", {"word": content.words[block], "vector": content.vectors[block]})
+
+        spec = Spec("models", MAKER, 1, settings={"content": digest.hexdigest()})
+        return spec, {"words": word_count, "dim": dim}
 
     return store.add(make)
 
 
+def read_vectors(path: Path, encoding: str = "utf-8", limit: int | None = None) -> WordVectors:
+    """The file's vectors, or those of its first `limit` rows. Vectors of zeros are left out.
+
+    Of a word's spellings the first is kept, since these files start with the commonest.
+    """
+    loaded = _load_with_gensim(path, encoding, limit)
+
+    row_of_word: dict[str, int] = {}
+    for row, spelling in enumerate(loaded.index_to_key[: len(loaded.vectors)]):
+        vector = loaded.vectors[row]
+        if not np.isfinite(vector).all():
+            raise KindofError(f'{path.name}: the vector of "{spelling}" is not all numbers. Export the file again.')
+        if not vector.any():
+            continue
+        word = normalise(spelling)
+        if word:
+            row_of_word.setdefault(word, row)
+
+    if not row_of_word:
+        raise KindofError(f"{path.name} holds no vectors. {_FORMATS}")
+    return WordVectors(list(row_of_word), loaded.vectors[list(row_of_word.values())])
+
+
+def _load_with_gensim(path: Path, encoding: str, limit: int | None) -> Any:
+    """The file as gensim's KeyedVectors. gensim is shown only what has been checked."""
+    from gensim.models import KeyedVectors
+
+    with open_file(path) as file, tempfile.TemporaryDirectory() as scratch:
+        if file.suffix in _SAVED_MODEL_SUFFIXES:
+            raise KindofError(f"{file.name} is a saved model, and loading one can run code. {_FORMATS}")
+
+        binary = file.suffix == ".bin"
+        copy = Path(scratch, "vectors")
+        if binary:
+            source = _unpack(file, copy, limit) if file.packing else path.absolute()
+            _check_binary(file.name, source, limit)
+        else:
+            source = copy
+            with copy.open("w", encoding="utf-8") as checked:
+                checked.writelines(islice(_checked_lines(file, encoding), limit))
+
+        try:
+            with reading(file.name):
+                return KeyedVectors.load_word2vec_format(source, binary=binary, no_header=not binary, limit=limit)
+        except ValueError as error:
+            raise KindofError(f"{file.name} cannot be read as word vectors ({error}). {_FORMATS}") from None
+
+
+def _unpack(file: File, target: Path, limit: int | None) -> Path:
+    """Unpack enough of a compressed file for `limit` vectors. gensim would unpack it without any bound on its size."""
+    with target.open("wb") as unpacked:
+        unpacked.writelines(islice(file.chunks(), limit))  # a chunk holds at least one vector
+    return target
+
+
 def _check_binary(name: str, path: Path, limit: int | None) -> None:
-    """gensim would take text for binary numbers, and reserves whatever room the first line asks for."""
+    """Refuse what gensim would not: it takes text for binary numbers, and reserves whatever room a header asks for."""
     with path.open("rb") as file:
-        counts, first = file.readline(100).split(), file.readline(100_000).decode("latin-1").split()
-    if len(counts) != 2 or not all(map(bytes.isdigit, counts)):
+        header = file.readline(_HEADER_BYTES).split()
+        first_row = file.readline(_FIRST_ROW_BYTES).decode("latin-1").split()
+
+    if len(header) != 2 or not all(field.isdigit() for field in header):
         raise KindofError(f"{name} cannot be read as word vectors: it does not start with two counts. {_FORMATS}")
-    words, dim = map(int, counts)
-    if len(first) == dim + 1 and all(map(_NUMBER.fullmatch, first[1:])):
+    words, dim = map(int, header)
+
+    if len(first_row) == dim + 1 and all(_NUMBER.fullmatch(field) for field in first_row[1:]):
         raise KindofError(f"{name} holds text, not word2vec's binary format. End its name in .txt.")
-    if min(words, limit or words) * (4 * dim + 2) > path.stat().st_size:
+
+    rows_to_read = min(words, limit) if limit else words
+    min_row_bytes = 2 + 4 * dim  # a letter, a space, and float32 numbers
+    if rows_to_read * min_row_bytes > path.stat().st_size:
         raise KindofError(f"{name} is cut off: it is too short for {words:,} vectors of {dim:,}. Copy it again.")
 
 
 def _checked_lines(file: File, encoding: str) -> Iterator[str]:
-    """The rows as gensim needs them. It names no line, and would silently spread a lone number over a whole vector."""
-    promised, dim, count = None, 0, 0
-    for number, line in enumerate(lines(file, encoding), 1):
+    """The rows of a text file as gensim needs them: without a header, and with single spaces.
+
+    gensim's own errors name no line, and it would silently spread a lone number over a whole vector.
+    """
+    promised_rows = None
+    dim = 0  # until the header or the first row gives it
+    rows = 0
+    for line_number, line in enumerate(lines(file, encoding), 1):
         fields = _FIELD.findall(line)
         if not fields:
             continue
-        if not dim and len(fields) == 2 and all(map(str.isdecimal, fields)):
-            promised, dim = map(int, fields)
+        if not dim and _is_header(fields):
+            promised_rows, dim = map(int, fields)
             continue
+
         dim = dim or len(fields) - 1
-        word, values = fields[:-dim], fields[-dim:]
-        if dim < 2 or not word or not _NUMBER.fullmatch(values[0]) or any(map(_NUMBER.fullmatch, word[1:][-1:])):
-            amount = f"{dim} numbers" if count or promised else "its numbers"
+        word_parts = fields[:-dim]  # some of GloVe's words hold spaces
+        numbers = fields[-dim:]
+        if dim < 2 or not _is_row(word_parts, numbers):
+            amount = f"{dim} numbers" if rows or promised_rows else "its numbers"
             raise KindofError(
-                f'{file.name}, line {number}: "{line[:40]}" is not a word and {amount}, parted by spaces. {_FORMATS}'
+                f'{file.name}, line {line_number}: "{line[:_QUOTED_CHARACTERS]}" is not a word and {amount}, '
+                f"parted by spaces. {_FORMATS}"
             )
-        count += 1
-        yield f"{'_'.join(word)} {' '.join(values)}\n"  # some of GloVe's words hold spaces
-    if not count:
+        rows += 1
+        yield f"{'_'.join(word_parts)} {' '.join(numbers)}\n"
+
+    if not rows:
         raise KindofError(f"{file.name} holds no vectors. {_FORMATS}")
-    if promised not in (None, count):
+    if promised_rows is not None and promised_rows != rows:
         raise KindofError(
-            f"{file.name} has {count:,} vectors, but its first line says {promised:,}. "
+            f"{file.name} has {rows:,} vectors, but its first line says {promised_rows:,}. "
             "Copy the file again, or delete that line if you changed it on purpose."
         )
+
+
+def _is_header(fields: list[str]) -> bool:
+    """A header has two counts: of the rows, and of the dimensions."""
+    return len(fields) == 2 and all(field.isdecimal() for field in fields)
+
+
+def _is_row(word_parts: list[str], numbers: list[str]) -> bool:
+    """Whether a line was rightly cut into a word and its numbers. Only the fields at the cut are checked, for speed."""
+    if not word_parts or not _NUMBER.fullmatch(numbers[0]):
+        return False
+    has_extra_number = len(word_parts) > 1 and _NUMBER.fullmatch(word_parts[-1])
+    return not has_extra_number

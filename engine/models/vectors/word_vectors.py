@@ -18,12 +18,18 @@ from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
 from kindof.engine.text.tokens import tokenise
 
-_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)  # in one pass of CBOW, on 2 cores, at the default settings
+_LOOK_UP_SECONDS = 5
+_STARTING_SECONDS = 3
+# CBOW took 243 seconds on 2 cores for 15 passes over 16.3 million tokens, with 100 dimensions and 25 negatives.
+_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)
+_TIMED_DIM = 100
+_TIMED_NEGATIVES = 25
 
 
 @dataclass(frozen=True)
 class VectorSettings(Word2VecSettings):
-    vectors: str = setting("", "the name of a vector file to use in place of word2vec")  # recipes turn it into an id
+    # The user gives a name, which planning a build replaces with the file's id.
+    vectors: str = setting("", "the name of a vector file to use in place of word2vec")
 
 
 @dataclass(frozen=True)
@@ -38,49 +44,56 @@ class SkipGramSettings(VectorSettings):
 
 
 def ensure_vectors(store: Store, corpus: Corpus, settings: VectorSettings, report: Report) -> Artifact:
-    def make(draft: Draft) -> Facts:
-        if settings.vectors:
-            report(Progress("Looking up the corpus's words"))
-            vectors = _look_up(corpus, store.get("models", settings.vectors))
-        else:
-            vectors = word2vec.train(corpus, settings, Checkpoint.beside(draft.folder), report)
-        with tables.writing(draft.folder) as writer:
-            writer.append("vectors", {"word": corpus.words[: len(vectors)], "vector": vectors})
-        return {"words": len(vectors)}
+    """The stored vectors, which are made if they are missing: from the file that the settings name, or by word2vec."""
+
+    def look_up(draft: Draft) -> Facts:
+        report(Progress("Looking up the corpus's words"))
+        vectors = _look_up(corpus, store.get("models", settings.vectors))
+        return _write_vectors(draft, corpus, vectors)
+
+    def train(draft: Draft) -> Facts:
+        vectors = word2vec.train(corpus, settings, Checkpoint.beside(draft.folder), report)
+        return _write_vectors(draft, corpus, vectors)
 
     if settings.vectors:
-        return store.ensure(Spec("models", "looked up", 1, {"corpus": corpus.id, "vectors": settings.vectors}), make)
+        spec = Spec("models", "looked up", 1, {"corpus": corpus.id, "vectors": settings.vectors})
+        return store.ensure(spec, look_up)
     maker = "skip-gram" if settings.skip_gram else "word2vec"
     spec = Spec("models", maker, 1, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
-    return store.ensure(spec, make)
+    return store.ensure(spec, train)
 
 
 def vector_seconds(corpus: Corpus, settings: VectorSettings) -> dict[str, float]:
+    """The estimated time of making the vectors, by the name of the work."""
     if settings.vectors:
-        return {"looking up vectors": 5}
-    effort = settings.vector_dim / 100 * settings.vector_negatives / 25
-    effort *= settings.vector_window if settings.skip_gram else 1
+        return {"looking up vectors": _LOOK_UP_SECONDS}
+    effort = settings.vector_dim / _TIMED_DIM * settings.vector_negatives / _TIMED_NEGATIVES
+    if settings.skip_gram:
+        effort *= settings.vector_window
+    seconds = _STARTING_SECONDS + _SECONDS_A_TOKEN * corpus.size * word2vec.epochs(corpus, settings) * effort
     name = "skip-gram vectors" if settings.skip_gram else "word vectors"
-    return {name: 3 + _SECONDS_A_TOKEN * corpus.size * word2vec.epochs(corpus, settings) * effort}
+    return {name: seconds}
 
 
 def vector_sources(settings: VectorSettings) -> tuple[Literal["corpus", "pretrained model"], ...]:
+    """What a run that uses these vectors has learnt from."""
     return ("corpus", "pretrained model") if settings.vectors else ("corpus",)
 
 
 def load_vectors(model: Artifact) -> Floats:
-    """Unit length, one row a word id. Punctuation, numbers and words that a vector file lacks have zeros."""
+    """Unit vectors, a row for each word id. Punctuation, numbers and words that a vector file lacks have zeros."""
     return tables.read(model.folder, "SELECT vector FROM vectors")["vector"]
 
 
 def words_with_vectors(corpus: Corpus, vectors: Floats) -> Ints:
-    """Their ids, the most frequent first."""
-    ids = frequent_words(corpus, len(vectors), len(vectors))
-    return np.intersect1d(ids, np.flatnonzero(vectors.any(axis=1)))
+    """The ids of the words whose vectors are not zero, the most frequent first."""
+    words = frequent_words(corpus, len(vectors), len(vectors))
+    nonzero_rows = np.flatnonzero(vectors.any(axis=1))
+    return np.intersect1d(words, nonzero_rows)
 
 
 def vector_row(term: str, corpus: Corpus, vectors: Floats) -> int:
-    """The id of the word that stands for the term."""
+    """The id of the word that stands for the term. Raises UnanswerableError if there is none with a vector."""
     word = stand_in(term, corpus, len(vectors))
     if not vectors[word].any():
         raise UnanswerableError(f"The vector file lacks “{corpus.words[word]}”.")
@@ -88,16 +101,31 @@ def vector_row(term: str, corpus: Corpus, vectors: Floats) -> int:
 
 
 def vector_rows(term: str, corpus: Corpus, vectors: Floats) -> list[int]:
-    """The ids that stand for each of the term's words, as far as they have vectors."""
-    found = (stand_in_or_none(word, corpus, len(vectors)) for word in require_words(tokenise(term)))
-    return [word for word in found if word is not None and vectors[word].any()] or [vector_row(term, corpus, vectors)]
+    """An id for each of the term's words that has a vector. If none has, the whole term is tried as in `vector_row`."""
+    rows = []
+    for word in require_words(tokenise(term)):
+        row = stand_in_or_none(word, corpus, len(vectors))
+        if row is not None and vectors[row].any():
+            rows.append(row)
+    return rows or [vector_row(term, corpus, vectors)]
 
 
-def _look_up(corpus: Corpus, file: Artifact) -> Floats:
-    wanted = corpus.words[corpus.is_word].tolist()
-    words, found = tables.read(file.folder, "FROM vectors WHERE word IN (SELECT unnest(?))", wanted).values()
-    if len(words) < 2:
+def _look_up(corpus: Corpus, vector_file: Artifact) -> Floats:
+    """The file's vectors at unit length, in the rows of the corpus's word ids."""
+    corpus_words = corpus.words[corpus.is_word].tolist()
+    query = "SELECT word, vector FROM vectors WHERE word IN (SELECT unnest(?))"
+    shared = tables.read(vector_file.folder, query, corpus_words)
+    if len(shared["word"]) < 2:
         raise KindofError("The vector file has hardly any of the corpus's words. Choose one in the corpus's language.")
-    vectors = np.zeros((len(corpus.words), found.shape[1]), np.float32)
-    vectors[[corpus.ids[word] for word in words]] = found / np.linalg.norm(found, axis=1, keepdims=True)
+
+    ids = [corpus.ids[word] for word in shared["word"]]
+    file_vectors = shared["vector"]
+    vectors = np.zeros((len(corpus.words), file_vectors.shape[1]), np.float32)
+    vectors[ids] = file_vectors / np.linalg.norm(file_vectors, axis=1, keepdims=True)
     return vectors
+
+
+def _write_vectors(draft: Draft, corpus: Corpus, vectors: Floats) -> Facts:
+    with tables.writing(draft.folder) as writer:
+        writer.append("vectors", {"word": corpus.words[: len(vectors)], "vector": vectors})
+    return {"words": len(vectors)}

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from kindof.engine.datasets.gold import import_gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.methods import find_method
-from kindof.engine.methods.graders import encoder as encoder_pairs
+from kindof.engine.methods.graders import encoder
 from kindof.engine.models import checkpoints
 from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.language import language_model
@@ -40,15 +40,18 @@ def interrupt(train, store, phase):
 
 
 def finish(train, store, phase):
-    """What it gives, and the share of the work that was done when it began."""
+    """The result of training to the end, and the share of the work that was done when it began."""
     reports = []
     outcome = train(store, reports.append)
-    return outcome, next(one.done / one.total for one in reports if one.phase == phase)
+    first = next(progress for progress in reports if progress.phase == phase)
+    return outcome, first.done / first.total
 
 
 def unbroken_and_resumed(train, tmp_path, phase):
-    interrupt(train, Store(tmp_path / "b"), phase)
-    (unbroken, _), (resumed, skipped) = (finish(train, Store(tmp_path / name), phase) for name in "ab")
+    """The results of training in one go, and of training that is interrupted once."""
+    unbroken, _ = finish(train, Store(tmp_path / "unbroken"), phase)
+    interrupt(train, Store(tmp_path / "resumed"), phase)
+    resumed, skipped = finish(train, Store(tmp_path / "resumed"), phase)
     assert skipped > 0.7
     assert not list(tmp_path.glob("*/unfinished/*/*"))
     return unbroken, resumed
@@ -72,7 +75,8 @@ def test_word2vec_resumes_and_ends_with_nearly_the_same_cosines(corpus, tmp_path
 
     unbroken, resumed = unbroken_and_resumed(train, tmp_path, "Training word vectors")
     words = [corpus.ids[word] for word in ("dog", "cat", "axe", "rake", "plum", "pear", "bus", "van")]
-    assert (unbroken[words] * resumed[words]).sum(axis=1).min() > 0.99
+    cosines = (unbroken[words] * resumed[words]).sum(axis=1)
+    assert cosines.min() > 0.99
 
 
 def test_dive_resumes_and_ends_with_the_same_vectors(corpus, tmp_path):
@@ -85,9 +89,17 @@ def test_dive_resumes_and_ends_with_the_same_vectors(corpus, tmp_path):
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's dropout does not repeat")
 def test_sdsn_keeps_its_finished_folds_and_ends_with_the_same_weights(corpus, tmp_path):
+    splits = {
+        "validation": [
+            Entry("cat", "concept", ("animal",)),
+            Entry("plum", "concept", ("fruit",)),
+            Entry("van", "concept", ("vehicle",)),
+        ],
+        "test": [Entry("dog", "concept", ("animal",))],
+    }
+
     def train(store, report):
-        pairs = {"validation": {"cat": "animal", "plum": "fruit", "van": "vehicle"}, "test": {"dog": "animal"}}
-        gold = import_gold(store, {s: [Entry(t, "concept", (h,)) for t, h in pairs[s].items()] for s in pairs})
+        gold = import_gold(store, splits)
         values = {"vector_dim": 8, "vector_epochs": 1, "steps": 4, "tuning_steps": 4, "folds": 2, "mapping_dim": 8}
         return ensure_run(store, run_spec(find_method("sdsn"), corpus.id, gold.id, values), corpus, report)
 
@@ -97,11 +109,11 @@ def test_sdsn_keeps_its_finished_folds_and_ends_with_the_same_weights(corpus, tm
 @pytest.mark.skipif(torch.cuda.is_available(), reason="a GPU's sums do not repeat")
 def test_the_pair_encoder_resumes_and_ends_with_the_same_weights(tiny_model, tmp_path, monkeypatch):
     pairs = [("dog", "animal"), ("cat", "tool"), ("axe", "tool")]
-    monkeypatch.setattr(encoder_pairs, "training_pairs", lambda _: (pairs, np.array([10.0, 0, 10])))
+    monkeypatch.setattr(encoder, "training_pairs", lambda _: (pairs, np.array([10.0, 0, 10])))
 
     def train(store, report):
-        task = encoder_pairs.TrainingTask(None, None, encoder_pairs.Settings(layers=1, rate=0.01, batch=2, epochs=4))
-        learner = encoder_pairs.EncoderLearner(task, {"encoder": model_copies.import_folder(store, tiny_model)})
+        task = encoder.TrainingTask(None, None, encoder.Settings(layers=1, rate=0.01, batch=2, epochs=4))
+        learner = encoder.EncoderLearner(task, {"encoder": model_copies.import_folder(store, tiny_model)})
         return store.ensure(Spec("graders", "encoder", 1), lambda draft: learner.train(0, draft.folder, report))
 
     assert_same_weights(*unbroken_and_resumed(train, tmp_path, "Fine-tuning the encoder"))
@@ -112,8 +124,8 @@ def test_encoding_words_resumes_and_ends_with_the_same_vectors(tiny_model, tmp_p
 
     def train(store, report):
         texts = ["dog", "cat", "red apple", "bus", "axe", "old horse", "van", "pear"]
-        encoder = model_copies.import_folder(store, tiny_model)
-        return load_vectors(encoder_vectors.ensure_encoder_vectors(store, encoder, texts, "output", 3, report))
+        model = model_copies.import_folder(store, tiny_model)
+        return load_vectors(encoder_vectors.ensure_encoder_vectors(store, model, texts, "output", 3, report))
 
     np.testing.assert_array_equal(*unbroken_and_resumed(train, tmp_path, "Encoding words"))
 
@@ -130,7 +142,8 @@ def test_training_starts_again_if_its_checkpoint_is_damaged(corpus, tmp_path, da
     interrupt(train, Store(tmp_path), "Training word vectors")
     (path,) = tmp_path.rglob("*.safetensors")
     path.write_bytes(damage(path.read_bytes()))
-    assert finish(train, Store(tmp_path), "Training word vectors")[1] == 0
+    _, skipped = finish(train, Store(tmp_path), "Training word vectors")
+    assert skipped == 0
 
 
 def test_a_save_that_fails_leaves_the_one_before(tmp_path, monkeypatch):

@@ -15,31 +15,38 @@ from kindof.jobs.queue.failures import GPU_OUT_OF_MEMORY, explain_error
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
 
-def cpu_and_gpu():
-    return Hardware.choose("cpu", "fp32"), Hardware.choose("cuda")
+def cpu():
+    return Hardware.choose("cpu", "fp32")
 
 
-def trainer(corpus, network, on):
-    return Trainer(corpus.tokens, corpus.counts, Recipe(80, 16, 1, 5e-3, 16, 16, 40, network=network), on)
+def gpu():
+    return Hardware.choose("cuda")
+
+
+def new_trainer(corpus, network, hardware):
+    recipe = Recipe(words=80, dim=16, epochs=1, learning_rate=5e-3, batch=16, window=16, negatives=40, network=network)
+    return Trainer(corpus.tokens, corpus.counts, recipe, hardware)
 
 
 @needs_gpu
 @pytest.mark.parametrize("network", NETWORKS)
 def test_training_reaches_the_same_held_out_loss_within_a_tenth(corpus, network):
-    trainers = [trainer(corpus, network, on) for on in cpu_and_gpu()]
-    for one in trainers * 120:
-        one.step()
-    assert trainers[1].held_out_loss() == pytest.approx(trainers[0].held_out_loss(), abs=0.1)
+    on_cpu = new_trainer(corpus, network, cpu())
+    on_gpu = new_trainer(corpus, network, gpu())
+    for _ in range(120):
+        on_cpu.step()
+        on_gpu.step()
+    assert on_gpu.held_out_loss() == pytest.approx(on_cpu.held_out_loss(), abs=0.1)
 
 
 @needs_gpu
 @pytest.mark.parametrize("network", NETWORKS)
 def test_a_step_does_not_wait_for_the_gpu(corpus, network):
-    one = trainer(corpus, network, Hardware.choose("cuda"))
-    one.step()  # the first of an epoch uploads its order
+    trainer = new_trainer(corpus, network, gpu())
+    trainer.step()  # the first of an epoch uploads its order
     torch.cuda.set_sync_debug_mode("error")
     try:
-        loss = one.step()
+        loss = trainer.step()
     finally:
         torch.cuda.set_sync_debug_mode("default")
     assert loss.is_cuda
@@ -48,16 +55,23 @@ def test_a_step_does_not_wait_for_the_gpu(corpus, network):
 @needs_gpu
 @pytest.mark.parametrize("network", NETWORKS)
 def test_mean_contexts_agree_within_two_hundredths(corpus, network):
-    model, spans = NETWORKS[network](torch.zeros(80), 16), Spans.of(corpus, frequent_phrases(corpus, 10, 20))
-    means = [ContextReader(model, corpus.tokens, on).means(100, spans, lambda *_: None) for on in cpu_and_gpu()]
-    np.testing.assert_allclose(*map(np.vstack, means), atol=0.02)
+    model = NETWORKS[network](torch.zeros(80), 16)
+    spans = Spans.of(corpus, frequent_phrases(corpus, 10, 20))
+
+    def mean_contexts(hardware):
+        reader = ContextReader(model, corpus.tokens, hardware)
+        return np.vstack(reader.means(100, spans, lambda *_: None))
+
+    np.testing.assert_allclose(mean_contexts(cpu()), mean_contexts(gpu()), atol=0.02)
 
 
 @needs_gpu
 def test_sdsn_grades_agree_within_a_twentieth():
-    network, vectors = SDSN(32).eval(), np.random.default_rng(0).normal(size=(3000, 32)).astype(np.float32) / 32**0.5
+    network = SDSN(32).eval()
+    vectors = np.random.default_rng(0).normal(size=(3000, 32)).astype(np.float32) / 32**0.5
     on_cpu = network.grade(vectors[0], vectors)
-    np.testing.assert_allclose(network.cuda().grade(vectors[0], torch.tensor(vectors).cuda()), on_cpu, atol=0.05)
+    on_gpu = network.cuda().grade(vectors[0], torch.tensor(vectors).cuda())
+    np.testing.assert_allclose(on_gpu, on_cpu, atol=0.05)
 
 
 def test_a_full_gpu_is_named_with_what_to_do(tmp_path):

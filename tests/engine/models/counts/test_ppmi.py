@@ -13,39 +13,65 @@ from kindof.engine.store import sparse
 from kindof.engine.store.artifacts import Store
 
 
-def literal_counts(corpus, known, reach, labelled):
-    counts, sentence = Counter(), []
-    offsets = [offset for offset in range(-reach, reach + 1) if offset]
+def sentences(corpus):
+    """Each sentence's word ids, without punctuation and numbers."""
+    sentence = []
     for token in corpus.tokens.tolist():
         if corpus.is_word[token]:
             sentence.append(token)
         elif token == 0:
-            for place, word in enumerate(sentence):
-                for block, offset in enumerate(offsets):
-                    if 0 <= place + offset < len(sentence) and max(word, sentence[place + offset]) < known:
-                        counts[word, sentence[place + offset] + labelled * block * known] += 1
+            yield sentence
             sentence = []
+
+
+def literal_counts(corpus, vocabulary, window, by_offset):
+    offsets = [offset for offset in range(-window, window + 1) if offset != 0]
+    counts = Counter()
+    for sentence in sentences(corpus):
+        for position, word in enumerate(sentence):
+            for block, offset in enumerate(offsets):
+                if not 0 <= position + offset < len(sentence):
+                    continue
+                neighbour = sentence[position + offset]
+                if word < vocabulary and neighbour < vocabulary:
+                    context = block * vocabulary + neighbour if by_offset else neighbour
+                    counts[word, context] += 1
     return counts
 
 
-@pytest.mark.parametrize(("contexts", "reach"), [("window", 5), ("offset", 2)])
-def test_counting_in_small_pieces_gives_the_literal_counts_and_ppmi(corpus, tmp_path, monkeypatch, contexts, reach):
-    monkeypatch.setattr(cooccurrences, "_PIECE", 20_011)
+def literal_ppmi(counts):
+    word_totals = Counter()
+    context_totals = Counter()
+    for (word, context), count in counts.items():
+        word_totals[word] += count
+        context_totals[context] += count
+
+    total = counts.total()
+    weights = {}
+    for (word, context), count in counts.items():
+        pmi = math.log(count * total / (word_totals[word] * context_totals[context]))
+        if pmi > 0:
+            weights[word, context] = pmi
+    return weights
+
+
+@pytest.mark.parametrize(("contexts", "window"), [("window", 5), ("offset", 2)])
+def test_counting_in_small_pieces_gives_the_literal_counts_and_ppmi(corpus, tmp_path, monkeypatch, contexts, window):
+    monkeypatch.setattr(cooccurrences, "_PAIRS_A_PIECE", 20_011)
     monkeypatch.setattr(sparse, "BAND", 500)
     counts = ensure_counts(Store(tmp_path), corpus, contexts, silent)
-    expected = literal_counts(corpus, counts.facts["words"], reach, contexts == "offset")
+    expected = literal_counts(corpus, counts.facts["words"], window, contexts == "offset")
     bands = list(count_bands(counts))
     assert len(bands) > 1
-    assert {(low + w, c): n for low, band in bands for (w, c), n in band.todok().items()} == expected
+    stored = {}
+    for first_word, band in bands:
+        for (row, context), count in band.todok().items():
+            stored[first_word + row, context] = count
+    assert stored == expected
 
-    of_word, of_context, total = Counter(), Counter(), expected.total()
-    for (w, c), n in expected.items():
-        of_word[w] += n
-        of_context[c] += n
-    pmi = {(w, c): math.log(n * total / (of_word[w] * of_context[c])) for (w, c), n in expected.items()}
     space = load_space(ensure_space(Store(tmp_path), corpus, contexts, silent))
     assert space.dtype == np.float32
-    assert dict(space.todok().items()) == pytest.approx({pair: x for pair, x in pmi.items() if x > 0}, abs=1e-5)
+    assert dict(space.todok().items()) == pytest.approx(literal_ppmi(expected), abs=1e-5)
 
 
 def test_words_that_meet_only_across_sentence_ends_are_not_neighbours(tmp_path):

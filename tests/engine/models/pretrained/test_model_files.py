@@ -17,13 +17,14 @@ from kindof.engine.models.sdsn.network import load_networks
 from kindof.engine.progress import silent
 from kindof.engine.store.artifacts import Store
 
-OWN_CODE = dict.fromkeys(("AutoConfig", "AutoModel"), "own.Own") | {"AutoTokenizer": ["own.Own", None]}
+OWN_CODE = {"AutoConfig": "own.Own", "AutoModel": "own.Own", "AutoTokenizer": ["own.Own", None]}
 
 
 @pytest.fixture
 def stored(tiny_model, tmp_path, monkeypatch):
     """A stored model beside a module and pickled weights. Using either, or asking whether to, fails the test."""
-    model, marker = model_copies.import_folder(Store(tmp_path), tiny_model), tmp_path / "ran"
+    model = model_copies.import_folder(Store(tmp_path), tiny_model)
+    marker = tmp_path / "ran"
     (model.folder / "own.py").write_text(f"open({str(marker)!r}, 'w').close()")
     torch.save(load_file(model.folder / "model.safetensors"), model.folder / "adapter_model.bin")
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
@@ -33,9 +34,11 @@ def stored(tiny_model, tmp_path, monkeypatch):
     assert not marker.exists()
 
 
-def change(model, name, entries):
+def update_json(model, name, entries):
     path = model.folder / name
-    path.write_text(json.dumps((json.loads(path.read_text()) if path.exists() else {}) | entries))
+    content = json.loads(path.read_text()) if path.exists() else {}
+    content.update(entries)
+    path.write_text(json.dumps(content))
 
 
 def embedded(model):
@@ -56,7 +59,7 @@ def embedded(model):
 )
 def test_entries_that_name_code_or_other_files_are_ignored(stored, name, entries):
     plain = embedded(stored)
-    change(stored, name, entries)
+    update_json(stored, name, entries)
     np.testing.assert_array_equal(embedded(stored), plain)
 
 
@@ -69,21 +72,22 @@ def test_entries_that_name_code_or_other_files_are_ignored(stored, name, entries
     ],
 )
 def test_a_model_that_needs_more_than_plain_layers_is_refused_by_name(stored, name, entries):
-    change(stored, name, entries)
+    update_json(stored, name, entries)
     with pytest.raises(KindofError, match=f"{stored.id} .* kindof (does not )?read"):
         embedded(stored)
 
 
 def test_an_index_does_not_lead_to_pickled_weights(stored):
     shards = dict.fromkeys(load_file(stored.folder / "model.safetensors"), "adapter_model.bin")
-    change(stored, "model.safetensors.index.json", {"metadata": {}, "weight_map": shards})
+    update_json(stored, "model.safetensors.index.json", {"metadata": {}, "weight_map": shards})
     (stored.folder / "model.safetensors").unlink()
     with pytest.raises(KindofError, match=stored.id):
         embedded(stored)
 
 
 def test_weights_in_several_files_load_as_one(stored):
-    plain, weights = embedded(stored), list(load_file(stored.folder / "model.safetensors").items())
+    plain = embedded(stored)
+    weights = list(load_file(stored.folder / "model.safetensors").items())
     for part in (0, 1):
         save_file(dict(weights[part::2]), stored.folder / f"model-{part}.safetensors")
     (stored.folder / "model.safetensors").unlink()
@@ -93,9 +97,8 @@ def test_weights_in_several_files_load_as_one(stored):
 def test_an_encoder_without_an_output_layer_fills_no_mask_with_random_weights(stored):
     weights = load_file(stored.folder / "model.safetensors")
     (stored.folder / "model.safetensors").unlink()
-    save_file(
-        {name: weights[name] for name in weights if name.startswith("bert.")}, stored.folder / "model.safetensors"
-    )
+    encoder_weights = {name: tensor for name, tensor in weights.items() if name.startswith("bert.")}
+    save_file(encoder_weights, stored.folder / "model.safetensors")
     assert embedded(stored).any()
     with pytest.raises(KindofError, match="lacks weights such as cls"):
         Transformer(stored, "AutoModelForMaskedLM")
@@ -131,6 +134,7 @@ def test_a_grader_without_its_trained_weights_does_not_grade_with_untrained_ones
     ],
 )
 def test_weights_that_are_cut_off_are_named(stored, name, load):
-    (stored.folder / f"{name}.safetensors").write_bytes((stored.folder / "model.safetensors").read_bytes()[:-9])
+    whole = (stored.folder / "model.safetensors").read_bytes()
+    (stored.folder / f"{name}.safetensors").write_bytes(whole[:-9])
     with pytest.raises(KindofError, match=f"{stored.id} is damaged"):
         load(stored)

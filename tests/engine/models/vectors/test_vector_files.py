@@ -33,9 +33,9 @@ def read(folder, name, content, **options):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_every_format_gives_the_same_vectors(tmp_path, name, content):
-    found = read(tmp_path, name, content)
-    assert found.words == ["dog", "cat"]
-    np.testing.assert_allclose(found.vectors, [[1, 0, 0.5], [-0.1, 2, 3]])
+    loaded = read(tmp_path, name, content)
+    assert loaded.words == ["dog", "cat"]
+    np.testing.assert_allclose(loaded.vectors, [[1, 0, 0.5], [-0.1, 2, 3]])
     assert read(tmp_path, name, content, limit=1).words == ["dog"]
 
 
@@ -67,17 +67,22 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, message):
 
 
 def test_runs_on_a_vector_file_know_only_its_words(workspace, quick, tmp_path):
-    path, library = tmp_path / "few.txt", workspace.library
+    library = workspace.library
+    path = tmp_path / "few.txt"
     path.write_text("Dog 3 4\nanimal 4 3\ntool 0 -1\nhammer 1 -5\ncamel 1 1\nunicorn 1 2\n")
     file = library.register("vectors", "few", lambda: import_vectors(library.store, path, "utf-8", silent))
-    values = {name: quick[name] for name in ("steps", "tuning_steps", "folds")} | {"vectors": "few"}
-    clogp, sdsn = map(library.run, workspace.build("farm", ["clogp", "sdsn"], gold="kinds", settings=values)["run"])
+    values = {name: quick[name] for name in ("steps", "tuning_steps", "folds")}
+    values["vectors"] = "few"
+    built = workspace.build("farm", ["clogp", "sdsn"], gold="kinds", settings=values)
+    clogp, sdsn = (library.run(run_id) for run_id in built["run"])
+
     for run in (clogp, sdsn):
         assert run.artifact.spec.inputs["vectors"] == file.id
         assert "pretrained model" in run.learnt_from
-        assert {word for word in run.candidates.candidate if " " not in word} == {
-            *("dog", "animal", "tool", "hammer", "camel")
-        }
+        words = {candidate for candidate in run.candidates.candidate if " " not in candidate}
+        assert words == {"dog", "animal", "tool", "hammer", "camel"}
         with pytest.raises(UnanswerableError, match="vector file lacks “cat”"):
             run.score("cat")
-    assert clogp.score("dog").raw[list(clogp.candidates.candidate).index("animal")] == pytest.approx(24 / 25)
+
+    animal = list(clogp.candidates.candidate).index("animal")
+    assert clogp.score("dog").raw[animal] == pytest.approx(24 / 25)
