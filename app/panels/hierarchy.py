@@ -66,7 +66,7 @@ def verdict(taxonomy: Taxonomy, term: str, candidate: str, problem: str) -> list
         return {"order": {"verdicts": [[action, child, parent]], "seen": decisions.revision}}
 
     panels = [
-        text(f"In the taxonomy “{taxonomy.library.name_of('lists', taxonomy.list_id)}”: {state}."),
+        text(f"In the taxonomy “{taxonomy.name}”: {state}."),
         buttons({"✓ Accept": message("accept"), "✗ Reject": message("reject")}),
     ]
     if problem:
