@@ -6,9 +6,10 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.corpus.noun_phrases import Role, frequent_phrases, roles
+from kindof.engine.corpus.noun_phrases import frequent_phrases, roles
 from kindof.engine.lexicon import wordnet
 from kindof.engine.text.morphology import singular_guesses
+from kindof.engine.text.phrases import Role
 
 # For each term that is asked for, so many of the most frequent nouns and phrases are considered.
 _NOUNS_PER_TERM = 20

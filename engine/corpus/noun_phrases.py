@@ -7,8 +7,7 @@ import numpy as np
 from kindof.engine.arrays import Ints
 from kindof.engine.corpus import occurrences
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.text.phrases import LONGEST_PHRASE, role_of
-from kindof.engine.text.phrases import Role as Role
+from kindof.engine.text.phrases import LONGEST_PHRASE, Role, role_of
 
 
 def roles(corpus: Corpus) -> Ints:
