@@ -101,7 +101,7 @@ def _embed(phrases: list[str], corpus: Corpus, word_vectors: Floats) -> Floats:
     return units
 
 
-class Votes(NamedTuple):
+class PhraseVotes(NamedTuple):
     """All the votes on a term. Each array has an entry for each vote."""
 
     phrase_rows: Ints  # of the phrase that casts it, in the table `terms`
@@ -207,7 +207,7 @@ class PatternScorer(TermByTermScorer):
         last_part = self.corpus.lemma(head.rpartition("-")[2])
         return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(up_to_head), last_part]))
 
-    def _votes(self, term: str) -> Votes:
+    def _votes(self, term: str) -> PhraseVotes:
         if not self._phrase_rows:
             raise UnanswerableError("The corpus has no pattern like “Y such as X”. Patterns need English prose.")
         weight_by_row = self._phrase_weights(term)
@@ -222,7 +222,7 @@ class PatternScorer(TermByTermScorer):
         pairs = np.arange(sizes.sum()) + np.repeat(first_pairs - first_votes, sizes)
 
         weights = np.repeat(list(weight_by_row.values()), sizes) * self._pair_shares[pairs]
-        return Votes(rows.repeat(sizes), self._pair_candidates[pairs], weights)
+        return PhraseVotes(rows.repeat(sizes), self._pair_candidates[pairs], weights)
 
     def _phrase_weights(self, term: str) -> dict[int, float]:
         """The row and weight of each phrase that votes on the term."""
