@@ -1,59 +1,75 @@
 """`kindof reproduce`: import a recipe's data, run the grid, and write the papers' tables."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from kindof.app.export import report
-from kindof.app.export import tables as exports
+from kindof.app.api.pair_sets import PairSets
+from kindof.app.export import report, tables
 from kindof.app.panels.board import Panel, text
 from kindof.app.panels.leaderboard import as_text
 from kindof.app.panels.paper_tables import benchmark_panels, pair_table
 from kindof.engine.evaluation.published import quoted, task_of
-from kindof.jobs.plans import builds
+from kindof.engine.workspace.library import Library
+from kindof.jobs.plans.plan import Job, Plan
 from kindof.jobs.reproduction.grid import TEST, Grid
 from kindof.jobs.reproduction.recipe import Benchmark, PairSet, Recipe, read_recipe
-
-if TYPE_CHECKING:
-    from kindof.app.api.workspace import Workspace
 
 FILES = ("tables.md", "report.html")
 _TITLE = "The two papers, reproduced"
 
 
-def reproduce(workspace: "Workspace", recipe_file: Path, data: Path, output: Path) -> list[Path]:
-    recipe, library = read_recipe(recipe_file), workspace.library
+class WorkspaceCalls(Protocol):
+    """The part of `Workspace` that a reproduction uses. `Workspace` imports this module, so it cannot be named here."""
+
+    library: Library
+
+    @property
+    def pairs(self) -> PairSets: ...
+
+    def add_corpus(self, name: str, *paths: Path, subject: str = ..., tokenised: bool = ...) -> object: ...
+
+    def sample_corpus(self, corpus: str, fraction: float) -> str: ...
+
+    def add_gold(self, name: str, *, validation: str, validation_gold: str, test: str, test_gold: str) -> object: ...
+
+    def carry_out(self, plan: Plan) -> object: ...
+
+
+def reproduce(workspace: WorkspaceCalls, recipe_file: Path, data: Path, output: Path) -> list[Path]:
+    """The recipe's paths are relative to the folder `data`. Returns the paths of `FILES` in the folder `output`."""
+    recipe = read_recipe(recipe_file)
+
     # All files are read first, so that a wrong path does not wait behind hours of training.
-    grids = [_grids(workspace, benchmark, recipe, data) for benchmark in recipe.benchmarks]
+    grids_by_benchmark = []
+    for benchmark in recipe.benchmarks:
+        _import_benchmark(workspace, benchmark, data)
+        grids_by_benchmark.append(_grids(workspace, benchmark, recipe))
     for corpus in recipe.corpora:
         workspace.add_corpus(corpus.name, data / corpus.text)
-    for one in recipe.pair_sets:
-        workspace.pairs.add(one.name, train=data / one.train, validation=data / one.validation, test=data / one.test)
+    for pair_set in recipe.pair_sets:
+        _import_pair_set(workspace, pair_set, data)
     output.mkdir(parents=True, exist_ok=True)
 
-    workspace.carry_out(builds.Plan([], [job for sizes in grids for grid in sizes for job in grid.jobs()]))
+    jobs: list[Job] = []
+    for grids in grids_by_benchmark:
+        for grid in grids:
+            jobs += grid.jobs()
+    workspace.carry_out(Plan([], jobs))
+
     panels: list[Panel] = []
-    for benchmark, sizes in zip(recipe.benchmarks, grids, strict=True):
-        gold, results = library.gold(sizes[0].gold_id), [grid.results() for grid in sizes]
+    for benchmark, grids in zip(recipe.benchmarks, grids_by_benchmark, strict=True):
+        gold = workspace.library.gold(grids[0].gold_id)
+        results = [grid.results() for grid in grids]
         panels += benchmark_panels(benchmark.gold, results, quoted(gold, TEST), task_of(gold), benchmark.example)
-    panels += [_pair_panel(workspace, one, recipe) for one in recipe.pair_sets]
+    for pair_set in recipe.pair_sets:
+        _train_variants(workspace, pair_set, recipe)
+        panels.append(_pair_panel(workspace, pair_set))
 
-    tables = (panel for panel in panels if panel["kind"] == "table")
-    sections = (
-        f"## {exports.plain_markdown(one['title'])}\n\n{exports.to_markdown(*as_text(one, []), one['caption'])}"
-        for one in tables
-    )
-    markdown = "\n".join([f"# {_TITLE}\n\n{recipe.note}\n", *sections])
-    paths = [output / name for name in FILES]
-    for path, content in zip(
-        paths, (markdown, report.page(_TITLE, [], [text(recipe.note, "prose"), *panels])), strict=True
-    ):
-        exports.write(path, content.encode())
-    return paths
+    return _write_files(output, recipe.note, panels)
 
 
-def _grids(workspace: "Workspace", benchmark: Benchmark, recipe: Recipe, data: Path) -> list[Grid]:
-    """One for each size, the whole corpus last."""
-    stem, library = data / benchmark.semeval, workspace.library
+def _import_benchmark(workspace: WorkspaceCalls, benchmark: Benchmark, data: Path) -> None:
+    stem = data / benchmark.semeval
     workspace.add_gold(
         benchmark.gold,
         validation=f"{stem}.training.data.txt",
@@ -61,21 +77,79 @@ def _grids(workspace: "Workspace", benchmark: Benchmark, recipe: Recipe, data: P
         test=f"{stem}.test.data.txt",
         test_gold=f"{stem}.test.gold.txt",
     )
-    workspace.add_corpus(
-        benchmark.corpus, data / benchmark.text, subject=benchmark.subject, tokenised=benchmark.tokenised
+    text_file = data / benchmark.text
+    workspace.add_corpus(benchmark.corpus, text_file, subject=benchmark.subject, tokenised=benchmark.tokenised)
+
+
+def _import_pair_set(workspace: WorkspaceCalls, pair_set: PairSet, data: Path) -> None:
+    workspace.pairs.add(
+        pair_set.name,
+        train=data / pair_set.train,
+        validation=data / pair_set.validation,
+        test=data / pair_set.test,
     )
-    gold_id, grids = library.resolve("golds", benchmark.gold), []
+
+
+def _grids(workspace: WorkspaceCalls, benchmark: Benchmark, recipe: Recipe) -> list[Grid]:
+    """Samples the benchmark's corpus, and returns a grid for each size. The whole corpus comes last."""
+    library = workspace.library
+    gold_id = library.resolve("golds", benchmark.gold)
+
+    grids = []
     for fraction in sorted({*benchmark.fractions, 1}):
-        corpus_id = library.resolve("corpora", workspace.sample_corpus(benchmark.corpus, fraction))
-        dims = (fraction < 1 and benchmark.sample_vector_dims) or benchmark.vector_dims
-        grids.append(Grid(library, corpus_id, gold_id, fraction < 1, dims, benchmark.leave_out, recipe.settings))
+        is_sample = fraction < 1
+        has_own_dims = is_sample and benchmark.sample_vector_dims
+        corpus_name = workspace.sample_corpus(benchmark.corpus, fraction)
+        grid = Grid(
+            library,
+            corpus_id=library.resolve("corpora", corpus_name),
+            gold_id=gold_id,
+            is_sample=is_sample,
+            vector_dims=benchmark.sample_vector_dims if has_own_dims else benchmark.vector_dims,
+            left_out=benchmark.leave_out,
+            recipe_settings=recipe.settings,
+        )
+        grids.append(grid)
     return grids
 
 
-def _pair_panel(workspace: "Workspace", pair_set: PairSet, recipe: Recipe) -> Panel:
-    for one in (variant for variant in recipe.variants if variant.name in pair_set.variants):
-        workspace.pairs.train(
-            pair_set.name, one.system, name=one.name, corpus=one.corpus or None, seeds=one.seeds, settings=one.settings
-        )
+def _train_variants(workspace: WorkspaceCalls, pair_set: PairSet, recipe: Recipe) -> None:
+    for variant in recipe.variants:
+        if variant.name in pair_set.variants:
+            workspace.pairs.train(
+                pair_set.name,
+                variant.system,
+                name=variant.name,
+                corpus=variant.corpus or None,
+                seeds=variant.seeds,
+                settings=variant.settings,
+            )
+
+
+def _pair_panel(workspace: WorkspaceCalls, pair_set: PairSet) -> Panel:
+    """The baselines and the recipe's variants, less whatever else the user has trained on the pair set."""
     frame = workspace.pairs.evaluate(pair_set.name)
-    return pair_table(pair_set.name, frame[(frame["kind"] == "baseline") | frame["system"].isin(pair_set.variants)])
+    is_baseline = frame["kind"] == "baseline"
+    is_in_recipe = frame["system"].isin(pair_set.variants)
+    return pair_table(pair_set.name, frame[is_baseline | is_in_recipe])
+
+
+def _write_files(output: Path, note: str, panels: list[Panel]) -> list[Path]:
+    markdown = _markdown(note, panels)
+    html = report.page(_TITLE, [], [text(note, "prose"), *panels])
+
+    markdown_file, html_file = (output / name for name in FILES)
+    tables.write(markdown_file, markdown.encode())
+    tables.write(html_file, html.encode())
+    return [markdown_file, html_file]
+
+
+def _markdown(note: str, panels: list[Panel]) -> str:
+    """The panels that are tables. Charts appear only in the HTML report."""
+    sections = [f"# {_TITLE}\n\n{note}\n"]
+    for panel in panels:
+        if panel["kind"] == "table":
+            headings, rows = as_text(panel, [])
+            table = tables.to_markdown(headings, rows, panel["caption"])
+            sections.append(f"## {tables.plain_markdown(panel['title'])}\n\n{table}")
+    return "\n".join(sections)

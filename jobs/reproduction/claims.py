@@ -6,32 +6,41 @@ from typing import Literal
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.evaluation.frequency import by_hypernym
+from kindof.engine.evaluation.frequency import Binned, by_hypernym
 from kindof.engine.evaluation.significance import interval
 from kindof.jobs.reproduction.grid import TEST, Result
 
-TOLERANCE = 1.0  # points of MAP that tuning α may gain, if it is to count as not needed
-FREQUENT_BINS = 3  # of Fig. 2's eight
+_TOLERANCE = 1.0  # points of MAP that tuning α may gain, if it is to count as not needed
+_FREQUENT_BINS = 3  # how many of Fig. 2's eight bins hold the frequent hypernyms
 
 
 @dataclass(frozen=True)
 class Claim:
     claim: str
-    measured: str  # the difference that is positive if the claim is true
+    measured: str  # names the difference that is positive if the claim is true
     difference: float
-    low: float
+    low: float  # the ends of the difference's interval
     high: float
 
     @classmethod
     def of(cls, claim: str, measured: str, differences: Floats) -> "Claim":
-        return cls(claim, measured, float(differences.sum() / (len(differences) or np.nan)), *interval(differences))
+        """`differences` has a figure for each term or hypernym."""
+        mean = float(differences.sum() / len(differences)) if len(differences) else np.nan
+        low, high = interval(differences)
+        return cls(claim, measured, mean, low, high)
 
     @property
     def verdict(self) -> Literal["held", "failed", "inconclusive"]:
-        return "held" if self.low > 0 else "failed" if self.high < 0 else "inconclusive"
+        if self.low > 0:
+            return "held"
+        if self.high < 0:
+            return "failed"
+        return "inconclusive"
 
 
 def claims(results: dict[str, Result]) -> list[Claim]:
+    """`results` are those of the whole corpus, by system."""
+
     def gain(better: str, worse: str) -> Floats:
         return results[better].per_term - results[worse].per_term
 
@@ -48,29 +57,35 @@ def claims(results: dict[str, Result]) -> list[Claim]:
         beats("The POS filter does not close the gap", "cBLSTM + POS", "LSTM + POS"),
         Claim.of(
             "LM-Measure works without tuning α",
-            f"{TOLERANCE:g} point of MAP, less what the discount gains",
-            TOLERANCE - gain("cBLSTM + discount", "cBLSTM"),
+            f"{_TOLERANCE:g} point of MAP, less what the discount gains",
+            _TOLERANCE - gain("cBLSTM + discount", "cBLSTM"),
         ),
         beats("LM-Measure beats ClogP", "cBLSTM", "ClogP"),
-        _frequent_hypernyms(results["cBLSTM"], results["ClogP"]),
+        _frequent_hypernyms_claim(results["cBLSTM"], results["ClogP"]),
         beats("The last word beats the mean (cBLSTM)", "cBLSTM", "cBLSTM, mean over words"),
         beats("The last word beats the mean (ClogP)", "ClogP", "ClogP, mean over words"),
     ]
 
 
-def _frequent_hypernyms(measure: Result, clogp: Result) -> Claim:
+def _frequent_hypernyms_claim(measure: Result, clogp: Result) -> Claim:
     """ClogP gets whichever α of its slider is best on these very hypernyms, which can only flatter it."""
-    own, other = (
-        {binned.members[row]: binned.values[row] for group in binned.groups[-FREQUENT_BINS:] for row in group}
-        for binned in by_hypernym([measure.evaluation, clogp.evaluation], TEST)
-    )
-    shared = sorted(own.keys() & other.keys())
-    leads = np.array([own[name][measure.step] - other[name] for name in shared]).reshape(
-        -1, len(clogp.evaluation.alphas)
-    )
-    step = int(leads.sum(axis=0).argmin())
+    measure_bins, clogp_bins = by_hypernym([measure.evaluation, clogp.evaluation], TEST)
+    measure_precisions = _frequent_precisions(measure_bins)
+    clogp_precisions = _frequent_precisions(clogp_bins)
+    hypernyms = sorted(measure_precisions.keys() & clogp_precisions.keys())
+
+    clogp_alphas = clogp.evaluation.alphas
+    rows = [measure_precisions[name][measure.step] - clogp_precisions[name] for name in hypernyms]
+    leads = np.array(rows).reshape(-1, len(clogp_alphas))  # (hypernyms, ClogP's α)
+    best_step = int(leads.sum(axis=0).argmin())
     return Claim.of(
         "No α lets ClogP catch up on frequent hypernyms",
-        f"precision over ClogP's at α {clogp.evaluation.alphas[step]:.3g}, on {len(shared)} hypernyms",
-        leads[:, step],
+        f"precision over ClogP's at α {clogp_alphas[best_step]:.3g}, on {len(hypernyms)} hypernyms",
+        leads[:, best_step],
     )
+
+
+def _frequent_precisions(binned: Binned) -> dict[str, Floats]:
+    """Each frequent hypernym's precision at every α."""
+    rows = [row for group in binned.groups[-_FREQUENT_BINS:] for row in group]
+    return {binned.members[row]: binned.values[row] for row in rows}

@@ -1,4 +1,6 @@
-from dataclasses import asdict
+"""`kindof reproduce`: the recipe, the grid and the claims."""
+
+import re
 
 import numpy as np
 import pytest
@@ -7,8 +9,8 @@ from kindof.app.api import KindofError
 from kindof.engine.evaluation.published import nearest_in_size, quoted, task_of
 from kindof.engine.evaluation.results import Scope
 from kindof.jobs.reproduction.claims import Claim
-from kindof.jobs.reproduction.grid import SYSTEMS
 from kindof.jobs.reproduction.recipe import read_recipe
+from kindof.jobs.reproduction.systems import SYSTEMS
 
 BENCHMARK = """
 [[benchmarks]]
@@ -52,11 +54,12 @@ def test_a_recipe_gives_every_table_and_repeats_no_work(jobs_run_here, workspace
 
     tables, page = workspace.reproduce(tmp_path / "recipe.toml", tmp_path / "out")
     rows = [line.strip("| \n").split(" | ") for line in tables.read_text().splitlines() if line.startswith("| ")]
-    last = {row[0]: row for row in rows[: next(n for n, row in enumerate(rows) if row[0] == "Claim")]}
-    assert {system.name for system in SYSTEMS} <= last.keys()
+    table_2 = rows[: [row[0] for row in rows].index("Claim")]
+    on_whole_corpus = {row[0]: row for row in table_2}  # its rows come last, and so replace the sample's
+    assert {system.name for system in SYSTEMS} <= on_whole_corpus.keys()
     run = workspace.runs().query("corpus == 'farm' and method == 'lstm-measure'")["run"].item()
     official = workspace.evaluate("farm", "task", run, alpha=0, filters=SYSTEMS[1].filters)
-    assert last["LSTM"][1] == f"{official['MAP'][0]:.2f}"
+    assert on_whole_corpus["LSTM"][1] == f"{official['MAP'][0]:.2f}"
     assert "M words)" not in tables.read_text()  # it is not the task that the paper reports on
     assert "0.660 (Rei" in tables.read_text()
     for title in ("Table 2", "claims", "Table 3", "Table 4", "Table 5", "Fig. 2", "MAP by corpus size"):
@@ -88,10 +91,39 @@ def test_a_faulty_recipe_names_its_fault(tmp_path, text, message):
         read_recipe(tmp_path / "recipe.toml")
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("colour = 1", "recipe.toml has the unknown key 'colour'. It takes: note, settings, benchmarks, corpora, "),
+        ("note = 3", "recipe.toml: note must be of type str, not 3."),
+        ("settings = 3", "recipe.toml: settings must be of type dict, not 3."),
+        ("[corpora]", "recipe.toml: corpora must be of type list, not {}."),
+        ("corpora = [1]", "recipe.toml, [[corpora]] must be a table of keys and values."),
+        ("[[corpora]]\n[[variants]]", "recipe.toml, [[corpora]] lacks name, text."),
+        ("[[corpora]]\nnmae = 'a'", "recipe.toml, [[corpora]] has the unknown key 'nmae'. It takes: name, text."),
+        (BENCHMARK + "tokenised = 'no'", "recipe.toml, [[benchmarks]]: tokenised must be of type bool, not 'no'."),
+        (
+            BENCHMARK.replace("[0.5]", "['half']"),
+            "recipe.toml, [[benchmarks]]: each item of fractions must be of type float, not 'half'.",
+        ),
+        (BENCHMARK + "leave_out = ['clogp']", "recipe.toml: leave_out takes adapt, apsyn, balapinc, "),
+    ],
+)
+def test_a_fault_is_reported_with_its_file_and_its_place(tmp_path, text, message):
+    (tmp_path / "recipe.toml").write_text(text)
+    with pytest.raises(KindofError, match="^" + re.escape(message)):
+        read_recipe(tmp_path / "recipe.toml")
+
+
+def test_a_fraction_may_be_written_as_a_whole_number(tmp_path):
+    (tmp_path / "recipe.toml").write_text(BENCHMARK.replace("[0.5]", "[0.5, 1]"))
+    assert read_recipe(tmp_path / "recipe.toml").benchmarks[0].fractions == [0.5, 1]
+
+
 def test_a_recipe_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "a.toml").write_text(BENCHMARK)
     (tmp_path / "b.toml").write_text(BENCHMARK, "utf-16", newline="\r\n")
-    assert asdict(read_recipe(tmp_path / "a.toml")) == asdict(read_recipe(tmp_path / "b.toml"))
+    assert read_recipe(tmp_path / "a.toml") == read_recipe(tmp_path / "b.toml")
 
 
 @pytest.mark.parametrize(("shift", "verdict"), [(1, "held"), (0.1, "inconclusive"), (-1, "failed")])
@@ -107,8 +139,10 @@ def test_published_figures_appear_only_for_their_own_benchmark(workspace, semeva
         "test_gold": "test.gold",
     }
     workspace.add_gold("songs", **{role: semeval / f"2B.music.{name}.txt" for role, name in files.items()})
-    songs, kinds = (workspace.library.gold(workspace.library.resolve("golds", name)) for name in ("songs", "kinds"))
+    library = workspace.library
+    songs = library.gold(library.resolve("golds", "songs"))
+    kinds = library.gold(library.resolve("golds", "kinds"))
     assert (task_of(songs), task_of(kinds)) == ("2B", None)
     assert quoted(kinds, Scope()) == quoted(songs, Scope("validation", "concepts")) == []
-    assert [one.system for one in quoted(songs, Scope())] == ["CRIM", "Most frequent"]
+    assert [figures.system for figures in quoted(songs, Scope())] == ["CRIM", "Most frequent"]
     assert nearest_in_size(quoted(songs, Scope("test", "concepts")), "ClogP", 11_000_000).figures["MAP"] == 6.99
