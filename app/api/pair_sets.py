@@ -1,4 +1,4 @@
-"""Graded and yes/no pairs from Python, as `workspace.pairs`.
+"""Pair sets from Python, as `workspace.pairs`: add one, train systems on it, evaluate them, and grade new pairs.
 
 workspace.pairs.add("hyperlex", train="train.txt", validation="dev.txt", test="test.txt")
 workspace.pairs.train("hyperlex", "encoder")
@@ -13,31 +13,39 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kindof.app.api.base import File, Names
 from kindof.app.api.frames import changed_settings
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
-from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, PAIR_SPLITS, PairSplit, import_pairs, split_pairs_by_seed
+from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, Pair, PairSet, PairSplit, import_pairs, split_pairs_by_seed
 from kindof.engine.errors import KindofError
-from kindof.engine.evaluation.grading.results import Result, results, trained_result
+from kindof.engine.evaluation.grading.results import Result
+from kindof.engine.methods.graders.base import System
 from kindof.engine.methods.graders.metrics import GRADED_METRICS, YES_NO_METRICS
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.text.tokens import normalise
-from kindof.engine.workspace import graders
+from kindof.engine.workspace.graders import SYSTEMS, find_system, grade
+from kindof.engine.workspace.grading import results, variant_result
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import grading
-from kindof.jobs.plans.builds import Plan
-
-File = str | os.PathLike[str]
-Names = str | Sequence[str]
+from kindof.jobs.plans.plan import Plan
 
 
 class PairSets:
+    """A workspace's pair sets, and the systems that are trained on them.
+
+    A system is a way to learn, such as SDSN. Trained with chosen settings it is a variant, which has a name and a
+    network for each seed.
+    """
+
     def __init__(
         self,
         library: Library,
         chosen_runs: Callable[[str, Names, str | None], list[Artifact]],
         carry_out: Callable[[Plan], object],
     ) -> None:
-        self._library, self._chosen_runs, self._carry_out = library, chosen_runs, carry_out
+        self._library = library
+        self._chosen_runs = chosen_runs
+        self._carry_out = carry_out
 
     def add(
         self,
@@ -51,17 +59,56 @@ class PairSets:
         encoding: str = "utf-8",
         sheet: str | None = None,
     ) -> Facts:
-        """Give a table of term, candidate and label for each split, or one to `split` by the seed.
+        """Import a pair set from a file for each split, or from one file to divide.
 
-        Returns the sizes, and whether the pairs are graded.
+        A file is a table of term, candidate and label, or is in HyperLex's or HypeNet's format. Labels are grades from
+        0 to 10, or true and false.
+
+        Args:
+            name: What to call the pair set.
+            train: The pairs to learn from.
+            validation: The pairs to stop training and choose thresholds by.
+            test: The pairs to judge by.
+            split: One file to divide among the three, in their place. All pairs of a term go to one split.
+            seed: Decides how `split` is divided.
+            encoding: Of text files.
+            sheet: Which sheet of a workbook to read.
+
+        Returns:
+            The number of pairs under "train", "validation" and "test"; "graded", which is false for yes/no pairs;
+            "lexical", whether the test split shares no term or candidate with the train split; and
+            "test_pairs_in_train", the number of test pairs that the train split repeats.
         """
-        files = {part: file for part, file in zip(PAIR_SPLITS, (train, validation, test), strict=True) if file}
-        if len(files) != (0 if split else len(PAIR_SPLITS)):
-            raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
-        splits = {part: read_labelled_pairs(Path(file), encoding, sheet) for part, file in files.items()}
-        if split:
+        if train and validation and test and not split:
+            files: dict[PairSplit, File] = {"train": train, "validation": validation, "test": test}
+            splits = {part: read_labelled_pairs(Path(file), encoding, sheet) for part, file in files.items()}
+        elif split and not (train or validation or test):
             splits = split_pairs_by_seed(read_labelled_pairs(Path(split), encoding, sheet), seed)
-        return self._library.register("pairs", name, lambda: import_pairs(self._library.store, splits)).facts
+        else:
+            raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
+
+        artifact = self._library.register("pairs", name, lambda: import_pairs(self._library.store, splits))
+        return artifact.facts
+
+    def get(self, pairs: str) -> PairSet:
+        """Load a pair set.
+
+        Args:
+            pairs: The pair set's name.
+
+        Returns:
+            The pair set, with the pairs and labels of its three splits.
+        """
+        return self._library.pair_set(self._library.resolve("pairs", pairs))
+
+    @staticmethod
+    def systems() -> dict[str, System]:
+        """List what can be trained on a pair set.
+
+        Returns:
+            The systems by name, each with its title, its explanation and the dataclass of its settings.
+        """
+        return dict(SYSTEMS)
 
     def train(
         self,
@@ -73,30 +120,117 @@ class PairSets:
         seeds: int = 3,
         settings: Mapping[str, Any] | None = None,
     ) -> pd.DataFrame:
-        """Train the seeds that are not trained yet, wait for them, and return the figures on the validation split."""
-        library = self._library
-        pair_set = library.pair_set(library.resolve("pairs", pairs))
-        corpus_id = library.resolve("corpora", corpus) if corpus else None
-        chosen = graders.find_system(system)
-        name, plan = grading.train(library, pair_set.id, chosen, name, corpus_id, settings or {}, seeds)
+        """Train a system on a pair set, and wait for it. Seeds that are trained already are reused.
+
+        Args:
+            pairs: The pair set's name.
+            system: "sdsn" or "encoder".
+            name: What to call this variant. By default the name that these settings have already, else the system's.
+            corpus: A corpus's name, for SDSN's word vectors and sparse features.
+            seeds: How many networks to train.
+            settings: Values by name, as `kindof pairs systems` lists them.
+
+        Returns:
+            One row with the variant's figures on the validation split, in the columns of `evaluate`.
+        """
+        name, plan = self.plan_training(pairs, system, name=name, corpus=corpus, seeds=seeds, settings=settings)
         self._carry_out(plan)
-        result = trained_result(name, self._graders(pairs, name), pair_set, "validation")
-        return results_frame(library, [result], pair_set.graded, "validation")
+        pair_set = self.get(pairs)
+        result = variant_result(name, self._graders(pairs, name), pair_set, "validation")
+        return self.table(pair_set, [result], "validation")
+
+    def plan_training(
+        self,
+        pairs: str,
+        system: str = "sdsn",
+        *,
+        name: str | None = None,
+        corpus: str | None = None,
+        seeds: int = 3,
+        settings: Mapping[str, Any] | None = None,
+    ) -> tuple[str, Plan]:
+        """Check a request to train and name its variant, but start nothing.
+
+        Args:
+            pairs: The pair set's name.
+            system: "sdsn" or "encoder".
+            name: What to call this variant. By default the name that these settings have already, else the system's.
+            corpus: A corpus's name, for SDSN's word vectors and sparse features.
+            seeds: How many networks to train.
+            settings: Values by name, as `kindof pairs systems` lists them.
+
+        Returns:
+            The variant's name, and a plan whose jobs `workspace.start` takes. It has none if all seeds are trained.
+        """
+        pair_set = self.get(pairs)
+        corpus_id = self._library.resolve("corpora", corpus) if corpus else None
+        return grading.train(self._library, pair_set.id, find_system(system), name, corpus_id, settings or {}, seeds)
 
     def evaluate(
         self, pairs: str, *, corpus: str | None = None, methods: Names = (), split: PairSplit = "test"
     ) -> pd.DataFrame:
-        """One row a system. The corpus's current runs, or just `methods`, are evaluated first if they are not yet."""
-        library = self._library
-        pair_set = library.pair_set(library.resolve("pairs", pairs))
-        if split not in JUDGED_SPLITS:
-            raise KindofError(f"The split must be validation or test, not {split!r}.")
+        """Give the figures of everything that has been trained or evaluated on a pair set.
+
+        Args:
+            pairs: The pair set's name.
+            corpus: A corpus's name. Its current runs are evaluated first, if they are not yet.
+            methods: Evaluate only these of the corpus's methods, by name or by a run's id.
+            split: "test" or "validation".
+
+        Returns:
+            A row for each variant, for each run, and for the baseline of yes/no pairs. The columns are `system` and
+            `kind`; the mean of each metric over the seeds, with its standard deviation as `NAME_sd` (`spearman` for
+            graded pairs; `precision`, `recall`, `F1` and `AP`, then `threshold`, for yes/no pairs); `seeds`,
+            `coverage` in percent, `learnt_from`, `terms_with_labels_seen`, `split`, `pairs`, `corpus` and `settings`.
+        """
+        pair_set = self.get(pairs)
+        _check_split(split)
         if corpus:
-            runs = self._chosen_runs(corpus, methods, library.current_gold(library.resolve("corpora", corpus)))
-            self._carry_out(grading.evaluate(library, pair_set.id, runs))
+            gold_id = self._library.current_gold(self._library.resolve("corpora", corpus))
+            runs = self._chosen_runs(corpus, methods, gold_id)
+            self._carry_out(self.plan_evaluation(pair_set, runs))
         elif methods:
             raise KindofError("Methods are built on a corpus. Choose one (--corpus).")
-        return results_frame(library, results(library, pair_set, split), pair_set.graded, split)
+        return self.table(pair_set, self.results(pair_set, split), split)
+
+    def plan_evaluation(self, pair_set: PairSet, runs: Iterable[Artifact]) -> Plan:
+        """Find out which runs have yet to score a pair set, but start nothing.
+
+        Args:
+            pair_set: From `get`.
+            runs: The runs to evaluate. Those of imported systems are passed over.
+
+        Returns:
+            A plan with a job for each such run, which `workspace.start` takes.
+        """
+        return grading.evaluate(self._library, pair_set.id, runs)
+
+    def results(self, pair_set: PairSet, split: PairSplit = "test") -> list[Result]:
+        """Look up what is finished on a pair set, pair by pair.
+
+        Args:
+            pair_set: From `get`.
+            split: "test" or "validation".
+
+        Returns:
+            A result for each row that `evaluate` gives, with its scores, its metrics and its worst misses.
+        """
+        _check_split(split)
+        return results(self._library, pair_set, split)
+
+    def table(self, pair_set: PairSet, results: Sequence[Result], split: PairSplit = "test") -> pd.DataFrame:
+        """Sum up results.
+
+        Args:
+            pair_set: From `get`.
+            results: Results on that pair set.
+            split: The split that they are on.
+
+        Returns:
+            A row for each result, in the columns of `evaluate`.
+        """
+        rows = [self._row(result, split) for result in results]
+        return pd.DataFrame(rows, columns=_columns(pair_set.graded))
 
     def score(
         self,
@@ -107,43 +241,82 @@ class PairSets:
         encoding: str = "utf-8",
         sheet: str | None = None,
     ) -> pd.DataFrame:
-        """Grade a file or a list of pairs from 0 to 10, by the variant `name` that was trained on `pairs`.
+        """Grade any pairs from 0 to 10, by a variant that was trained on a pair set.
 
-        The score is the mean of the seeds. A pair that the variant cannot read has none.
+        Args:
+            given: A file with a table of term and candidate, or (term, candidate) tuples.
+            pairs: The name of the pair set that the variant was trained on.
+            name: The variant's name. It may be left out if the pair set has only one.
+            encoding: Of a text file.
+            sheet: Which sheet of a workbook to read.
+
+        Returns:
+            A row for each pair: `term`, `candidate`, `score` (the mean of the seeds) and `spread` (their standard
+            deviation, if there are several). A pair that the variant cannot read has NaN.
         """
-        seeds = self._graders(pairs, name)
-        if isinstance(given, str | os.PathLike):
-            asked = read_pairs(Path(given), encoding, sheet)
-        else:
-            asked = [(normalise(term), normalise(candidate)) for term, candidate in given]
-        if not asked or not all(map(all, asked)):
-            raise KindofError("Give at least one pair, each with a term and a candidate.")
-        scores = graders.grade(self._library, seeds, asked).astype(float)
-        spread = scores.std(axis=0, ddof=1) if len(seeds) > 1 else np.nan
-        return pd.DataFrame(asked, columns=["term", "candidate"]).assign(score=scores.mean(axis=0), spread=spread)
+        graders = self._graders(pairs, name)
+        asked = _pairs_to_score(given, encoding, sheet)
+        grades = grade(self._library, graders, asked).astype(float)  # (seeds, pairs)
+
+        frame = pd.DataFrame(asked, columns=["term", "candidate"])
+        frame["score"] = grades.mean(axis=0)
+        frame["spread"] = grades.std(axis=0, ddof=1) if len(graders) > 1 else np.nan
+        return frame
 
     def _graders(self, pairs: str, name: str | None) -> list[Artifact]:
+        """The finished seeds of the named variant, or of the only one."""
         variants = self._library.variants(self._library.resolve("pairs", pairs))
         if not variants:
             raise KindofError(f"Nothing is trained on {pairs!r} yet. Run `kindof pairs train`.")
         if name is None and len(variants) == 1:
-            return next(iter(variants.values()))
+            (name,) = variants
         if name not in variants:
             raise KindofError(f"Choose what grades the pairs (--name). Trained on {pairs!r}: {', '.join(variants)}.")
         return variants[name]
 
+    def _row(self, result: Result, split: PairSplit) -> dict[str, Any]:
+        row: dict[str, Any] = {
+            "system": result.name,
+            "kind": result.kind,
+            "threshold": result.threshold,
+            "seeds": len(result.scores),
+            "coverage": result.coverage,
+            "learnt_from": ", ".join(result.learnt_from),
+            "terms_with_labels_seen": result.terms_with_labels_seen,
+            "split": split,
+            "pairs": len(result.split),
+            "corpus": "",
+            "settings": "",
+        }
+        for metric, figure in result.metrics.items():
+            row[metric] = figure.mean
+            row[f"{metric}_sd"] = figure.spread
+        if result.artifact:
+            row["corpus"] = self._library.name_of("corpora", result.artifact.spec.inputs.get("corpus", ""))
+            row["settings"] = changed_settings(self._library, result.artifact)
+        return row
 
-def results_frame(library: Library, found: Sequence[Result], graded: bool, split: PairSplit) -> pd.DataFrame:
-    metrics = [name + end for name in (GRADED_METRICS if graded else YES_NO_METRICS) for end in ("", "_sd")]
-    columns = ["system", "kind", *metrics, *(() if graded else ["threshold"]), "seeds", "coverage", "learnt_from"]
-    columns += ["terms_with_labels_seen", "split", "pairs", "corpus", "settings"]
-    rows = [
-        {"system": one.name, "kind": one.kind, "threshold": one.threshold, "seeds": len(one.scores)}
-        | dict(zip(metrics, (figure for both in one.metrics.values() for figure in both), strict=True))
-        | {"coverage": one.coverage, "learnt_from": ", ".join(one.learnt_from), "split": split, "pairs": len(one.split)}
-        | {"terms_with_labels_seen": one.terms_with_labels_seen}
-        | {"corpus": library.name_of("corpora", one.artifact.spec.inputs.get("corpus", "")) if one.artifact else ""}
-        | {"settings": changed_settings(library, one.artifact) if one.artifact else ""}
-        for one in found
-    ]
-    return pd.DataFrame(rows, columns=columns)
+
+def _columns(graded: bool) -> list[str]:
+    columns = ["system", "kind"]
+    for metric in GRADED_METRICS if graded else YES_NO_METRICS:
+        columns += [metric, f"{metric}_sd"]
+    if not graded:
+        columns.append("threshold")
+    columns += ["seeds", "coverage", "learnt_from", "terms_with_labels_seen", "split", "pairs", "corpus", "settings"]
+    return columns
+
+
+def _check_split(split: PairSplit) -> None:
+    if split not in JUDGED_SPLITS:
+        raise KindofError(f"The split must be validation or test, not {split!r}.")
+
+
+def _pairs_to_score(source: File | Iterable[tuple[str, str]], encoding: str, sheet: str | None) -> list[Pair]:
+    if isinstance(source, str | os.PathLike):
+        pairs = read_pairs(Path(source), encoding, sheet)
+    else:
+        pairs = [(normalise(term), normalise(candidate)) for term, candidate in source]
+    if not pairs or not all(term and candidate for term, candidate in pairs):
+        raise KindofError("Give at least one pair, each with a term and a candidate.")
+    return pairs

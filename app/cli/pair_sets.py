@@ -1,4 +1,7 @@
-"""Commands for data sets of graded and yes/no pairs."""
+"""The `kindof pairs` commands, for pair sets.
+
+What they need is imported inside them, so that other commands start quickly.
+"""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 pair_commands = Typer(help="Graded and yes/no pairs.", no_args_is_help=True)
-PairSet = Annotated[str, Argument(help="A pair set's name.")]
+PairSetName = Annotated[str, Argument(help="A pair set's name.")]
 
 
 @pair_commands.command()
@@ -29,17 +32,17 @@ def add(
 ) -> None:
     """Import a pair set under a name. Labels are grades from 0 to 10, or true and false."""
     from kindof.app.cli import printing
-    from kindof.app.panels import grade_tables as pair_wording
+    from kindof.app.panels import grade_tables
 
     facts = open_workspace(workspace).pairs.add(
         name, train=train, validation=validation, test=test, split=split, seed=seed, encoding=encoding, sheet=sheet
     )
-    printing.say(f"Added {name}: {pair_wording.description(facts)}")
+    printing.say(f"Added {name}: {grade_tables.description(facts)}")
 
 
 @pair_commands.command()
 def train(
-    pairs: PairSet,
+    pairs: PairSetName,
     system: Annotated[str, Option(help="sdsn or encoder.")] = "sdsn",
     name: Annotated[str | None, Option(help="What to call this variant; by default the system's name.")] = None,
     corpus: Annotated[str | None, Option(help="For SDSN's word vectors and sparse features.")] = None,
@@ -49,13 +52,15 @@ def train(
     workspace: Folder = None,
 ) -> None:
     """Train a system on a pair set, and show its validation figures. Finished seeds are reused."""
-    values, opened = options.settings(setting), open_workspace(workspace)
-    _show(opened.pairs.train(pairs, system, name=name, corpus=corpus, seeds=seeds, settings=values), form)
+    settings = options.settings(setting)
+    pair_sets = open_workspace(workspace).pairs
+    frame = pair_sets.train(pairs, system, name=name, corpus=corpus, seeds=seeds, settings=settings)
+    _show_results(frame, form)
 
 
 @pair_commands.command()
 def evaluate(
-    pairs: PairSet,
+    pairs: PairSetName,
     corpus: Annotated[str | None, Option(help="Evaluate the methods built on this corpus too.")] = None,
     method: Methods = None,
     split: Literal["test", "validation"] = "test",
@@ -63,12 +68,13 @@ def evaluate(
     workspace: Folder = None,
 ) -> None:
     """Show every system's figures on a pair set."""
-    _show(open_workspace(workspace).pairs.evaluate(pairs, corpus=corpus, methods=method or (), split=split), form)
+    frame = open_workspace(workspace).pairs.evaluate(pairs, corpus=corpus, methods=method or (), split=split)
+    _show_results(frame, form)
 
 
 @pair_commands.command()
 def score(
-    pairs: PairSet,
+    pairs: PairSetName,
     file: Annotated[Path, Argument(help="A table of term and candidate.")],
     name: Annotated[str | None, Option(help="Which variant, if several are trained on the pair set.")] = None,
     encoding: Encoding = "utf-8",
@@ -81,29 +87,32 @@ def score(
 
     frame = open_workspace(workspace).pairs.score(file, pairs, name, encoding=encoding, sheet=sheet)
     printing.result(frame, form)
-    if missing := frame["score"].isna().sum():
-        printing.say(f"No score for {missing:,} of the pairs: the term or the candidate has no vector.", error=True)
+    unscored = frame["score"].isna().sum()
+    if unscored:
+        printing.say(f"No score for {unscored:,} of the pairs: the term or the candidate has no vector.", error=True)
 
 
 @pair_commands.command()
 def systems(workspace: Annotated[Path | None, Option(hidden=True)] = None) -> None:
     """List what can be trained on a pair set, with its settings."""
+    from kindof.app.api.pair_sets import PairSets
     from kindof.app.cli import printing
-    from kindof.engine.workspace.graders import SYSTEMS
 
-    for system in SYSTEMS.values():
+    # The list is the same in every workspace. --workspace is accepted only because every other command takes it.
+    for system in PairSets.systems().values():
         printing.say(f"{system.name}: {system.explanation}")
         printing.settings(system.settings)
 
 
-def _show(frame: "pd.DataFrame", form: Literal["table", "csv", "json"]) -> None:
+def _show_results(frame: "pd.DataFrame", form: Literal["table", "csv", "json"]) -> None:
     from kindof.app.cli import printing
-    from kindof.app.panels import grade_tables as pair_wording
+    from kindof.app.panels import grade_tables
 
     if form != "table":
         printing.result(frame, form)
     elif frame.empty:
         printing.say("Nothing is evaluated yet. Run `kindof pairs train`, or name a corpus with --corpus.")
     else:
-        printing.say(pair_wording.caption(frame))
-        printing.table(*pair_wording.results_table(frame))
+        printing.say(grade_tables.caption(frame))
+        headings, rows = grade_tables.results_table(frame)
+        printing.table(headings, rows)

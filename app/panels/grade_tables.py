@@ -1,6 +1,10 @@
-"""How the terminal and the pages describe a pair set and its results."""
+"""The words and the table in which the terminal and the pages describe a pair set and its results.
+
+A `frame` is what `workspace.pairs.evaluate` returns, with at least one row.
+"""
 
 import math
+from collections import Counter
 
 import pandas as pd
 
@@ -9,43 +13,61 @@ from kindof.engine.store.artifacts import Facts
 
 
 def description(facts: Facts) -> str:
-    sizes = "{train:,} train, {validation:,} validation and {test:,} test pairs".format(**facts)
-    text = f"{sizes}, {'graded from 0 to 10' if facts['graded'] else 'labelled yes or no'}."
+    """A pair set's sizes, its kind of labels, and how far its splits overlap."""
+    sizes = f"{facts['train']:,} train, {facts['validation']:,} validation and {facts['test']:,} test pairs"
+    kind_of_labels = "graded from 0 to 10" if facts["graded"] else "labelled yes or no"
+    text = f"{sizes}, {kind_of_labels}."
     if facts["lexical"]:
         text += " No term or candidate of the test split is in the train split."
-    if repeated := facts["test_pairs_in_train"]:
+    repeated = facts["test_pairs_in_train"]
+    if repeated:
         text += f" Training leaves out {counted(repeated, 'pair')} that the test split repeats."
     return text
 
 
 def caption(frame: pd.DataFrame) -> str:
-    """`frame` is from `results_frame`, here and below."""
+    """Which split the figures are on, and how to read them."""
     first = frame.iloc[0]
     text = f"{first['split'].capitalize()} split, {counted(first['pairs'], 'pair')}. "
     text += "Mean ± standard deviation over seeds. A pair without a score ranks last"
-    if "threshold" not in frame:
+    graded = "threshold" not in frame
+    if graded:
         return f"{text}."
     return f"{text}, and is a no. Runs say yes from the score that suits the validation split best."
 
 
 def results_table(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
+    """The headings, and a row of texts for each system."""
     metrics = [name for name in frame.columns if f"{name}_sd" in frame]
+    metric_headings = [name[0].upper() + name[1:] for name in metrics]  # `capitalize` would give "Ap"
+    headings = ["System", *metric_headings, "Seeds", "Coverage", "Learnt from"]
+
     rows = []
-    for label, row in zip(labels(frame), frame.to_dict("records"), strict=True):
-        seen = row["terms_with_labels_seen"]
-        sources = row["learnt_from"] + (f" ⚠ saw labels for {counted(seen, 'term')}" if seen else "")
-        figures = [_figure(row[name], row[f"{name}_sd"]) for name in metrics]
-        seeds = str(row["seeds"]) if row["kind"] == "trained" else ""
-        rows.append([label, *figures, seeds, f"{math.floor(row['coverage'])}%", sources])
-    return ["System", *(name[0].upper() + name[1:] for name in metrics), "Seeds", "Coverage", "Learnt from"], rows
+    for label, result in zip(labels(frame), frame.to_dict("records"), strict=True):
+        figures = [_figure(result[name], result[f"{name}_sd"]) for name in metrics]
+        seeds = str(result["seeds"]) if result["kind"] == "trained" else ""
+        coverage = f"{math.floor(result['coverage'])}%"  # rounded down, so that 100% means every pair
+        sources = result["learnt_from"]
+        if result["terms_with_labels_seen"]:
+            sources += f" ⚠ saw labels for {counted(result['terms_with_labels_seen'], 'term')}"
+        rows.append([label, *figures, seeds, coverage, sources])
+    return headings, rows
 
 
 def labels(frame: pd.DataFrame) -> list[str]:
-    """A run is told apart by its corpus, and by its settings if that is not enough."""
-    short = frame["system"].where(frame["kind"] != "run", frame["system"] + " on " + frame["corpus"])
-    unclear = short.duplicated(keep=False) & (frame["settings"] != "")
-    return list(short.where(~unclear, short + " (" + frame["settings"] + ")"))
+    """What to call each row. A run is told apart by its corpus, and by its settings if that is not enough."""
+    short_labels = [f"{row.system} on {row.corpus}" if row.kind == "run" else row.system for row in frame.itertuples()]
+    uses = Counter(short_labels)
+    full_labels = []
+    for label, settings in zip(short_labels, frame["settings"], strict=True):
+        is_ambiguous = uses[label] > 1
+        full_labels.append(f"{label} ({settings})" if is_ambiguous and settings else label)
+    return full_labels
 
 
 def _figure(mean: float, spread: float) -> str:
-    return "" if math.isnan(mean) else f"{mean:.3f}" + ("" if math.isnan(spread) else f" ± {spread:.3f}")
+    if math.isnan(mean):
+        return ""
+    if math.isnan(spread):
+        return f"{mean:.3f}"
+    return f"{mean:.3f} ± {spread:.3f}"

@@ -1,19 +1,24 @@
 """Results on a pair set: the table of systems, and one system's scores against the gold."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
 from kindof.app.api.columns import COLOURS
-from kindof.app.panels import charts
-from kindof.app.panels import grade_tables as pair_wording
+from kindof.app.panels import charts, grade_tables
 from kindof.app.panels.board import Panel, number, table
-from kindof.engine.arrays import Ints
-from kindof.engine.datasets.pair_sets import SCALE
+from kindof.engine.arrays import Floats, Ints
+from kindof.engine.datasets.pair_sets import SCALE, LabelledPairs
 from kindof.engine.evaluation.grading.results import Result
 
 _MISSES = 25
 _MOST_POINTS = 3000  # more would only slow the browser
-_HEIGHT = 420
+_BINS = 40
+_CHART_TITLE = "Predicted against gold"
+_CHART_HEIGHT = 420
+_AXIS_MARGIN = 0.3  # in grades, so that points at the ends of the scale are drawn whole
+_SYMBOLS = ("circle", "diamond", "square", "triangle-up", "x")
 _ABOUT = {
     "Spearman": "The correlation between the ranks of the scores and of the gold grades.",
     "Precision": "The share of its yeses that are right.",
@@ -25,88 +30,126 @@ _ABOUT = {
 
 
 def systems(frame: pd.DataFrame) -> Panel:
-    (first, *figures, last), rows = pair_wording.results_table(frame)
-    headings = [first, *(f">{name}" for name in figures), last]
+    """The figures of every system. `frame` is what `workspace.pairs.evaluate` returns."""
+    names, rows = grade_tables.results_table(frame)
+    numeric_headings = [f">{name}" for name in names[1:-1]]
+    headings = [names[0], *numeric_headings, names[-1]]
     context = {"split": frame["split"].iloc[0]}
-    return table("Results", headings, rows, pair_wording.caption(frame), about=_ABOUT, context=context, compact=True)
+    return table("Results", headings, rows, grade_tables.caption(frame), about=_ABOUT, context=context, compact=True)
 
 
 def against_gold(result: Result) -> Panel:
     """Graded pairs are points. Yes and no would be two lines of points, so they are two histograms."""
+    caption = ""
+    if len(result.scores) > 1:
+        caption += "Scores are the mean of the seeds. "
     unscored = int(np.isnan(result.predicted).sum())
-    caption = "Scores are the mean of the seeds. " * (len(result.scores) > 1)
-    caption += f"{unscored:,} pairs have no score. " * bool(unscored)
-    if not result.split.graded:
-        return _histograms(result, caption)
-    every = -(-len(result.split) // _MOST_POINTS)
-    caption += f"One pair in {every} is drawn. " * (every > 1)
-    traces = [
-        _points(result, name, places[::every], place)
-        for place, (name, places) in enumerate(result.by_relation().items())
-    ]
-    caption += "Click a relation to hide it." * (len(traces) > 1)
-    scale = {"range": [-0.3, SCALE + 0.3]}
-    x, y = {"title": "Gold grade"} | scale, {"title": "Score"} | (scale if result.kind == "trained" else {})
-    legend = {"x": 1.01, "y": 1, "font": {"size": 12}}
-    return charts.chart("Predicted against gold", caption, traces, x, y, height=_HEIGHT, legend=legend)
+    if unscored:
+        caption += f"{unscored:,} pairs have no score. "
+    return _scatter(result, caption) if result.split.graded else _histograms(result, caption)
 
 
 def by_relation(result: Result) -> Panel:
-    rows, graded = [], result.split.graded
-    for name, places in result.by_relation().items():
-        predicted, gold = result.predicted[places], result.split.gold[places]
+    """Each relation's mean score, beside its mean gold grade or its share of right answers."""
+    split = result.split
+    rows = []
+    for relation, places in result.by_relation().items():
+        predicted = result.predicted[places]
         scored = predicted[~np.isnan(predicted)]
-        mean = number(scored.mean()) if len(scored) else ""
-        right = f"{np.mean((predicted >= result.threshold) == (gold > 0)):.1%}"
-        rows.append([name, f"{len(places):,}", mean, number(gold.mean()) if graded else right])
-    headings = ["Relation", ">Pairs", ">Mean score", ">Mean gold" if graded else ">Right"]
+        mean_score = number(scored.mean()) if len(scored) else ""
+        if split.graded:
+            comparison = number(split.gold[places].mean())
+        else:
+            is_right = (predicted >= result.threshold) == split.truth[places]
+            comparison = f"{is_right.mean():.1%}"
+        rows.append([relation, f"{len(places):,}", mean_score, comparison])
+
+    headings = ["Relation", ">Pairs", ">Mean score", ">Mean gold" if split.graded else ">Right"]
     return table("By relation", headings, rows, compact=True)
 
 
 def worst_misses(result: Result) -> Panel:
-    split, named = result.split, any(result.split.relations)
-    rows = [
-        [
-            *split.pairs[place],
-            *[split.relations[place]] * named,
-            number(split.gold[place]) if split.graded else "yes" if split.gold[place] else "no",
-            number(result.predicted[place]),
-        ]
-        for place in result.worst_misses(_MISSES)
-    ]
-    caption = "Ordered by the difference in rank, since a run's scores have a scale of their own."
-    headings = ["Term", "Candidate", *["Relation"] * named, ">Gold", ">Score"]
-    return table("Worst misses", headings, rows, caption * (split.graded and result.kind == "run"), compact=True)
+    split = result.split
+    has_relations = any(split.relations)
+    headings = ["Term", "Candidate", "Relation"] if has_relations else ["Term", "Candidate"]
+    headings += [">Gold", ">Score"]
+
+    rows = []
+    for place in result.worst_misses(_MISSES):
+        cells = list(split.pairs[place])
+        if has_relations:
+            cells.append(split.relations[place])
+        cells += [_gold_label(split, place), number(result.predicted[place])]
+        rows.append(cells)
+
+    caption = ""
+    if split.graded and result.kind == "run":
+        caption = "Ordered by the difference in rank, since a run's scores have a scale of their own."
+    return table("Worst misses", headings, rows, caption, compact=True)
 
 
-def _points(result: Result, name: str, places: Ints, place: int) -> charts.Trace:
-    symbol = ("circle", "diamond", "square", "triangle-up", "x")[place % 5]
+def _gold_label(split: LabelledPairs, place: int) -> str:
+    if split.graded:
+        return number(split.gold[place])
+    return "yes" if split.gold[place] else "no"
+
+
+def _scatter(result: Result, caption: str) -> Panel:
+    stride = math.ceil(len(result.split) / _MOST_POINTS)
+    traces = []
+    for style, (relation, places) in enumerate(result.by_relation().items()):
+        traces.append(_points(result, relation, places[::stride], style))
+    if stride > 1:
+        caption += f"One pair in {stride} is drawn. "
+    if len(traces) > 1:
+        caption += "Click a relation to hide it."
+
+    whole_scale = [-_AXIS_MARGIN, SCALE + _AXIS_MARGIN]
+    x_axis = {"title": "Gold grade", "range": whole_scale}
+    y_axis: dict[str, object] = {"title": "Score"}
+    if result.kind == "trained":  # a run's scores have a scale of their own
+        y_axis["range"] = whole_scale
+    legend = {"x": 1.01, "y": 1, "font": {"size": 12}}
+    return charts.chart(_CHART_TITLE, caption, traces, x_axis, y_axis, height=_CHART_HEIGHT, legend=legend)
+
+
+def _points(result: Result, relation: str, places: Ints, style: int) -> charts.Trace:
+    """One relation's pairs. `style` picks their colour and symbol."""
+    colour = COLOURS[style % len(COLOURS)]
+    symbol = _SYMBOLS[style % len(_SYMBOLS)]
     return {
-        "name": charts.label(name),
+        "name": charts.label(relation),
         "mode": "markers",
         "x": charts.numbers(result.split.gold[places]),
         "y": [None if np.isnan(score) else round(float(score), 4) for score in result.predicted[places]],
-        "text": [charts.label(" → ".join(result.split.pairs[row])) for row in places],
+        "text": [charts.label(" → ".join(result.split.pairs[place])) for place in places],
         "hovertemplate": "%{text}<br>gold %{x}, score %{y:.2f}",
-        "marker": {"color": f"#{COLOURS[place % len(COLOURS)]}", "size": 7, "opacity": 0.75, "symbol": symbol},
+        "marker": {"color": f"#{colour}", "size": 7, "opacity": 0.75, "symbol": symbol},
     }
 
 
 def _histograms(result: Result, caption: str) -> Panel:
-    scored = ~np.isnan(result.predicted)
-    edges = np.histogram_bin_edges(result.predicted[scored], 40)
+    is_scored = ~np.isnan(result.predicted)
+    scores = result.predicted[is_scored]
+    truth = result.split.truth[is_scored]
+    edges = np.histogram_bin_edges(scores, _BINS)
     traces = [
-        {
-            "type": "bar",
-            "name": f"Gold: {name}",
-            "x": ((edges[1:] + edges[:-1]) / 2).tolist(),
-            "y": np.histogram(result.predicted[scored & ((result.split.gold > 0) == truth)], edges)[0].tolist(),
-            "marker": {"color": f"#{colour}"},
-        }
-        for name, truth, colour in zip(("yes", "no"), (True, False), COLOURS, strict=False)
+        _bars("Gold: yes", scores[truth], edges, COLOURS[0]),
+        _bars("Gold: no", scores[~truth], edges, COLOURS[1]),
     ]
-    line = {"type": "line", "x0": result.threshold, "x1": result.threshold, "y0": 0, "y1": 1, "yref": "paper"}
-    shapes = [] if np.isnan(result.threshold) else [line | {"line": {"dash": "dot", "color": "#888"}}]
-    caption += "It says yes from the dotted line up." * bool(shapes)
-    y = {"title": "Pairs", "type": "log", "dtick": 1}
-    return charts.chart("Predicted against gold", caption, traces, {"title": "Score"}, y, height=_HEIGHT, shapes=shapes)
+
+    shapes = []
+    if not np.isnan(result.threshold):
+        ends = {"x0": result.threshold, "x1": result.threshold, "y0": 0, "y1": 1, "yref": "paper"}
+        shapes.append({"type": "line", **ends, "line": {"dash": "dot", "color": "#888"}})
+        caption += "It says yes from the dotted line up."
+
+    x_axis = {"title": "Score"}
+    y_axis = {"title": "Pairs", "type": "log", "dtick": 1}
+    return charts.chart(_CHART_TITLE, caption, traces, x_axis, y_axis, height=_CHART_HEIGHT, shapes=shapes)
+
+
+def _bars(name: str, scores: Floats, edges: Floats, colour: str) -> charts.Trace:
+    counts, _ = np.histogram(scores, edges)
+    centres = (edges[1:] + edges[:-1]) / 2
+    return {"type": "bar", "name": name, "x": centres.tolist(), "y": counts.tolist(), "marker": {"color": f"#{colour}"}}

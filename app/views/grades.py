@@ -2,97 +2,131 @@
 
 from dataclasses import fields
 
+import pandas as pd
 import streamlit as st
 
-from kindof.app.api.pair_sets import results_frame
-from kindof.app.panels import grade_tables as pair_wording
-from kindof.app.panels import grades as panels
+from kindof.app.panels import grade_tables, grades
 from kindof.app.panels.board import row
 from kindof.app.state.session import Session
 from kindof.app.state.view import View
-from kindof.app.views.data import build as data_build
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.data import steps as data_steps
+from kindof.app.views.data import build, forms, steps
 from kindof.app.views.widgets import components, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PairSet
-from kindof.engine.evaluation.grading.results import results
-from kindof.engine.workspace.graders import SYSTEMS
+from kindof.engine.evaluation.grading.results import Result
 from kindof.engine.workspace.library import MAX_NAME_LENGTH
-from kindof.jobs.plans import grading
 
+_SPLITS = {"test": "Test split", "validation": "Validation split"}
+_DEFAULT_SEEDS = 3
 _MOST_SEEDS = 100
 
 
 def page(session: Session) -> None:
-    library, view = session.library, session.view
-    names = {found: name for name, found in library.names("pairs").items()}
-    if not names:
+    name_by_id = {pair_set_id: name for name, pair_set_id in session.workspace.names("pairs").items()}
+    if not name_by_id:
         st.info("This page needs a pair set: terms and candidates with a grade, or with a yes or no.")
-        guidance.to_data(session, "Add a pair set", data_steps.PAIRS)
+        guidance.to_data(session, "Add a pair set", steps.PAIRS)
         return
+
+    pair_set = _toolbar(session, name_by_id)
+    st.caption(grade_tables.description(pair_set.artifact.facts))
+
+    results = session.workspace.pairs.results(pair_set, session.view.split)
+    if not results:
+        notice = "Nothing is evaluated on this pair set yet."
+        if session.owner and not _is_building():
+            notice += " Train a system, or evaluate the built runs."
+        st.info(notice)
+        return
+
+    frame = session.workspace.pairs.table(pair_set, results, session.view.split)
+    components.draw_board("pair results", session, [], [grades.systems(frame)])
+    _details(session, results, frame)
+
+
+def _toolbar(session: Session, name_by_id: dict[str, str]) -> PairSet:
+    """Draw the page's controls. Returns the chosen pair set."""
+    view = session.view
     with pickers.toolbar():
-        pair_set = library.pair_set(_menu(view, "pair_set", "Pair set", names))
-        splits = {"test": "Test split", "validation": "Validation split"}
-        pickers.menu(view, "split", "Split", splits, label_visibility="collapsed", width=160)
+        name = name_by_id[_menu(view, "pair_set", "Pair set", name_by_id)]
+        pair_set = session.workspace.pairs.get(name)
+        pickers.menu(view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
         st.space("stretch")
         if session.owner:
-            _offer_runs(session, pair_set)
+            pickers.data(session)
+            _evaluate_button(session, pair_set)
             with st.popover("Train", icon=":material/construction:", key="train on pairs"):
-                _train_form(session, pair_set)
-        view.pair_set = pair_set.id  # so that a link keeps to it
+                _train_form(session, name)
+        view.pair_set = pair_set.id  # so that a link keeps to this pair set
         pickers.link(session, [])
-    st.caption(pair_wording.description(pair_set.artifact.facts))
-    if not (found := results(library, pair_set, view.split)):
-        idle = session.owner and not st.session_state.get("building")
-        st.info("Nothing is evaluated on this pair set yet." + " Train a system, or evaluate the built runs." * idle)
-        return
-    frame = results_frame(library, found, pair_set.graded, view.split)
-    components.draw_board("pair results", session, [], [panels.systems(frame)])
-    labels = pair_wording.labels(frame)
+    return pair_set
+
+
+def _details(session: Session, results: list[Result], frame: pd.DataFrame) -> None:
+    """One system's scores against the gold. `frame` has a row for each result."""
+    labels = grade_tables.labels(frame)
     with pickers.toolbar():
         st.text("Look at")
-        place = labels.index(_menu(view, "pair_system", "System on show", {label: label for label in labels}))
+        chosen_label = _menu(session.view, "pair_system", "System on show", {label: label for label in labels})
+        place = labels.index(chosen_label)
         st.caption(escaped(frame["settings"].iloc[place]))
-    result = found[place]
-    details = [panels.against_gold(result), row(panels.by_relation(result), panels.worst_misses(result))]
-    components.draw_board("pair details", session, [], details)
+
+    result = results[place]
+    tables = row(grades.by_relation(result), grades.worst_misses(result))
+    components.draw_board("pair details", session, [], [grades.against_gold(result), tables])
+
+
+def _evaluate_button(session: Session, pair_set: PairSet) -> None:
+    """Offer to evaluate those of the chosen corpus's current runs that are not evaluated yet."""
+    if not session.corpus or _is_building():
+        return
+    plan = session.workspace.pairs.plan_evaluation(pair_set, session.current.values())
+    if not plan.jobs:
+        return
+
+    def start() -> None:
+        with components.refusing():
+            session.workspace.start(plan.jobs)
+
+    corpora = session.workspace.names("corpora")
+    corpus_name = next(name for name, corpus_id in corpora.items() if corpus_id == session.corpus.id)
+    st.button(f"Evaluate {counted(len(plan.jobs), 'run')} of {escaped(corpus_name)}", on_click=start)
+
+
+def _train_form(session: Session, pair_set_name: str) -> None:
+    systems = session.workspace.pairs.systems()
+    system_name = st.radio("System", systems, format_func=lambda name: systems[name].title, horizontal=True)
+    system = systems[system_name]
+    st.caption(escaped(system.explanation))
+
+    with st.container(horizontal=True, width=640):
+        corpus = None
+        if "corpus" in system.learns_from(system.settings()):
+            corpus = st.selectbox("Corpus", session.workspace.names("corpora"), placeholder="None is added")
+        typed_name = st.text_input("Name", max_chars=MAX_NAME_LENGTH, placeholder=system.name).strip()
+        seeds = st.number_input("Seeds", 1, _MOST_SEEDS, _DEFAULT_SEEDS, width=130)
+    with st.expander("Settings (optional)"):
+        settings = build.setting_grid(fields(system.settings), f"pairs {system.name}")
+
+    with forms.problems(st.container()):
+        if st.button("Start training", type="primary"):
+            variant_name, plan = session.workspace.pairs.plan_training(
+                pair_set_name, system.name, name=typed_name, corpus=corpus, seeds=seeds, settings=settings
+            )
+            session.view.pair_system = variant_name
+            session.workspace.start(plan.jobs)
+            st.rerun()
 
 
 def _menu(view: View, field: str, label: str, options: dict[str, str]) -> str:
-    chosen: str = getattr(view, field) if getattr(view, field) in options else next(iter(options))
+    """Draw a menu for a field of the view. Returns its choice, or the first option if the view names none of them."""
+    chosen: str = getattr(view, field)
+    if chosen not in options:
+        chosen = next(iter(options))
     pickers.menu(view, field, label, options, chosen, label_visibility="collapsed", width=280)
     return chosen
 
 
-def _offer_runs(session: Session, pair_set: PairSet) -> None:
-    plan = grading.evaluate(session.library, pair_set.id, list(session.current.values()))
-    pickers.data(session)
-    if session.corpus and plan.jobs and not st.session_state.get("building"):
-        corpus = escaped(session.library.name_of("corpora", session.corpus.id))
-        st.button(
-            f"Evaluate {counted(len(plan.jobs), 'run')} of {corpus}",
-            on_click=components.refusing()(session.start),
-            args=(plan.jobs,),
-        )
-
-
-def _train_form(session: Session, pair_set: PairSet) -> None:
-    corpora = session.library.names("corpora")
-    system = SYSTEMS[st.radio("System", SYSTEMS, format_func=lambda name: SYSTEMS[name].title, horizontal=True)]
-    st.caption(escaped(system.explanation))
-    reads_corpus = "corpus" in system.learns_from(system.settings())
-    with st.container(horizontal=True, width=640):
-        corpus = st.selectbox("Corpus", corpora, placeholder="None is added") if reads_corpus else None
-        name = st.text_input("Name", max_chars=MAX_NAME_LENGTH, placeholder=system.name).strip()
-        seeds = st.number_input("Seeds", 1, _MOST_SEEDS, 3, width=130)
-    with st.expander("Settings (optional)"):
-        values = data_build.setting_grid(fields(system.settings), f"pairs {system.name}")
-    with data_forms.problems(st.container()):
-        if st.button("Start training", type="primary"):
-            corpus_id = corpora[corpus] if corpus else None
-            name, plan = grading.train(session.library, pair_set.id, system, name, corpus_id, values, seeds)
-            session.view.pair_system = name
-            session.start(plan.jobs)
-            st.rerun()
+def _is_building() -> bool:
+    return bool(st.session_state.get("building"))

@@ -1,96 +1,175 @@
-"""SDSN as a ranker: a network on frozen word vectors, trained on WordNet's pairs and a gold set's validation pairs.
+"""SDSN as a method: a network on frozen word vectors, trained on WordNet's pairs and a gold set's validation pairs.
 
-A gold set's terms are withheld from the WordNet pairs. Each validation term is answered by a network that was
+The network and its training are in `models/sdsn`, which is imported on first use because it loads torch.
+A run holds a network for each fold of the validation split, so that each validation term is answered by one that was
 fine-tuned without it.
 """
 
-import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.datasets.pair_sets import SCALE, Pair
+from kindof.engine.errors import UnanswerableError
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, Source, TermByTermScorer
+from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.counts.ppmi import space_seconds
-from kindof.engine.models.sdsn.settings import NetworkSettings
+from kindof.engine.models.sdsn.settings import NO_FOLD, RankerSettings
 from kindof.engine.models.vectors.word_vectors import load_vectors, vector_row, vector_seconds
-from kindof.engine.settings import setting
 from kindof.engine.store import tables
 
-
-@dataclass(frozen=True)
-class Settings(NetworkSettings):
-    candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
-    validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
-    folds: int = setting(5, "folds of the validation split", low=2)
-    steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(700, "further steps with the validation pairs", low=1)
-    sdsn_rate: float = setting(5e-3, "peak learning rate", low=1e-6)
-    dropout: float = setting(0.4, "share of input features dropped")
+_WORDS_ENCODED_PER_SECOND = 800
 
 
 def fit(fitting: Fitting) -> Fitted:
-    from kindof.engine.methods.sdsn_fitting import fit_ranker
+    from kindof.engine.models.sdsn.network import save_networks
+    from kindof.engine.models.sdsn.ranker_inputs import gather_ranker_inputs
+    from kindof.engine.models.sdsn.ranker_training import train_ranker
 
-    return fit_ranker(fitting)
+    corpus = fitting.corpus
+    inputs = gather_ranker_inputs(fitting.store, corpus, fitting.gold, fitting.settings, fitting.report)
+    networks = train_ranker(inputs, fitting.settings, fitting.folder, fitting.report)
+    save_networks(networks, fitting.folder)
+
+    columns = Candidates.of(corpus, inputs.candidates).columns()
+    columns["vector"] = inputs.vectors[list(inputs.candidates.values())]
+    columns["sole_fold"] = np.array([inputs.sole_folds.get(name, NO_FOLD) for name in inputs.candidates], np.int64)
+    fitting.tables.append("candidates", columns)
+    folds = np.array(list(inputs.fold_of.values()), np.int32)
+    fitting.tables.append("folds", {"term": list(inputs.fold_of), "fold": folds})
+
+    learnt_from: list[Source] = ["corpus"]
+    if fitting.settings.has_pretrained_vectors:
+        learnt_from.append("pretrained model")
+    if inputs.lexicon_pairs:
+        learnt_from.append("lexicon")
+    if inputs.validation_pairs:
+        learnt_from.append("labels")
+    return Fitted(
+        models=inputs.models,
+        learnt_from=tuple(learnt_from),
+        facts={"lexicon_pairs": len(inputs.lexicon_pairs), "validation_pairs": len(inputs.validation_pairs)},
+        lexicon_terms=frozenset(corpus.words[pair.term] for pair in inputs.lexicon_pairs),
+        labelled_terms=frozenset(inputs.fold_of),
+    )
 
 
-class Ranker(TermByTermScorer):
+class _ReadablePair(NamedTuple):
+    place: int  # among the pairs that were asked for
+    word: int  # the id of the word that stands for the term
+    candidate: str
+    candidate_vector: Floats
+
+
+class SDSNScorer(TermByTermScorer):
+    """One term with all its candidates is a batch already, so only pairs are batched."""
+
     def __init__(self, loading: Loading) -> None:
         from kindof.engine.models.sdsn.network import load_networks
 
         super().__init__(loading)
         folder = loading.run.folder
-        self._vectors = load_vectors(loading.model("vectors"))
-        candidates, self._sole_fold = tables.read(folder, "SELECT vector, sole_fold FROM candidates").values()
-        self._fold_of = dict(zip(*tables.read(folder, "SELECT term, fold FROM folds").values(), strict=True))
-        self._networks = load_networks(folder)
-        self._candidates = self._networks[0].resident(candidates)
+        self._word_vectors = load_vectors(loading.model("vectors"))
+        self._networks = load_networks(folder)  # by the fold that each has not seen
+
+        candidates = tables.read(folder, "SELECT vector, sole_fold FROM candidates")
+        self._candidate_vectors = candidates["vector"]
+        self._candidate_tensor = self._networks[NO_FOLD].as_input(candidates["vector"])
+        # A candidate that only one fold's labels supplied is not offered to that fold's terms: it would be a leak.
+        self._sole_folds = candidates["sole_fold"]
+
+        folds = tables.read(folder, "SELECT term, fold FROM folds")
+        self._fold_by_lemma = dict(zip(folds["term"], folds["fold"], strict=True))
+
+        settings = RankerSettings(**loading.run.spec.settings)
         self._features = None
-        if (settings := Settings(**loading.run.spec.settings)).sparse_features:
+        if settings.sparse_features:
             from kindof.engine.models.sdsn.features import SPACES, SparseFeatures
 
             spaces = {role: loading.model(role) for role in SPACES}
             self._features = SparseFeatures(self.corpus, spaces, settings.sparse_contexts)
-            self._feature_rows = self._features.rows(loading.candidates.candidate.tolist())
+            self._candidate_feature_rows = self._features.rows(loading.candidates.candidate.tolist())
 
     def score(self, term: str) -> Scores:
-        word = vector_row(term, self.corpus, self._vectors)
-        fold = self._fold_of.get(self.corpus.lemma(term), 0)
-        features = self._features.of_term(self._row(word), self._feature_rows) if self._features else None
-        grades = self._networks[fold].grade(self._vectors[word], self._candidates, features)
-        if fold:
-            grades[self._sole_fold == fold] = np.nan  # only held-out labels made these candidates
-        return Scores(grades, self.corpus.words[word], held_out=fold > 0)
-
-    def score_pair(self, term: str, candidate: str) -> float:
-        word, row = vector_row(term, self.corpus, self._vectors), self.loading.candidates.rows.get(candidate)
-        vector = (
-            self._vectors[vector_row(candidate, self.corpus, self._vectors)] if row is None else self._candidates[row]
-        )
-        fold, features = self._fold_of.get(self.corpus.lemma(term), 0), None
-        if fold and row is not None and self._sole_fold[row] == fold:
-            return math.nan
+        word = vector_row(term, self.corpus, self._word_vectors)
+        stand_in = self.corpus.words[word]
+        features = None
         if self._features:
-            features = self._features.of_pairs(np.array([self._row(word)]), self._features.rows([candidate]))
-        return float(self._networks[fold].grade(self._vectors[word], vector[None], features)[0])
+            term_row = int(self._features.rows([stand_in])[0])
+            features = self._features.of_term(term_row, self._candidate_feature_rows)
+
+        fold = self._fold_of(term)
+        grades = self._networks[fold].grade(self._word_vectors[word], self._candidate_tensor, features)
+        held_out = fold != NO_FOLD
+        if held_out:
+            grades[self._sole_folds == fold] = np.nan
+        return Scores(grades, stand_in, held_out=held_out)
+
+    def score_pairs(self, pairs: Sequence[Pair]) -> Floats:
+        """Each fold's network grades the pairs of its terms in one pass."""
+        by_fold: dict[int, list[_ReadablePair]] = {}
+        for place, (term, candidate) in enumerate(pairs):
+            fold = self._fold_of(term)
+            if self._is_withheld(candidate, fold):
+                continue
+            with suppress(UnanswerableError):
+                word = vector_row(term, self.corpus, self._word_vectors)
+                pair = _ReadablePair(place, word, candidate, self._vector_of(candidate))
+                by_fold.setdefault(fold, []).append(pair)
+
+        scores = np.full(len(pairs), np.nan)
+        for fold, readable in by_fold.items():
+            scores[[pair.place for pair in readable]] = self._grade(readable, fold)
+        return scores
 
     def reverse(self, row: int) -> Floats:
-        features = self._features.of_candidate(self._feature_rows, self._feature_rows[row]) if self._features else None
-        return self._networks[0].grade(self._candidates, self._candidates[row], features)
+        features = None
+        if self._features:
+            features = self._features.of_candidate(self._candidate_feature_rows, self._candidate_feature_rows[row])
+        return self._networks[NO_FOLD].grade(self._candidate_tensor, self._candidate_tensor[row], features)
 
-    def _row(self, word: int) -> int:
-        assert self._features
-        return int(self._features.rows([self.corpus.words[word]])[0])
+    def _grade(self, pairs: list[_ReadablePair], fold: int) -> Floats:
+        words = [pair.word for pair in pairs]
+        features = None
+        if self._features:
+            term_rows = self._features.rows(self.corpus.words[words].tolist())
+            candidate_rows = self._features.rows([pair.candidate for pair in pairs])
+            features = self._features.of_pairs(term_rows, candidate_rows)
+        candidate_vectors = np.stack([pair.candidate_vector for pair in pairs])
+        return self._networks[fold].grade(self._word_vectors[words], candidate_vectors, features)
+
+    def _fold_of(self, term: str) -> int:
+        return int(self._fold_by_lemma.get(self.corpus.lemma(term), NO_FOLD))
+
+    def _is_withheld(self, candidate: str, fold: int) -> bool:
+        row = self.loading.candidates.rows.get(candidate)
+        return fold != NO_FOLD and row is not None and self._sole_folds[row] == fold
+
+    def _vector_of(self, candidate: str) -> Floats:
+        """Outside the candidate table, a word stands in for it as for a term. May raise UnanswerableError."""
+        row = self.loading.candidates.rows.get(candidate)
+        if row is None:
+            return np.asarray(self._word_vectors[vector_row(candidate, self.corpus, self._word_vectors)])
+        return np.asarray(self._candidate_vectors[row])
 
 
-def _seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
-    words = corpus.vocabulary_size(settings.vector_min_count, len(corpus.words))
-    pieces = {"encoding words": 10 + words / 800} if settings.vector_encoder else vector_seconds(corpus, settings)
+def _seconds(corpus: Corpus, settings: RankerSettings) -> dict[str, float]:
+    seconds: dict[str, float] = {}
+    if settings.vector_encoder:
+        word_count = corpus.vocabulary_size(settings.vector_min_count, len(corpus.words))
+        seconds["encoding words"] = 10 + word_count / _WORDS_ENCODED_PER_SECOND
+    else:
+        seconds |= vector_seconds(corpus, settings)
     if settings.sparse_features:
-        pieces |= space_seconds(corpus, "window") | space_seconds(corpus, "offset") | {"SDSN's sparse features": 200}
-    return pieces | {"SDSN": 50}
+        seconds |= space_seconds(corpus, "window")
+        seconds |= space_seconds(corpus, "offset")
+        seconds["SDSN's sparse features"] = 200
+    seconds["SDSN"] = 50
+    return seconds
 
 
 METHOD = Method(
@@ -98,12 +177,12 @@ METHOD = Method(
     title="SDSN",
     explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
     version=2,
-    settings=Settings,
+    settings=RankerSettings,
     fit=fit,
-    scorer=Ranker,
+    scorer=SDSNScorer,
     seconds=_seconds,
     learns_from=("corpus", "pretrained model", "lexicon", "labels"),
-    scale=(0, 10),
+    scale=(0, SCALE),
     reads_gold=True,
     without_labels={"validation_pairs": False},
 )

@@ -1,4 +1,7 @@
-"""A grader: one system trained on a pair set with one seed. How one is identified, made and asked."""
+"""How graders are identified, trained and asked. A grader is one system, trained on a pair set with one seed.
+
+The graders that differ only in their seed are a variant.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
@@ -12,15 +15,14 @@ from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.grading.scores import write_scores
-from kindof.engine.methods.graders import encoder as encoder_pairs
-from kindof.engine.methods.graders import sdsn as sdsn_pairs
+from kindof.engine.methods.graders import encoder, sdsn
 from kindof.engine.methods.graders.base import Learner, System, TrainingTask
 from kindof.engine.progress import Progress, Report
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec
 from kindof.engine.workspace.library import Library
 
-SYSTEMS: dict[str, System] = {system.name: system for system in (sdsn_pairs.SYSTEM, encoder_pairs.SYSTEM)}
-_SEED = "training_seed"  # "seed" is word2vec's, whose vectors all graders of a variant share
+SYSTEMS: dict[str, System] = {system.name: system for system in (sdsn.SYSTEM, encoder.SYSTEM)}
+_SEED = "training_seed"  # the setting "seed" is word2vec's, whose vectors all graders of a variant share
 
 
 def find_system(name: str) -> System:
@@ -30,60 +32,85 @@ def find_system(name: str) -> System:
 
 
 def grader_specs(
-    system: System, pairs_id: str, corpus_id: str | None, values: Mapping[str, Any], seeds: int
+    system: System, pair_set_id: str, corpus_id: str | None, values: Mapping[str, Any], seeds: int
 ) -> list[Spec]:
-    known = settings.names(system.settings)
-    if unknown := [name for name in values if name not in known]:
-        raise KindofError(f"{system.title} has no setting {unknown[0]!r}. `kindof pairs systems` lists them.")
+    """A spec for each seed of a variant. `values` are the settings that the user gave."""
+    known_names = settings.names(system.settings)
+    for name in values:
+        if name not in known_names:
+            raise KindofError(f"{system.title} has no setting {name!r}. `kindof pairs systems` lists them.")
     if seeds < 1:
         raise KindofError(f"Training needs at least one seed, not {seeds}.")
     chosen: Any = settings.parse(system.settings, values)
-    inputs = {"pairs": pairs_id} | ({"vectors": values["vectors"]} if values.get("vectors") else {})
+
+    inputs = {"pairs": pair_set_id}
+    if values.get("vectors"):
+        inputs["vectors"] = values["vectors"]
     if "corpus" in system.learns_from(chosen):
         if not corpus_id:
             raise KindofError(f"With these settings {system.title} reads a corpus. Choose one (--corpus).")
         inputs["corpus"] = corpus_id
-    return [Spec("graders", system.name, system.version, inputs, asdict(chosen) | {_SEED: n}) for n in range(seeds)]
+
+    unseeded = Spec("graders", system.name, system.version, inputs, asdict(chosen))
+    return [_with_seed(unseeded, seed) for seed in range(seeds)]
 
 
 def chosen_settings(spec: Spec) -> Any:
-    return find_system(spec.maker).settings(**{name: v for name, v in spec.settings.items() if name != _SEED})
+    """A grader's settings, as its system's dataclass."""
+    values = {name: value for name, value in spec.settings.items() if name != _SEED}
+    return find_system(spec.maker).settings(**values)
 
 
 def variant_key(spec: Spec) -> str:
-    """The same for all seeds of a variant."""
-    return replace(spec, settings=spec.settings | {_SEED: 0}).id
+    """A key that all seeds of a variant share: the id of its first seed."""
+    return _with_seed(spec, 0).id
 
 
 def ensure_graders(library: Library, specs: Sequence[Spec], report: Report) -> None:
-    """The seeds of one variant. Each is published as it ends, so an interruption loses at most one."""
-    system, task = find_system(specs[0].maker), _task(library, specs[0])
+    """Train the seeds of one variant. Each is published as it ends, so an interruption loses at most one."""
+    system = find_system(specs[0].maker)
+    task = _training_task(library, specs[0])
 
-    @cache
-    def learner() -> Learner:
-        return system.learner(task, system.learner.gather(library.store, task, report))
+    @cache  # the seeds share one learner, and none is made if all are finished
+    def shared_learner() -> Learner:
+        models = system.learner.ensure_models(library.store, task, report)
+        return system.learner(task, models)
 
     def make(seed: int, draft: Draft) -> Facts:
-        def tell(progress: Progress) -> None:
+        def report_seed(progress: Progress) -> None:
             report(replace(progress, phase=f"Seed {seed + 1} of {len(specs)}: {progress.phase}"))
 
-        facts = learner().train(seed, draft.folder, tell)
-        tell(Progress("Scoring the validation and test pairs"))
-        write_scores(draft.folder, task.pair_set, learner().grade(draft.folder, task.pair_set.judged_pairs))
-        return facts | {"models": {role: model.id for role, model in learner().models.items()}}
+        return _train_and_score(shared_learner(), seed, draft, report_seed)
 
     for spec in specs:
         library.store.ensure(spec, partial(make, spec.settings[_SEED]))
 
 
 def grade(library: Library, graders: Sequence[Artifact], pairs: Sequence[Pair]) -> Floats:
-    """(graders, pairs), for the seeds of one variant."""
-    spec = graders[0].spec
-    models = {role: library.store.get("models", found) for role, found in graders[0].facts["models"].items()}
-    learner = find_system(spec.maker).learner(_task(library, spec), models)
+    """The grades that the seeds of one variant give: (graders, pairs)."""
+    first = graders[0]
+    models = {role: library.store.get("models", model_id) for role, model_id in first.facts["models"].items()}
+    learner = find_system(first.spec.maker).learner(_training_task(library, first.spec), models)
     return np.stack([learner.grade(grader.folder, pairs) for grader in graders])
 
 
-def _task(library: Library, spec: Spec) -> TrainingTask:
+def _train_and_score(learner: Learner, seed: int, draft: Draft, report: Report) -> Facts:
+    """A grader is stored with its scores for the pair set, so that showing results loads no network."""
+    facts = learner.train(seed, draft.folder, report)
+
+    report(Progress("Scoring the validation and test pairs"))
+    pair_set = learner.task.pair_set
+    write_scores(draft.folder, pair_set, learner.grade(draft.folder, pair_set.judged_pairs))
+
+    model_ids = {role: model.id for role, model in learner.models.items()}
+    return {**facts, "models": model_ids}
+
+
+def _with_seed(spec: Spec, seed: int) -> Spec:
+    return replace(spec, settings={**spec.settings, _SEED: seed})
+
+
+def _training_task(library: Library, spec: Spec) -> TrainingTask:
     corpus = library.corpus(spec.inputs["corpus"]) if "corpus" in spec.inputs else None
-    return TrainingTask(library.pair_set(spec.inputs["pairs"]), corpus, chosen_settings(spec))
+    pair_set = library.pair_set(spec.inputs["pairs"])
+    return TrainingTask(pair_set, corpus, chosen_settings(spec))

@@ -1,3 +1,5 @@
+import time
+
 from playwright.sync_api import expect
 
 TRAIN = "dog,animal,yes\ndog,tool,no\nsaw,fruit,no"
@@ -17,3 +19,22 @@ def test_an_uploaded_pair_set_shows_its_baseline_and_its_misses_as_text(serve, p
     expect(results).to_contain_text(["candidate only", "1.000", "0.500", "0.667", "75%"])
     misses = page.get_by_role("region", name="Worst misses").locator("td")
     expect(misses).to_have_text(["<b>pear</b>", "fruit", "<i>hyp", "yes", "0.00"])
+
+
+def test_the_owner_evaluates_the_built_runs_and_trains_a_system(serve, page, workspace, tmp_path):
+    (tmp_path / "train.csv").write_text(TRAIN)
+    (tmp_path / "judged.csv").write_text(JUDGED)
+    judged = tmp_path / "judged.csv"
+    workspace.pairs.add("few", train=tmp_path / "train.csv", validation=judged, test=judged)
+    page.goto(f"{serve(workspace.path)}/grades")
+
+    page.get_by_role("button", name="Evaluate 3 runs of farm").click()
+    page.get_by_role("button", name="Train").click()
+    page.get_by_role("button", name="Start training").click()
+
+    # The jobs need not end for this: their titles show that each was asked for.
+    wanted = {"LM-Measure on few", "ClogP on few", "SDSN on few", "sdsn on few"}
+    deadline = time.monotonic() + 30
+    while not wanted <= {job.title for job in workspace.jobs()}:
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)

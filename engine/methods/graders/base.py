@@ -1,4 +1,8 @@
-"""What a system that learns from a pair set is. One of its trained networks, for one seed, is a grader."""
+"""How a system that learns from a pair set describes itself.
+
+A system is a way to learn, such as SDSN. A variant is a system with chosen settings on one pair set.
+A grader is one trained network of a variant, from one seed.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -24,27 +28,29 @@ class TrainingTask:
 
 
 class Learner(ABC):
-    """Trains graders and scores with them. What it works out for one seed may serve the next."""
+    """Trains a variant's graders and grades with them. What it works out for one seed may serve the next."""
 
     def __init__(self, task: TrainingTask, models: dict[str, Artifact]) -> None:
-        self.task, self.settings, self.models = task, task.settings, models
+        self.task = task
+        self.settings = task.settings
+        self.models = models
 
     @staticmethod
     @abstractmethod
-    def gather(store: Store, task: TrainingTask, report: Report) -> dict[str, Artifact]:
-        """The shared models that it needs, by role."""
+    def ensure_models(store: Store, task: TrainingTask, report: Report) -> dict[str, Artifact]:
+        """The shared models that the task needs, by role. Those that are missing are built or fetched."""
 
     @abstractmethod
     def train(self, seed: int, folder: Path, report: Report) -> Facts:
-        """Write a grader's weights to the folder."""
+        """Train a grader and write its weights to the folder. Returns facts for its record."""
 
     @abstractmethod
     def grade(self, folder: Path, pairs: Sequence[Pair]) -> Floats:
-        """From 0 to 10, by the grader in the folder; NaN for a pair that it cannot read."""
+        """Grades from 0 to 10 by the grader in the folder; NaN for a pair that it cannot read."""
 
 
 @dataclass(frozen=True)
 class System(Described):
     learner: type[Learner]
-    # Given the settings. A system is given a corpus only if "corpus" is among them.
+    # What it learns from under the given settings. Its task has a corpus only if "corpus" is among these.
     learns_from: Callable[[Any], list[Source]]

@@ -1,4 +1,7 @@
-"""A pretrained encoder, fine-tuned on each pair read as one short text."""
+"""The pair encoder as a system: a pretrained encoder, fine-tuned on each pair read as one short text.
+
+The network and its training are in `models/pretrained/pair_encoder.py`, imported on first use because it loads torch.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,12 +22,12 @@ if TYPE_CHECKING:
     from kindof.engine.models.pretrained.pair_encoder import PairEncoder
 
 # Having learnt entailment between sentences, it needs few pairs to learn entailment between words.
-_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+_DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 @dataclass(frozen=True)
 class Settings:
-    model: str = setting(_MODEL, "an encoder's name on the Hugging Face hub, or its folder", model=True)
+    model: str = setting(_DEFAULT_MODEL, "an encoder's name on the Hugging Face hub, or its folder", model=True)
     template: str = setting("{term} is a type of {candidate}", "the text that a pair is read as")
     layers: int = setting(8, "how many of the top layers are trained", low=1)
     rate: float = setting(6e-5, "peak learning rate", low=1e-9)
@@ -32,14 +35,15 @@ class Settings:
     epochs: int = setting(3, "passes over the train split", low=1)
 
     def __post_init__(self) -> None:
+        has_both = "{term}" in self.template and "{candidate}" in self.template
         rest = self.template.replace("{term}", "", 1).replace("{candidate}", "", 1)
-        if "{term}" not in self.template or "{candidate}" not in self.template or set(rest) & set("{}"):
+        if not has_both or "{" in rest or "}" in rest:
             raise KindofError("The setting template needs {term} and {candidate}, once each, and no other braces.")
 
 
 class EncoderLearner(Learner):
     @staticmethod
-    def gather(store: Store, task: TrainingTask, report: Report) -> dict[str, Artifact]:
+    def ensure_models(store: Store, task: TrainingTask, report: Report) -> dict[str, Artifact]:
         return {"encoder": model_copies.ensure(store, task.settings.model, report)}
 
     def train(self, seed: int, folder: Path, report: Report) -> Facts:
@@ -47,17 +51,17 @@ class EncoderLearner(Learner):
             report(Progress("Fine-tuning the encoder", step, steps, loss))
 
         pairs, gold = training_pairs(self.task.pair_set)
-        encoder = self._pretrained()
+        encoder = self._untuned_encoder()
         encoder.fit(pairs, gold, self.settings, seed, Checkpoint.beside(folder), on_step)
         encoder.save(folder)
         return {"training_pairs": len(pairs)}
 
     def grade(self, folder: Path, pairs: Sequence[Pair]) -> Floats:
-        encoder = self._pretrained()
+        encoder = self._untuned_encoder()
         encoder.load(folder)
         return encoder.grade(pairs)
 
-    def _pretrained(self) -> "PairEncoder":
+    def _untuned_encoder(self) -> "PairEncoder":
         from kindof.engine.models.pretrained.pair_encoder import PairEncoder
 
         return PairEncoder(self.models["encoder"], self.settings.template, self.settings.layers)

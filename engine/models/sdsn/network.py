@@ -1,10 +1,11 @@
-"""The Supervised Directional Similarity Network of Rei, Gerz and Vulić.
+"""The Supervised Directional Similarity Network of Rei, Gerz and Vulić, and its file of weights.
 
 Each word gates the other's frozen vector, both are mapped to spaces of their own, and their product is graded.
 Sparse features of the pair may join at the hidden layer.
 """
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,10 +15,11 @@ from torch import Tensor, nn
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import SCALE
 from kindof.engine.models.hardware import Hardware
-from kindof.engine.models.stored_weights import reading
+from kindof.engine.store import disk
 
 _FILE = "networks.safetensors"
-_BLOCK = 1024  # candidates at a time, which keeps the activations in the processor's cache
+_CPU_BLOCK = 1024  # pairs at a time, which keeps the activations in the processor's cache
+_LEAST_SPREAD = 1e-3  # of a feature, so that a constant one is not divided by zero
 
 
 class SDSN(nn.Module):
@@ -31,11 +33,16 @@ class SDSN(nn.Module):
         features: int = 0,
     ) -> None:
         super().__init__()
-        self.dropout, self.gating = min(dropout, 1), gating
+        self.dropout = min(dropout, 1)
+        self.gating = gating
+        # The layers draw their first weights in this order, so another order would change what a seed gives.
         if gating:
-            self.term_gate, self.candidate_gate = nn.Linear(dim, dim), nn.Linear(dim, dim)
-        self.term_mapping, self.candidate_mapping = nn.Linear(dim, mapping_dim), nn.Linear(dim, mapping_dim)
-        self.hidden, self.output = nn.Linear(mapping_dim, hidden_dim), nn.Linear(hidden_dim, 1)
+            self.term_gate = nn.Linear(dim, dim)
+            self.candidate_gate = nn.Linear(dim, dim)
+        self.term_mapping = nn.Linear(dim, mapping_dim)
+        self.candidate_mapping = nn.Linear(dim, mapping_dim)
+        self.hidden = nn.Linear(mapping_dim, hidden_dim)
+        self.output = nn.Linear(hidden_dim, 1)
         self.slope = nn.Parameter(torch.ones(()))
         if features:
             self.sparse = nn.Linear(features, hidden_dim, bias=False)
@@ -43,45 +50,70 @@ class SDSN(nn.Module):
             self.feature_spread = nn.Buffer(torch.ones(features))
 
     def standardise(self, features: Tensor) -> None:
-        """Sparse cosines are around 0.05, which the initial weights would hardly pass on."""
+        """Take the mean and spread of the sparse features from a sample.
+
+        Raw, the cosines are around 0.05, which the initial weights would hardly pass on.
+        """
         self.feature_mean.copy_(features.mean(0))
-        self.feature_spread.copy_(features.std(0, correction=0).clamp(min=1e-3))
+        self.feature_spread.copy_(features.std(0, correction=0).clamp(min=_LEAST_SPREAD))
 
     @torch.no_grad()
     def centre_on(self, grade: float) -> None:
         """Shift the output, so that what had this grade gets the middle of the scale. The order of pairs stays."""
-        self.output.bias.sub_(torch.tensor(grade / SCALE).nan_to_num(0.5).logit(1e-6) / self.slope)
+        share_of_scale = torch.tensor(grade / SCALE).nan_to_num(0.5)  # NaN shifts nothing
+        self.output.bias.sub_(share_of_scale.logit(eps=1e-6) / self.slope)
 
     def forward(self, terms: Tensor, candidates: Tensor, features: Tensor | None = None) -> Tensor:
-        """Logits for two broadcastable batches of vectors. The grade is `SCALE * sigmoid(logit)`."""
-        # Unit vectors have tiny components. These have a variance of 1, as the initial weights assume.
-        terms, candidates = terms * terms.shape[-1] ** 0.5, candidates * terms.shape[-1] ** 0.5
-        terms, candidates = (nn.functional.dropout(x, self.dropout, self.training) for x in (terms, candidates))
+        """Logits for two broadcastable batches of unit vectors. The grade is `SCALE * sigmoid(logit)`."""
+        terms = self._scale_and_drop(terms)
+        candidates = self._scale_and_drop(candidates)
         if self.gating:
-            terms, candidates = (
-                terms * self.candidate_gate(candidates).sigmoid(),
-                candidates * self.term_gate(terms).sigmoid(),
-            )
-        hidden = self.hidden(self.term_mapping(terms).tanh() * self.candidate_mapping(candidates).tanh())
+            gated_terms = terms * self.candidate_gate(candidates).sigmoid()
+            candidates = candidates * self.term_gate(terms).sigmoid()
+            terms = gated_terms
+
+        mapped_terms = self.term_mapping(terms).tanh()
+        mapped_candidates = self.candidate_mapping(candidates).tanh()
+        hidden = self.hidden(mapped_terms * mapped_candidates)
         if features is not None:
-            hidden = hidden + self.sparse(((features - self.feature_mean) / self.feature_spread).to(hidden.dtype))
-        logits: Tensor = self.slope * self.output(hidden.tanh().float()).squeeze(-1).float()
+            standardised = (features - self.feature_mean) / self.feature_spread
+            hidden = hidden + self.sparse(standardised.to(hidden.dtype))
+
+        outputs = self.output(hidden.tanh().float()).squeeze(-1)
+        logits: Tensor = self.slope * outputs.float()
         return logits
 
-    def resident(self, vectors: Floats | Tensor) -> Tensor:
-        """On the network's device and in its precision, for vectors that will be graded again and again."""
-        return (vectors if isinstance(vectors, Tensor) else torch.tensor(vectors)).to(self.hidden.weight)
+    def as_input(self, vectors: Floats | Tensor) -> Tensor:
+        """The vectors on the network's device and in its precision. Keep the result if they are graded often."""
+        tensor = vectors if isinstance(vectors, Tensor) else torch.tensor(vectors)
+        return tensor.to(self.hidden.weight)
 
     @torch.no_grad()
     def grade(self, terms: Floats | Tensor, candidates: Floats | Tensor, features: Floats | None = None) -> Floats:
         """Grades from 0 to 10, one for each row. Either side may be a single vector, which then meets every row."""
-        weight, size = self.hidden.weight, len(candidates if terms.ndim == 1 else terms)
-        logits, rows = [], max(size, 1) if weight.is_cuda else _BLOCK
-        for block in (slice(start, start + rows) for start in range(0, max(size, 1), rows)):
-            sides = [self.resident(x[None] if x.ndim == 1 else x[block]) for x in (terms, candidates)]
-            logits.append(self(*sides, None if features is None else torch.tensor(features[block]).to(weight.device)))
-        grades: Floats = (SCALE * torch.cat(logits).sigmoid()).cpu().numpy().astype(np.float32)
-        return grades
+        device = self.hidden.weight.device
+        pair_count = len(candidates) if terms.ndim == 1 else len(terms)
+        end = max(pair_count, 1)  # without pairs there is one empty block, which gives an empty result
+        block_size = end if device.type == "cuda" else _CPU_BLOCK
+
+        logits = []
+        for start in range(0, end, block_size):
+            block = slice(start, start + block_size)
+            block_terms = self._block_of(terms, block)
+            block_candidates = self._block_of(candidates, block)
+            block_features = None if features is None else torch.tensor(features[block]).to(device)
+            logits.append(self(block_terms, block_candidates, block_features))
+
+        grades = SCALE * torch.cat(logits).sigmoid()
+        return np.asarray(grades.cpu().numpy(), np.float32)
+
+    def _scale_and_drop(self, vectors: Tensor) -> Tensor:
+        # Unit vectors have tiny components. Scaled, they have a variance of 1, as the initial weights assume.
+        scaled = vectors * vectors.shape[-1] ** 0.5
+        return nn.functional.dropout(scaled, self.dropout, self.training)
+
+    def _block_of(self, vectors: Floats | Tensor, block: slice) -> Tensor:
+        return self.as_input(vectors[None] if vectors.ndim == 1 else vectors[block])
 
 
 def save_networks(networks: list[SDSN], folder: Path) -> None:
@@ -89,19 +121,31 @@ def save_networks(networks: list[SDSN], folder: Path) -> None:
 
 
 def load_networks(folder: Path) -> list[SDSN]:
-    with reading(folder):
+    """The saved networks, ready to grade on this machine's best device."""
+    with disk.loading(folder):
         weights = load_file(folder / _FILE)
-        mapping_dim, dim = weights["0.term_mapping.weight"].shape
-        sizes, count = (
-            (dim, mapping_dim, len(weights["0.hidden.bias"])),
-            sum(name.endswith(".slope") for name in weights),
-        )
-        gating, features = "0.term_gate.bias" in weights, len(weights.get("0.feature_mean", ()))
-        networks = [SDSN(*sizes, 0, gating, features).eval() for _ in range(count)]
+        shape = _shape_of(weights)
+        count = sum(name.endswith(".slope") for name in weights)
+        networks = [SDSN(**shape, dropout=0).eval() for _ in range(count)]
         nn.ModuleList(networks).load_state_dict(weights)
+
     hardware = Hardware.choose()
-    nn.ModuleList(networks).to(hardware.device)
-    # bf16 halves the time of a query. The output layer stays in fp32, since coarse grades would tie.
-    for layer in (layer for network in networks for layer in network.children() if layer is not network.output):
-        layer.to(hardware.dtype)
+    for network in networks:
+        network.to(hardware.device)
+        # bf16 halves the time of a query. The output layer stays in fp32, since coarse grades would tie.
+        for layer in network.children():
+            if layer is not network.output:
+                layer.to(hardware.dtype)
     return networks
+
+
+def _shape_of(weights: dict[str, Tensor]) -> dict[str, Any]:
+    """The arguments of `SDSN` that give the layers and sizes of the saved networks, which are all alike."""
+    mapping_dim, dim = weights["0.term_mapping.weight"].shape
+    return {
+        "dim": dim,
+        "mapping_dim": mapping_dim,
+        "hidden_dim": len(weights["0.hidden.bias"]),
+        "gating": "0.term_gate.bias" in weights,
+        "features": len(weights.get("0.feature_mean", ())),
+    }

@@ -1,10 +1,12 @@
-"""The settings that SDSN has both as a ranker and on a pair set."""
+"""SDSN's settings: for the network and its inputs, and for training it as a ranker or as a grader."""
 
 from dataclasses import dataclass
 
 from kindof.engine.errors import KindofError
 from kindof.engine.models.vectors.word_vectors import VectorSettings
 from kindof.engine.settings import setting
+
+NO_FOLD = 0  # a ranker numbers the folds of the validation split from 1
 
 
 @dataclass(frozen=True)
@@ -21,3 +23,32 @@ class NetworkSettings(VectorSettings):
     def __post_init__(self) -> None:
         if self.vectors and self.vector_encoder:
             raise KindofError("SDSN takes its vectors from one source. Leave out either vectors or vector_encoder.")
+
+    @property
+    def has_pretrained_vectors(self) -> bool:
+        return bool(self.vectors or self.vector_encoder)
+
+
+@dataclass(frozen=True)
+class RankerSettings(NetworkSettings):
+    candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
+    folds: int = setting(5, "folds of the validation split", low=2)
+    steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
+    tuning_steps: int = setting(700, "further steps with the validation pairs", low=1)
+    sdsn_rate: float = setting(5e-3, "peak learning rate", low=1e-6)
+    dropout: float = setting(0.4, "share of input features dropped")
+
+
+@dataclass(frozen=True)
+class GraderSettings(NetworkSettings):
+    lexicon: bool = setting(False, "+AS: first learn from WordNet's pairs, without the pair set's own")
+    withhold_words: bool = setting(False, "+AS: also leave out every pair with a validation or test word")
+    lexicon_words: int = setting(15_000, "+AS: among how many of WordNet's commonest words", low=10)
+    lexicon_epochs: int = setting(3, "+AS: passes over WordNet's pairs", low=1)
+    calibrate: bool = setting(False, "yes/no pairs: move the validation split's best threshold to grade 5")
+    dropout: float = setting(0.5, "share of input features dropped")
+    rate: float = setting(1.0, "AdaDelta's learning rate", low=1e-6)
+    batch: int = setting(32, "pairs in a step", low=1)
+    epochs: int = setting(300, "most passes over the train split", low=1)
+    patience: int = setting(7, "passes without a better validation figure before it stops", low=1)

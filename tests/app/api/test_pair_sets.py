@@ -1,7 +1,7 @@
 """Pair sets through the Python API and the commands. Jobs run in this process, unless a test is about the queue."""
 
-import importlib
 import json
+import pkgutil
 import shutil
 
 import numpy as np
@@ -11,9 +11,8 @@ from typer.testing import CliRunner
 from kindof.app.api import Filters, KindofError, Workspace
 from kindof.app.cli.main import cli
 from kindof.engine.datasets.lexicon_grades import allowed_beside, ensure_lexicon, load_lexicon
-from kindof.engine.evaluation.grading.results import results
 from kindof.engine.progress import silent
-from kindof.engine.runs.inspection import pair_score
+from kindof.engine.runs.inspection import pair_scores
 from kindof.engine.workspace import removal
 from kindof.jobs.plans import grading
 
@@ -23,29 +22,44 @@ KINDS = {
     "fruit": "apple pear plum cherry mango peach lemon melon",
 }
 PLACES = {"train": slice(4), "validation": slice(4, 6), "test": slice(6, 8)}
-SDSN = {"vector_dim": 16, "vector_sample": 0, "vector_epochs": 5, "mapping_dim": 32, "dropout": 0.1}
-SDSN |= {"batch": 8, "epochs": 25, "patience": 25}
+SDSN = {
+    "vector_dim": 16,
+    "vector_sample": 0,
+    "vector_epochs": 5,
+    "mapping_dim": 32,
+    "dropout": 0.1,
+    "batch": 8,
+    "epochs": 25,
+    "patience": 25,
+}
 
 
-def add(workspace, folder, name, yes, no, test_labels=None):
-    """Each kind with each hypernym, and every "barn" is false."""
-    for split, places in PLACES.items():
-        labels = test_labels if split == "test" and test_labels else (no, yes)
-        rows = [
-            f"{kind}\t{other}\t{labels[other == hypernym]}\t{'hyp' if other == hypernym else 'none'}"
-            for hypernym, kinds in KINDS.items()
-            for kind in kinds.split()[places]
-            for other in (*KINDS, "barn")
-        ]
-        (folder / f"{name}-{split}.tsv").write_text("\n".join(rows))
-    return workspace.pairs.add(name, **{split: folder / f"{name}-{split}.tsv" for split in PLACES})
+def table_of_pairs(places, yes, no):
+    """The kinds at these places, each with every hypernym and with "barn", which is always false."""
+    rows = []
+    for hypernym, kinds in KINDS.items():
+        for kind in kinds.split()[places]:
+            for candidate in (*KINDS, "barn"):
+                label_and_relation = f"{yes}\thyp" if candidate == hypernym else f"{no}\tnone"
+                rows.append(f"{kind}\t{candidate}\t{label_and_relation}")
+    return "\n".join(rows)
+
+
+def add(workspace, folder, name, yes, no, flip_test_labels=False):
+    files = {split: folder / f"{name}-{split}.tsv" for split in PLACES}
+    for split, file in files.items():
+        labels = (no, yes) if flip_test_labels and split == "test" else (yes, no)
+        file.write_text(table_of_pairs(PLACES[split], *labels))
+    return workspace.pairs.add(name, **files)
 
 
 def opened(path, report=silent):
+    """A workspace whose jobs on pair sets run in this process, and tell `report` of their progress."""
+
     def carry_out(plan):
-        for stage in (stage for job in plan.jobs for stage in job.stages):
-            module, function = stage.action.split(":")
-            getattr(importlib.import_module(module), function)(workspace.path, report, **stage.arguments)
+        for job in plan.jobs:
+            for stage in job.stages:
+                pkgutil.resolve_name(stage.action)(workspace.path, report, **stage.arguments)
 
     workspace = Workspace(path, progress=False)
     workspace.pairs._carry_out = carry_out
@@ -67,10 +81,6 @@ def copy(trained, tmp_path):
     return opened(shutil.copytree(trained.path, tmp_path / "copy"))
 
 
-def pair_set(workspace, name):
-    return workspace.library.pair_set(workspace.library.resolve("pairs", name))
-
-
 def test_sdsn_learns_to_grade_unseen_words(trained):
     (row,) = trained.pairs.evaluate("graded").itertuples()
     assert (row.system, row.seeds, row.coverage, row.pairs, row.learnt_from) == ("sdsn", 2, 100, 24, "corpus, labels")
@@ -78,17 +88,18 @@ def test_sdsn_learns_to_grade_unseen_words(trained):
 
 
 def test_scoring_gives_what_was_evaluated_and_leaves_unknown_words_unscored(trained):
-    graded = pair_set(trained, "graded")
-    (result,) = results(trained.library, graded, "test")
+    graded = trained.pairs.get("graded")
+    (result,) = trained.pairs.results(graded, "test")
     frame = trained.pairs.score([*graded.splits["test"].pairs, ("Unicorn", "animal")], "graded")
     np.testing.assert_allclose(frame["score"], [*result.scores.mean(axis=0), np.nan], atol=0.02)
     assert (frame["spread"][:-1] > 0).all()
 
 
 def test_the_test_labels_change_no_score(copy, tmp_path):
-    add(copy, tmp_path, "flipped", 9, 1.5, test_labels=(9, 1.5))
+    add(copy, tmp_path, "flipped", 9, 1.5, flip_test_labels=True)
     copy.pairs.train("flipped", corpus="farm", seeds=1, settings=SDSN | {"sparse_features": True})
-    first, second = (results(copy.library, pair_set(copy, name), "test")[0] for name in ("graded", "flipped"))
+    first = copy.pairs.results(copy.pairs.get("graded"), "test")[0]
+    second = copy.pairs.results(copy.pairs.get("flipped"), "test")[0]
     np.testing.assert_array_equal(first.scores[0], second.scores[0])
     errors = np.abs(second.predicted - second.split.gold)
     assert errors[second.worst_misses(3)].tolist() == sorted(errors, reverse=True)[:3]
@@ -114,9 +125,16 @@ def test_the_lexicon_withholds_the_set_s_pairs_in_either_order_and_on_request_th
         (tmp_path / f"{split}.csv").write_text(f"{row},9\n{row}box,0")
     copy.pairs.add("few", **{split: tmp_path / f"{split}.csv" for split in PLACES})
     lexicon = ensure_lexicon(copy.library.store, 1000, silent)
-    labels = dict(zip(*load_lexicon(lexicon), strict=True))
+    pairs, gold = load_lexicon(lexicon)
+    labels = dict(zip(pairs, gold, strict=True))
     assert (labels["dog", "animal"], labels["animal", "dog"], labels["man", "woman"]) == (10, 0, 0)
-    by_pair, by_word = (set(load_lexicon(lexicon, allowed_beside(pair_set(copy, "few"), w))[0]) for w in (False, True))
+
+    def allowed(withhold_words):
+        kept, _ = load_lexicon(lexicon, allowed_beside(copy.pairs.get("few"), withhold_words))
+        return set(kept)
+
+    by_pair = allowed(withhold_words=False)
+    by_word = allowed(withhold_words=True)
     assert set(labels) - by_pair == {("dog", "animal"), ("animal", "dog"), ("people", "group"), ("group", "people")}
     assert by_word == {pair for pair in labels if not {"dog", "animal", "people", "group"} & set(pair)}
 
@@ -131,7 +149,7 @@ def test_sdsn_on_an_encoder_s_vectors_and_the_lexicon_needs_no_corpus(copy, tiny
 def test_the_encoder_fits_its_training_pairs_and_is_loaded_as_it_was_trained(copy, tiny_model):
     settings = {"model": tiny_model, "layers": 1, "rate": 0.003, "epochs": 100, "batch": 16}
     copy.pairs.train("labelled", "encoder", seeds=1, settings=settings)
-    train = pair_set(copy, "labelled").splits["train"]
+    train = copy.pairs.get("labelled").splits["train"]
     scores = copy.pairs.score(train.pairs, "labelled")["score"]
     assert scores[train.gold > 0].mean() > scores[train.gold == 0].mean() + 0.5
 
@@ -140,7 +158,7 @@ def test_runs_are_judged_at_their_alpha_and_the_validation_split_s_threshold(cop
     frame = copy.pairs.evaluate("labelled", corpus="farm").set_index("system")
     assert list(frame.index) == ["lm-measure", "clogp", "sdsn", "candidate only"]
     assert frame.loc["sdsn", "terms_with_labels_seen"] > 0 == frame.loc["clogp", "terms_with_labels_seen"]
-    validation = pair_set(copy, "labelled").splits["validation"]
+    validation = copy.pairs.get("labelled").splits["validation"]
     listed = copy.query(
         sorted({term for term, _ in validation.pairs}),
         "farm",
@@ -149,7 +167,13 @@ def test_runs_are_judged_at_their_alpha_and_the_validation_split_s_threshold(cop
         filters=Filters(merge_inflections=False),
     )
     scores = listed.set_index(["term", "candidate"])["score"][validation.pairs].to_numpy()
-    best = max(scores, key=lambda cut: (validation.gold[scores >= cut] > 0).sum() / ((scores >= cut).sum() + 6))
+
+    def f1(threshold):
+        says_yes = scores >= threshold
+        hits = (validation.gold[says_yes] > 0).sum()
+        return 2 * hits / (says_yes.sum() + 6)  # six of the validation pairs are true
+
+    best = max(scores, key=f1)
     assert frame.loc["clogp", "threshold"] == pytest.approx(best, abs=1e-4)
 
 
@@ -157,7 +181,20 @@ def test_a_pair_s_score_is_the_one_in_the_term_s_list(all_runs):
     for name, run in all_runs.items():
         raw = run.score("yellow bus").raw
         best = np.nanargmax(raw)
-        assert pair_score(run, "yellow bus", run.candidates.candidate[best]) == pytest.approx(raw[best], abs=0.05), name
+        (score,) = pair_scores(run, [("yellow bus", run.candidates.candidate[best])])
+        assert score == pytest.approx(raw[best], abs=0.05), name
+
+
+def test_a_plan_holds_only_the_jobs_that_are_left_to_do(copy):
+    settings = SDSN | {"sparse_features": True}
+    name, finished = copy.pairs.plan_training("graded", corpus="farm", seeds=2, settings=settings)
+    _, unfinished = copy.pairs.plan_training("graded", corpus="farm", seeds=3, settings=settings)
+    assert (name, finished.jobs) == ("sdsn", [])
+    assert [job.title for job in unfinished.jobs] == ["sdsn on graded"]
+
+    copy.pairs.evaluate("graded", corpus="farm", methods="clogp")
+    plan = copy.pairs.plan_evaluation(copy.pairs.get("graded"), copy.library.runs())
+    assert {job.title for job in plan.jobs} == {"LM-Measure on graded", "SDSN on graded"}
 
 
 def test_the_candidate_only_baseline_follows_the_majority_of_training_labels(copy, tmp_path):
@@ -169,7 +206,8 @@ def test_the_candidate_only_baseline_follows_the_majority_of_training_labels(cop
 
 
 def test_a_variant_is_listed_once_and_goes_with_its_seeds_or_its_pair_set(copy):
-    library, graded = copy.library, pair_set(copy, "graded")
+    library = copy.library
+    graded = copy.pairs.get("graded")
     copy.pairs.evaluate("graded", corpus="farm", methods="clogp")
     ((first, size),) = [row for row in removal.disk_use(library) if row[0].spec.kind == "graders"]
     assert size > removal.folder_size(library.store.root / "graders")  # with its vectors and spaces
@@ -177,7 +215,7 @@ def test_a_variant_is_listed_once_and_goes_with_its_seeds_or_its_pair_set(copy):
     removal.remove(library, graded.id, {})
     assert (list(library.names("pairs")), library.catalog.entries("variants")) == (["labelled"], {})
     assert not library.store.all("graders")
-    assert not [one for one in library.store.all("evaluations") if one.spec.maker == "pairs"]
+    assert not [scores for scores in library.store.all("evaluations") if scores.spec.maker == "pairs"]
     assert len(library.runs()) == 3
 
 
