@@ -19,10 +19,10 @@ from kindof.engine.models.language.networks import NETWORKS
 from kindof.engine.models.language.settings import LanguageModelSettings, automatic_epochs
 from kindof.engine.models.language.text import MARKER_COUNT, ModelText
 from kindof.engine.models.language.training import Recipe, Trainer
-from kindof.engine.models.stored_weights import reading
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed
 from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.disk import loading
 
 Announce = Callable[[Recipe, Path, LanguageModelSettings], None]  # the path is the checkpoint's
 
@@ -86,7 +86,7 @@ def context_reader(trained: Artifact, corpus: Corpus) -> ContextReader:
     """Load a stored model. One that was trained on a CPU, or in fp32, is also run that way."""
     folder = trained.folder
     cased = None
-    with reading(folder):
+    with loading(folder):
         weights = load_file(folder / _WEIGHTS_FILE)
         dim = weights["embeddings"].shape[1]
         model = NETWORKS[trained.spec.maker](weights["biases"], dim)

@@ -22,7 +22,7 @@ def import_folder(store: Store, folder: Path) -> Artifact:
 
 def ensure(store: Store, name: str, report: Report) -> Artifact:
     """`name` is the id of an imported folder, or a model on the Hugging Face hub, which is downloaded if need be."""
-    if store.find("models", name):
+    if store.is_usable("models", name):
         return store.get("models", name)
 
     def make(draft: Draft) -> Facts:

@@ -9,8 +9,8 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.models.pretrained import model_files
-from kindof.engine.models.stored_weights import reading
 from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.disk import loading
 
 _MAX_TERM_TOKENS = 32
 _BRACKETS_TO_PARENTHESES = str.maketrans("[]<>", "()()")  # special tokens look like [MASK] or <mask>
@@ -36,7 +36,7 @@ class Transformer:
             self._hardware = Hardware.choose()
             dtype = torch.float32 if trainable else self._hardware.dtype
             folder = artifact.folder
-            with reading(folder):
+            with loading(folder):
                 self.tokenizer, self.model = model_files.load(folder, auto_class, dtype)
         self.model.to(self._hardware.device).eval().requires_grad_(False)
         self._lock = threading.Lock()

@@ -1,6 +1,7 @@
 """Models in someone else's workspace: their files are data, and damage to them is named."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -22,8 +23,12 @@ OWN_CODE = {"AutoConfig": "own.Own", "AutoModel": "own.Own", "AutoTokenizer": ["
 
 @pytest.fixture
 def stored(tiny_model, tmp_path, monkeypatch):
-    """A stored model beside a module and pickled weights. Using either, or asking whether to, fails the test."""
-    model = model_copies.import_folder(Store(tmp_path), tiny_model)
+    """A stored model beside a module and pickled weights. Using either, or asking whether to, fails the test.
+
+    Its checksums are not verified, so changed files reach the loader, as they can in someone else's workspace.
+    """
+    artifact = model_copies.import_folder(Store(tmp_path), tiny_model)
+    model = SimpleNamespace(id=artifact.id, folder=artifact.path)
     marker = tmp_path / "ran"
     (model.folder / "own.py").write_text(f"open({str(marker)!r}, 'w').close()")
     torch.save(load_file(model.folder / "model.safetensors"), model.folder / "adapter_model.bin")
@@ -116,6 +121,12 @@ def test_a_mistyped_folder_gets_the_same_advice_as_a_missing_model(tmp_path, mon
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(KindofError, match="give a folder"):
         model_copies.ensure(Store(tmp_path), "../models/my bert", silent)
+
+
+def test_a_damaged_imported_model_is_named_and_not_looked_for_on_the_hub(stored, tmp_path):
+    (stored.folder / "model.safetensors").unlink()
+    with pytest.raises(KindofError, match=f"{stored.id} is damaged"):
+        model_copies.ensure(Store(tmp_path), stored.id, silent)
 
 
 def test_a_grader_without_its_trained_weights_does_not_grade_with_untrained_ones(stored, tmp_path):
