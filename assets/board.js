@@ -1,4 +1,7 @@
 // A board is a stack of panels that follow the runs' α. It draws the frames that Python sent, and ranks nothing.
+// Python sends the whole board at every rerun. A panel whose digest has not changed is left as it is.
+
+// By a panel's kind, the function that makes its node.
 const PANELS = {
   buttons: buttonsPanel,
   card: cardPanel,
@@ -20,38 +23,81 @@ const PANELS = {
   tree: treePanel,
 };
 
+const SLIDER_REST_MS = 120; // how long a slider must rest before the server is told
+
 class Board {
   constructor(root) {
-    Object.assign(this, { root, send: () => {}, steps: {}, chosen: {}, drawn: [], followers: new Set(), edits: 0 });
-    Object.assign(this, { mount: Math.random().toString(36), orders: [], ordered: 0 });
+    this.root = root;
+    this.id = Math.random().toString(36); // a reloaded page numbers its actions from 1 again, under a new id
+    this.send = () => {}; // an offline report has no server
+    this.drawn = []; // a handle for each top-level panel
+
+    this.steps = {}; // by run id, the step of α on show
+    this.followers = new Set(); // what is updated when a step changes
+    this.unconfirmedSteps = {}; // by run id, a step that the user chose and the server may not have yet
+    this.edits = 0; // how many times a slider has been moved
+
+    this.unconfirmedActions = []; // verdicts and the like, oldest first
+    this.actionCount = 0;
   }
 
+  // Draws the data from Python.
   receive(data) {
-    this.waiting = this.held ? data : null;
-    if (this.held) return; // a page that reruns must not pull the slider from under the pointer
-    const confirmed = this.orders.filter((order) => order.number <= data.heard?.[this.mount]);
-    Object.assign(this, { revision: data.revision, orders: this.orders.slice(confirmed.length) });
-    if (confirmed.length) this.drawn.forEach((part) => (part.digest = null)); // a refused order changes no panel
-    // Until the server has heard of the latest choice, its steps are stale.
-    if (data.edits >= this.edits) this.chosen = {};
-    Object.assign(this, { runs: data.runs, interactive: data.interactive, edits: Math.max(this.edits, data.edits) });
-    const focused = this.root.contains(document.activeElement) && document.activeElement.dataset.focus;
-    const kept = data.panels.map((panel, place) => this.drawn[place]?.digest === panel.digest && this.drawn[place]);
-    this.drawn.filter((part) => !kept.includes(part)).forEach((part) => part.remove());
-    for (const id of Object.keys(this.runs)) this.show(id, this.chosen[id] ?? data.steps[id]);
-    this.drawn = data.panels.map((panel, place) => kept[place] || this.insert(panel, this.root, place));
-    if (focused) this.root.querySelector(`[data-focus="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+    if (this.held) {
+      this.postponed = data; // a page that reruns must not pull the slider from under the pointer
+      return;
+    }
+    this.postponed = null;
+    this.runs = data.runs;
+    this.interactive = data.interactive;
+    this.revision = data.revision;
+    this.dropConfirmedActions(data.confirmed?.[this.id]);
+
+    // Until the server has been told of the latest move, its steps are stale.
+    if (data.edits >= this.edits) {
+      this.unconfirmedSteps = {};
+      this.edits = data.edits;
+    }
+    this.keepingFocus(() => this.redraw(data));
+  }
+
+  dropConfirmedActions(latestNumber) {
+    const confirmed = this.unconfirmedActions.filter((action) => action.number <= latestNumber);
+    if (!confirmed.length) return;
+    this.unconfirmedActions = this.unconfirmedActions.slice(confirmed.length);
+    // A refused action changes no digest, yet what it hid must come back.
+    for (const handle of this.drawn) handle.digest = null;
+  }
+
+  redraw({ panels, steps }) {
+    const kept = panels.map((panel, place) => (this.drawn[place]?.digest === panel.digest ? this.drawn[place] : null));
+    for (const handle of this.drawn) {
+      if (!kept.includes(handle)) handle.remove();
+    }
+    for (const runId of Object.keys(this.runs)) {
+      this.show(runId, this.unconfirmedSteps[runId] ?? steps[runId]);
+    }
+    this.drawn = panels.map((panel, place) => kept[place] ?? this.insert(panel, this.root, place));
+  }
+
+  // A control that is drawn anew gets the focus back, if it has the same `data-focus`.
+  keepingFocus(redraw) {
+    const focusKey = this.root.contains(document.activeElement) && document.activeElement.dataset.focus;
+    redraw();
+    if (focusKey) this.root.querySelector(`[data-focus="${CSS.escape(focusKey)}"]`)?.focus({ preventScroll: true });
   }
 
   // Returns a handle that removes the panel together with all that it registered.
   insert(panel, parent, place) {
-    const outer = this.cleanUps;
-    const cleanUps = (this.cleanUps = []);
+    const outerCleanUps = this.cleanUps;
+    const cleanUps = [];
+    this.cleanUps = cleanUps;
     const [node] = this.build([panel]);
-    this.cleanUps = outer;
+    this.cleanUps = outerCleanUps;
     parent.insertBefore(node, parent.children[place] ?? null);
+
     const remove = () => {
-      cleanUps.forEach((cleanUp) => cleanUp());
+      for (const cleanUp of cleanUps) cleanUp();
       node.remove();
     };
     return { digest: panel.digest, remove };
@@ -61,64 +107,78 @@ class Board {
     return panels.map((panel) => PANELS[panel.kind](this, panel));
   }
 
-  onKey(node, listener, first = false) {
-    const whileShown = (event) => node.isConnected && listener(event);
-    addEventListener("keydown", whileShown, first);
-    this.onClear(() => removeEventListener("keydown", whileShown, first));
-  }
-
-  follow(id, update) {
-    const follower = { id, update };
-    this.followers.add(follower);
-    this.onClear(() => this.followers.delete(follower));
-    update(this.steps[id]);
-  }
-
+  // Registers what is to be done when the panel that is being built is removed.
   onClear(cleanUp) {
     this.cleanUps.push(cleanUp);
   }
 
-  show(id, step) {
-    if (this.steps[id] === step) return;
-    this.steps[id] = step;
-    for (const follower of this.followers) if (follower.id === id) follower.update(step);
+  // Listens to the whole page's keys while `node` is in it. With `capture`, it hears them before Streamlit does.
+  onKey(node, listener, capture = false) {
+    const whileShown = (event) => node.isConnected && listener(event);
+    addEventListener("keydown", whileShown, capture);
+    this.onClear(() => removeEventListener("keydown", whileShown, capture));
   }
 
-  choose(id, step) {
-    this.show(id, step);
-    this.chosen[id] = step;
+  // Calls `update` with a run's step of α, now and whenever it changes.
+  follow(runId, update) {
+    const follower = { runId, update };
+    this.followers.add(follower);
+    this.onClear(() => this.followers.delete(follower));
+    update(this.steps[runId]);
+  }
+
+  // Shows a step of α without telling the server.
+  show(runId, step) {
+    if (this.steps[runId] === step) return;
+    this.steps[runId] = step;
+    for (const follower of this.followers) {
+      if (follower.runId === runId) follower.update(step);
+    }
+  }
+
+  // Shows a step of α at once, and tells the server when the slider rests.
+  choose(runId, step) {
+    this.show(runId, step);
+    this.unconfirmedSteps[runId] = step;
     this.edits += 1;
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.tell({}), 120);
+    clearTimeout(this.restTimer);
+    this.restTimer = setTimeout(() => this.tell({}), SLIDER_REST_MS);
   }
 
-  // Every message repeats the choices that are still unconfirmed, since Streamlit may drop all but the last.
+  // Every message repeats all that is still unconfirmed, since Streamlit may drop all messages but the last.
   tell(message) {
-    clearTimeout(this.pause);
-    const known = Object.entries(this.chosen).filter(([id]) => this.runs[id]);
-    const alphas = Object.fromEntries(known.map(([id, step]) => [id, this.runs[id].alpha.grid[step]]));
-    this.send({ ...message, alphas, edits: this.edits, mount: this.mount, orders: this.orders });
+    clearTimeout(this.restTimer);
+    const alphas = {};
+    for (const [runId, step] of Object.entries(this.unconfirmedSteps)) {
+      if (this.runs[runId]) alphas[runId] = this.runs[runId].alpha.grid[step];
+    }
+    this.send({ ...message, alphas, edits: this.edits, board: this.id, actions: this.unconfirmedActions });
   }
 
-  order(order, message = {}) {
-    this.orders.push({ ...order, number: ++this.ordered, seen: this.revision });
+  // Sends an action on a taxonomy. app/state/reviewer.py says what it may hold.
+  act(action, message = {}) {
+    this.actionCount += 1;
+    this.unconfirmedActions.push({ ...action, number: this.actionCount, seen: this.revision });
     this.tell(message);
   }
 
+  // Postpones new data until the pointer is released.
   hold() {
     this.held = true;
-    const released = new AbortController();
+    const listeners = new AbortController();
     const release = () => {
-      released.abort();
+      listeners.abort();
       setTimeout(() => {
         this.held = false;
-        if (this.waiting) this.receive(this.waiting);
+        if (this.postponed) this.receive(this.postponed);
       });
     };
-    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, release, { signal: released.signal });
+    addEventListener("pointerup", release, { signal: listeners.signal });
+    addEventListener("pointercancel", release, { signal: listeners.signal });
   }
 }
 
+// Streamlit calls this at every rerun, with the same `parentElement`.
 function mountBoard({ parentElement, data, setTriggerValue }) {
   parentElement.board ??= new Board(parentElement.appendChild(el("div.kindof.board")));
   parentElement.board.send = (message) => setTriggerValue("message", message);

@@ -1,134 +1,269 @@
-// The Taxonomy page. A verdict takes its term off the queue at once, and is sent again until the server confirms it.
-const percent = (chance) => (chance < 0.005 ? "<1%" : `${Math.min(Math.round(100 * chance), 99)}%`);
+// The Taxonomy page's panels: the progress bar, the review queue and the tree.
+//
+// A verdict takes its term off the queue at once, and is sent again until the server confirms it. For that, an action
+// carries two fields that the server ignores: `removes`, a term, and `rejects`, a term and its parent.
+//
+// The server draws the panels anew after each verdict, so what must outlast that is kept on the board:
+//   termInReview  the term at the front of the queue
+//   typing        the open box for a typed name, as { term, action, text }
+//   sentences     the evidence that was fetched last, as { query, node }
+//   closedTerms   the tree's folded branches
+
+// A proposal is never certain, so it never reads 0% or 100%.
+function chanceText(chance) {
+  if (chance < 0.005) return "<1%";
+  return `${Math.min(Math.round(100 * chance), 99)}%`;
+}
 
 function placedPanel(board, { placed, total }) {
+  const count = el("b", { role: "status" }, `${placed.toLocaleString("en")} of ${total.toLocaleString("en")} placed`);
   const bar = el("span.bar", { style: `width: ${(100 * placed) / total}%` });
-  const count = `${placed.toLocaleString("en")} of ${total.toLocaleString("en")} placed`;
-  return el("div.gauge.placed", {}, el("b", { role: "status" }, count), el("span.meter", {}, bar));
+  return el("div.gauge.placed", {}, count, el("span.meter", {}, bar));
 }
 
 function reviewPanel(board, panel) {
-  const node = el("div.review");
-  // What is being read stays in front, however the server has reordered the queue meanwhile.
-  const draw = () => {
-    const gone = new Set(board.orders.map((order) => order.removes));
-    const refused = (item, option) => board.orders.some(({ refuses }) => refuses?.[0] === item.term && refuses[1] === option.term);
-    const queue = panel.queue
-      .filter((item) => !gone.has(item.term))
-      .map((item) => ({ ...item, options: item.options.filter((option) => !refused(item, option)) }))
-      .sort((one, other) => (other.term === board.reading) - (one.term === board.reading));
-    if (!queue[0]?.pending) board.reading = queue[0]?.term;
-    const done = el("p.question", {}, panel.waiting ? "…" : "Every term is placed. Look at the tree, or export it.");
-    const undo = () => {
-      board.reading = undefined;
-      board.order({ undo: true });
-    };
-    board.keys = { z: undo };
-    const undoer = el("button.chip", { onclick: undo, disabled: !panel.undoable }, el("kbd", {}, "Z"), panel.undoable ? `Undo ${panel.undoable}` : "Undo");
-    const pick = (item) => () => {
-      board.reading = item.term;
-      draw();
-    };
-    const line = (item) => {
-      const first = item.proposed && item.options[0];
-      return el("li", {}, el("button", { onclick: pick(item), "data-term": item.term }, el("span", {}, item.text, first && el("small", {}, ` → ${first.text}`)), first && percent(first.chance)));
-    };
-    const next = el("section.next", {}, el("h4", {}, "Next"), el("ol", {}, queue.slice(1).map(line)));
-    node.replaceChildren(el("div.stack", {}, queue.length ? proposalCard(board, panel, queue, draw) : done, el("div.buttons", {}, undoer)), queue.length ? sentenceBox(board, panel, queue[0]) : el("div"), next);
-  };
-  board.onKey(node, (event) => {
-    const elsewhere = event.target.closest("input:not([type=checkbox], [type=radio]), textarea") || document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility();
-    const busy = elsewhere || event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-    const action = !busy && board.keys[event.key.toLowerCase()];
-    if (!action) return;
+  return new Review(board, panel).node;
+}
+
+class Review {
+  constructor(board, panel) {
+    this.board = board;
+    this.panel = panel;
+    this.node = el("div.review");
+    board.onKey(this.node, (event) => this.onKey(event), true);
+    this.draw();
+  }
+
+  onKey(event) {
+    const inTextBox = event.target.closest("input:not([type=checkbox], [type=radio]), textarea");
+    const popoverIsOpen = document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility();
+    if (inTextBox || popoverIsOpen || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+
+    const shortcut = this.shortcuts[event.key.toLowerCase()];
+    if (!shortcut) return;
     event.preventDefault();
     event.stopPropagation(); // Streamlit takes R for a rerun
-    action();
-  }, true);
-  draw();
-  return node;
-}
-
-function proposalCard(board, panel, [item, after], draw) {
-  const proposal = item.proposed ? item.options[0] : undefined;
-  const send = (order) => {
-    board.typing = undefined;
-    board.order(order);
-    draw();
-  };
-  const place = (...verdicts) => send({ verdicts, removes: item.term, stay: after?.term });
-  const ask = (action) => () => {
-    board.typing = { term: item.term, action, text: "" };
-    draw();
-  };
-  const actions = [
-    ["a", "Accept", proposal && (() => place(["accept", item.term, proposal.term]))],
-    ["r", "Reject", proposal && (() => send({ verdicts: [["reject", item.term, proposal.term]], refuses: [item.term, proposal.term], stay: item.term }))],
-    ["p", "Another parent", ask("accept")],
-    ["s", "Same as", ask("same")],
-    ["t", "Top level", () => place(["top", item.term])],
-    ["n", "Later", after && (() => send({ skip: item.term, removes: item.term, stay: after.term }))],
-  ];
-  const option = (one, place_) => {
-    const choose = (board.keys[place_ + 1] = () => place(["accept", item.term, one.term]));
-    const name = el("span.name", {}, one.text, one.new && el("span.badge", { title: "It joins the list if you accept it" }, "new"), el("small", {}, one.backers.join(" · ")));
-    return el(one === proposal ? "li.proposed" : "li", {}, el("button", { onclick: choose }, el("kbd", {}, place_ + 1), name, percent(one.chance)));
-  };
-  const button = ([key, text, action]) => el("button.chip", { onclick: (board.keys[key] = action), disabled: !action }, el("kbd", {}, key.toUpperCase()), text);
-  const heading = el("h2", {}, item.text, el("small", {}, " is a kind of "), proposal ? `${proposal.text}?` : "…");
-  const typing = board.typing?.term === item.term && nameBox(board, panel, (name) => place([board.typing.action, item.term, name]), draw);
-  return el("section.card.proposal", { "aria-label": "Proposal", "data-term": item.term }, heading, el("p.note", {}, `Unreviewed. ${item.about}`), el("ol", {}, item.options.map(option)), el("div.buttons", {}, actions.map(button)), typing);
-}
-
-function nameBox(board, panel, submit, draw) {
-  const label = board.typing.action === "same" ? "The term that it is the same as" : "Its parent, from the list or new";
-  const onkeydown = ({ key, target }) => {
-    if (key === "Enter" && target.value.trim()) submit(target.value);
-    if (key !== "Escape") return;
-    board.typing = undefined;
-    draw();
-  };
-  const oninput = ({ target }) => (board.typing.text = target.value);
-  const input = el("input", { list: "kindof-terms", "aria-label": label, placeholder: `${label}, then Enter`, value: board.typing.text, onkeydown, oninput });
-  queueMicrotask(() => {
-    input.focus();
-    input.setSelectionRange(input.value.length, input.value.length);
-  });
-  return el("div.box", {}, input, el("datalist", { id: "kindof-terms" }, panel.names.map((value) => el("option", { value }))));
-}
-
-// Fetched apart from the page, so that no verdict waits for a search of the corpus.
-function sentenceBox(board, panel, item) {
-  const query = `${new URLSearchParams({ corpus: panel.corpus, term: item.term, parent: item.options[0]?.term ?? "" })}`;
-  if (board.sentences?.query === query) return board.sentences.node;
-  const node = el("section.evidence", { "aria-label": "Evidence" });
-  const quote = ({ before, marked, after, source }) => el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source));
-  const show = (groups) => node.append(...groups.flatMap(({ heading, quotes }) => [el("h4", {}, heading), ...quotes.map(quote)]), groups.length ? "" : el("p.note", {}, "No sentence to show."));
-  fetch(`kindof/sentences?${query}`).then((answer) => answer.json()).then(show, () => show([]));
-  board.sentences = { query, node };
-  return node;
-}
-
-function treePanel(board, panel) {
-  const closed = (board.closed ??= new Set());
-  const levels = [el("div.tree")];
-  for (const one of panel.nodes) {
-    const opener = ({ term, unreviewed }) => {
-      const onclick = (event) => {
-        event.preventDefault();
-        board.reading = term;
-        board.order({ verdicts: unreviewed ? [] : [["reopen", term]], stay: term }, { set: { stage: "review" } });
-      };
-      return board.interactive && el("button.quiet", { onclick }, unreviewed ? "review" : "reopen");
-    };
-    const parts = [el("span", {}, one.text), one.children > 0 && el("small", {}, `(${one.children})`), one.remark && el("small", {}, one.remark)];
-    parts.push(one.unreviewed && el("span.badge.unreviewed", {}, one.unreviewed));
-    parts.push(one.listed && opener(one), ...one.same.flatMap((other) => [el("small", {}, `= ${other.text}`), opener(other)]));
-    const ontoggle = ({ target }) => closed[target.open ? "delete" : "add"](one.term);
-    const node = one.children ? el("details", { open: !closed.has(one.term), ontoggle }, el("summary", {}, parts)) : el("div.leaf", {}, parts);
-    levels[one.depth].append((levels[one.depth + 1] = node));
+    shortcut();
   }
-  const all = (open) => () => levels[0].querySelectorAll("details").forEach((node) => (node.open = open));
-  const tools = el("span.tools", {}, el("button.quiet", { onclick: all(true) }, "Open all"), el("button.quiet", { onclick: all(false) }, "Close all"));
-  return el("section.figure", { "aria-label": "Tree" }, el("header", {}, el("h3", {}, "Tree"), tools), levels[0]);
+
+  draw() {
+    this.shortcuts = {}; // by key, what it does; the buttons add themselves
+    const [item, ...later] = this.queue();
+    if (!item?.pending) this.board.termInReview = item?.term;
+
+    const emptyText = this.panel.waiting ? "…" : "Every term is placed. Look at the tree, or export it.";
+    const card = item ? this.proposalCard(item, later[0]) : el("p.question", {}, emptyText);
+    const main = el("div.stack", {}, card, el("div.buttons", {}, this.undoButton()));
+    const evidence = item ? this.sentenceBox(item) : el("div");
+    const lines = later.map((laterItem) => this.queueLine(laterItem));
+    const next = el("section.next", {}, el("h4", {}, "Next"), el("ol", {}, lines));
+    this.node.replaceChildren(main, evidence, next);
+  }
+
+  // The server's queue, as it will be once the unconfirmed actions have arrived.
+  queue() {
+    const actions = this.board.unconfirmedActions;
+    const removed = new Set(actions.map((action) => action.removes));
+    const isRejected = (item, option) =>
+      actions.some(({ rejects }) => rejects?.term === item.term && rejects.parent === option.term);
+    const items = this.panel.queue
+      .filter((item) => !removed.has(item.term))
+      .map((item) => ({ ...item, options: item.options.filter((option) => !isRejected(item, option)) }));
+
+    // What is being read stays in front, however the server has reordered the queue meanwhile.
+    const inReview = (item) => item.term === this.board.termInReview;
+    return [...items.filter(inReview), ...items.filter((item) => !inReview(item))];
+  }
+
+  queueLine(item) {
+    const onclick = () => {
+      this.board.termInReview = item.term;
+      this.draw();
+    };
+    const proposal = item.proposed && item.options[0];
+    const name = el("span", {}, item.text, proposal && el("small", {}, ` → ${proposal.text}`));
+    const chance = proposal && chanceText(proposal.chance);
+    return el("li", {}, el("button", { onclick, "data-term": item.term }, name, chance));
+  }
+
+  undoButton() {
+    const undo = () => {
+      this.board.termInReview = undefined;
+      this.board.act({ undo: true });
+    };
+    this.shortcuts.z = undo; // even if the button is disabled, a verdict may be on its way
+    const { undoable } = this.panel;
+    const label = undoable ? `Undo ${undoable}` : "Undo";
+    return el("button.chip", { onclick: undo, disabled: !undoable }, el("kbd", {}, "Z"), label);
+  }
+
+  proposalCard(item, nextItem) {
+    const proposal = item.proposed ? item.options[0] : undefined;
+    const parent = proposal ? `${proposal.text}?` : "…";
+    const heading = el("h2", {}, item.text, el("small", {}, " is a kind of "), parent);
+    const note = el("p.note", {}, `Unreviewed. ${item.about}`);
+
+    const options = item.options.map((option, place) => {
+      const accept = () => this.place(item, nextItem, "accept", option.term);
+      return el(option === proposal ? "li.proposed" : "li", {}, this.optionButton(place + 1, option, accept));
+    });
+    const buttons = [
+      this.button("a", "Accept", proposal && (() => this.place(item, nextItem, "accept", proposal.term))),
+      this.button("r", "Reject", proposal && (() => this.reject(item, proposal))),
+      this.button("p", "Another parent", () => this.askForName(item, "accept")),
+      this.button("s", "Same as", () => this.askForName(item, "same")),
+      this.button("t", "Top level", () => this.place(item, nextItem, "top")),
+      this.button("n", "Later", nextItem && (() => this.skip(item, nextItem))),
+    ];
+    const nameBox = this.board.typing?.term === item.term && this.nameBox(item, nextItem);
+
+    const parts = [heading, note, el("ol", {}, options), el("div.buttons", {}, buttons), nameBox];
+    return el("section.card.proposal", { "aria-label": "Proposal", "data-term": item.term }, parts);
+  }
+
+  optionButton(number, option, onclick) {
+    this.shortcuts[number] = onclick;
+    const badge = option.new && el("span.badge", { title: "It joins the list if you accept it" }, "new");
+    const name = el("span.name", {}, option.text, badge, el("small", {}, option.backers.join(" · ")));
+    return el("button", { onclick }, el("kbd", {}, number), name, chanceText(option.chance));
+  }
+
+  // Without `onclick`, the button is disabled.
+  button(key, label, onclick) {
+    this.shortcuts[key] = onclick;
+    return el("button.chip", { onclick, disabled: !onclick }, el("kbd", {}, key.toUpperCase()), label);
+  }
+
+  // Gives a verdict that takes the item off the queue.
+  place(item, nextItem, action, otherTerm = "") {
+    this.act({ verdicts: [[action, item.term, otherTerm]], removes: item.term, stay: nextItem?.term });
+  }
+
+  reject(item, option) {
+    const rejects = { term: item.term, parent: option.term };
+    this.act({ verdicts: [["reject", item.term, option.term]], rejects, stay: item.term });
+  }
+
+  skip(item, nextItem) {
+    this.act({ skip: item.term, removes: item.term, stay: nextItem.term });
+  }
+
+  act(action) {
+    this.board.typing = undefined;
+    this.board.act(action);
+    this.draw();
+  }
+
+  askForName(item, action) {
+    this.board.typing = { term: item.term, action, text: "" };
+    this.draw();
+  }
+
+  nameBox(item, nextItem) {
+    const { typing } = this.board;
+    const onkeydown = ({ key, target }) => {
+      if (key === "Enter" && target.value.trim()) {
+        this.place(item, nextItem, typing.action, target.value);
+      } else if (key === "Escape") {
+        this.board.typing = undefined;
+        this.draw();
+      }
+    };
+    const oninput = ({ target }) => {
+      typing.text = target.value;
+    };
+    const label = typing.action === "same" ? "The term that it is the same as" : "Its parent, from the list or new";
+    const input = el("input", {
+      list: "kindof-terms",
+      "aria-label": label,
+      placeholder: `${label}, then Enter`,
+      value: typing.text,
+      onkeydown,
+      oninput,
+    });
+
+    // It can take the focus only once it is in the page.
+    queueMicrotask(() => {
+      input.focus();
+      input.setSelectionRange(input.value.length, input.value.length);
+    });
+    const suggestions = this.panel.names.map((value) => el("option", { value }));
+    return el("div.box", {}, input, el("datalist", { id: "kindof-terms" }, suggestions));
+  }
+
+  // The sentences are fetched apart from the page, so that no verdict waits for a search of the corpus.
+  sentenceBox(item) {
+    const parent = item.options[0]?.term ?? "";
+    const query = new URLSearchParams({ corpus: this.panel.corpus, term: item.term, parent }).toString();
+    if (this.board.sentences?.query === query) return this.board.sentences.node;
+
+    const node = el("section.evidence", { "aria-label": "Evidence" });
+    fetch(`kindof/sentences?${query}`)
+      .then((response) => response.json())
+      .catch(() => [])
+      .then((groups) => node.append(...sentenceGroups(groups)));
+    this.board.sentences = { query, node };
+    return node;
+  }
+}
+
+function sentenceGroups(groups) {
+  if (!groups.length) return [el("p.note", {}, "No sentence to show.")];
+  const sentence = ({ before, marked, after, source }) =>
+    el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source));
+  return groups.flatMap(({ heading, quotes }) => [el("h4", {}, heading), ...quotes.map(sentence)]);
+}
+
+// The nodes come in depth-first order, each with its depth.
+function treePanel(board, panel) {
+  board.closedTerms ??= new Set();
+  const tree = el("div.tree");
+  const parentAtDepth = [tree];
+  for (const entry of panel.nodes) {
+    const node = entry.children ? treeBranch(board, entry) : el("div.leaf", {}, treeLabel(board, entry));
+    parentAtDepth[entry.depth].append(node);
+    parentAtDepth[entry.depth + 1] = node;
+  }
+
+  const foldButton = (label, open) => {
+    const onclick = () => {
+      for (const branch of tree.querySelectorAll("details")) branch.open = open;
+    };
+    return el("button.quiet", { onclick }, label);
+  };
+  const tools = el("span.tools", {}, foldButton("Open all", true), foldButton("Close all", false));
+  return el("section.figure", { "aria-label": "Tree" }, el("header", {}, el("h3", {}, "Tree"), tools), tree);
+}
+
+function treeBranch(board, entry) {
+  const ontoggle = ({ target }) => {
+    if (target.open) board.closedTerms.delete(entry.term);
+    else board.closedTerms.add(entry.term);
+  };
+  const summary = el("summary", {}, treeLabel(board, entry));
+  return el("details", { open: !board.closedTerms.has(entry.term), ontoggle }, summary);
+}
+
+function treeLabel(board, entry) {
+  const parts = [el("span", {}, entry.text)];
+  if (entry.children) parts.push(el("small", {}, `(${entry.children})`));
+  if (entry.remark) parts.push(el("small", {}, entry.remark));
+  if (entry.unreviewed) parts.push(el("span.badge.unreviewed", {}, entry.unreviewed));
+  if (entry.listed) parts.push(reviewButton(board, entry));
+  for (const synonym of entry.same) {
+    parts.push(el("small", {}, `= ${synonym.text}`), reviewButton(board, synonym));
+  }
+  return parts;
+}
+
+// Leads to the Review section, with this term in front. A term that was placed is reopened.
+function reviewButton(board, { term, unreviewed }) {
+  if (!board.interactive) return null;
+  const onclick = (event) => {
+    event.preventDefault(); // a click in a summary would fold its branch
+    board.termInReview = term;
+    const verdicts = unreviewed ? [] : [["reopen", term]];
+    board.act({ verdicts, stay: term }, { set: { stage: "review" } });
+  };
+  return el("button.quiet", { onclick }, unreviewed ? "review" : "reopen");
 }

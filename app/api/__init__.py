@@ -1,4 +1,4 @@
-"""kindof from Python. The command line and the dashboard are layers over the same calls.
+"""kindof from Python. The command line and the dashboard make the same calls, and only lay out the results.
 
 workspace = Workspace("my-workspace")
 workspace.add_corpus("abstracts", "abstracts.txt.gz")

@@ -1,8 +1,8 @@
-"""A run on show: its label, its colour and its α."""
+"""A column: a run on show, with its label, its colour and its α."""
 
 import colorsys
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,39 +13,34 @@ from kindof.engine.runs.run import Run, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace.library import ChosenAlpha, Library
 
+# One for each method, in the order of METHODS.
 COLOURS = (
-    "2f7ed8",
-    "e08a00",
-    "c2549d",
-    "0f9d8a",
-    "8662d6",
-    "d1495b",
-    "7d8f1e",
-    "5aa9c9",
-    "9c6b43",
-    "7f8794",
-    "b3a125",
-    "4c6472",
-    "5f6fd0",
-    "3fa34d",
-    "d96c2c",
-    "a23b72",
-    "2b8f9e",
-    "94794a",
-    "e07aa0",
-    "6a8f6b",
-    "b0524a",
-    "7a5fa8",
+    *("2f7ed8", "e08a00", "c2549d", "0f9d8a", "8662d6", "d1495b", "7d8f1e", "5aa9c9", "9c6b43", "7f8794", "b3a125"),
+    *("4c6472", "5f6fd0", "3fa34d", "d96c2c", "a23b72", "2b8f9e", "94794a", "e07aa0", "6a8f6b", "b0524a", "7a5fa8"),
 )
-_SHADES = ((0, 0), (0.01, -0.17), (-0.02, 0.17), (-0.04, -0.09), (0.03, 0.09), (-0.06, 0.03))  # hue and lightness
+# What is added to the hue and the lightness of a method's colour, for its first run, its second, and so on.
+_SHADES = ((0, 0), (0.01, -0.17), (-0.02, 0.17), (-0.04, -0.09), (0.03, 0.09), (-0.06, 0.03))
+_DARKEST = 0.25
+_LIGHTEST = 0.75
 
 
 @dataclass(frozen=True)
 class Column:
+    """A run as pages and reports show it. `Chooser.columns` makes them.
+
+    Attributes:
+        run: The run.
+        colour: Its colour, as "#rrggbb".
+        detail: What tells it from the other runs on show. Empty if its title is enough.
+        initial_alpha: Where its slider starts, and why there. None for a method without α.
+        wanted_alpha: The α in force, which may lie between two steps of the slider.
+        loading: Whether the run is still being loaded, so that a page should not query it yet.
+    """
+
     run: Run
     colour: str
-    detail: str  # what tells it from the other runs on show
-    home: ChosenAlpha | None  # where its slider starts
+    detail: str
+    initial_alpha: ChosenAlpha | None
     wanted_alpha: float
     loading: bool = False
 
@@ -54,66 +49,99 @@ class Column:
         return f"{self.run.title} ({self.detail})" if self.detail else self.run.title
 
     @property
+    def has_alpha(self) -> bool:
+        return self.initial_alpha is not None
+
+    @property
+    def home(self) -> ChosenAlpha | None:
+        """The former name of `initial_alpha`."""
+        return self.initial_alpha
+
+    @property
     def grid(self) -> Floats:
+        """The α of each step of the slider. A method without α has the single step 0."""
         return self.run.method.alpha.grid if self.run.method.alpha else np.zeros(1)
 
     @property
     def alpha(self) -> float:
+        """The α in force, moved to the nearest step."""
         return float(self.grid[self.step()])
 
     def step(self, alpha: float | None = None) -> int:
+        """Find a step of the slider.
+
+        Args:
+            alpha: By default, the α in force.
+
+        Returns:
+            The index in `grid` that is nearest to it.
+        """
         return nearest(self.grid, self.wanted_alpha if alpha is None else alpha)
 
+    def starting_at_its_alpha(self) -> "Column":
+        """Make the α in force the slider's starting point, as a report does.
 
-def show(
-    library: Library,
-    runs: Sequence[Artifact],
-    all_runs: Sequence[Artifact],
-    gold_id: str | None,
-    alphas: Mapping[str, float],
-) -> list[Column]:
-    shown = []
-    for artifact, detail in zip(runs, details(library, runs), strict=True):
-        run = library.run(artifact.id)
-        home = library.alpha(run, gold_id)
-        shown.append(
-            Column(run, _colour(artifact, all_runs), detail, home, alphas.get(run.id, home.value) if home else 0)
-        )
-    return shown
+        Returns:
+            A copy of the column.
+        """
+        if not self.has_alpha:
+            return self
+        return replace(self, initial_alpha=ChosenAlpha(self.alpha, "given"))
 
 
-def details(library: Library, runs: Sequence[Artifact]) -> list[str]:
-    """For each run, the least that tells it from the others."""
-
-    def traits(run: Artifact) -> list[str]:
-        gold = run.spec.inputs.get("gold")
-        return [*changed_settings(library, run).split(", "), f"with {library.name_of('golds', gold)}" if gold else ""]
-
+def run_details(library: Library, runs: Sequence[Artifact]) -> list[str]:
+    """For each run, the least that tells it from the others: its corpus, its settings or, failing those, its id."""
     several_corpora = len({run.spec.inputs["corpus"] for run in runs}) > 1
-    found: list[tuple[str, str]] = []
+    details = []
+    taken: set[tuple[str, str]] = set()
     for run in runs:
-        corpus = run.spec.inputs["corpus"]
-        twins = [other for other in runs if run_name(other) == run_name(run) and other.spec.inputs["corpus"] == corpus]
-        parts = [library.name_of("corpora", corpus)] if several_corpora else []
-        if len(twins) > 1:
-            parts += [one for one in traits(run) if one and any(one not in traits(twin) for twin in twins)] or [
-                "default"
-            ]
-        if (run_name(run), ", ".join(parts)) in found:
+        parts = []
+        if several_corpora:
+            parts.append(library.name_of("corpora", run.spec.inputs["corpus"]))
+        parts += _distinctive_traits(library, run, runs)
+        if (run_name(run), ", ".join(parts)) in taken:
             parts.append(run.id[:4])
-        found.append((run_name(run), ", ".join(parts)))
-    return [detail for _, detail in found]
+
+        detail = ", ".join(parts)
+        taken.add((run_name(run), detail))
+        details.append(detail)
+    return details
+
+
+def _distinctive_traits(library: Library, run: Artifact, runs: Sequence[Artifact]) -> list[str]:
+    """What sets a run apart from those of `runs` that have the same method and corpus, if there are any."""
+    corpus_id = run.spec.inputs["corpus"]
+    alike = [other for other in runs if run_name(other) == run_name(run) and other.spec.inputs["corpus"] == corpus_id]
+    if len(alike) < 2:
+        return []
+    shared = set.intersection(*(set(_traits(library, other)) for other in alike))
+    distinctive = [trait for trait in _traits(library, run) if trait not in shared]
+    return distinctive or ["default"]
+
+
+def _traits(library: Library, run: Artifact) -> list[str]:
+    """The settings that differ from the defaults, and the gold set that the run was built with."""
+    traits = [setting for setting in changed_settings(library, run).split(", ") if setting]
+    gold_id = run.spec.inputs.get("gold")
+    if gold_id:
+        traits.append(f"with {library.name_of('golds', gold_id)}")
+    return traits
 
 
 def method_colour(name: str) -> str:
+    """The colour, as "#rrggbb", of the method with this name."""
     return f"#{COLOURS[list(METHODS).index(name) % len(COLOURS)]}"
 
 
-def _colour(run: Artifact, all_runs: Sequence[Artifact]) -> str:
-    """A method has a hue. Its later runs take other shades, in the order in which they were built."""
-    base = method_colour(run.spec.maker)[1:]
-    earlier = sum(other.spec.maker == run.spec.maker and other.created < run.created for other in all_runs)
-    hue, lightness, saturation = colorsys.rgb_to_hls(*(part / 255 for part in bytes.fromhex(base)))
-    turn, lighten = _SHADES[earlier % len(_SHADES)]
-    shade = colorsys.hls_to_rgb((hue + turn) % 1, min(max(lightness + lighten, 0.25), 0.75), saturation)
-    return "#" + bytes(round(part * 255) for part in shade).hex()
+def run_colour(run: Artifact, all_runs: Sequence[Artifact]) -> str:
+    """A method's first run has the method's colour. Later ones take shades of it, in the order of building."""
+    earlier_runs = sum(other.spec.maker == run.spec.maker and other.created < run.created for other in all_runs)
+    hue_shift, lightness_shift = _SHADES[earlier_runs % len(_SHADES)]
+
+    red, green, blue = bytes.fromhex(method_colour(run.spec.maker).removeprefix("#"))
+    hue, lightness, saturation = colorsys.rgb_to_hls(red / 255, green / 255, blue / 255)
+    hue = (hue + hue_shift) % 1
+    lightness = min(max(lightness + lightness_shift, _DARKEST), _LIGHTEST)
+
+    shade = colorsys.hls_to_rgb(hue, lightness, saturation)
+    return "#" + bytes(round(channel * 255) for channel in shade).hex()

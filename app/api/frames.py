@@ -14,21 +14,24 @@ from kindof.engine.evaluation.significance import interval
 from kindof.engine.limits import ASKED_TERMS
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
-from kindof.engine.runs.ranking import Ranking
+from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace.graders import chosen_settings, find_system
 from kindof.engine.workspace.library import EvaluatedRun, Library
 
+Row = dict[str, Any]
+NOTHING_LEFT = "No candidate passes the filters."
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
 ]
-NOTHING_LEFT = "No candidate passes the filters."
+_RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built"]
 
 
 def check_length(terms: Sequence[str]) -> None:
+    """Raise KindofError if there are more terms than one request may have."""
     if len(terms) > ASKED_TERMS:
         raise KindofError(f"The list has {len(terms):,} terms. Split it into lists of at most {ASKED_TERMS:,}.")
 
@@ -36,91 +39,145 @@ def check_length(terms: Sequence[str]) -> None:
 def candidates(
     library: Library, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
 ) -> pd.DataFrame:
+    """A row for each term, run and candidate, in that order. `runs` holds each run with its α."""
     terms = [term.encode(errors="replace").decode() for term in terms]  # a command line's bytes need not be Unicode
-    corpora = {run.corpus: library.name_of("corpora", run.corpus.id) for run, _ in runs}
-    counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
-    rows = []
-    for number, term in enumerate(terms):
-        for run, alpha in runs:
-            about = {"term": term, "method": run.name, "run": run.id, "term_count": counts[run.corpus][number]}
-            about |= {"alpha": alpha if run.method.alpha else None, "corpus": corpora[run.corpus]}
-            rows += [about | row for row in _answers(run, term, filters, alpha, top)]
-    columns = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
-    whole = {name: pd.array(columns[name], "Int64") for name in ("rank", "candidate_count")}
-    return pd.DataFrame(columns | whole)
+    corpora = {run.corpus for run, _ in runs}
+    corpus_names = {corpus: library.name_of("corpora", corpus.id) for corpus in corpora}
+    term_counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
+
+    rows_by_term: list[list[Row]] = [[] for _ in terms]
+    for run, alpha in runs:
+        for place, answer in enumerate(_answers(run, terms, filters, alpha, top)):
+            context = {
+                "term": terms[place],
+                "method": run.name,
+                "run": run.id,
+                "term_count": term_counts[run.corpus][place],
+                "alpha": alpha if run.method.alpha else None,
+                "corpus": corpus_names[run.corpus],
+            }
+            rows_by_term[place] += [context | row for row in answer]
+    rows = [row for term_rows in rows_by_term for row in term_rows]
+
+    columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
+    for name in ("rank", "candidate_count"):  # an unanswered term's gap must not turn these into floats
+        columns[name] = pd.array(columns[name], "Int64")
+    return pd.DataFrame(columns)
 
 
-def _answers(run: Run, term: str, filters: Filters, alpha: float, top: int) -> list[dict[str, Any]]:
+def _answers(run: Run, terms: Sequence[str], filters: Filters, alpha: float, top: int) -> list[list[Row]]:
+    """For each term, its candidates' rows, or one row with the reason why it has none."""
+    answers = []
     try:
-        ranking = Ranking(run, term, filters)
-    except KindofError as error:  # a damaged run spoils only its own rows
-        return [{"unanswered_because": str(error), "thin_evidence": True}]
-    about = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
-    return [
-        about
-        | {"rank": row.rank, "candidate": row.spelling, "score": row.score}
-        | {"raw_score": row.raw, "candidate_count": row.count}
-        for row in ranking.top(alpha, top)
-    ] or [about | {"unanswered_because": NOTHING_LEFT}]
+        for ranking in rank_terms(run, terms, filters):
+            if isinstance(ranking, Ranking):
+                answers.append(_top_rows(ranking, alpha, top))
+            else:
+                answers.append(_unanswered(ranking))
+    except KindofError as error:  # a run that cannot be used spoils only its own rows
+        answers += [_unanswered(error)] * (len(terms) - len(answers))
+    return answers
 
 
-def metrics(judged: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFrame:
-    return pd.DataFrame(
+def _top_rows(ranking: Ranking, alpha: float, top: int) -> list[Row]:
+    evidence = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
+    rows = [
         {
-            "method": one.run.name,
-            **dict(zip(METRICS, one.evaluation.curves(scope)[one.step].tolist(), strict=True)),
-            **dict(
-                zip(("MAP_low", "MAP_high"), interval(one.evaluation.per_term(scope, "MAP")[:, one.step]), strict=True)
-            ),
-            "best_reachable_MAP": one.evaluation.reachable(scope, "MAP"),
-            "alpha": one.alpha and one.evaluation.alphas[one.step],
-            "coverage": one.evaluation.coverage(scope),
-            "learnt_from": ", ".join(one.run.learnt_from),
-            "terms_with_labels_seen": one.evaluation.overlap(scope),
-            "circular": one.evaluation.circular,
-            "split": scope.split,
-            "only": scope.only,
-            "terms": int(one.evaluation.rows(scope).sum()),
-            "candidates": one.evaluation.candidate_list,
-            "run": one.run.id,
+            **evidence,
+            "rank": candidate.rank,
+            "candidate": candidate.spelling,
+            "score": candidate.score,
+            "raw_score": candidate.raw,
+            "candidate_count": candidate.count,
         }
-        for one in judged
-    )
+        for candidate in ranking.top(alpha, top)
+    ]
+    return rows or [{**evidence, "unanswered_because": NOTHING_LEFT}]
 
 
-def precision_by_frequency(judged: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFrame:
-    return pd.DataFrame(
-        {"method": one.run.name, "bin": place + 1, "count": label, "precision": binned.means[one.step, place]}
-        | {"hypernyms": len(binned.groups[place]), "left_out": binned.left_out}
-        | {"split": scope.split, "only": scope.only, "run": one.run.id}
-        for one, binned in zip(judged, by_hypernym([one.evaluation for one in judged], scope), strict=True)
-        for place, label in enumerate(binned.bins.labels)
-    )
+def _unanswered(reason: Exception) -> list[Row]:
+    return [{"unanswered_because": str(reason), "thin_evidence": True}]
+
+
+def metrics(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFrame:
+    """A row for each run, with its metrics in percent and what they were measured on."""
+    return pd.DataFrame([_metrics_row(evaluated, scope) for evaluated in evaluated_runs])
+
+
+def _metrics_row(evaluated: EvaluatedRun, scope: Scope) -> Row:
+    evaluation = evaluated.evaluation
+    figures = evaluation.curves(scope)[evaluated.step].tolist()
+    low, high = interval(evaluation.per_term(scope, "MAP")[:, evaluated.step])
+    return {
+        "method": evaluated.run.name,
+        **dict(zip(METRICS, figures, strict=True)),
+        "MAP_low": low,
+        "MAP_high": high,
+        "best_reachable_MAP": evaluation.reachable(scope, "MAP"),
+        "alpha": evaluation.alphas[evaluated.step] if evaluated.alpha else None,
+        "coverage": evaluation.coverage(scope),
+        "learnt_from": ", ".join(evaluated.run.learnt_from),
+        "terms_with_labels_seen": evaluation.overlap(scope),
+        "circular": evaluation.circular,
+        "split": scope.split,
+        "only": scope.only,
+        "terms": int(evaluation.rows(scope).sum()),
+        "candidates": evaluation.candidate_list,
+        "run": evaluated.run.id,
+    }
+
+
+def precision_by_frequency(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFrame:
+    """A row for each run and each bin of the hypernyms' counts."""
+    binned_runs = by_hypernym([evaluated.evaluation for evaluated in evaluated_runs], scope)
+    rows = []
+    for evaluated, binned in zip(evaluated_runs, binned_runs, strict=True):
+        for place, label in enumerate(binned.bins.labels):
+            row = {
+                "method": evaluated.run.name,
+                "bin": place + 1,
+                "count": label,
+                "precision": binned.means[evaluated.step, place],
+                "hypernyms": len(binned.groups[place]),
+                "left_out": binned.left_out,
+                "split": scope.split,
+                "only": scope.only,
+                "run": evaluated.run.id,
+            }
+            rows.append(row)
+    return pd.DataFrame(rows)
 
 
 def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
+    """A row for each run, with what it was built from and when."""
     rows = [
-        (
-            run.id,
-            run_name(run),
-            library.name_of("corpora", run.spec.inputs["corpus"]),
-            library.name_of("golds", run.spec.inputs.get("gold", "")),
-            ", ".join(run.facts["learnt_from"]),
-            changed_settings(library, run),
-            f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M}",
-        )
+        {
+            "run": run.id,
+            "method": run_name(run),
+            "corpus": library.name_of("corpora", run.spec.inputs["corpus"]),
+            "gold": library.name_of("golds", run.spec.inputs.get("gold", "")),
+            "learnt_from": ", ".join(run.facts["learnt_from"]),
+            "settings": changed_settings(library, run),
+            "built": f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M}",
+        }
         for run in artifacts
     ]
-    return pd.DataFrame(rows, columns=["run", "method", "corpus", "gold", "learnt_from", "settings", "built"])
+    return pd.DataFrame(rows, columns=_RUN_COLUMNS)
 
 
 def changed_settings(library: Library, run: Artifact) -> str:
-    """Of a run, or of a grader."""
+    """The settings of a run or a grader that differ from the defaults, as "name=value, name=value"."""
     if run.spec.kind == "graders":
-        values, defaults = vars(chosen_settings(run.spec)), vars(find_system(run.spec.maker).settings())
+        values = vars(chosen_settings(run.spec))
+        defaults = vars(find_system(run.spec.maker).settings())
     else:
-        method, values = find_method(run.spec.maker), run.spec.settings
-        defaults = values if method.tier == "imported" else vars(method.settings())
+        method = find_method(run.spec.maker)
+        if method.tier == "imported":
+            return ""
+        values = run.spec.settings
+        defaults = vars(method.settings())
+
     changed = {name: value for name, value in values.items() if value != defaults.get(name)}
-    changed |= {"vectors": library.name_of("vectors", changed["vectors"])} if "vectors" in changed else {}
+    if "vectors" in changed:
+        changed["vectors"] = library.name_of("vectors", changed["vectors"])
     return ", ".join(f"{name}={value}" for name, value in changed.items())

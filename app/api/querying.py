@@ -1,33 +1,39 @@
-"""`Workspace`'s calls that ask built runs."""
+"""`Workspace`'s calls that ask built runs: for candidates, for metrics and for raw scores."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from kindof.app.api import frames, terminal
+from kindof.app.api.base import File, Names, WorkspaceBase, as_list
+from kindof.app.api.choosing import Chooser
 from kindof.app.export import tables
 from kindof.engine.datasets.gold import Split
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.prediction_files import score_files
 from kindof.engine.evaluation.results import Scope, Subset
-from kindof.engine.methods import METHODS, find_method
 from kindof.engine.runs import matrix_export
 from kindof.engine.runs.filters import Filters
-from kindof.engine.store.artifacts import Artifact
+from kindof.engine.runs.run import Run
 from kindof.engine.workspace.library import EvaluatedRun
 from kindof.jobs.plans import builds
 
-if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    pass
-
-from kindof.app.api.base import File, Names, WorkspaceBase, as_list
+_MAX_ALPHA = 1000
 
 
 class Querying(WorkspaceBase):
+    def chooser(self) -> Chooser:
+        """Begin a request that leaves some of its corpus, gold set, runs and α open.
+
+        Returns:
+            A chooser for that one request. It does not notice runs that are built later.
+        """
+        return Chooser(self.library)
+
     def query(
         self,
         terms: Names,
@@ -39,18 +45,51 @@ class Querying(WorkspaceBase):
         gold: str | None = None,
         filters: Filters = Filters(),  # noqa: B008 (it is immutable)
     ) -> pd.DataFrame:
-        """The top candidates of each term under each method. An unanswered term has one row, with the reason."""
+        """Find the likeliest hypernyms of terms.
+
+        Args:
+            terms: A term, or a list of terms.
+            corpus: The name of the corpus that the runs were built on.
+            methods: Method names or run ids. By default, every method that is built.
+            alpha: By default each run's saved α, else its tuned one, else its method's default.
+            top: How many candidates to give for each term and method.
+            gold: The name of the gold set whose tuned α and runs are used. By default, the corpus's current one.
+            filters: Which candidates may be listed.
+
+        Returns:
+            A row for each term, method and candidate, best first. A term that a method cannot answer has one row,
+            with the reason in `unanswered_because`.
+        """
         if top < 1:
             raise KindofError(f"A list needs at least one candidate, not {top}.")
-        frames.check_length(terms := as_list(terms))
-        corpus_id = self.library.resolve("corpora", corpus)
-        gold_id = self.library.resolve("golds", gold) if gold else self.library.current_gold(corpus_id)
-        runs = [self.library.run(run.id) for run in self._chosen_runs(corpus, methods, gold_id)]
-        if all(run.damage() for run in runs):
-            raise KindofError(runs[0].damage())
-        chosen = (self.library.alpha(run, gold_id, _finite(alpha)) for run in runs)
-        alphas = [one.value if one else 0 for one in chosen]
-        return frames.candidates(self.library, terms, list(zip(runs, alphas, strict=True)), filters, top)
+        terms = as_list(terms)
+        frames.check_length(terms)
+
+        chooser = self.chooser()
+        gold_id = self._gold_id(corpus, gold)
+        runs = [self.library.run(run.id) for run in chooser.named_runs(corpus, methods, gold_id)]
+        if all(self.library.why_unusable(run.id) for run in runs):
+            raise KindofError(self.library.why_unusable(runs[0].id))
+
+        _check_alpha(alpha)
+        runs_with_alpha = [(run, chooser.alpha(run, gold_id, alpha)) for run in runs]
+        return self.candidates(terms, runs_with_alpha, filters, top)
+
+    def candidates(
+        self, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
+    ) -> pd.DataFrame:
+        """Do what `query` does, with runs and α that are already chosen.
+
+        Args:
+            terms: The terms.
+            runs: Each run, with the α at which it ranks.
+            filters: Which candidates may be listed.
+            top: How many candidates to give for each term and run.
+
+        Returns:
+            The same rows as `query`.
+        """
+        return frames.candidates(self.library, terms, runs, filters, top)
 
     def evaluate(
         self,
@@ -63,20 +102,61 @@ class Querying(WorkspaceBase):
         alpha: float | None = None,
         filters: Filters | None = None,
     ) -> pd.DataFrame:
-        """The official metrics in percent, one row a method. By default, the gold set's candidate list applies."""
-        judged = self._judged(corpus, gold, methods, alpha, filters)
-        return frames.metrics(judged, Scope(split, only))
+        """Measure runs against a gold set with SemEval's official metrics. A run that is new to it is evaluated first.
+
+        Args:
+            corpus: The name of the corpus that the runs were built on.
+            gold: The gold set's name.
+            methods: Method names or run ids. By default, every method that is built.
+            only: Which terms count: "all", "concepts" or "entities".
+            split: "test" or "validation".
+            alpha: By default each run's saved α, else its tuned one, else its method's default.
+            filters: Which candidates may be listed. By default, the gold set's candidate list applies.
+
+        Returns:
+            A row for each run, with its metrics in percent and what they were measured on.
+        """
+        evaluated = self._evaluated_runs(corpus, gold, methods, alpha, filters)
+        return frames.metrics(evaluated, Scope(split, only))
 
     def precision_by_frequency(
         self, corpus: str, gold: str, methods: Names = (), *, only: Subset = "all", split: Split = "test"
     ) -> pd.DataFrame:
-        """Precision in eight bins of the hypernym's count in the corpus."""
-        return frames.precision_by_frequency(self._judged(corpus, gold, methods, None, None), Scope(split, only))
+        """Measure precision in eight bins of the hypernym's count in the corpus.
+
+        Args:
+            corpus: The name of the corpus that the runs were built on.
+            gold: The gold set's name.
+            methods: Method names or run ids. By default, every method that is built.
+            only: Which terms count: "all", "concepts" or "entities".
+            split: "test" or "validation".
+
+        Returns:
+            A row for each run and bin.
+        """
+        evaluated = self._evaluated_runs(corpus, gold, methods, alpha=None, filters=None)
+        return frames.precision_by_frequency(evaluated, Scope(split, only))
 
     def save_alpha(self, corpus: str, method: str, alpha: float | None) -> None:
-        """Keep α for a run, everywhere. None goes back to the tuned or default one."""
-        gold_id = self.library.current_gold(self.library.resolve("corpora", corpus))
-        self.library.save_alpha(self.library.run(self._chosen_runs(corpus, method, gold_id)[0].id), _finite(alpha))
+        """Keep an α for a run. Queries, pages and evaluations then use it, unless they are given another.
+
+        Args:
+            corpus: The name of the corpus that the run was built on.
+            method: A method's name, or a run's id.
+            alpha: It is moved to the nearest step of the run's slider. None goes back to the tuned or default α.
+        """
+        run = self.chooser().named_runs(corpus, method, self._gold_id(corpus))[0]
+        _check_alpha(alpha)
+        self.save_run_alpha(run.id, alpha)
+
+    def save_run_alpha(self, run_id: str, alpha: float | None) -> None:
+        """Do what `save_alpha` does, for a run that is already chosen.
+
+        Args:
+            run_id: The run's id.
+            alpha: As for `save_alpha`.
+        """
+        self.library.save_alpha(self.library.run(run_id), alpha)
 
     def export_matrix(
         self,
@@ -88,48 +168,80 @@ class Querying(WorkspaceBase):
         candidates: matrix_export.Selection = slice(None),
         overwrite: bool = False,
     ) -> tuple[int, int]:
-        """Write raw scores to a .parquet or .npy file. A block is chosen by slices or by lists of names."""
+        """Write a run's raw scores, before filters and α.
+
+        Args:
+            corpus: The name of the corpus that the run was built on.
+            path: A .parquet or .npy file.
+            method: A method's name, or a run's id.
+            terms: The rows to write, as a slice or as a list of terms.
+            candidates: The columns to write, in the same way.
+            overwrite: Whether files that exist may be replaced.
+
+        Returns:
+            How many terms and how many candidates were written.
+        """
         tables.check_free(matrix_export.files_of(Path(path)), overwrite)
-        run = self.library.run(self._chosen_runs(corpus, method, None)[0].id)
-        terms, candidates = ([one] if isinstance(one, str) else one for one in (terms, candidates))
-        with terminal.reporting(corpus, self._progress) as show:
-            return matrix_export.export_matrix(run, Path(path), terms, candidates, show)
+        run = self.library.run(self.chooser().named_runs(corpus, method, None)[0].id)
+        if isinstance(terms, str):
+            terms = [terms]
+        if isinstance(candidates, str):
+            candidates = [candidates]
+        with terminal.reporting(corpus, self._progress) as report:
+            return matrix_export.export_matrix(run, Path(path), terms, candidates, report)
 
     def gold_filters(self, gold: str, filters: Filters = Filters()) -> Filters:  # noqa: B008
-        """`filters`, limited to the gold set's candidate list if it has one."""
-        return replace(filters, allowed=gold_filters(self.library.gold(self.library.resolve("golds", gold))).allowed)
+        """Limit filters to a gold set's candidate list.
 
-    def _judged(
+        Args:
+            gold: The gold set's name.
+            filters: The filters to start from.
+
+        Returns:
+            The same filters, allowing only the gold set's candidates, or any candidate if it lists none.
+        """
+        gold_set = self.library.gold(self.id_of("golds", gold))
+        return replace(filters, allowed=gold_filters(gold_set).allowed)
+
+    def _gold_id(self, corpus: str, gold: str | None = None) -> str | None:
+        corpus_id = self.id_of("corpora", corpus)
+        wanted = self.id_of("golds", gold) if gold else ""
+        return self.chooser().gold_id(corpus_id, wanted)
+
+    def _evaluated_runs(
         self, corpus: str, gold: str, methods: Names, alpha: float | None, filters: Filters | None
     ) -> list[EvaluatedRun]:
-        gold_id = self.library.resolve("golds", gold)
-        plan = builds.evaluate(self.library, self._chosen_runs(corpus, methods, gold_id), gold_id, filters)
-        judged = (self.library.evaluated_run(run, gold_id, _finite(alpha), filters) for run in self.carry_out(plan))
-        return list(filter(None, judged))
-
-    def _chosen_runs(self, corpus: str, methods: Names, gold_id: str | None) -> list[Artifact]:
-        """A method's name stands for its current run; a run's id for that run."""
-        corpus_id = self.library.resolve("corpora", corpus)
-        current = self.library.current_runs(corpus_id, gold_id)
-        if not current:
-            raise KindofError(f"Nothing is built on {corpus!r} yet. Run: kindof build {corpus}")
-        by_id = filter(None, (self.library.store.find("runs", name) for name in as_list(methods)))
-        usable = (run for run in by_id if run.spec.maker in METHODS and run.spec.inputs.get("corpus") == corpus_id)
-        known = current | {run.id: run for run in usable}
-        names = [name if name in known else find_method(name).name for name in as_list(methods)]
-        if missing := [name for name in names if name not in known]:
-            raise KindofError(f"{missing[0]} is not built on {corpus!r}. Run: kindof build {corpus} -m {missing[0]}")
-        return [known[name] for name in dict.fromkeys(names or current)]
+        chooser = self.chooser()
+        gold_id = self.id_of("golds", gold)
+        runs = chooser.named_runs(corpus, methods, gold_id)
+        run_ids = self.carry_out(builds.evaluate(self.library, runs, gold_id, filters))
+        _check_alpha(alpha)
+        return chooser.evaluated_runs(run_ids, gold_id, alpha, filters)
 
 
 def score(
     gold: File, predictions: File, *, terms: File | None = None, only: Subset = "all", encoding: str = "utf-8"
 ) -> dict[str, float]:
-    """The official metrics, in percent, of a SemEval prediction file."""
-    return score_files(Path(gold), Path(predictions), Path(terms) if terms else None, only, encoding)
+    """Measure a SemEval prediction file with the official metrics. It needs no workspace.
+
+    Args:
+        gold: SemEval's gold file: a line of tab-separated hypernyms for each term.
+        predictions: A file of the same form, with a system's answers, best first.
+        terms: SemEval's terms file, which says of each term whether it is a concept or an entity. `only` needs it.
+        only: Which terms count: "all", "concepts" or "entities".
+        encoding: Of files without a byte order mark.
+
+    Returns:
+        Each metric by name, in percent.
+    """
+    terms_path = Path(terms) if terms else None
+    return score_files(Path(gold), Path(predictions), terms_path, only, encoding)
 
 
-def _finite(alpha: float | None) -> float | None:
-    if alpha is not None and not (math.isfinite(alpha) and abs(alpha) <= 1000):
-        raise KindofError(f"α must be a number from -1000 to 1000, not {alpha}. Useful values are below 1.")
-    return alpha
+def _check_alpha(alpha: float | None) -> None:
+    if alpha is None:
+        return
+    if not math.isfinite(alpha) or abs(alpha) > _MAX_ALPHA:
+        raise KindofError(
+            f"α must be a number from -{_MAX_ALPHA} to {_MAX_ALPHA}, not {alpha}. Useful values are below 1."
+        )

@@ -1,85 +1,222 @@
-"""Term lists and their taxonomies from Python, as `workspace.taxonomies`.
+"""Term lists and their taxonomies, as `workspace.taxonomies`.
 
 workspace.taxonomies.add("glossary", "glossary.xlsx")
 workspace.taxonomies.decide("glossary", "tickets", "accept", "laptop", "computer")
 workspace.taxonomies.export("glossary", "tickets", "hierarchy.xlsx")
+
+The calls that take names wait for their work. Those that take a `Taxonomy` serve the Taxonomy page, and do not wait.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from kindof.app.api import terminal
+from kindof.app.api.base import File, WorkspaceBase
 from kindof.app.export import tables
 from kindof.app.export import taxonomy as taxonomy_files
-from kindof.engine.datasets.term_files import read_term_table
-from kindof.engine.datasets.term_lists import as_table, characteristic_terms, import_list
+from kindof.engine.datasets.term_files import TermTable, read_term_table
+from kindof.engine.datasets.term_lists import TermList, as_table, characteristic_terms, import_list
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.taxonomy.hierarchy import Hierarchy
 from kindof.engine.workspace import verdict_gold
-from kindof.engine.workspace.library import MAX_NAME_LENGTH, Library
+from kindof.engine.workspace.library import MAX_NAME_LENGTH
 from kindof.engine.workspace.taxonomies import Taxonomy
 from kindof.jobs.plans import taxonomy as taxonomy_jobs
-from kindof.jobs.plans.builds import Plan
 
-File = str | os.PathLike[str]
+Terms = File | Sequence[str] | TermTable
+_ID_SUFFIX_LENGTH = 13  # a hyphen and an id
 
 
 class Taxonomies:
-    def __init__(self, library: Library, carry_out: Callable[[Plan], object], progress: bool) -> None:
-        self._library, self._carry_out, self._progress = library, carry_out, progress
+    def __init__(self, workspace: WorkspaceBase, progress: bool) -> None:
+        self._workspace = workspace
+        self._library = workspace.library
+        self._progress = progress
 
-    def add(
-        self, name: str, terms: File | Sequence[str], *, encoding: str = "utf-8", sheet: str | None = None
-    ) -> Facts:
-        """Keep a file's terms with its other columns, or a list of strings."""
-        is_file = isinstance(terms, str | os.PathLike)
-        table = read_term_table(Path(terms), encoding, sheet) if is_file else as_table(terms)  # type: ignore[arg-type]
-        return self._library.register("lists", name, lambda: import_list(self._library.store, table)).facts
+    def read(self, terms: Terms, *, encoding: str = "utf-8", sheet: str | None = None) -> TermTable:
+        """Read terms as `add` would, without keeping them.
+
+        Args:
+            terms: As for `add`.
+            encoding: As for `add`.
+            sheet: As for `add`.
+
+        Returns:
+            The rows, and which column holds the terms.
+        """
+        if isinstance(terms, TermTable):
+            return terms
+        if isinstance(terms, str | os.PathLike):
+            return read_term_table(Path(terms), encoding, sheet)
+        return as_table(terms)
+
+    def add(self, name: str, terms: Terms, *, encoding: str = "utf-8", sheet: str | None = None) -> Facts:
+        """Add a term list.
+
+        Args:
+            name: What to call it.
+            terms: A file, whose other columns are kept; a list of strings; or what `read` returned.
+            encoding: Of a file without a byte order mark.
+            sheet: Of a workbook.
+
+        Returns:
+            The number of terms, the table's headings, and which column holds the terms.
+        """
+        table = self.read(terms, encoding=encoding, sheet=sheet)
+        term_list = self._library.register("lists", name, lambda: import_list(self._library.store, table))
+        return term_list.facts
 
     def name_for(self, file: File, *, encoding: str = "utf-8", sheet: str | None = None) -> str:
-        """The name of the list with this file's content, which is added under the file's own name if there is none."""
-        library, stem = self._library, Path(file).stem.strip()[: MAX_NAME_LENGTH - 13]
-        listed = import_list(library.store, read_term_table(Path(file), encoding, sheet))
-        if listed.id not in library.names("lists").values():
-            library.register("lists", f"{stem}-{listed.id}" if stem in library.names("lists") else stem, lambda: listed)
-        return library.name_of("lists", listed.id)
+        """Find the list that has a file's content. If there is none, add it under the file's own name.
+
+        Args:
+            file: A table or a text file of terms.
+            encoding: Of a file without a byte order mark.
+            sheet: Of a workbook.
+
+        Returns:
+            The list's name.
+        """
+        term_list = import_list(self._library.store, self.read(file, encoding=encoding, sheet=sheet))
+        id_by_name = self._library.names("lists")
+        if term_list.id not in id_by_name.values():
+            name = Path(file).stem.strip()[: MAX_NAME_LENGTH - _ID_SUFFIX_LENGTH]
+            if name in id_by_name:
+                name = f"{name}-{term_list.id}"
+            self._library.register("lists", name, lambda: term_list)
+        return self._library.name_of("lists", term_list.id)
 
     def characteristic_terms(self, corpus: str, size: int = 200) -> list[str]:
-        return list(characteristic_terms(self._library.corpus(self._library.resolve("corpora", corpus)), size))
+        """Find terms to start a list from, for someone who has no glossary.
+
+        Args:
+            corpus: The corpus's name.
+            size: How many terms to give at most.
+
+        Returns:
+            The nouns and noun phrases that set the corpus apart from everyday English, the most telling first.
+        """
+        corpus_id = self._library.resolve("corpora", corpus)
+        return list(characteristic_terms(self._library.corpus(corpus_id), size))
 
     def proposals(self, name: str, corpus: str, *, anywhere: bool = False) -> pd.DataFrame:
-        """Each term's parent, path, status and confidence. With `anywhere`, a parent need not be on the list."""
+        """Propose a parent for each term of a list, in keeping with the verdicts so far.
+
+        Args:
+            name: The list's name.
+            corpus: The name of the corpus whose runs are asked.
+            anywhere: Whether a parent may be a term that is not on the list.
+
+        Returns:
+            A row for each term, with its parent, path, status and confidence.
+        """
         return taxonomy_files.proposals(self._hierarchy(name, corpus, anywhere))
 
     def decide(self, name: str, corpus: str, action: verdicts.Action, term: str, other: str = "") -> None:
-        """`other` is the parent to accept or reject, or what the term is the same as."""
+        """Give a verdict on a term.
+
+        Args:
+            name: The list's name.
+            corpus: The name of the corpus, which tells what forms of a term are the same term.
+            action: "accept" or "reject" a parent; "same" as another term; "top" level; or "reopen".
+            term: The term.
+            other: The parent to accept or reject, or the term that it is the same as.
+        """
         self._open(name, corpus).give([verdicts.Verdict(action, term, other)])
 
     def undo(self, name: str) -> None:
+        """Take back the latest verdict, or all those that were given with it.
+
+        Args:
+            name: The list's name.
+        """
         verdicts.undo(self._library.catalog, self._library.resolve("lists", name))
 
     def learn(self, name: str, corpus: str) -> str:
-        """Make the verdicts the corpus's gold set, tune α on it and retrain Learned. Returns the gold set's name."""
+        """Make the verdicts the corpus's gold set, tune α on it and retrain Learned.
+
+        Args:
+            name: The list's name.
+            corpus: The corpus's name.
+
+        Returns:
+            The gold set's name.
+        """
         taxonomy = self._open(name, corpus)
-        self._carry_out(taxonomy_jobs.learn(taxonomy))
+        self._workspace.carry_out(taxonomy_jobs.learn(taxonomy))
         return verdict_gold.gold_name(self._library, taxonomy.list_id)
 
     def export(self, name: str, corpus: str, path: File, *, anywhere: bool = False, overwrite: bool = False) -> None:
-        """The end of the file's name decides its format: .xlsx, .csv, .ttl (SKOS) or .html."""
-        taxonomy_files.check_name(path := Path(path))
+        """Write the hierarchy to a file, in which what is unreviewed is marked.
+
+        Args:
+            name: The list's name.
+            corpus: The name of the corpus whose runs are asked.
+            path: The end of its name decides the format: .xlsx, .csv, .ttl (SKOS) or .html.
+            anywhere: Whether a parent may be a term that is not on the list.
+            overwrite: Whether a file that exists may be replaced.
+        """
+        path = Path(path)
+        taxonomy_files.check_name(path)
         tables.check_free([path], overwrite)
         _, render = taxonomy_files.FORMATS[path.suffix.lower()]
         tables.write(path, render(self._hierarchy(name, corpus, anywhere), name))
 
+    def choose(self, corpus_id: str, wanted: str = "") -> Taxonomy | None:
+        """Choose the taxonomy to show.
+
+        Args:
+            corpus_id: The corpus whose runs are asked.
+            wanted: A list's id. If the workspace lacks that list, the newest takes its place.
+
+        Returns:
+            The list's taxonomy, or None if there is no list.
+        """
+        list_ids = list(self._library.names("lists").values())
+        if not list_ids:
+            return None
+        list_id = wanted if wanted in list_ids else list_ids[-1]
+        return Taxonomy(self._library, list_id, corpus_id)
+
+    def term_list(self, taxonomy: Taxonomy) -> TermList:
+        """Load the list that a taxonomy is made from.
+
+        Args:
+            taxonomy: What `choose` returned.
+
+        Returns:
+            The list as it was added, without the parents that verdicts have brought in.
+        """
+        return self._library.term_list(taxonomy.list_id)
+
+    def start_proposals(self, taxonomy: Taxonomy) -> None:
+        """Start asking the runs about the terms that have no proposal yet.
+
+        Args:
+            taxonomy: What `choose` returned.
+        """
+        self._workspace.start(taxonomy_jobs.look_up(taxonomy))
+
+    def start_learning(self, taxonomy: Taxonomy) -> None:
+        """Start what `learn` does.
+
+        Args:
+            taxonomy: What `choose` returned.
+        """
+        self._workspace.start(taxonomy_jobs.learn(taxonomy).jobs)
+
     def _open(self, name: str, corpus: str) -> Taxonomy:
-        return Taxonomy(self._library, self._library.resolve("lists", name), self._library.resolve("corpora", corpus))
+        list_id = self._library.resolve("lists", name)
+        corpus_id = self._library.resolve("corpora", corpus)
+        return Taxonomy(self._library, list_id, corpus_id)
 
     def _hierarchy(self, name: str, corpus: str, anywhere: bool) -> Hierarchy:
+        """The hierarchy, once the runs have been asked about every term."""
         taxonomy = self._open(name, corpus)
-        with terminal.reporting(name, self._progress) as show:
-            taxonomy_jobs.gather(self._library.store.root, show, taxonomy.list_id, taxonomy.corpus_id)
+        with terminal.reporting(name, self._progress) as report:
+            taxonomy.gather_signals(report)
         return taxonomy.hierarchy(anywhere)

@@ -1,46 +1,66 @@
-"""The one object that Python, the command line and the dashboard call."""
+"""The one object that Python, the command line and the dashboard call. Its base classes hold most of its calls."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kindof.app.api.base import File
+from kindof.app.api.browsing import Browsing
+from kindof.app.api.building import Building
+from kindof.app.api.importing import Importing
 from kindof.app.export import tables
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
     from kindof.app.api.pair_sets import PairSets
-    from kindof.app.api.taxonomies import Taxonomies
-
-from kindof.app.api.base import File
-from kindof.app.api.building import Building
-from kindof.app.api.importing import Importing
-from kindof.app.api.querying import Querying
 
 
-class Workspace(Importing, Building, Querying):
-    """The folder `path`, else KINDOF_WORKSPACE, else one in the user's data folder. It is created on first write."""
+class Workspace(Importing, Building, Browsing):
+    """One folder with everything that an analyst has made. A mistake in any call raises KindofError."""
 
     @cached_property
     def pairs(self) -> "PairSets":
+        """The calls for pair sets, and for the systems that are trained on them."""
         from kindof.app.api.pair_sets import PairSets
 
-        return PairSets(self.library, self._chosen_runs, self.carry_out)
+        return PairSets(self.library, self.chooser().named_runs, self.carry_out)
 
-    @cached_property
-    def taxonomies(self) -> "Taxonomies":
-        from kindof.app.api.taxonomies import Taxonomies
+    def worker(self) -> AbstractContextManager[object]:
+        """Have queued jobs run in the background, as the dashboard does.
 
-        return Taxonomies(self.library, self.carry_out, self._progress)
+        Returns:
+            A context manager. A worker runs beside this process for as long as its block does.
+        """
+        return self.queue.worker()
 
     def report(self, comparison: str, *, sentences: bool = False) -> str:
-        """A saved comparison as one HTML page that works offline."""
-        from kindof.app.export import report
-        from kindof.app.state import comparisons
+        """Make a saved comparison into a page that needs no server and no network.
 
-        return report.to_html(self.library, comparisons.find(self.library, comparison), sentences)
+        Args:
+            comparison: The comparison's name.
+            sentences: Whether to quote sentences from the corpus as evidence.
+
+        Returns:
+            The text of one HTML file.
+        """
+        from kindof.app.export.comparison import to_html
+
+        return to_html(self, self.comparisons.get(comparison), sentences)
 
     def reproduce(self, recipe: File, output: File, *, data: File | None = None, overwrite: bool = False) -> list[Path]:
-        """Run the papers' experiments on the data that a recipe names. Returns the files written into `output`."""
+        """Run the papers' experiments, and write their tables.
+
+        Args:
+            recipe: A TOML file that names the data and the experiments.
+            output: The folder to write into.
+            data: The folder in which the recipe's files lie. By default, the recipe's own.
+            overwrite: Whether files that exist may be replaced.
+
+        Returns:
+            The files that were written.
+        """
         from kindof.app.api import reproduction
 
-        tables.check_free((Path(output, name) for name in reproduction.FILES), overwrite)
-        return reproduction.reproduce(self, Path(recipe), Path(data or Path(recipe).parent), Path(output))
+        tables.check_free([Path(output, name) for name in reproduction.FILES], overwrite)
+        data_folder = Path(data) if data else Path(recipe).parent
+        return reproduction.reproduce(self, Path(recipe), data_folder, Path(output))

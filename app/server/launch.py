@@ -1,4 +1,4 @@
-"""The dashboard's web server, with a worker beside it."""
+"""Start the dashboard's web server, with a worker beside it."""
 
 import socket
 import threading
@@ -22,10 +22,11 @@ from kindof.app.state.view import View
 from kindof.app.views import dashboard
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import UPLOAD_MEGABYTES
-from kindof.jobs.plans import builds
 
 _FIRST_PORT = 8501
-_CONFIG = {
+_PORTS_TRIED = 100
+_BROWSER_DELAY_SECONDS = 0.3  # the server listens only after its start-up hook has run
+_STREAMLIT_CONFIG = {
     "server.headless": True,
     "server.fileWatcherType": "none",
     "server.maxUploadSize": UPLOAD_MEGABYTES,
@@ -47,38 +48,54 @@ _CONFIG = {
 def serve(
     workspace: Workspace, port: int | None, open_browser: bool, demo: bool, shared_as: str | None, sentences: bool
 ) -> None:
-    """With `shared_as`, the name by which colleagues reach this machine, it listens on every interface."""
+    """Serve the dashboard until Ctrl-C.
+
+    Args:
+        workspace: What it shows.
+        port: By default, the first free one from 8501 on.
+        open_browser: Whether to open it in a browser. A shared dashboard is never opened.
+        demo: Whether to build the demo, and start on it.
+        shared_as: The name by which colleagues reach this machine. With it, the server listens on every interface.
+        sentences: Whether visitors of a shared dashboard may read the corpus's sentences.
+    """
     address = "0.0.0.0" if shared_as else LOCAL_HOSTS[0]
     port = _free_port(address, port)
     sharing = Sharing(shared_as, port, sentences) if shared_as else None
     server = Server(workspace, read_only(workspace), Loader(), sharing, demo)
 
-    def prepare() -> None:
-        with suppress(KindofError):  # the first page meets the same error, and shows it
-            for job in builds.build_demo(workspace.library) if demo else ():
-                workspace.queue.submit(job.title, job.stages)
-            workspace.queue.jobs()
-            server.loader.pending(one.run for one in Selection(workspace.library, View(), demo).shown)
+    app = _make_app(server, f"http://{LOCAL_HOSTS[0]}:{port}", open_browser)
+    with workspace.worker(), suppress(KeyboardInterrupt):
+        app.run(config={**_STREAMLIT_CONFIG, "server.address": address, "server.port": port})
 
+
+def _make_app(server: Server, url: str, open_browser: bool) -> st.App:
     @asynccontextmanager
-    async def announce(app: Any) -> AsyncIterator[None]:
-        url = f"http://{LOCAL_HOSTS[0]}:{port}"
-        print(_welcome(url, sharing), f"Workspace: {workspace.path}", sep="\n", flush=True)
-        threading.Thread(target=prepare, daemon=True).start()
-        if open_browser and not sharing:  # a browser's command line would show the owner's token to other users
-            threading.Timer(0.3, webbrowser.open, [url]).start()
+    async def on_start(app: Any) -> AsyncIterator[None]:
+        print(_welcome(url, server.sharing), f"Workspace: {server.workspace.path}", sep="\n", flush=True)
+        threading.Thread(target=_warm_up, args=(server,), daemon=True).start()
+        if open_browser and not server.sharing:  # a browser's command line would show the owner's token to other users
+            threading.Timer(_BROWSER_DELAY_SECONDS, webbrowser.open, [url]).start()
         yield
 
     def page() -> None:
         dashboard.draw(server)
 
     middleware = [
-        Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if sharing else LOCAL_HOSTS),
-        Middleware(Guard, sharing),
+        Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if server.sharing else LOCAL_HOSTS),
+        Middleware(Guard, server.sharing),
     ]
-    app = st.App(page, lifespan=announce, routes=routes(workspace.library, sharing), middleware=middleware)
-    with workspace.queue.worker(), suppress(KeyboardInterrupt):
-        app.run(config=_CONFIG | {"server.address": address, "server.port": port})
+    return st.App(page, lifespan=on_start, routes=routes(server.workspace, server.sharing), middleware=middleware)
+
+
+def _warm_up(server: Server) -> None:
+    """Do in advance what the first page would wait for: connect to the queue, and load the runs that it shows."""
+    workspace = server.workspace
+    with suppress(KindofError):  # the first page meets the same error, and shows it
+        if server.started_as_demo:
+            workspace.start_demo()
+        workspace.jobs()
+        first_page = Selection(workspace, View(), server.started_as_demo)
+        server.loader.pending([column.run for column in first_page.columns])
 
 
 def _welcome(url: str, sharing: Sharing | None) -> str:
@@ -93,7 +110,8 @@ def _welcome(url: str, sharing: Sharing | None) -> str:
 
 
 def _free_port(address: str, wanted: int | None) -> int:
-    for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
+    ports = [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + _PORTS_TRIED)
+    for port in ports:
         with suppress(OSError), socket.create_server((address, port)):
             return port
     raise KindofError(f"Port {wanted or _FIRST_PORT} is in use or not allowed. Choose another with --port.")

@@ -1,8 +1,8 @@
 """Load runs in the background, so that no page waits for torch."""
 
-import contextlib
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from kindof.engine.errors import KindofError
 from kindof.engine.runs.filters import Filters
@@ -10,33 +10,38 @@ from kindof.engine.runs.run import Run
 
 
 class Loader:
+    """Loads each run once, for all sessions."""
+
     def __init__(self) -> None:
         self._threads: dict[Run, threading.Thread] = {}
         self._lock = threading.Lock()
 
     def pending(self, runs: Iterable[Run], patience: float = 0) -> frozenset[str]:
         """Start loading these runs, and return the ids of those that are not ready after `patience` seconds each."""
-        with self._lock:
-            threads = {run: self._threads.get(run) or self._start(run) for run in runs}
+        threads = {run: self._thread_for(run) for run in runs}
         for thread in threads.values():
             thread.join(patience)
         return frozenset(run.id for run, thread in threads.items() if thread.is_alive())
 
-    def _start(self, run: Run) -> threading.Thread:
-        self._threads[run] = _in_background(_load, run)
-        return self._threads[run]
+    def _thread_for(self, run: Run) -> threading.Thread:
+        with self._lock:
+            if run not in self._threads:
+                self._threads[run] = _in_background(_load, run)
+            return self._threads[run]
 
 
 def _load(run: Run) -> None:
-    with contextlib.suppress(KindofError):  # the run's column meets the same error, and shows it
+    """Ask for all that a first query needs. The run and its corpus keep what they load."""
+    with suppress(KindofError):  # the run's column meets the same error, and shows it
         run.pool(Filters())
-        run.scorer  # noqa: B018
+        _ = run.scorer
         run.corpus.inflections("")
         _in_background(_prepare, run)
 
 
 def _prepare(run: Run) -> None:
-    with contextlib.suppress(KindofError):
+    """Load what only some queries need. The run counts as ready meanwhile."""
+    with suppress(KindofError):
         run.scorer.prepare()
 
 

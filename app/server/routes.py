@@ -1,38 +1,50 @@
-"""What the pages' scripts fetch for themselves, apart from Streamlit's reruns."""
+"""What the pages' scripts fetch for themselves, without a rerun of the page."""
+
+from http import HTTPStatus
 
 from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from kindof.app.api.workspace import Workspace
 from kindof.app.export.report import PLOTLY_SCRIPT
 from kindof.app.panels import hierarchy
 from kindof.app.server.access import Sharing, role_of
 from kindof.engine.errors import KindofError
-from kindof.engine.taxonomy.sentences import supporting
-from kindof.engine.text.tokens import normalise
-from kindof.engine.workspace.library import Library
+
+_CACHE_FOR_A_DAY = {"Cache-Control": "max-age=86400"}
 
 
-def routes(library: Library, sharing: Sharing | None) -> list[Route]:
+def routes(workspace: Workspace, sharing: Sharing | None) -> list[Route]:
     def suggest(request: Request) -> Response:
+        """Completions for the search box."""
+        params = request.query_params
         try:
-            corpus = library.corpus(request.query_params.get("corpus", ""))
-            return JSONResponse(corpus.completions(normalise(request.query_params.get("start", ""))))
+            completions = workspace.completions(params.get("corpus", ""), params.get("start", ""))
         except KindofError:
-            return JSONResponse([], 404)
+            return JSONResponse([], HTTPStatus.NOT_FOUND)
+        return JSONResponse(completions)
 
     def sentences(request: Request) -> Response:
-        if not ((role := role_of(sharing, request.cookies)) and role.sentences):
-            return JSONResponse([], 403)
-        term, parent = (normalise(request.query_params.get(name, "")) for name in ("term", "parent"))
+        """Evidence for the proposal that is under review."""
+        role = role_of(sharing, request.cookies)
+        if role is None or not role.sentences:
+            return JSONResponse([], HTTPStatus.FORBIDDEN)
+
+        params = request.query_params
         try:
-            corpus = library.corpus(request.query_params.get("corpus", ""))
-            return JSONResponse(hierarchy.sentences(*supporting(corpus, term, parent)))
+            with_both, with_term = workspace.supporting_sentences(
+                params.get("corpus", ""), params.get("term", ""), params.get("parent", "")
+            )
         except KindofError:
-            return JSONResponse([], 404)
+            return JSONResponse([], HTTPStatus.NOT_FOUND)
+        return JSONResponse(hierarchy.sentences(with_both, with_term))
 
     def plotly_script(request: Request) -> Response:
-        return FileResponse(PLOTLY_SCRIPT, headers={"Cache-Control": "max-age=86400"})
+        return FileResponse(PLOTLY_SCRIPT, headers=_CACHE_FOR_A_DAY)
 
-    handlers = {"suggest": suggest, "sentences": sentences, "plotly.min.js": plotly_script}
-    return [Route(f"/kindof/{name}", handler) for name, handler in handlers.items()]
+    return [
+        Route("/kindof/suggest", suggest),
+        Route("/kindof/sentences", sentences),
+        Route("/kindof/plotly.min.js", plotly_script),
+    ]

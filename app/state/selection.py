@@ -1,89 +1,91 @@
-"""A view, resolved against what the workspace holds now. Pages and reports draw from it."""
+"""A view, together with what the workspace chose for everything that the view leaves open.
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+Pages and reports draw from it. It chooses nothing itself: it asks the workspace when a choice is first needed, and
+keeps the answer, so that all the parts of one page agree.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TypeVar
 
-from kindof.app.api.columns import Column, show
+from kindof.app.api.browsing import Browsing
+from kindof.app.api.choosing import NO_GOLD
+from kindof.app.api.choosing import Evaluated as Evaluated
+from kindof.app.api.columns import Column
+from kindof.app.api.comparisons import Comparison
 from kindof.app.state.view import View
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.examples import example_terms
 from kindof.engine.datasets.gold import Gold
-from kindof.engine.errors import KindofError
-from kindof.engine.evaluation.results import Evaluation, Subset
-from kindof.engine.methods import default_columns
+from kindof.engine.evaluation.results import Subset
 from kindof.engine.runs.filters import Filters
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.taxonomies import Taxonomy
 
-T = TypeVar("T")
-NO_GOLD = "none"
-Evaluated = list[tuple[Column, Evaluation]]
 
-
-@dataclass
 class Selection:
-    library: Library
-    view: View
-    started_as_demo: bool = False
-    sentences: bool = False  # whether evidence may quote the corpus
-    damage: dict[str, str] = field(default_factory=dict)  # by id, why something that was wanted is passed over
+    def __init__(self, workspace: Browsing, view: View, started_as_demo: bool = False, sentences: bool = False) -> None:
+        if not isinstance(workspace, Browsing):  # for callers that still pass a workspace's library
+            workspace = Browsing(workspace.store.root, progress=False)
+        self.workspace = workspace
+        self.view = view
+        self.started_as_demo = started_as_demo
+        self.sentences = sentences  # whether evidence may quote the corpus
+        self.chooser = workspace.chooser()
 
-    @cached_property
-    def all_runs(self) -> list[Artifact]:
-        return self.library.runs()
+    @property
+    def unusable(self) -> dict[str, str]:
+        """By id, why each corpus, gold set or run that has been wanted so far is left out."""
+        return self.chooser.unusable
+
+    # The data.
 
     @cached_property
     def corpus(self) -> Corpus | None:
-        """The one in the view, by id or name; else the demo's under `kindof demo`; else the latest that is built."""
-        names = self.library.names("corpora")
-        built = {run.spec.inputs["corpus"] for run in self.all_runs}
-        samples = {one.id for one in self.library.store.all("corpora") if "sample_of" in one.spec.settings}
-        latest = sorted(names.values(), key=lambda found: (found in built, found not in samples))[::-1]
-        wanted = [self.view.corpus, names.get(self.view.corpus)]
-        wanted += [names.get(demo.NAME)] if self.started_as_demo else latest
-        loaded = (self._sound(self.library.corpus, found) for found in wanted if found and found in names.values())
-        return next(filter(None, loaded), None)
+        return self.chooser.corpus(self.view.corpus, prefer_demo=self.started_as_demo)
+
+    @property
+    def corpus_id(self) -> str | None:
+        return self.corpus.id if self.corpus else None
+
+    @property
+    def is_demo(self) -> bool:
+        if self.corpus is None:
+            return self.started_as_demo
+        return self.corpus.id == self.workspace.names("corpora").get(demo.NAME)
 
     @cached_property
     def gold(self) -> Gold | None:
-        if self.view.gold in self.library.names("golds").values():
-            return self._sound(self.library.gold, self.view.gold)
-        gold_id = self.corpus and self.view.gold != NO_GOLD and self.library.current_gold(self.corpus.id)
-        return self._sound(self.library.gold, gold_id) if gold_id else None
-
-    @cached_property
-    def taxonomy(self) -> Taxonomy | None:
-        """That of the list in the view, else of the latest list."""
-        lists = list(self.library.names("lists").values())
-        chosen = self.view.term_list if self.view.term_list in lists else next(reversed(lists), None)
-        return Taxonomy(self.library, chosen, self.corpus.id) if chosen and self.corpus else None
+        return self.chooser.gold(self.corpus_id, self.view.gold)
 
     @property
     def gold_id(self) -> str | None:
         return self.gold.id if self.gold else None
 
     @property
-    def mixes_kinds(self) -> bool:
-        """Whether both splits of the gold set have concepts and entities, so that there are subsets to choose."""
-        return bool(self.gold and all(len({entry.kind for entry in split}) > 1 for split in self.gold.splits.values()))
+    def has_subsets(self) -> bool:
+        """Whether both splits of the gold set have concepts and entities."""
+        if self.gold is None:
+            return False
+        return all(len({entry.kind for entry in split}) > 1 for split in self.gold.splits.values())
 
     @property
     def subset(self) -> Subset:
-        return self.view.only if self.mixes_kinds else "all"
+        return self.view.only if self.has_subsets else "all"
 
     @property
     def filters(self) -> Filters:
         return self.view.filters(self.gold)
 
-    @property
-    def is_demo(self) -> bool:
+    @cached_property
+    def taxonomy(self) -> Taxonomy | None:
+        """The taxonomy of the chosen term list, or of the newest list if none is chosen."""
         if self.corpus is None:
-            return self.started_as_demo
-        return self.corpus.id == self.library.names("corpora").get(demo.NAME)
+            return None
+        return self.workspace.taxonomies.choose(self.corpus.id, self.view.term_list)
+
+    # The terms.
 
     @cached_property
     def examples(self) -> list[str]:
@@ -95,56 +97,87 @@ class Selection:
     def term(self) -> str:
         return self.view.term or self.examples[0]
 
-    @cached_property
-    def current(self) -> dict[str, Artifact]:
-        return self.library.current_runs(self.corpus.id, self.gold_id) if self.corpus else {}
+    @property
+    def presented_terms(self) -> list[str]:
+        """What a comparison steps through: the pinned terms, or else the term being explored."""
+        return self.view.pinned or [self.term]
+
+    # The runs.
+
+    @property
+    def all_runs(self) -> list[Artifact]:
+        return self.chooser.all_runs
 
     @cached_property
-    def picked(self) -> list[Artifact]:
+    def current_runs(self) -> dict[str, Artifact]:
+        """By method name, the run that stands for each method that is built on the corpus."""
+        if self.corpus is None:
+            return {}
+        return self.chooser.current_runs(self.corpus.id, self.gold_id)
+
+    @cached_property
+    def picked_runs(self) -> list[Artifact]:
         """The runs that the view names, as far as they still exist."""
-        existing = {run.id: run for run in self.all_runs}
-        return [existing[run_id] for run_id in dict.fromkeys(self.view.runs) if run_id in existing]
+        return self.chooser.existing_runs(self.view.runs)
 
     @property
     def default_runs(self) -> list[Artifact]:
-        return [self.current[name] for name in default_columns(list(self.current))]
+        return self.chooser.default_runs(self.current_runs)
 
     @cached_property
+    def columns(self) -> list[Column]:
+        """The runs side by side: the picked ones, or else the default few."""
+        runs = self.picked_runs or self.default_runs
+        return self.chooser.columns(runs, self.gold_id, self.view.alphas)
+
+    @cached_property
+    def leaderboard_columns(self) -> list[Column]:
+        """The runs of the Evaluate page: the picked ones, or else one of every method."""
+        runs = self.picked_runs or list(self.current_runs.values())
+        return self.chooser.columns(runs, self.gold_id, self.view.alphas)
+
+    def evaluated(self, columns: Sequence[Column]) -> Evaluated:
+        """Those of the columns that the gold set has judged, each with its evaluation."""
+        if self.gold is None:
+            return []
+        return self.chooser.evaluated_columns(columns, self.gold.id)
+
+    @property
+    def current(self) -> dict[str, Artifact]:
+        """The former name of `current_runs`."""
+        return self.current_runs
+
+    @property
     def shown(self) -> list[Column]:
-        return self.show(self.picked or self.default_runs)
+        """The former name of `columns`."""
+        return self.columns
 
-    @cached_property
-    def compared(self) -> list[Column]:
-        """What a leaderboard holds: the runs picked, else one of every method."""
-        return self.show(self.picked or list(self.current.values()))
+    # Links and comparisons.
 
-    def show(self, runs: list[Artifact]) -> list[Column]:
-        self.damage |= {run.id: reason for run in runs if (reason := self.library.why_unusable(run.id))}
-        sound = [run for run in runs if run.id not in self.damage]
-        return show(self.library, sound, self.all_runs, self.gold_id, self.view.alphas)
-
-    def evaluated(self, shown: list[Column]) -> Evaluated:
-        found = ((one, self.gold and self.library.evaluation(one.run.id, self.gold.id)) for one in shown)
-        return [(one, evaluation) for one, evaluation in found if evaluation]
-
-    def fixed_view(self, shown: list[Column]) -> View:
+    def fixed_view(self, columns: Sequence[Column]) -> View:
         """The view with every default written out, so that it means the same once there are newer runs."""
-        if not (self.corpus and shown):
+        if self.corpus is None or not columns:
             return self.view
-        damaged = [run.id for run in self.picked or self.default_runs if run.id in self.damage]  # they may be mended
-        alphas = {run_id: alpha for run_id, alpha in self.view.alphas.items() if run_id in damaged}
-        return replace(
-            self.view,
-            corpus=self.corpus.id,
-            gold=self.gold_id or (self.view.gold if self.damage else NO_GOLD),
-            runs=[one.run.id for one in shown] + damaged,
-            alphas=alphas | {one.run.id: one.alpha for one in shown if one.home},
-            term=self.term,
-        )
 
-    def _sound(self, load: Callable[[str], T], artifact_id: str) -> T | None:
-        try:
-            return load(artifact_id)
-        except KindofError as error:
-            self.damage[artifact_id] = str(error)
-            return None
+        # What is unusable may be repaired, so the view keeps it.
+        unusable_runs = [run.id for run in self.picked_runs or self.default_runs if run.id in self.unusable]
+        alphas = {run_id: alpha for run_id, alpha in self.view.alphas.items() if run_id in unusable_runs}
+        gold = self.gold_id or (self.view.gold if self.unusable else NO_GOLD)
+
+        alphas.update({column.run.id: column.alpha for column in columns if column.has_alpha})
+        runs = [column.run.id for column in columns] + unusable_runs
+        return replace(self.view, corpus=self.corpus.id, gold=gold, runs=runs, alphas=alphas, term=self.term)
+
+    def as_comparison(self, name: str, notes: str) -> Comparison:
+        """What is on show, ready to be saved. It leaves out where the visitor happens to be, such as an open drawer."""
+        view = replace(
+            self.fixed_view(self.columns),
+            comparison=name,
+            pinned=self.presented_terms,
+            candidate="",
+            trail=[],
+            reverse=False,
+            bin=-1,
+            presenting=False,
+        )
+        return Comparison(name, view, notes)

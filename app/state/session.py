@@ -1,7 +1,8 @@
-"""One visitor's selection on the running server."""
+"""A visitor's session: their selection for one draw of a page, with their role and what the server shares."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from kindof.app.api.columns import Column
 from kindof.app.api.workspace import Workspace
@@ -9,42 +10,75 @@ from kindof.app.server.access import Role, Sharing
 from kindof.app.server.loader import Loader
 from kindof.app.state.reviewer import Reviewer
 from kindof.app.state.selection import Selection
-from kindof.app.state.view import View
-from kindof.jobs.plans.builds import Job
+from kindof.app.state.view import MAX_PINNED, View
 
-_PATIENCE = 0.15  # seconds that a page waits for a run to load before it goes on without
+_PATIENCE_SECONDS = 0.15  # how long a page waits for a run to load before it goes on without
 
 
 @dataclass(frozen=True)
 class Server:
-    """What all visits share."""
+    """What all sessions share."""
 
     workspace: Workspace
-    read_only: Workspace
+    read_only: Workspace  # the same workspace, as visitors hold it
     loader: Loader
     sharing: Sharing | None
     started_as_demo: bool
 
 
 class Session(Selection):
-    def __init__(self, server: Server, role: Role, view: View, reviewers: dict[str, Reviewer]) -> None:
-        workspace = server.workspace if role.owner else server.read_only
-        super().__init__(workspace.library, view, server.started_as_demo, role.sentences)
-        self.workspace = workspace
-        self.owner, self.queue, self.loader, self.sharing = role.owner, workspace.queue, server.loader, server.sharing
-        self._reviewers = reviewers
-        self.awaited: frozenset[str] = frozenset()  # runs that were still loading when the page was drawn
+    workspace: Workspace
 
-    def start(self, jobs: Iterable[Job]) -> None:
-        for job in jobs:
-            self.queue.submit(job.title, job.stages)
+    def __init__(self, server: Server, role: Role, view: View, reviewers: dict[str, Reviewer]) -> None:
+        """`view` and `reviewers`, which is keyed by the term list's id, last from one draw to the next."""
+        workspace = server.workspace if role.owner else server.read_only
+        super().__init__(workspace, view, server.started_as_demo, role.sentences)
+        self.owner = role.owner
+        self.sharing = server.sharing
+        self.awaited_runs: frozenset[str] = frozenset()  # the ids of those that were loading when the page was drawn
+        self._loader = server.loader
+        self._reviewers = reviewers
 
     @property
     def reviewer(self) -> Reviewer:
         assert self.taxonomy
         return self._reviewers.setdefault(self.taxonomy.list_id, Reviewer())
 
-    def loaded(self) -> list[Column]:
-        """The runs on show, for a page that will query them."""
-        self.awaited = self.loader.pending([one.run for one in self.shown], _PATIENCE)
-        return [replace(one, loading=one.run.id in self.awaited) for one in self.shown]
+    def load_columns(self) -> list[Column]:
+        """The columns, for a page that will query their runs. Those that take long to load are marked as loading."""
+        runs = [column.run for column in self.columns]
+        self.awaited_runs = self._loader.pending(runs, _PATIENCE_SECONDS)
+        return [replace(column, loading=column.run.id in self.awaited_runs) for column in self.columns]
+
+    def more_runs_are_loaded(self) -> bool:
+        """Whether a run that the page went on without has become ready."""
+        if not self.awaited_runs:
+            return False
+        return self._loader.pending([column.run for column in self.columns]) != self.awaited_runs
+
+    def apply(self, message: Mapping[str, Any]) -> None:
+        """Carry out a message from one of the page's scripts. All its parts are optional.
+
+        "alphas": by run id, the α that the sliders were dragged to.
+        "follow": a candidate that becomes the term.
+        "save": the id of a run whose α is to be kept if "keep" is true, and forgotten otherwise.
+        "order": an action for the reviewer.
+        "set": fields of the view.
+        """
+        view = self.view
+        view.update({"alphas": view.alphas | message.get("alphas", {})})
+
+        if message.get("follow"):
+            trail = [*view.trail, self.term]
+            view.update({"trail": trail[-MAX_PINNED:], "term": message["follow"], "candidate": ""})
+
+        if message.get("save"):
+            run_id = message["save"]
+            alpha = view.alphas.get(run_id) if message["keep"] else None
+            self.workspace.save_run_alpha(run_id, alpha)
+            view.alphas.pop(run_id, None)
+
+        if message.get("order") and self.taxonomy:
+            self.reviewer.apply(self.taxonomy, message["order"])
+
+        view.update(message.get("set", {}))

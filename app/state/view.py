@@ -1,7 +1,7 @@
-"""What a visitor is looking at. It lives in the page's address, and a comparison is a saved one."""
+"""What a visitor has chosen to look at. It lives in the page's address, and a comparison is a saved one."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,17 +19,22 @@ MAX_COUNT = 10**12
 
 @dataclass
 class View:
-    corpus: str = ""  # ids; empty stands for the current one
+    """The fields' names are the parameters of page addresses and of saved comparisons, so they must not change."""
+
+    # The data and the runs, by id. What is empty is left for the workspace to choose.
+    corpus: str = ""
     gold: str = ""
     runs: list[str] = field(default_factory=list)
     alphas: dict[str, float] = field(default_factory=dict)  # run id -> α, where it differs from the run's own
 
+    # The terms.
     term: str = ""
     reverse: bool = False  # asks which terms are kinds of `term`
     candidate: str = ""  # the one being explained or graded
     trail: list[str] = field(default_factory=list)  # the terms that led to this one
     pinned: list[str] = field(default_factory=list)
 
+    # The lists' length and filters.
     top: int = ANSWERS
     nouns: str = "likely"
     hide_stop_words: bool = True
@@ -39,25 +44,29 @@ class View:
     gold_candidates: bool = False
     weights: dict[str, float] = field(default_factory=dict)  # method -> its weight in blends, where changed
 
+    # The Tune and Evaluate pages.
     split: Split = "test"
     tuning_on_test: bool = False
     only: Subset = "all"
     section: str = "leaderboard"
     metric: str = "MAP"
     binned_by: str = "hypernym"
-    bin: int = -1
+    bin: int = -1  # the frequency bin whose members are listed; -1 for none
     more_alphas: list[float] = field(default_factory=list)
     first: str = ""  # the two runs of a paired test
     second: str = ""
 
-    pair_set: str = ""  # of the Grades page
+    # The Grades page.
+    pair_set: str = ""
     pair_system: str = ""
 
+    # The Taxonomy page.
     term_list: str = ""
-    stage: str = "review"  # of the Taxonomy page
+    stage: str = "review"
     anywhere: bool = False  # parents may be terms that the list lacks
 
-    comparison: str = ""  # the saved comparison that is open
+    # The Present page.
+    comparison: str = ""  # the name of the saved comparison that is open
     presenting: bool = False
 
     def filters(self, gold: Gold | None) -> Filters:
@@ -73,59 +82,77 @@ class View:
         )
 
     def update(self, values: Mapping[str, Any]) -> None:
-        """Values come from browsers, so one that does not fit its field is passed over."""
+        """Set fields by name. Values come from browsers, so a value that does not fit its field is ignored."""
         for name, value in values.items():
-            if name in vars(self) and type(value) is type(getattr(self, name)) and _VALID.get(name, _any)(value):
+            if self._fits(name, value):
                 setattr(self, name, value)
 
+    def follow_latest_runs(self) -> None:
+        self.runs = []
+        self.alphas = {}
+
     def to_params(self) -> dict[str, str]:
-        changed = {name: value for name, value in vars(self).items() if value != getattr(_DEFAULT, name)}
-        return {
-            name: value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-            for name, value in changed.items()
-        }
+        """The fields that differ from their defaults: text as it is, and the others as JSON."""
+        params = {}
+        for name, value in vars(self).items():
+            if value == getattr(_DEFAULT, name):
+                continue
+            if isinstance(value, str):
+                params[name] = value
+            else:
+                params[name] = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+        return params
 
     @classmethod
     def from_params(cls, params: Mapping[str, str]) -> "View":
         view = cls()
-        view.update(
-            {name: text if isinstance(vars(view).get(name), str) else _parse(text) for name, text in params.items()}
-        )
+        for name, text in params.items():
+            is_text = isinstance(vars(view).get(name), str)
+            view.update({name: text if is_text else _parse_json(text)})
         return view
 
+    def _fits(self, name: str, value: Any) -> bool:
+        if name not in vars(self) or type(value) is not type(getattr(self, name)):
+            return False
+        return name not in _CHECKS or _CHECKS[name](value)
 
-def _parse(text: str) -> Any:
+
+def _parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
         return None
 
 
-def _any(value: Any) -> bool:
-    return True
-
-
-def _numbers(values: Any) -> bool:
+def _are_numbers(values: Iterable[Any]) -> bool:
     return all(type(value) in (int, float) and abs(value) <= MAX_COUNT for value in values)
 
 
-def _texts(values: list[Any]) -> bool:
+def _are_weights(values: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) and 0 <= value <= MAX_WEIGHT for value in values)
+
+
+def _are_few_texts(values: list[Any]) -> bool:
     return len(values) <= MAX_PINNED and all(isinstance(value, str) for value in values)
 
 
 _DEFAULT = View()
-_VALID: dict[str, Callable[[Any], bool]] = {
-    **dict.fromkeys(("runs", "trail", "pinned"), _texts),
-    **dict.fromkeys(("min_count", "max_count"), range(MAX_COUNT + 1).__contains__),
-    "alphas": lambda alphas: _numbers(alphas.values()),
-    "weights": lambda weights: _numbers(weights.values()) and all(0 <= w <= MAX_WEIGHT for w in weights.values()),
-    "more_alphas": _numbers,
-    "top": range(1, MAX_TOP + 1).__contains__,
-    "nouns": ("likely", "wordnet", "any").__contains__,
-    "split": SPLITS.__contains__,
-    "only": KINDS.__contains__,
-    "section": ("leaderboard", "frequency", "pair", "size").__contains__,
-    "stage": ("review", "tree", "terms").__contains__,
-    "metric": METRICS.__contains__,
-    "binned_by": ("hypernym", "term").__contains__,
+# What a field's value must satisfy, besides having the field's type.
+_CHECKS: dict[str, Callable[[Any], bool]] = {
+    "runs": _are_few_texts,
+    "alphas": lambda alphas: _are_numbers(alphas.values()),
+    "trail": _are_few_texts,
+    "pinned": _are_few_texts,
+    "top": lambda top: 1 <= top <= MAX_TOP,
+    "nouns": lambda nouns: nouns in ("likely", "wordnet", "any"),
+    "min_count": lambda count: 0 <= count <= MAX_COUNT,
+    "max_count": lambda count: 0 <= count <= MAX_COUNT,
+    "weights": lambda weights: _are_weights(weights.values()),
+    "split": lambda split: split in SPLITS,
+    "only": lambda subset: subset in KINDS,
+    "section": lambda section: section in ("leaderboard", "frequency", "pair", "size"),
+    "metric": lambda metric: metric in METRICS,
+    "binned_by": lambda counted: counted in ("hypernym", "term"),
+    "more_alphas": _are_numbers,
+    "stage": lambda stage: stage in ("review", "tree", "terms"),
 }

@@ -1,126 +1,176 @@
 """Evaluate: how the runs do on a gold set, overall, by frequency and against each other."""
 
-from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
+from kindof.app.api.choosing import Evaluated
 from kindof.app.export import tables
 from kindof.app.panels.board import Panel, sliders
 from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import as_text, leaderboard
 from kindof.app.panels.two_runs import two_runs
-from kindof.app.state.selection import Evaluated
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.widgets import components, corpus_sizes, guidance, pickers, unevaluated
+from kindof.app.views.data import forms
+from kindof.app.views.widgets import components, corpus_sizes, downloads, guidance, pickers, unevaluated
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.workspace.predictions import import_predictions
 
 _SECTIONS = {"leaderboard": "Leaderboard", "frequency": "By frequency", "pair": "Two runs", "size": "By corpus size"}
+_SPLITS = {"test": "Test split", "validation": "Validation split"}
+_BINNINGS = {"hypernym": "Hypernym's count", "term": "Term's count"}
 _MORE_ALPHAS = (0.0, 0.05, 0.1, 0.2, 0.4)
 
 
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
-    view = session.view
     if session.gold is None:
         st.info("Metrics need a gold set: terms with known hypernyms.")
         pickers.data(session)
         guidance.to_gold(session)
         return
-    with pickers.toolbar():
-        pickers.choice(view, "section", "Section", _SECTIONS, bin=-1)
-        splits = {"test": "Test split", "validation": "Validation split"}
-        pickers.menu(view, "split", "Split", splits, label_visibility="collapsed", width=160)
-        pickers.subset(session)
-        pickers.data(session)
-        pickers.runs(session, session.compared)
-        st.space("stretch")
-        if session.owner:
-            _import_form(session)
-        pickers.link(session, session.compared)
-    unevaluated.offer(session, session.compared)
-    if view.section == "size":
-        corpus_sizes.section(session, Scope(view.split, session.subset))
-    elif evaluated := session.evaluated(session.compared):
-        section = {"leaderboard": _leaderboard, "frequency": _by_frequency, "pair": _two_runs}[view.section]
-        section(session, evaluated, Scope(view.split, session.subset))
+
+    _toolbar(session)
+    unevaluated.offer(session, session.leaderboard_columns)
+    _section(session, Scope(session.view.split, session.subset))
     guidance.demo_notice(session)
 
 
-def _draw(session: Session, evaluated: Evaluated, panels: list[Panel]) -> None:
-    shown = [one for one, _ in evaluated]
-    components.draw_board("metrics", session, shown, [sliders(shown), *panels])
+def _toolbar(session: Session) -> None:
+    with pickers.toolbar():
+        pickers.choice(session.view, "section", "Section", _SECTIONS, bin=-1)
+        pickers.menu(session.view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
+        pickers.subset(session)
+        pickers.data(session)
+        pickers.runs(session, session.leaderboard_columns)
+        st.space("stretch")
+        if session.owner:
+            _import_form(session)
+        pickers.link(session, session.leaderboard_columns)
+
+
+def _section(session: Session, scope: Scope) -> None:
+    section = session.view.section
+    if section == "size":
+        corpus_sizes.section(session, scope)
+        return
+
+    evaluated = session.evaluated(session.leaderboard_columns)
+    if not evaluated:
+        return
+    if section == "leaderboard":
+        _leaderboard(session, evaluated, scope)
+    elif section == "frequency":
+        _by_frequency(session, evaluated, scope)
+    else:
+        _two_runs(session, evaluated, scope)
 
 
 def _leaderboard(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     assert session.gold
-    ranked = leaderboard(evaluated, scope, quoted(session.gold, scope))
-    _draw(session, evaluated, [ranked, FrequencyPanels(evaluated, scope).chart(intervals=False, height=300)])
-    content = (*as_text(ranked, [one for one, _ in evaluated]), ranked["caption"])
+    table = leaderboard(evaluated, scope, quoted(session.gold, scope))
+    chart = FrequencyPanels(evaluated, scope).chart(intervals=False, height=300)
+    _draw_with_sliders(session, evaluated, [table, chart])
+
+    headings, rows = as_text(table, [column for column, _ in evaluated])
+    caption = table["caption"]
     with pickers.toolbar():
-        save = partial(st.download_button, icon=":material/download:", on_click="ignore")
-        save("Leaderboard as Markdown", tables.to_markdown(*content), "kindof-leaderboard.md")
-        save("Leaderboard as LaTeX", tables.to_latex(*content), "kindof-leaderboard.tex")
+        downloads.button(
+            "Leaderboard as Markdown", tables.to_markdown(headings, rows, caption), "kindof-leaderboard.md"
+        )
+        downloads.button("Leaderboard as LaTeX", tables.to_latex(headings, rows, caption), "kindof-leaderboard.tex")
 
 
 def _by_frequency(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     view = session.view
     with pickers.toolbar():
-        pickers.choice(view, "binned_by", "Bins", {"hypernym": "Hypernym's count", "term": "Term's count"}, bin=-1)
+        pickers.choice(view, "binned_by", "Bins", _BINNINGS, bin=-1)
         if view.binned_by == "term":
-            _metric(session)
+            _metric_picker(session)
         st.text("Also draw α =")
-        chosen = pickers.bound(view, "more_alphas", [alpha for alpha in _MORE_ALPHAS if alpha in view.more_alphas])
-        st.pills("More α", _MORE_ALPHAS, selection_mode="multi", label_visibility="collapsed", **chosen)
+        pressed = [alpha for alpha in _MORE_ALPHAS if alpha in view.more_alphas]  # an address may hold any others
+        st.pills(
+            "More α",
+            _MORE_ALPHAS,
+            selection_mode="multi",
+            label_visibility="collapsed",
+            **pickers.bound(view, "more_alphas", pressed),
+        )
+
     binned = FrequencyPanels(evaluated, scope, view.binned_by, view.metric)
-    drawer = [binned.members(view.bin)] if view.bin in binned.labels else []
-    _draw(session, evaluated, [binned.chart(view.more_alphas), binned.bins(), *drawer])
+    panels = [binned.chart(view.more_alphas), binned.bins()]
+    if view.bin in binned.labels:
+        panels.append(binned.members(view.bin))
+    _draw_with_sliders(session, evaluated, panels)
 
 
 def _two_runs(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     if len(evaluated) < 2:
         st.info("A paired test needs two evaluated runs. Pick another under Runs, or import predictions.")
         return
-    view, by_id = session.view, {pair[0].run.id: pair for pair in evaluated}
-    labels = {run_id: one.label for run_id, (one, _) in by_id.items()}
-    first = view.first if view.first in labels else next(iter(labels))
-    others = {run_id: label for run_id, label in labels.items() if run_id != first}
-    second = view.second if view.second in others else next(iter(others))
+    labels = {column.run.id: column.label for column, _ in evaluated}
     with pickers.toolbar():
-        pickers.menu(view, "first", "First run", labels, first, label_visibility="collapsed", width=260)
+        first = _run_picker(session, "first", "First run", labels)
         st.text("against")
-        pickers.menu(view, "second", "Second run", others, second, label_visibility="collapsed", width=260)
+        other_labels = {run_id: label for run_id, label in labels.items() if run_id != first}
+        second = _run_picker(session, "second", "Second run", other_labels)
         st.text("by")
-        _metric(session)
+        _metric_picker(session)
+
+    by_id = {column.run.id: (column, evaluation) for column, evaluation in evaluated}
     pair = [by_id[first], by_id[second]]
-    _draw(session, pair, two_runs(pair, scope, view.metric))
+    _draw_with_sliders(session, pair, two_runs(pair, scope, session.view.metric))
 
 
-def _metric(session: Session) -> None:
-    pickers.menu(
-        session.view, "metric", "Metric", {name: name for name in METRICS}, label_visibility="collapsed", width=110
-    )
+def _run_picker(session: Session, field: str, label: str, label_by_id: dict[str, str]) -> str:
+    """Draw a menu of runs, and return the id of the one that it shows: the view's, or else the first."""
+    run_id: str = getattr(session.view, field)
+    if run_id not in label_by_id:
+        run_id = next(iter(label_by_id))
+    pickers.menu(session.view, field, label, label_by_id, run_id, label_visibility="collapsed", width=260)
+    return run_id
+
+
+def _metric_picker(session: Session) -> None:
+    metrics = {name: name for name in METRICS}
+    pickers.menu(session.view, "metric", "Metric", metrics, label_visibility="collapsed", width=110)
+
+
+def _draw_with_sliders(session: Session, evaluated: Evaluated, panels: list[Panel]) -> None:
+    columns = [column for column, _ in evaluated]
+    components.draw_board("metrics", session, columns, [sliders(columns), *panels])
 
 
 def _import_form(session: Session) -> None:
-    assert session.corpus and session.gold
+    assert session.gold
     split = session.view.split
     with st.popover("Import predictions", icon=":material/upload:", key="import predictions"):
         size = len(session.gold.splits[split])
         st.caption(
             f"Another system's SemEval file: a line of tab-separated answers for each of the {size:,} {split} terms."
         )
-        paths = data_forms.upload(session, "Prediction file")
-        encoding = data_forms.encoding() if paths else ""
-        name = st.text_input("The system's name", key="prediction name", placeholder=paths[0].stem if paths else "")
-        with data_forms.problems(st.container()):
+        paths = forms.upload(session, "Prediction file")
+        encoding = forms.encoding() if paths else ""
+        default_name = paths[0].stem if paths else ""
+        name = st.text_input("The system's name", key="prediction name", placeholder=default_name)
+
+        with forms.problems(st.container()):
             if st.button("Import", type="primary", disabled=not paths):
-                title, ids = name.strip() or paths[0].stem, (session.corpus.id, session.gold.id)
-                run = import_predictions(session.library, title, paths[0], *ids, split, encoding)
-                data_forms.hand_over(paths)
-                session.view.runs += [run.id] if session.view.runs else []
+                _import_predictions(session, name.strip() or default_name, paths[0], encoding)
+                forms.hand_over(paths)
                 st.rerun()
+
+
+def _import_predictions(session: Session, name: str, path: Path, encoding: str) -> None:
+    assert session.corpus and session.gold
+    workspace = session.workspace
+    view = session.view
+    corpus = workspace.name_of("corpora", session.corpus.id)
+    gold = workspace.name_of("golds", session.gold.id)
+    workspace.add_predictions(name, path, corpus=corpus, gold=gold, split=view.split, encoding=encoding)
+
+    if view.runs:  # otherwise the leaderboard has every method, and so the new run too
+        (run,) = workspace.chooser().named_runs(corpus, name, session.gold.id)
+        view.runs.append(run.id)

@@ -1,116 +1,146 @@
 """Explore: one term's candidates under each run, or the terms that are kinds of it."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from kindof.app.api import frames
 from kindof.app.api.columns import Column
-from kindof.app.export import tables
-from kindof.app.panels import evidence as pairs
-from kindof.app.panels import hierarchy
+from kindof.app.panels import evidence, hierarchy
 from kindof.app.panels.board import Panel, card, link, row, text
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, guidance, pickers
+from kindof.app.views.widgets import components, downloads, guidance, pickers
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.examples import near_matches
 from kindof.engine.text.tokens import normalise
 
-_NEW_TERM: dict[str, Any] = {"candidate": "", "trail": []}
+Offer = dict[str, Any]  # a labelled row of terms to click, under the search box
+_RESET_BY_A_NEW_TERM: dict[str, Any] = {"candidate": "", "trail": []}
 
 
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
-    view = session.view
+    reverse = session.view.reverse
     guidance.demo_notice(session)
-    components.draw_search(
-        session, "has these kinds …" if view.reverse else "is a kind of …", _offers(session), _NEW_TERM
-    )
-    shown = session.loaded()
-    _toolbar(session, shown)
-    components.draw_board(
-        "lists", session, shown, _kinds(session, shown) if view.reverse else _hypernyms(session, shown)
-    )
+    question = "has these kinds …" if reverse else "is a kind of …"
+    components.draw_search(session, question, _offers(session), _RESET_BY_A_NEW_TERM)
+
+    columns = session.load_columns()
+    _toolbar(session, columns)
+    panels = _kinds(session, columns) if reverse else _hypernyms(session, columns)
+    components.draw_board("lists", session, columns, panels)
 
 
-def _offers(session: Session) -> list[dict[str, Any]]:
-    def offer(label: str, terms: list[str]) -> dict[str, Any]:
-        return {"label": label, "links": [link(term, {"set": {"term": term} | _NEW_TERM}) for term in terms]}
-
+def _offers(session: Session) -> list[Offer]:
     assert session.corpus
     view = session.view
-    if near := near_matches(session.corpus, normalise(session.term)):
-        return [offer("Did you mean", near)]
+    near = near_matches(session.corpus, normalise(session.term))
+    if near:
+        return [_offer("Did you mean", near)]
     if view.trail:
-        back = [link(term, {"set": {"term": term, "trail": view.trail[:n]}}) for n, term in enumerate(view.trail)]
-        return [{"label": "Back to", "links": back, "trail": True}]
+        return [_way_back(view.trail)]
     if view.pinned:
-        return [offer("Pinned", view.pinned)]
+        return [_offer("Pinned", view.pinned)]
     if session.is_demo:
         others = [term for term in session.examples if term != demo.ALPHA_EXAMPLE]
-        return [offer("Try", others), offer("or drag α on", [demo.ALPHA_EXAMPLE])]
-    return [offer("Try", session.examples)]
+        return [_offer("Try", others), _offer("or drag α on", [demo.ALPHA_EXAMPLE])]
+    return [_offer("Try", session.examples)]
 
 
-def _toolbar(session: Session, shown: list[Column]) -> None:
-    view, term = session.view, session.term
+def _offer(label: str, terms: list[str]) -> Offer:
+    links = [link(term, {"set": {"term": term, **_RESET_BY_A_NEW_TERM}}) for term in terms]
+    return {"label": label, "links": links}
+
+
+def _way_back(trail: list[str]) -> Offer:
+    links = [link(term, {"set": {"term": term, "trail": trail[:place]}}) for place, term in enumerate(trail)]
+    return {"label": "Back to", "links": links, "trail": True}
+
+
+def _toolbar(session: Session, columns: list[Column]) -> None:
+    view = session.view
     with pickers.toolbar():
         pickers.choice(view, "reverse", "Direction", {False: "Hypernyms", True: "Kinds"}, candidate="")
         pickers.data(session)
-        pickers.runs(session, shown)
+        pickers.runs(session, columns)
         pickers.filters(session)
         pickers.weights(session)
         if not view.reverse:
-            style: dict[str, Any] = {"label_visibility": "collapsed", "width": 190, "icon": ":material/search:"}
             st.text_input(
-                "Find a candidate", placeholder="Find a candidate", **style, **pickers.bound(view, "candidate")
+                "Find a candidate",
+                placeholder="Find a candidate",
+                label_visibility="collapsed",
+                width=190,
+                icon=":material/search:",
+                **pickers.bound(view, "candidate"),
             )
         st.space("stretch")
-        others = [other for other in view.pinned if other != term]
-        label, pinned = ("Unpin", others) if term in view.pinned else ("Pin", [*others, term])
-        about = "Pinned terms are the ones that Tune and Present show."
-        st.button(label, icon=":material/keep:", help=about, on_click=view.update, args=({"pinned": pinned},))
-        pickers.link(session, shown)
+        _pin_button(session)
+        pickers.link(session, columns)
         if not view.reverse:
-            runs, filters, top = [(one.run, one.alpha) for one in shown], session.filters, view.top
-
-            def made() -> bytes:
-                return tables.to_csv(frames.candidates(session.library, [term], runs, filters, top)).encode("utf-8-sig")
-
-            # A rerun on the click would withdraw the file before it is made.
-            st.download_button(
-                "CSV", made, "kindof-candidates.csv", "text/csv", icon=":material/download:", on_click="ignore"
+            runs = [(column.run, column.alpha) for column in columns]
+            downloads.candidates_csv(
+                partial(session.workspace.candidates, [session.term], runs, session.filters, view.top)
             )
 
 
-def _hypernyms(session: Session, shown: list[Column]) -> list[Panel]:
+def _pin_button(session: Session) -> None:
+    view = session.view
+    is_pinned = session.term in view.pinned
+    pinned_after_click = [term for term in view.pinned if term != session.term]
+    if not is_pinned:
+        pinned_after_click.append(session.term)
+    st.button(
+        "Unpin" if is_pinned else "Pin",
+        icon=":material/keep:",
+        help="Pinned terms are the ones that Tune and Present show.",
+        on_click=view.update,
+        args=({"pinned": pinned_after_click},),
+    )
+
+
+def _hypernyms(session: Session, columns: list[Column]) -> list[Panel]:
+    view = session.view
+    candidate_lists = lists(columns, session.term, session.filters, view.top, session.gold)
+    panels = [candidate_lists, text(_legend(session)), rank_charts(columns, candidate_lists)]
+    if view.candidate.strip():
+        panels.append(_drawer(session, columns))
+    return panels
+
+
+def _legend(session: Session) -> str:
     assert session.corpus
-    view, key = session.view, normalise(session.term)
-    listed = lists(shown, session.term, session.filters, view.top, session.gold)
     legend = "Click a candidate to see why, or ↑ to follow it. Dots show which runs agree."
-    if found := session.gold and session.gold.find(key, session.corpus.lemma(key)):
-        legend = f"✓ Gold hypernyms ({found[0]} split): {', '.join(found[1].hypernyms)}. {legend}"
-    panels = [listed, text(legend), rank_charts(shown, listed)]
-    if not view.candidate.strip():
-        return panels
-    drawer = pairs.why(session, shown, session.term, view.candidate)
+    if session.gold is None:
+        return legend
+    term = normalise(session.term)
+    in_gold = session.gold.find(term, session.corpus.lemma(term))
+    if not in_gold:
+        return legend
+    split, entry = in_gold
+    return f"✓ Gold hypernyms ({split} split): {', '.join(entry.hypernyms)}. {legend}"
+
+
+def _drawer(session: Session, columns: list[Column]) -> Panel:
+    """Why the chosen candidate stands where it does. The owner can also give a verdict on it."""
+    candidate = session.view.candidate
+    drawer = evidence.why(session, columns, session.term, candidate)
     if session.owner and session.taxonomy:
-        drawer["panels"][1:1] = hierarchy.verdict(
-            session.taxonomy, session.term, view.candidate, session.reviewer.problem
-        )
-    return [*panels, drawer]
+        verdict = hierarchy.verdict(session.taxonomy, session.term, candidate, session.reviewer.problem)
+        buttons, *explanations = drawer["panels"]
+        drawer["panels"] = [buttons, *verdict, *explanations]
+    return drawer
 
 
-def _kinds(session: Session, shown: list[Column]) -> list[Panel]:
-    cards = [
-        card(
-            one,
-            *([{"kind": "slider", "run": one.run.id}] if one.home else []),
-            pairs.kinds(one, session.term, session.filters, session.view.top),
-        )
-        for one in shown
-    ]
+def _kinds(session: Session, columns: list[Column]) -> list[Panel]:
+    cards = []
+    for column in columns:
+        panels: list[Panel] = []
+        if column.has_alpha:
+            panels.append({"kind": "slider", "run": column.run.id})
+        panels.append(evidence.kinds(column, session.term, session.filters, session.view.top))
+        cards.append(card(column, *panels))
     legend = f"The terms whose own lists rank “{session.term}” highest, among the closest frequent words."
     return [row(*cards), text(legend)]

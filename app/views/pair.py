@@ -2,36 +2,54 @@
 
 import streamlit as st
 
-from kindof.app.panels import evidence as pairs
+from kindof.app.api.columns import Column
+from kindof.app.panels import evidence
 from kindof.app.panels.board import row, sliders, text
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, guidance, pickers
+
+_BOX_WIDTH = 220
 
 
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
-    view, shown = session.view, session.loaded()
-    with pickers.toolbar():
-        st.text("To what degree is")
-        st.text_input("Term", label_visibility="collapsed", width=220, **pickers.bound(view, "term", session.term))
-        st.text("a kind of")
-        other = pickers.bound(view, "candidate")
-        st.text_input("Hypernym", placeholder="Type a second term", label_visibility="collapsed", width=220, **other)
-        st.space("stretch")
-        pickers.data(session)
-        pickers.runs(session, shown)
-        pickers.link(session, shown)
-    if not view.candidate.strip():
+    columns = session.load_columns()
+    _toolbar(session, columns)
+    candidate = session.view.candidate
+    if not candidate.strip():
         st.caption("Type a second term and press Enter. Each run grades the pair in both directions.")
         return
-    legend = "Scores compare only within a run. A true “kind of” ranks or grades higher than its reverse."
-    evidence = [panel for one in shown for panel in pairs.evidence(session, one, session.term, view.candidate)]
+
+    evidence_panels = []
+    for column in columns:
+        evidence_panels += evidence.evidence(session, column, session.term, candidate)
     panels = [
-        pairs.both_ways(shown, session.term, view.candidate, session.filters),
-        text(legend),
-        sliders(shown),
-        row(*evidence),
+        evidence.both_ways(columns, session.term, candidate, session.filters),
+        text("Scores compare only within a run. A true “kind of” ranks or grades higher than its reverse."),
+        sliders(columns),
+        row(*evidence_panels),
     ]
-    components.draw_board("pair", session, shown, panels)
+    components.draw_board("pair", session, columns, panels)
     guidance.demo_notice(session)
+
+
+def _toolbar(session: Session, columns: list[Column]) -> None:
+    view = session.view
+    with pickers.toolbar():
+        st.text("To what degree is")
+        st.text_input(
+            "Term", label_visibility="collapsed", width=_BOX_WIDTH, **pickers.bound(view, "term", session.term)
+        )
+        st.text("a kind of")
+        st.text_input(
+            "Hypernym",
+            placeholder="Type a second term",
+            label_visibility="collapsed",
+            width=_BOX_WIDTH,
+            **pickers.bound(view, "candidate"),
+        )
+        st.space("stretch")
+        pickers.data(session)
+        pickers.runs(session, columns)
+        pickers.link(session, columns)

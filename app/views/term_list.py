@@ -4,80 +4,118 @@ from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from kindof.app.api import frames
+from kindof.app.api.columns import Column
+from kindof.app.api.frames import check_length
 from kindof.app.export import tables
 from kindof.app.panels.board import sliders
 from kindof.app.panels.term_table import term_table
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms as data_forms
-from kindof.app.views.widgets import components, guidance, pickers
+from kindof.app.views.data import forms
+from kindof.app.views.widgets import components, downloads, guidance, pickers
+from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.datasets.term_files import read_terms
 
-_BATCH = 50
+_TERMS_PER_STEP = 50  # of the progress bar
+# Keys in Streamlit's session state.
+_PASTED = "pasted terms"
+_LAST_UPLOAD = "terms read"
+_ANSWERS = "term list answers"
 
 
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
+    columns = session.columns
     with pickers.toolbar():
         pickers.data(session)
-        pickers.runs(session, session.shown)
+        pickers.runs(session, columns)
         pickers.filters(session)
-    typed, uploaded = st.columns(2)
-    if session.owner:
-        with uploaded, data_forms.problems(uploaded):
-            _fill_from_upload(session)
-    pasted = typed.text_area("Paste terms, one a line", key="pasted terms", height=130, persist_state="session")
-    # Cells pasted from a spreadsheet come with tabs between them. The first of each row is the term.
-    terms = [term for line in pasted.splitlines() if (term := line.strip().partition("\t")[0].strip())]
-    frames.check_length(terms)
-    if not st.button("Find candidates", type="primary") and not terms:
-        return
+
+    terms = _ask_for_terms(session)
+    pressed = st.button("Find candidates", type="primary")
     if not terms:
-        st.info("Paste or upload some terms first.")
+        if pressed:
+            st.info("Paste or upload some terms first.")
         return
+
     frame = _candidates(session, terms)
-    with pickers.toolbar():
-        save = partial(st.download_button, icon=":material/download:", on_click="ignore")
-        save("CSV", lambda: tables.to_csv(frame).encode("utf-8-sig"), "kindof-candidates.csv", "text/csv")
-        save("Excel", partial(tables.to_excel, frame), "kindof-candidates.xlsx")
-        for one in session.shown:
-            lines = partial(tables.to_semeval, frame[frame["run"] == one.run.id], terms)
-            save(
-                components.escaped(f"SemEval: {one.label}"),
-                lines,
-                f"kindof-{one.run.method.name}-{one.run.id[:4]}.txt",
-                key=f"save {one.run.id}",
-            )
-    components.draw_board(
-        "term list", session, session.shown, [sliders(session.shown), term_table(session.shown, frame)]
-    )
+    _downloads(columns, frame, terms)
+    components.draw_board("term list", session, columns, [sliders(columns), term_table(columns, frame)])
+
+
+def _ask_for_terms(session: Session) -> list[str]:
+    left, right = st.columns(2)
+    if session.owner:
+        with right, forms.problems(right):
+            _fill_from_upload(session)
+    pasted = left.text_area("Paste terms, one a line", key=_PASTED, height=130, persist_state="session")
+
+    # Cells pasted from a spreadsheet come with tabs between them. The first of each row is the term.
+    first_cells = [line.strip().partition("\t")[0].strip() for line in pasted.splitlines()]
+    terms = [cell for cell in first_cells if cell]
+    check_length(terms)
+    return terms
 
 
 def _fill_from_upload(session: Session) -> None:
-    """The box outlasts a visit to another page, and can be edited."""
-    if paths := data_forms.upload(session, "Or upload a list: text, CSV, Excel or SemEval's terms file"):
-        with st.container(horizontal=True):
-            reading = (paths[0], data_forms.encoding(), data_forms.sheet(paths))
-        if st.session_state.get("terms read") != reading:
-            frames.check_length(terms := read_terms(*reading))
-            st.session_state.update({"pasted terms": "\n".join(terms), "terms read": reading})
+    """Copy a file's terms into the text box, where they can be edited and outlast a visit to another page."""
+    paths = forms.upload(session, "Or upload a list: text, CSV, Excel or SemEval's terms file")
+    if not paths:
+        return
+    with st.container(horizontal=True):
+        encoding = forms.encoding()
+        sheet = forms.sheet(paths)
+
+    upload = (paths[0], encoding, sheet)
+    if st.session_state.get(_LAST_UPLOAD) != upload:  # reading it again would undo the user's edits
+        terms = read_terms(paths[0], encoding, sheet)
+        check_length(terms)
+        st.session_state[_PASTED] = "\n".join(terms)
+        st.session_state[_LAST_UPLOAD] = upload
 
 
 def _candidates(session: Session, terms: list[str]) -> pd.DataFrame:
-    """Each run's answers are kept, so that moving one slider ranks only that run again."""
-    distinct, kept = list(dict.fromkeys(terms)), st.session_state.get("term list answers", {})
-    answers, bar = {}, st.empty()
-    for one in session.shown:
-        key = (one.run, one.alpha, session.filters, session.view.top, tuple(distinct))
-        parts = []
-        for start in () if key in kept else range(0, len(distinct), _BATCH):
-            bar.progress(start / len(distinct), components.escaped(f"{one.label}: {counted(len(distinct), 'term')}"))
-            parts.append(frames.candidates(session.library, distinct[start : start + _BATCH], [key[:2]], *key[2:4]))
-        answers[key] = pd.concat(parts) if parts else kept[key]
+    """Every run's candidates, term by term. Answers are kept, so that moving one slider ranks only that run again."""
+    distinct = list(dict.fromkeys(terms))
+    earlier_answers = st.session_state.get(_ANSWERS, {})
+    answers = {}
+    bar = st.empty()
+    for column in session.columns:
+        request = (column.run, column.alpha, session.filters, session.view.top, tuple(distinct))
+        if request in earlier_answers:
+            answers[request] = earlier_answers[request]
+        else:
+            answers[request] = _rank_with_progress(session, column, distinct, bar)
     bar.empty()
-    st.session_state["term list answers"] = answers
-    order = {term: place for place, term in enumerate(distinct)}
-    return pd.concat(answers.values()).sort_values("term", key=lambda column: column.map(order), kind="stable")
+    st.session_state[_ANSWERS] = answers
+
+    place_of = {term: place for place, term in enumerate(distinct)}
+    return pd.concat(answers.values()).sort_values("term", key=lambda cells: cells.map(place_of), kind="stable")
+
+
+def _rank_with_progress(session: Session, column: Column, terms: list[str], bar: DeltaGenerator) -> pd.DataFrame:
+    label = escaped(f"{column.label}: {counted(len(terms), 'term')}")
+    runs = [(column.run, column.alpha)]
+    frames = []
+    for start in range(0, len(terms), _TERMS_PER_STEP):
+        bar.progress(start / len(terms), label)
+        batch = terms[start : start + _TERMS_PER_STEP]
+        frames.append(session.workspace.candidates(batch, runs, session.filters, session.view.top))
+    return pd.concat(frames)
+
+
+def _downloads(columns: list[Column], frame: pd.DataFrame, terms: list[str]) -> None:
+    with pickers.toolbar():
+        downloads.candidates_csv(lambda: frame)
+        downloads.button("Excel", partial(tables.to_excel, frame), "kindof-candidates.xlsx")
+        for column in columns:
+            run = column.run
+            downloads.button(
+                escaped(f"SemEval: {column.label}"),
+                partial(tables.to_semeval, frame[frame["run"] == run.id], terms),
+                f"kindof-{run.method.name}-{run.id[:4]}.txt",
+                key=f"save {run.id}",
+            )

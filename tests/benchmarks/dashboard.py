@@ -9,6 +9,7 @@ import random
 import statistics
 import sys
 import time
+from contextlib import ExitStack
 
 from demo_launch import browser_and_server
 
@@ -64,8 +65,6 @@ PAGES = {
     "Data": '[data-testid="stCheckbox"]',
     "Explore": ".lists .follow",
 }
-
-
 VERDICT = """() => {
   const [before, term] = [".placed b", ".proposal h2"].map((selector) => document.querySelector(selector).textContent);
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "a", bubbles: true }));
@@ -78,88 +77,129 @@ def show(name, milliseconds):
     print(f"{name}: median {statistics.median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms", flush=True)
 
 
-def crowd(pages, terms, spread):
-    """Each visitor asks once, at a random moment within `spread` milliseconds."""
-    pages[0].wait_for_timeout(3000)
-    moment = time.time() * 1000 + 500
-    for page in pages:
-        page.evaluate(ASK_AT, [terms.pop(), moment + random.uniform(0, spread)])
-    return [page.evaluate("window.asked") for page in pages]
+def after_pause(page, milliseconds, script, argument=None):
+    """What the script returns. The pause lets the page finish what it was doing."""
+    page.wait_for_timeout(milliseconds)
+    return page.evaluate(script, argument)
 
 
-def verdicts(browser, url, workspace, corpus_name):
-    """On a new list of 300 terms each time, since verdicts are kept."""
-    terms = random.sample(workspace.taxonomies.characteristic_terms(corpus_name, 400), 300)
-    workspace.taxonomies.add(f"benchmark {time.time_ns()}", terms)
-    page, started = browser.new_page(viewport={"width": 1440, "height": 900}), time.perf_counter()
-    page.add_init_script(HELPERS)
-    page.goto(f"{url}/taxonomy?corpus={corpus_name}")
-    page.locator("li.proposed").wait_for(timeout=120_000)
-    show("proposals for 300 terms", [1000 * (time.perf_counter() - started)])
-    page.wait_for_timeout(3000)
-    shown, saved = zip(*(page.wait_for_timeout(400) or page.evaluate(VERDICT) for _ in range(30)), strict=True)
-    show("a verdict, to the next term", shown)
-    show("a verdict, saved and learnt from", saved)
-    page.close()
+class Benchmark:
+    def __init__(self, browser, workspace, corpus_name):
+        self.browser = browser
+        self.url = None  # of the server, once it runs
+        self.workspace = workspace
+        self.corpus_name = corpus_name
 
+        chooser = workspace.chooser()
+        self.corpus = chooser.corpus(workspace.id_of("corpora", corpus_name))
+        current = chooser.current_runs(self.corpus.id, chooser.gold_id(self.corpus.id))
+        self.all_runs = [run.id for run in current.values()]
+        self.three_runs = [current[name].id for name in DEFAULT_METHODS]
 
-def main(folder, corpus_name):
-    library = Workspace(folder).library
-    corpus = library.corpus(library.resolve("corpora", corpus_name))
-    current = library.current_runs(corpus.id, library.current_gold(corpus.id))
-    three = [current[name].id for name in DEFAULT_METHODS]
-    terms = [word for word in corpus.words[200:8000] if word.isalpha() and len(word) > 5]
-    random.Random(0).shuffle(terms)
-    with browser_and_server() as (browser, serving), serving("serve", "--workspace", folder) as url:
+        # No term is asked twice, so that no answer comes from a cache.
+        self.terms = [word for word in self.corpus.words[200:8000] if word.isalpha() and len(word) > 5]
+        random.Random(0).shuffle(self.terms)
 
-        def visit(runs):
-            page = browser.new_page(viewport={"width": 1440, "height": 900})
-            page.add_init_script(HELPERS)
-            started = time.perf_counter()
-            page.goto(f"{url}/?corpus={corpus.id}" + f"&runs={json.dumps(runs)}" * bool(runs))
-            page.locator(".search input").wait_for()
-            seconds = time.perf_counter() - started
-            page.locator(".column ol").nth(2).wait_for(timeout=120_000)
-            page.get_by_text("Loading…").first.wait_for(state="detached", timeout=120_000)
-            return page, seconds * 1000
+    def new_page(self):
+        page = self.browser.new_page(viewport={"width": 1440, "height": 900})
+        page.add_init_script(HELPERS)
+        return page
 
-        page, cold = visit([run.id for run in current.values()])
+    def visit(self, run_ids=None):
+        """Explore with its lists filled in, and the milliseconds until its search box was there."""
+        address = f"{self.url}/?corpus={self.corpus.id}"
+        if run_ids:
+            address += f"&runs={json.dumps(run_ids)}"
+        page = self.new_page()
+        started = time.perf_counter()
+        page.goto(address)
+        page.locator(".search input").wait_for()
+        first_paint = 1000 * (time.perf_counter() - started)
+
+        page.locator(".column ol").nth(2).wait_for(timeout=120_000)
+        page.get_by_text("Loading…").first.wait_for(state="detached", timeout=120_000)
+        return page, first_paint
+
+    def cold_start(self):
+        page, first_paint = self.visit(self.all_runs)
         page.close()
-        show(f"first paint, while the server loads {len(current)} runs", [cold])
-        page, _ = visit([])
+        show(f"first paint, while the server loads {len(self.all_runs)} runs", [first_paint])
+
+    def default_columns(self):
+        page, _ = self.visit()
         page.wait_for_timeout(3000)
-        show(
-            "a new term, default columns",
-            [page.wait_for_timeout(400) or page.evaluate("ask", terms.pop()) for _ in range(15)],
-        )
+        show("a new term, default columns", [after_pause(page, 400, "ask", self.terms.pop()) for _ in range(15)])
         page.close()
-        page, _ = visit(three)
-        new_terms, evidence = [], []
+
+    def three_columns(self):
+        page, _ = self.visit(self.three_runs)
+        new_terms = []
+        evidence = []
         for _ in range(15):
-            new_terms.append(page.evaluate("ask", terms.pop()))
-            page.wait_for_timeout(400)
-            evidence.append(page.evaluate(EVIDENCE))
+            new_terms.append(page.evaluate("ask", self.terms.pop()))
+            evidence.append(after_pause(page, 400, EVIDENCE))
             page.wait_for_timeout(200)
         show("a new term, three columns", new_terms)
         show("evidence", evidence)
+
         page.keyboard.press("Escape")
         page.wait_for_timeout(1000)
         page.context.set_offline(True)
         show("a step of α, offline", page.evaluate(ALPHA_STEPS))
         page.close()
 
-        verdicts(browser, url, Workspace(folder), corpus_name)
-        page, warm = visit([])
-        switches = {
-            title: page.wait_for_timeout(800) or page.evaluate(SWITCH, [title, ready]) for title, ready in PAGES.items()
-        }
-        show(f"a page switch (slowest: {max(switches, key=switches.get)})", list(switches.values()))
+    def verdicts(self):
+        """On a new list of 300 terms each time, since verdicts are kept."""
+        terms = random.sample(self.workspace.taxonomies.characteristic_terms(self.corpus_name, 400), 300)
+        self.workspace.taxonomies.add(f"benchmark {time.time_ns()}", terms)
+        page = self.new_page()
+        started = time.perf_counter()
+        page.goto(f"{self.url}/taxonomy?corpus={self.corpus_name}")
+        page.locator("li.proposed").wait_for(timeout=120_000)
+        show("proposals for 300 terms", [1000 * (time.perf_counter() - started)])
+
+        page.wait_for_timeout(3000)
+        times = [after_pause(page, 400, VERDICT) for _ in range(30)]
+        show("a verdict, to the next term", [to_next_term for to_next_term, _ in times])
+        show("a verdict, saved and learnt from", [to_saved for _, to_saved in times])
         page.close()
-        pages, paints = zip(*(visit(three) for _ in range(VISITORS)), strict=True)
-        show("first paint", [warm, *paints])
+
+    def page_switches(self):
+        """Returns the time to its own first paint."""
+        page, first_paint = self.visit()
+        times = {title: after_pause(page, 800, SWITCH, [title, ready]) for title, ready in PAGES.items()}
+        show(f"a page switch (slowest: {max(times, key=times.get)})", list(times.values()))
+        page.close()
+        return first_paint
+
+    def many_visitors(self, earlier_first_paint):
+        visits = [self.visit(self.three_runs) for _ in range(VISITORS)]
+        show("first paint", [earlier_first_paint, *(first_paint for _, first_paint in visits)])
+        pages = [page for page, _ in visits]
         for spread in (0, 3000):
-            times = crowd(pages, terms, spread) + crowd(pages, terms, spread)
+            times = self.ask_together(pages, spread) + self.ask_together(pages, spread)
             show(f"a new term for each of {VISITORS} visitors, within {spread} ms", times)
+
+    def ask_together(self, pages, spread):
+        """Each visitor asks once, at a random moment within `spread` milliseconds."""
+        pages[0].wait_for_timeout(3000)
+        start = time.time() * 1000 + 500
+        for page in pages:
+            page.evaluate(ASK_AT, [self.terms.pop(), start + random.uniform(0, spread)])
+        return [page.evaluate("window.asked") for page in pages]
+
+
+def main(folder, corpus_name):
+    with browser_and_server() as (browser, serving), ExitStack() as stack:
+        benchmark = Benchmark(browser, Workspace(folder), corpus_name)
+        # The server starts last, so that the first visit finds it cold.
+        benchmark.url = stack.enter_context(serving("serve", "--workspace", folder))
+        benchmark.cold_start()
+        benchmark.default_columns()
+        benchmark.three_columns()
+        benchmark.verdicts()
+        first_paint = benchmark.page_switches()
+        benchmark.many_visitors(first_paint)
 
 
 if __name__ == "__main__":

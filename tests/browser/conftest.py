@@ -15,17 +15,30 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 KINDOF = str(Path(sys.executable).with_name("kindof"))
+THUMB_WIDTH = 16  # of a slider, in pixels
 expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
 def browser():
     names = (os.environ.get("KINDOF_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on the PATH, or in KINDOF_CHROMIUM")
+    installed = [shutil.which(name) for name in names if shutil.which(name)]
+    if not installed:
+        reason = "needs Chromium on the PATH, or in KINDOF_CHROMIUM"
+        if os.environ.get("CI"):
+            pytest.fail(reason)
+        pytest.skip(reason)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(executable_path=installed[0])
+
+
+def _wait_until_listening(process, port):
+    """Gives up after a minute, or if the server ends."""
+    for _ in range(600):
+        with socket.socket() as client:
+            if process.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
 
 
 @contextmanager
@@ -37,11 +50,7 @@ def _serving(folder, *command):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
             printed = "".join(takewhile(lambda line: not line.startswith("Workspace:"), process.stdout))
-            for _ in range(600):
-                with socket.socket() as client:
-                    if process.poll() is not None or client.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
+            _wait_until_listening(process, port)
             yield re.findall(r"http://\S+", printed)
         finally:
             process.terminate()
@@ -71,9 +80,13 @@ def serve(serving):
 def page(browser):
     """Fails a test whose pages raise an error or ask anything of another host."""
     problems = []
+
+    def check_host(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
+            problems.append(request.url)
+
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
-        own = ("http://127.0.0.1:", "data:", "blob:", "file:")
-        context.on("request", lambda request: request.url.startswith(own) or problems.append(request.url))
+        context.on("request", check_host)
         context.on("weberror", lambda error: problems.append(error.error))
         page = context.new_page()
         yield page
@@ -87,11 +100,14 @@ def drag(page):
 
     def move(slider, share):
         slider.scroll_into_view_if_needed()
-        box, now = slider.bounding_box(), int(slider.input_value()) / int(slider.get_attribute("max"))
+        box = slider.bounding_box()
+        track_start = box["x"] + THUMB_WIDTH / 2
+        track_width = box["width"] - THUMB_WIDTH
+        share_now = int(slider.input_value()) / int(slider.get_attribute("max"))
         y = box["y"] + box["height"] / 2
-        page.mouse.move(box["x"] + 8 + (box["width"] - 16) * now, y)
+        page.mouse.move(track_start + track_width * share_now, y)
         page.mouse.down()
-        page.mouse.move(box["x"] + 8 + (box["width"] - 16) * share, y, steps=5)
+        page.mouse.move(track_start + track_width * share, y, steps=5)
 
     return move
 
@@ -110,6 +126,8 @@ def download(page):
 
 @pytest.fixture
 def upload(page):
+    """Gives a file to the upload box that has a label."""
+
     def give(label, path):
         box = page.get_by_test_id("stFileUploader").filter(has_text=label)
         with page.expect_response(lambda response: "/upload_file/" in response.url):

@@ -2,7 +2,6 @@ import json
 
 from playwright.sync_api import expect
 
-from kindof.app.state import comparisons
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 from kindof.engine.workspace import removal
@@ -13,27 +12,34 @@ def columns(page):
 
 
 def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, serve, workspace, runs):
-    library = workspace.library
-    comparisons.save(library, comparisons.from_selection(Selection(library, View(term="cat")), "Monday", "Look here"))
+    workspace.comparisons.save(Selection(workspace, View(term="cat")).as_comparison("Monday", "Look here"))
     pinned = json.dumps([run.id for run in runs.values()])
     page.goto(f"{serve(workspace.path)}/?term=cat&candidate=animal&runs={pinned}")
     expect(columns(page)).to_have_text(["LM-Measure", "ClogP", "SDSN"])
-    removal.remove(library, runs["sdsn"].id, {})
+    removal.remove(workspace.library, runs["sdsn"].id, {})
     expect(columns(page)).to_have_text(["LM-Measure", "ClogP"])
     expect(page.get_by_text("Deleted since this view was made")).to_be_visible()
 
     (workspace.path / "runs" / runs["clogp"].id / "tables.duckdb").write_bytes(b"cut off")
-    landmarks = {"Tune": "The best MAP", "Evaluate": "Leaderboard as LaTeX", "Pair": "a kind of “cat”?"}
-    for title, landmark in (landmarks | {"Present": "Start presenting", "Explore": "Gold hypernyms"}).items():
+    landmarks = {
+        "Tune": "The best MAP",
+        "Evaluate": "Leaderboard as LaTeX",
+        "Pair": "a kind of “cat”?",
+        "Present": "Start presenting",
+        "Explore": "Gold hypernyms",
+    }
+    for title, landmark in landmarks.items():
         page.get_by_role("link", name=title).click()
         expect(page.get_by_text(landmark).first).to_be_visible()
         expect(page.get_by_role("alert").filter(has_text="ClogP cannot be used")).to_be_visible()
     expect(columns(page)).to_have_text(["LM-Measure"])
     answers = workspace.query("cat", "farm", top=1).set_index("method")
-    assert (answers["candidate"]["lm-measure"], "damaged" in answers["unanswered_because"]["clogp"]) == ("animal", True)
+    assert answers["candidate"]["lm-measure"] == "animal"
+    assert "damaged" in answers["unanswered_because"]["clogp"]
+
     page.get_by_role("button", name="Build what is damaged again").click()
     expect(columns(page)).to_have_text(["LM-Measure", "ClogP"])
-    assert comparisons.saved(library)["Monday"].notes == "Look here"
+    assert workspace.comparisons.get("Monday").notes == "Look here"
 
     (workspace.path / "corpora" / runs["clogp"].corpus.id / "tables.duckdb").unlink()
     page.reload()

@@ -30,7 +30,8 @@ def test_typing_a_term_fills_three_columns_with_pythons_ranking(page, site, buil
 
 
 def test_dragging_alpha_reranks_before_the_button_is_released(page, site, built, drag):
-    before, after = (built.query("plum", "farm", "lm-measure", alpha=alpha) for alpha in (None, 1.0))
+    before = built.query("plum", "farm", "lm-measure")
+    after = built.query("plum", "farm", "lm-measure", alpha=1.0)
     assert list(before["candidate"]) != list(after["candidate"])
     page.goto(f"{site}/?term=plum")
     expect_lists(page, built.query("plum", "farm"))
@@ -138,9 +139,11 @@ def test_a_candidate_is_explained_followed_and_asked_in_reverse(page, site, buil
 
 def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site):
     page.goto(f"{site}/?term=cat")
-    slider, cursor = page.get_by_role("slider", name="α of ClogP"), page.locator(".cursor").nth(1)
+    slider = page.get_by_role("slider", name="α of ClogP")
+    cursor = page.locator(".cursor").nth(1)
     expect(page.get_by_role("img", name="ClogP: rank against α").locator(".trace").first).to_be_attached()
-    start, left = int(slider.input_value()), cursor.bounding_box()["x"]
+    start = int(slider.input_value())
+    left = cursor.bounding_box()["x"]
     for _ in range(5):
         slider.press("ArrowRight")
     page.wait_for_url(re.compile(f"%3A{slider.get_attribute('aria-valuetext')[:4]}"))
@@ -163,10 +166,9 @@ def test_a_link_means_the_same_after_newer_runs_and_two_runs_of_a_method_stand_s
     expect_lists(page, old)
     page.get_by_role("button", name="Runs (3)").click()
     page.get_by_test_id("stCheckbox").filter(has_text="vector_dim=4").click()
-    expect(page.locator(f'[data-run="{new}"] .word')).to_have_text(
-        list(workspace.query("plum", "farm", new, top=5)["candidate"])
-    )
-    colours = page.locator('.column[data-method="clogp"]').evaluate_all("all => all.map(one => one.style.cssText)")
+    new_candidates = list(workspace.query("plum", "farm", new, top=5)["candidate"])
+    expect(page.locator(f'[data-run="{new}"] .word')).to_have_text(new_candidates)
+    colours = page.locator('.column[data-method="clogp"]').evaluate_all("nodes => nodes.map(n => n.style.cssText)")
     assert len(set(colours)) == 2
 
 
@@ -175,8 +177,9 @@ def test_a_pair_is_graded_both_ways(page, site, runs):
     page.get_by_role("textbox", name="Hypernym").fill("animal")
     page.keyboard.press("Enter")
     run = runs["sdsn"]
-    grades = [run.score(term).raw[run.candidates.rows[other]] for term, other in (("cat", "animal"), ("animal", "cat"))]
-    expect(page.locator(".gauge b")).to_have_text([f"{grade:.1f}" for grade in grades])
+    forward = run.score("cat").raw[run.candidates.rows["animal"]]
+    backward = run.score("animal").raw[run.candidates.rows["cat"]]
+    expect(page.locator(".gauge b")).to_have_text([f"{forward:.1f}", f"{backward:.1f}"])
 
 
 def test_a_pasted_or_uploaded_list_downloads_in_each_format(page, site, built, download, tmp_path):

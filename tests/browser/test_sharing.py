@@ -12,7 +12,6 @@ from playwright.sync_api import expect
 
 from kindof.app.api import KindofError, Workspace
 from kindof.app.api.read_only import OWNER_ONLY, read_only
-from kindof.app.state import comparisons
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 
@@ -50,9 +49,7 @@ def shared(built, corpus, serving, tmp_path_factory):
     workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("shared") / "copy"), progress=False)
     workspace.taxonomies.add("glossary", ["animal", "dog", "cat"])
     workspace.taxonomies.proposals("glossary", "farm")
-    comparisons.save(
-        workspace.library, comparisons.from_selection(Selection(workspace.library, View()), "Monday", "Look here")
-    )
+    workspace.comparisons.save(Selection(workspace, View()).as_comparison("Monday", "Look here"))
     with serving(workspace.path, "--share", "--host-name", "office.test") as (printed, owner):
         yield SimpleNamespace(
             workspace=workspace,
@@ -87,24 +84,23 @@ def test_without_the_token_no_route_and_no_socket_answers(shared):
 
 
 def test_a_visitor_can_neither_upload_nor_fetch_sentences(shared):
-    visitor, owner = cookie(shared.visitor), cookie(shared.owner)
+    visitor = cookie(shared.visitor)
+    owner = cookie(shared.owner)
     assert [ask(shared.url, shared.sentences, Cookie=role).status for role in (visitor, owner)] == [403, 200]
+
     xsrf = ask(shared.url, "/_stcore/health", Cookie=owner).getheader("Set-Cookie").partition(";")[0]
-    uploads = [
-        ask(
-            shared.url,
-            "/_stcore/upload_file/a/b",
-            "PUT",
-            Cookie=f"{role}; {xsrf}",
-            **{"X-Xsrftoken": xsrf.split("=")[1]},
-        )
-        for role in (visitor, owner)
-    ]
-    assert [answer.status for answer in uploads] == [403, 400]  # the owner's gets as far as its unknown session
+
+    def upload_as(role):
+        headers = {"Cookie": f"{role}; {xsrf}", "X-Xsrftoken": xsrf.split("=")[1]}
+        return ask(shared.url, "/_stcore/upload_file/a/b", "PUT", **headers)
+
+    assert upload_as(visitor).status == 403
+    assert upload_as(owner).status == 400  # it gets as far as its unknown session
 
 
 def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared, download, runs):
-    before, received = contents(shared.workspace.path), []
+    before = contents(shared.workspace.path)
+    received = []
     page.on("websocket", lambda stream: stream.on("framereceived", lambda frame: received.append(frame)))
     page.goto(f"{shared.visitor}&term=cat&candidate=animal")
     expect(page.get_by_text("has not shared the corpus's sentences").first).to_be_visible()
@@ -117,8 +113,14 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     assert "animal" in download(page.get_by_test_id("stDownloadButton").get_by_text("CSV")).read_text("utf-8")
 
-    landmarks = {"Pair": "Type a second term", "List": "Find candidates", "Taxonomy": "Icicle chart"}
-    landmarks |= {"Evaluate": "Leaderboard as LaTeX", "Grades": "needs a pair set", "Tune": "The best MAP"}
+    landmarks = {
+        "Pair": "Type a second term",
+        "List": "Find candidates",
+        "Taxonomy": "Icicle chart",
+        "Evaluate": "Leaderboard as LaTeX",
+        "Grades": "needs a pair set",
+        "Tune": "The best MAP",
+    }
     for title, landmark in landmarks.items():
         page.get_by_role("link", name=title).click()
         expect(page.get_by_text(landmark).first).to_be_visible()
@@ -133,8 +135,8 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     page.locator(".board").evaluate("(node, message) => node.parentElement.board.tell(message)", message)
     expect(page.get_by_test_id("stToast")).to_contain_text(OWNER_ONLY)
     page.get_by_role("link", name="Taxonomy").click()
-    order = {"verdicts": [["accept", "cat", "animal"]]}
-    page.locator(".board:has(.tree)").evaluate("(node, order) => node.parentElement.board.order(order)", order)
+    action = {"verdicts": [["accept", "cat", "animal"]]}
+    page.locator(".board:has(.tree)").evaluate("(node, action) => node.parentElement.board.act(action)", action)
     expect(page.locator(".problem")).to_have_text(OWNER_ONLY)
 
     page.goto(f"{shared.url}/present?comparison=Monday")
@@ -154,8 +156,10 @@ def test_the_owners_copied_link_is_a_visitors_and_does_not_demote_the_owner(page
     expect(page.locator("ol.answer")).to_have_count(3)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Link").click()
-    link, owners_token = page.locator("code").inner_text(), shared.owner.partition("token=")[2]
-    assert link.startswith(shared.printed.partition("?")[0]) and link.endswith(urlsplit(shared.printed).query)
+    link = page.locator("code").inner_text()
+    owners_token = shared.owner.partition("token=")[2]
+    assert link.startswith(shared.printed.partition("?")[0])
+    assert link.endswith(urlsplit(shared.printed).query)
     assert owners_token not in link + page.url + page.content() + page.evaluate("document.cookie")
     page.goto(link.replace("office.test", "127.0.0.1"))
     expect(page.get_by_role("combobox", name="Term")).to_have_value("cat")
@@ -171,14 +175,19 @@ def test_the_owner_can_let_visitors_see_sentences(page, serving, built):
 
 
 def test_a_visitors_workspace_refuses_every_kind_of_write(workspace, samples):
-    visitors, before = read_only(workspace), contents(workspace.path)
+    comparison = Selection(workspace, View()).as_comparison("Monday", "")
+    run = workspace.library.runs()[0]
+    visitors = read_only(workspace)
+    before = contents(workspace.path)
     writes = [
         lambda: visitors.add_corpus("more", samples / "corpus.txt"),
         lambda: visitors.build("farm", "patterns"),
         lambda: visitors.save_alpha("farm", "clogp", 0.2),
         lambda: visitors.taxonomies.add("glossary", ["dog", "cat"]),
+        lambda: visitors.comparisons.save(comparison),
+        lambda: visitors.start_demo(),
         lambda: visitors.queue.cancel("any"),
-        lambda: visitors.library.store.remove(workspace.library.runs()[0]),
+        lambda: visitors.library.store.discard(run.path),
     ]
     for write in writes:
         with pytest.raises(KindofError, match=OWNER_ONLY):

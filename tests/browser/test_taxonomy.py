@@ -14,9 +14,9 @@ def press(page, name):
 def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, download, samples, tmp_path):
     lines = (samples / "corpus.txt").read_text().splitlines()[-600:]
     pd.DataFrame({"ticket": range(600), "text": lines}).to_csv(tmp_path / "tickets.csv", index=False)
-    pd.DataFrame({"Term": TERMS, "Owner": [f"team {n}" for n in range(10)]}).to_excel(
-        tmp_path / "glossary.xlsx", index=False
-    )
+    glossary = pd.DataFrame({"Term": TERMS, "Owner": [f"team {number}" for number in range(10)]})
+    glossary.to_excel(tmp_path / "glossary.xlsx", index=False)
+
     page.goto(f"{serve(tmp_path / 'workspace')}/data")
     upload("Text files", tmp_path / "tickets.csv")
     press(page, "Add this corpus")
@@ -30,7 +30,8 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     expect(page.get_by_role("row").filter(has_text="Hatchet")).to_contain_text("absent")
     press(page, "Add this list")
 
-    card, progress = page.get_by_label("Proposal"), page.get_by_role("status").filter(has_text="placed")
+    card = page.get_by_label("Proposal")
+    progress = page.get_by_role("status").filter(has_text="placed")
     expect(card.locator("li.proposed")).to_be_visible(timeout=60_000)
     expect(progress).to_have_text("0 of 10 placed")
     for _ in range(3):  # faster than the server answers
@@ -77,10 +78,8 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     assert list(sheet.loc["Claw hammer", ["Owner", "parent", "status"]]) == ["team 5", "Hammer", "accepted"]
     assert sheet["status"].value_counts().to_dict() == {"unreviewed": 5, "accepted": 4, "top level": 1, "same as": 1}
     graph = Graph().parse(download(page.get_by_role("button", name="SKOS")), format="turtle")
-    assert (len(set(graph.subjects(SKOS.broader))), list(map(str, graph.objects(None, SKOS.altLabel)))) == (
-        4,
-        ["Hatchet"],
-    )
+    assert len(set(graph.subjects(SKOS.broader))) == 4
+    assert [str(label) for label in graph.objects(None, SKOS.altLabel)] == ["Hatchet"]
     page.goto(download(page.get_by_role("button", name="HTML")).rename(tmp_path / "taxonomy.html").as_uri())
     expect(page.locator(".tree .unreviewed")).to_have_count(5)
     expect(page.locator(".tree").get_by_text("<i>x</i>")).to_be_visible()
@@ -88,6 +87,9 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
 
 
 def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
+    def decisions():
+        return verdicts.read(workspace.library.catalog, workspace.id_of("lists", "words"))
+
     workspace.taxonomies.add("words", TERMS)
     confident = int((workspace.taxonomies.proposals("words", "farm")["confidence"] >= 0.5).sum())
     page.goto(f"{serve(workspace.path)}/taxonomy")
@@ -102,12 +104,10 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     first = page.get_by_label("Proposal").get_attribute("data-term")
     page.keyboard.type("rrra")  # with no pause
     expect(page.get_by_text("1 of 10 placed")).to_be_visible()
-    now = verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words"))
-    assert ([term for term, _ in now.rejected], list(now.links())) == ([first] * 3, [first])
+    assert [term for term, _ in decisions().rejected] == [first] * 3
+    assert list(decisions().links()) == [first]
 
     page.goto(page.url.partition("/taxonomy")[0] + "/?term=cat&candidate=animal")
     press(page, "✓ Accept")
     expect(page.get_by_text("In the taxonomy “words”: accepted.")).to_be_visible()
-    assert verdicts.read(workspace.library.catalog, workspace.library.resolve("lists", "words")).links()["cat"] == [
-        "animal"
-    ]
+    assert decisions().links()["cat"] == ["animal"]

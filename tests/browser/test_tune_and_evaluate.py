@@ -14,9 +14,8 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     expect(card.locator(".gold .word")).to_have_text(["fruit"])
     drag(card.get_by_role("slider"), 1)
     expect(card.locator("td").first).to_have_text(figure("validation"))
-    expect(card.locator(".word")).to_have_text(
-        list(workspace.query("plum", "farm", "lm-measure", alpha=1, top=5)["candidate"])
-    )
+    candidates = list(workspace.query("plum", "farm", "lm-measure", alpha=1, top=5)["candidate"])
+    expect(card.locator(".word")).to_have_text(candidates)
     page.mouse.up()
     card.get_by_role("button", name="Use this α").click()
     expect(card.locator(".badge")).to_have_text("saved")
@@ -83,12 +82,21 @@ def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, 
     expect(page.locator('tr[data-method="imported"] td').nth(2)).to_have_text("100.00")
     oracle = workspace.runs()["run"].iloc[-1]
     page.goto(f"{url}/evaluate?section=pair&first={oracle}")
-    expect(page.get_by_role("region", name="Paired test: oracle against LM-Measure").locator("td").last).to_have_text(
-        "0"
-    )
+    paired_test = page.get_by_role("region", name="Paired test: oracle against LM-Measure")
+    expect(paired_test.locator("td").last).to_have_text("0")
     expect(page.get_by_role("region", name="Found only by oracle")).to_contain_text("motor vehicle")
-    expect(page.get_by_role("region", name=re.compile("differs most")).locator("td button").first).to_have_text(
-        "unicorn"
-    )
+    differences = page.get_by_role("region", name=re.compile("differs most"))
+    expect(differences.locator("td button").first).to_have_text("unicorn")
     page.goto(f'{url}/?term=unicorn&runs=["{oracle}"]')
     expect(page.locator(".gold .word")).to_have_text(["animal"])
+
+
+def test_imported_predictions_join_the_runs_that_are_picked(page, serve, workspace, runs, tmp_path):
+    (tmp_path / "theirs.txt").write_text("animal\n" * 14)
+    page.goto(f'{serve(workspace.path)}/evaluate?runs=["{runs["clogp"].id}"]')
+    page.get_by_role("button", name="Import predictions").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "theirs.txt")
+    page.get_by_role("button", name="Import", exact=True).click()
+    rows = page.get_by_role("region", name="Leaderboard").locator("tr[data-method]")
+    expect(rows).to_have_count(2)
+    expect(rows.filter(has_text="theirs")).to_have_count(1)

@@ -1,9 +1,9 @@
-"""The bridge to the scripts in assets/, and to Streamlit's Markdown."""
+"""The bridge between kindof and Streamlit: safe text, errors, widgets' values, and the scripts in assets/."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -13,33 +13,29 @@ from kindof import assets
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.state.session import Session
-from kindof.app.state.view import MAX_PINNED
 from kindof.engine.errors import KindofError
 from kindof.engine.workspace.taxonomies import Taxonomy
 
-REFUSAL = "refusal"
-_MARK = '<rect width="32" height="32" rx="7" fill="#3b5bdb"/><path d="M23 9h-7a7 7 0 0 0 0 14h7" {stroke}/>'.format(
-    stroke='fill="none" stroke="#fff" stroke-width="3.5" stroke-linecap="round"'
-)
-ICON = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">{_MARK}</svg>'
-LOGO = (
-    f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 124 32" width="124" height="32">{_MARK}'
-    '<text x="39" y="24" font-family="sans-serif" font-size="22" font-weight="700" fill="#5873e6">kindof</text></svg>'
-)
+NEXT_PAGE = "next page"  # the title of the page that a script asked for
+_REFUSAL = "refusal"
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# In escaped text, the starts of what Streamlit would make into a link, an emoji or an arrow.
+_STILL_SPECIAL = re.compile(r"(?i)www(?=\\\.)|\\[:@](?=\S)|\\[<>-](?=\\[-=>])")
+_WORD_JOINER = "\u2060"
 
 
 def escaped(text: str) -> str:
     """Users' text, for a place where Streamlit reads Markdown.
 
-    Links, emoji and arrows are found after escapes are undone, so a word joiner breaks their patterns too.
+    Links, emoji and arrows are found after escapes are undone, so an invisible word joiner breaks their patterns too.
     """
-    marks = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
-    return re.sub(r"(?i)www(?=\\\.)|\\[:@](?=\S)|\\[<>-](?=\\[-=>])", "\\g<0>\u2060", marks)
+    with_backslashes = _PUNCTUATION.sub(r"\\\g<0>", text)
+    return _STILL_SPECIAL.sub(rf"\g<0>{_WORD_JOINER}", with_backslashes)
 
 
 @contextmanager
 def problems() -> Iterator[None]:
-    """Ends the block at a mistake or a damaged file, and says why."""
+    """End the block at a user's mistake or an unusable file, and show why."""
     try:
         yield
     except (KindofError, OSError) as error:
@@ -48,89 +44,95 @@ def problems() -> Iterator[None]:
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """For callbacks, which run before the page: the page shows why one could not do its work."""
+    """As `problems`, for callbacks. They run before the page is drawn, so the reason is kept for `show_refusal`."""
     try:
         yield
     except (KindofError, OSError) as error:
-        st.session_state[REFUSAL] = str(error)
+        st.session_state[_REFUSAL] = str(error)
 
 
-def tied(key: str, value: Any, store: Callable[[Any], object]) -> dict[str, Any]:
-    """Arguments for a widget that shows `value`, and gives the user's changes to `store`."""
+def show_refusal() -> None:
+    reason = st.session_state.pop(_REFUSAL, None)
+    if reason:
+        st.toast(escaped(reason), icon=":material/error:")
+
+
+def tied(key: str, value: Any, on_edit: Callable[[Any], object]) -> dict[str, Any]:
+    """Arguments for a widget that shows `value`, and gives the user's changes to `on_edit`."""
 
     def on_change() -> None:
         # A poll that left the browser before `value` arrived carries the old one, which Streamlit takes for an edit.
-        is_poll = (context := get_script_run_ctx()) and context.fragment_ids_this_run
+        context = get_script_run_ctx()
+        is_poll = context and context.fragment_ids_this_run
         if not is_poll and st.session_state[key] != value:
-            store(st.session_state[key])
+            on_edit(st.session_state[key])
 
     st.session_state[key] = value
     return {"key": key, "on_change": on_change}
 
 
-def apply_styles() -> None:
-    st.html(f"<style>{assets.read('page.css', 'kindof.css')}</style>")
-
-
 def draw_board(
-    key: str, session: Session, shown: Sequence[Column], panels: Sequence[Panel], interactive: bool = True
+    key: str, session: Session, columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True
 ) -> None:
-    def handle(message: Message) -> None:
-        st.session_state[f"{key} edits"] = message["edits"]
-        _obey(session, message)
+    """Draw panels that follow the columns' α. `key` tells the board from the others in the session."""
+    # The board counts its sliders' moves. Sending the count back tells it whether the α in the data are up to date.
+    edits_key = f"{key} edits"
 
-    data = board(shown, panels, interactive) | {"edits": st.session_state.get(f"{key} edits", 0)}
-    _mount(_component("mountBoard", *SCRIPTS), key, data, handle)
+    def on_message(message: Message) -> None:
+        st.session_state[edits_key] = message["edits"]
+        _apply(session, message)
+
+    data = board(columns, panels, interactive)
+    data["edits"] = st.session_state.get(edits_key, 0)
+    _mount(_board_component(), key, data, on_message)
 
 
 def draw_taxonomy(session: Session, taxonomy: Taxonomy, revision: int, panels: Sequence[Panel]) -> None:
-    def handle(message: Message) -> None:
-        session.reviewer.hear(taxonomy, message["mount"], message["orders"])
-        _obey(session, message)
+    """Draw a board on which verdicts are given. `revision` is that of the verdicts which the panels show."""
 
-    data = board([], panels, session.owner) | {"revision": revision, "heard": session.reviewer.heard}
-    _mount(_component("mountBoard", *SCRIPTS), f"taxonomy {taxonomy.list_id}", data, handle)
+    def on_message(message: Message) -> None:
+        session.reviewer.apply_new(taxonomy, message["board"], message["actions"])
+        _apply(session, message)
+
+    data = board([], panels, session.owner)
+    data["revision"] = revision
+    data["confirmed"] = session.reviewer.confirmed
+    _mount(_board_component(), f"taxonomy {taxonomy.list_id}", data, on_message)
 
 
 def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    _mount(
-        _component("mountBoard", *SCRIPTS), key, board([], [table(title, headings, rows, compact=True)]), lambda _: None
-    )
+    data = board([], [table(title, headings, rows, compact=True)])
+    _mount(_board_component(), key, data, lambda message: None)
 
 
 def draw_search(session: Session, question: str, offers: Sequence[dict[str, Any]], resets: dict[str, Any]) -> None:
-    """`resets` are the fields of the view that a new term sets too."""
-    assert session.corpus
-    data = {"corpus": session.corpus.id, "term": session.term, "question": question, "offers": offers, "resets": resets}
-    _mount(_component("mountSearch", "dom.js", "search.js"), "search", data, lambda message: _obey(session, message))
+    """Draw the search box, with rows of terms to click. `resets` are the fields of the view that a new term sets."""
+    data = {"corpus": session.corpus_id, "term": session.term, "question": question, "offers": offers, "resets": resets}
+    _mount(_component("mountSearch", "dom.js", "search.js"), "search", data, partial(_apply, session))
+
+
+def _board_component() -> Any:
+    return _component("mountBoard", *SCRIPTS)
 
 
 @cache
-def _component(mount: str, *scripts: str) -> Any:
-    # Plotly's styles do not reach into a shadow root.
-    script = f"{assets.read(*scripts)}\nexport default {mount};"
-    return st.components.v2.component(f"kindof_{mount}", js=script, isolate_styles=False)
+def _component(entry_point: str, *scripts: str) -> Any:
+    script = f"{assets.read(*scripts)}\nexport default {entry_point};"
+    # Isolated styles would put it in a shadow root, which Plotly's styles do not reach.
+    return st.components.v2.component(f"kindof_{entry_point}", js=script, isolate_styles=False)
 
 
-def _mount(component: Any, key: str, data: dict[str, Any], handle: Callable[[Message], None]) -> None:
-    def on_message() -> None:
-        with refusing():
-            if message := st.session_state[key].message:
-                handle(message)
+def _mount(component: Any, key: str, data: dict[str, Any], on_message: Callable[[Message], None]) -> None:
+    @refusing()
+    def on_change() -> None:
+        message = st.session_state[key].message
+        if message:
+            on_message(message)
 
-    component(key=key, data=data, on_message_change=on_message)
+    component(key=key, data=data, on_message_change=on_change)
 
 
-def _obey(session: Session, message: Message) -> None:
-    view = session.view
-    view.update({"alphas": view.alphas | message.get("alphas", {})})
-    if upward := message.get("follow"):
-        view.update({"trail": [*view.trail, session.term][-MAX_PINNED:], "term": upward, "candidate": ""})
-    if run_id := message.get("save"):
-        session.library.save_alpha(session.library.run(run_id), view.alphas.get(run_id) if message["keep"] else None)
-        view.alphas.pop(run_id, None)
-    if (order := message.get("order")) and session.taxonomy:
-        session.reviewer.obey(session.taxonomy, order)
-    view.update(message.get("set", {}))
-    if page := message.get("page"):
-        st.session_state["next page"] = page
+def _apply(session: Session, message: Message) -> None:
+    session.apply(message)
+    if message.get("page"):
+        st.session_state[NEXT_PAGE] = message["page"]

@@ -1,6 +1,5 @@
 """Controls that several pages share. Each reads and writes fields of the view."""
 
-import math
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -8,93 +7,129 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from kindof.app.api.columns import Column, details
-from kindof.app.state.selection import NO_GOLD
+from kindof.app.api.choosing import NO_GOLD
+from kindof.app.api.columns import Column
 from kindof.app.state.session import Session
 from kindof.app.state.view import MAX_COUNT, MAX_PINNED, MAX_TOP, MAX_WEIGHT, View
 from kindof.app.views.widgets.components import escaped, tied
 from kindof.engine.methods import METHODS
 from kindof.engine.runs.run import run_title
+from kindof.engine.store.artifacts import Artifact
 
 _NOUNS = {"likely": "Likely nouns", "wordnet": "WordNet's nouns only", "any": "Any word"}
+_SUBSETS = {"all": "All terms", "concepts": "Concepts", "entities": "Entities"}
 _FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates")
-
-
-def bound(view: View, name: str, shown: Any = None, resets: Mapping[str, Any] | None = None) -> dict[str, Any]:
-    """Arguments that tie a widget to a field. The view is the truth, since Streamlit forgets hidden widgets."""
-    value = getattr(view, name) if shown is None else shown
-    return tied(f"view {name}", value, lambda new: view.update({name: new, **(resets or {})}))
-
-
-def choice(view: View, name: str, label: str, options: Mapping[Any, str], **resets: Any) -> None:
-    arguments: dict[str, Any] = bound(view, name, resets=resets) | {"required": True, "label_visibility": "collapsed"}
-    st.segmented_control(label, list(options), format_func=options.__getitem__, **arguments)
-
-
-def menu(view: View, name: str, label: str, options: Mapping[Any, str], shown: Any = None, **style: Any) -> None:
-    resets = style.pop("resets", None)
-    st.selectbox(label, options, format_func=options.__getitem__, **bound(view, name, shown, resets), **style)
+_LINK_WIDTH = 420
 
 
 def toolbar() -> Any:
+    """A container that lays its controls out in a row."""
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
 
 
+def bound(view: View, field: str, value: Any = None, resets: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Arguments that tie a widget to a field of the view.
+
+    The view holds the value, since Streamlit forgets hidden widgets. `value` is shown in place of the field's own,
+    such as the default that an empty field stands for. `resets` are other fields that a change sets too.
+    """
+
+    def on_edit(new_value: Any) -> None:
+        view.update({field: new_value})
+        view.update(resets or {})
+
+    if value is None:
+        value = getattr(view, field)
+    return tied(f"view {field}", value, on_edit)
+
+
+def choice(view: View, field: str, label: str, options: Mapping[Any, str], **resets: Any) -> None:
+    """A row of buttons, of which one is pressed. `options` gives the text for each value of the field."""
+    st.segmented_control(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(view, field, resets=resets),
+    )
+
+
+def menu(
+    view: View,
+    field: str,
+    label: str,
+    options: Mapping[Any, str],
+    value: Any = None,
+    resets: Mapping[str, Any] | None = None,
+    **style: Any,
+) -> None:
+    """A drop-down menu. `options` gives the text for each value of the field, and `style` goes to `st.selectbox`."""
+    st.selectbox(label, options, format_func=options.__getitem__, **bound(view, field, value, resets), **style)
+
+
 def data(session: Session) -> None:
-    """The corpus and the gold set, where there is a choice."""
-    corpora, golds = ({v: k for k, v in session.library.names(kind).items()} for kind in ("corpora", "golds"))
-    if session.corpus is None or (len(corpora) < 2 and len(golds) <= bool(session.gold)):
+    """Choose the corpus and the gold set, if there is anything else to choose."""
+    corpora = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
+    golds = {gold_id: name for name, gold_id in session.workspace.names("golds").items()}
+    if session.corpus is None:
         return
+    if len(corpora) < 2 and golds.keys() <= {session.gold_id}:
+        return
+
     with st.popover(escaped(corpora[session.corpus.id]), icon=":material/database:", key="data"):
         menu(session.view, "corpus", "Corpus", corpora, session.corpus.id, resets={"gold": "", "runs": []})
         if golds:
-            menu(session.view, "gold", "Gold set", golds | {NO_GOLD: "None"}, session.gold_id or NO_GOLD)
+            menu(session.view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD)
 
 
-def runs(session: Session, shown: list[Column]) -> None:
-    chosen = [one.run.id for one in shown]
-    with st.popover(f"Runs ({len(chosen)})", icon=":material/view_column:", key="runs", on_change="rerun") as popover:
+def runs(session: Session, columns: list[Column]) -> None:
+    """Pick which runs are on show. `columns` are those that are on show now."""
+    view = session.view
+    picked = [column.run.id for column in columns]
+    with st.popover(f"Runs ({len(picked)})", icon=":material/view_column:", key="runs", on_change="rerun") as popover:
         if not popover.open:
             return
-        here = session.corpus and session.corpus.id
-        ordered = sorted(session.all_runs, key=lambda run: list(METHODS).index(run.spec.maker))
-        groups: dict[str, list[tuple[str, str]]] = {"": [], "Baselines": [], "Other corpora": []}
-        for run, detail in zip(ordered, details(session.library, ordered), strict=True):
-            baseline = METHODS[run.spec.maker].tier == "baseline"
-            group = "Other corpora" if run.spec.inputs["corpus"] != here else "Baselines" if baseline else ""
-            groups[group].append((run.id, f"**{escaped(run_title(run))}** {escaped(detail)}"))
-        for group, members in groups.items():
-            if members:
-                with st.expander(group, any(m[0] in chosen for m in members)) if group else st.container(gap="xxsmall"):
-                    for run_id, label in members:
-                        toggle = tied(f"run {run_id}", run_id in chosen, partial(_pick, session.view, chosen, run_id))
-                        st.checkbox(label, disabled=chosen == [run_id], **toggle)
-        if session.view.runs:
-            st.button("Back to the latest runs", type="tertiary", on_click=_follow_latest, args=(session.view,))
+        for heading, label_by_id in _runs_by_heading(session).items():
+            if not label_by_id:
+                continue
+            has_picked = any(run_id in picked for run_id in label_by_id)
+            with st.expander(heading, has_picked) if heading else st.container(gap="xxsmall"):
+                for run_id, label in label_by_id.items():
+                    ticked = tied(f"run {run_id}", run_id in picked, partial(_pick, view, picked, run_id))
+                    st.checkbox(label, disabled=picked == [run_id], **ticked)
+        if view.runs:
+            st.button("Back to the latest runs", type="tertiary", on_click=view.follow_latest_runs)
 
 
-def run_notices(session: Session) -> None:
-    """Say so if what a view names is gone, or is no longer the latest."""
-    view, picked = session.view, {run.id for run in session.picked}
-    if session.corpus and view.corpus not in (
-        "",
-        session.corpus.id,
-        name := session.library.name_of("corpora", session.corpus.id),
-    ):
-        st.warning(escaped(f"This view's corpus is not in the workspace. Showing {name} instead."))
-    missing = len(set(view.runs) - picked)
-    if missing:
-        st.warning(f"Deleted since this view was made: {missing} of its runs.")
-    newest = max((run.created for run in session.picked), default=math.inf)
-    if missing or (view.runs and session.damage) or any(run.created > newest for run in session.default_runs):
-        label = "Show the latest runs" if missing or session.damage else "Newer runs exist. Show the latest"
-        st.button(label, type="tertiary", on_click=_follow_latest, args=(view,))
+def _runs_by_heading(session: Session) -> dict[str, dict[str, str]]:
+    """Under each heading, the label of each run by its id. The main methods have no heading."""
+    ordered = sorted(session.all_runs, key=lambda run: list(METHODS).index(run.spec.maker))
+    groups: dict[str, dict[str, str]] = {"": {}, "Baselines": {}, "Other corpora": {}}
+    for run, detail in zip(ordered, session.workspace.run_details(ordered), strict=True):
+        groups[_heading(run, session.corpus_id)][run.id] = f"**{escaped(run_title(run))}** {escaped(detail)}"
+    return groups
+
+
+def _heading(run: Artifact, corpus_id: str | None) -> str:
+    if run.spec.inputs["corpus"] != corpus_id:
+        return "Other corpora"
+    return "Baselines" if METHODS[run.spec.maker].tier == "baseline" else ""
+
+
+def _pick(view: View, picked: list[str], run_id: str, wanted: bool) -> None:
+    run_ids = [other for other in picked if other != run_id]
+    if wanted:
+        run_ids.append(run_id)
+    view.update({"runs": run_ids})
 
 
 def filters(session: Session) -> None:
     view = session.view
-    changed = sum(getattr(view, name) != getattr(View(), name) for name in _FILTER_FIELDS)
+    defaults = View()
+    changed = sum(getattr(view, field) != getattr(defaults, field) for field in _FILTER_FIELDS)
     label = f"Filters ({changed} changed)" if changed else "Filters"
+
     with st.popover(label, icon=":material/filter_list:", key="filters"):
         about = "Likely nouns drops what WordNet seldom or never has as a noun. Words that it lacks stay."
         st.radio("Candidates", _NOUNS, format_func=_NOUNS.__getitem__, help=about, **bound(view, "nouns"))
@@ -102,6 +137,7 @@ def filters(session: Session) -> None:
         st.checkbox("Count plural and singular as one", **bound(view, "merge_inflections"))
         if session.gold and session.gold.has_candidates:
             st.checkbox("Only the gold set's candidates", **bound(view, "gold_candidates"))
+
         least, most, length = st.columns(3)
         least.number_input("Least count", 0, MAX_COUNT, step=10, **bound(view, "min_count"))
         most.number_input("Most count", 0, MAX_COUNT, step=100, help="0 sets no limit.", **bound(view, "max_count"))
@@ -109,55 +145,58 @@ def filters(session: Session) -> None:
 
 
 def weights(session: Session) -> None:
-    """Sliders for the methods in the blends on show."""
+    """Sliders for the weight of each voter in the blends on show."""
     view = session.view
-    defaults = {name: w for one in session.shown for name, w in one.run.artifact.facts.get("weights", {}).items()}
+    defaults: dict[str, float] = {}
+    for column in session.columns:
+        defaults.update(column.run.artifact.facts.get("weights", {}))
+    if not defaults:
+        return
 
-    def store(changed: str, weight: float) -> None:
-        chosen = view.weights | {changed: weight}
-        view.update({"weights": {name: one for name, one in chosen.items() if one != defaults.get(name, one)}})
+    def set_weight(method: str, new_weight: float) -> None:
+        chosen = {**view.weights, method: new_weight}
+        changed = {name: weight for name, weight in chosen.items() if weight != defaults.get(name, weight)}
+        view.update({"weights": changed})
 
-    if defaults:
-        with st.popover("Weights (changed)" if view.weights else "Weights", icon=":material/balance:", key="weights"):
-            st.caption("How much each method's vote counts in a blend. Evaluate uses the default weights.")
-            for name, default in defaults.items():
-                weight = tied(f"weight {name}", float(view.weights.get(name, default)), partial(store, name))
-                st.slider(METHODS[name].title, 0.0, MAX_WEIGHT, step=0.05, **weight)
-            st.button("Back to the defaults", type="tertiary", on_click=view.update, args=({"weights": {}},))
+    with st.popover("Weights (changed)" if view.weights else "Weights", icon=":material/balance:", key="weights"):
+        st.caption("How much each method's vote counts in a blend. Evaluate uses the default weights.")
+        for method, default in defaults.items():
+            weight = float(view.weights.get(method, default))
+            arguments = tied(f"weight {method}", weight, partial(set_weight, method))
+            st.slider(METHODS[method].title, 0.0, MAX_WEIGHT, step=0.05, **arguments)
+        st.button("Back to the defaults", type="tertiary", on_click=view.update, args=({"weights": {}},))
 
 
 def pinned(session: Session, label: str, terms: list[str], **style: Any) -> None:
-    options = list(dict.fromkeys([*terms, session.term, *session.examples]))
-    style |= {"max_selections": MAX_PINNED, "placeholder": "Type terms", "select_all": False}
-    st.multiselect(label, options, accept_new_options=True, **style, **bound(session.view, "pinned", terms))
+    """Edit the pinned terms, starting from `terms`."""
+    suggestions = list(dict.fromkeys([*terms, session.term, *session.examples]))
+    st.multiselect(
+        label,
+        suggestions,
+        accept_new_options=True,
+        max_selections=MAX_PINNED,
+        placeholder="Type terms",
+        select_all=False,
+        **style,
+        **bound(session.view, "pinned", terms),
+    )
 
 
 def subset(session: Session) -> None:
-    if session.mixes_kinds:
-        subsets = {"all": "All terms", "concepts": "Concepts", "entities": "Entities"}
-        menu(session.view, "only", "Terms", subsets, label_visibility="collapsed", width=130)
+    if session.has_subsets:
+        menu(session.view, "only", "Terms", _SUBSETS, label_visibility="collapsed", width=130)
 
 
-def link(session: Session, shown: list[Column]) -> None:
+def link(session: Session, columns: list[Column]) -> None:
+    """Offer a link to this view, which pins the runs of `columns` and their α."""
     with st.popover("Link", icon=":material/link:", key="link"):
-        page, params = st.context.url or "", session.fixed_view(shown).to_params()
+        page = st.context.url or ""
+        params = session.fixed_view(columns).to_params()
         if session.sharing:
-            reach, address = (
-                "Whoever has it is a visitor until sharing ends.",
-                session.sharing.visitor_link(page, params),
-            )
+            address = session.sharing.visitor_link(page, params)
+            reach = "Whoever has it is a visitor until sharing ends."
         else:
-            reach, address = (
-                "It works on this machine only, unless you share kindof.",
-                f"{page}?{urlencode(params)}",
-            )
-        st.caption(f"It restores this view. {reach}", width=420)
-        st.code(address, None, wrap_lines=True, width=420)
-
-
-def _pick(view: View, chosen: list[str], run_id: str, wanted: bool) -> None:
-    view.update({"runs": [other for other in chosen if other != run_id] + [run_id] * wanted})
-
-
-def _follow_latest(view: View) -> None:
-    view.update({"runs": [], "alphas": {}})
+            address = f"{page}?{urlencode(params)}"
+            reach = "It works on this machine only, unless you share kindof."
+        st.caption(f"It restores this view. {reach}", width=_LINK_WIDTH)
+        st.code(address, None, wrap_lines=True, width=_LINK_WIDTH)

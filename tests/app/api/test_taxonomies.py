@@ -10,7 +10,6 @@ from kindof.app.api import KindofError, Workspace
 from kindof.app.cli.main import cli
 from kindof.app.state.reviewer import Reviewer
 from kindof.engine.taxonomy.sentences import supporting
-from kindof.engine.workspace.taxonomies import Taxonomy
 
 KINDS = {
     "animal": "dog cat horse sheep rabbit tiger wolf camel",
@@ -41,17 +40,18 @@ def decide(taxonomies, *rows):
 
 def test_every_term_gets_a_listed_parent_without_cycles_and_no_model_is_trained(taxonomies, workspace):
     models = workspace.library.store.all("models")
-    frame, found = taxonomies.proposals("words", "farm"), parents(taxonomies)
-    assert set(found) == set(TERMS)
+    frame = taxonomies.proposals("words", "farm")
+    parent_of = parents(taxonomies)
+    assert set(parent_of) == set(TERMS)
     assert frame["confidence"].dropna().is_monotonic_decreasing
-    assert set(found.values()) <= {*TERMS, ""}
-    assert list(found.values()).count("") <= 3
+    assert set(parent_of.values()) <= {*TERMS, ""}
+    assert list(parent_of.values()).count("") <= 3
     for term in TERMS:
         for _ in TERMS:
-            term = found.get(term, "")
+            term = parent_of.get(term, "")
         assert term == ""
-    assert found["Claw hammer"] == "hammer"  # though the corpus lacks it
-    assert sum(found[kind] == parent for kind, parent in PARENTS.items()) >= 20
+    assert parent_of["Claw hammer"] == "hammer"  # though the corpus lacks it
+    assert sum(parent_of[kind] == parent for kind, parent in PARENTS.items()) >= 20
     assert workspace.library.store.all("models") == models
 
 
@@ -59,8 +59,8 @@ def test_verdicts_teach_what_the_text_does_not_say(taxonomies):
     assert parents(taxonomies)["lemon"] != "unicorn"
     decide(taxonomies, *(f"accept/{kind}/unicorn" for kind in KINDS["fruit"].split()[:6]))
     decide(taxonomies, "accept/cat/animal", "accept/rake/tool")
-    found = parents(taxonomies)
-    assert (found["lemon"], found["melon"], found["axe"]) == ("unicorn", "unicorn", "tool")
+    parent_of = parents(taxonomies)
+    assert (parent_of["lemon"], parent_of["melon"], parent_of["axe"]) == ("unicorn", "unicorn", "tool")
 
 
 def test_a_rejected_parent_is_never_proposed_again_and_undo_brings_it_back(taxonomies):
@@ -80,13 +80,10 @@ def test_a_new_parent_joins_the_queue_and_implied_links_are_hidden(taxonomies):
 def test_singular_and_plural_are_one_parent_and_never_each_others(workspace):
     workspace.taxonomies.add("words", ["Dog", "Dogs", "Hunting dog", "Animal"])
     decide(workspace.taxonomies, "accept/animal/Living Thing")
-    found = parents(workspace.taxonomies)
-    assert [found[term] for term in ("Dog", "Dogs", "Hunting dog", "Animal")] == [
-        "Animal",
-        "Animal",
-        "Dog",
-        "Living Thing",
-    ]
+    parent_of = parents(workspace.taxonomies)
+    assert parent_of["Dog"] == parent_of["Dogs"] == "Animal"
+    assert parent_of["Hunting dog"] == "Dog"
+    assert parent_of["Animal"] == "Living Thing"
 
 
 def test_a_workbook_keeps_numbers_codes_and_rows_without_a_term(workspace, tmp_path):
@@ -120,9 +117,8 @@ def test_the_exports_keep_the_users_columns_and_mark_what_is_unreviewed(taxonomi
     label = dict(graph.subject_objects(SKOS.prefLabel))
     links = {(str(label[child]), str(label[parent])) for child, parent in graph.subject_objects(SKOS.broader)}
     assert links == {("Claw hammer", "hammer"), ("shovel", "garden tool")}
-    assert [(str(label[node]), str(other)) for node, other in graph.subject_objects(SKOS.altLabel)] == [
-        ("shovel", "spade")
-    ]
+    synonyms = [(str(label[node]), str(other)) for node, other in graph.subject_objects(SKOS.altLabel)]
+    assert synonyms == [("shovel", "spade")]
     hammer = graph.value(None, SKOS.prefLabel, Literal("hammer"))
     assert str(label[graph.value(hammer, URIRef("urn:kindof:proposedBroader"))]) == sheet.loc["hammer", "parent"]
     with pytest.raises(KindofError, match="exists"):
@@ -131,35 +127,33 @@ def test_the_exports_keep_the_users_columns_and_mark_what_is_unreviewed(taxonomi
 
 def test_the_command_gives_term_and_parent_and_keeps_the_list_once(workspace, tmp_path):
     (tmp_path / "terms.txt").write_text("Animals\ncat\nhunting dog\ndog\n")
-    command = [
-        "taxonomy",
-        str(tmp_path / "terms.txt"),
-        "--corpus",
-        "farm",
-        "--format",
-        "json",
-        "--workspace",
-        str(workspace.path),
-    ]
-    first, second = (json.loads(CliRunner().invoke(cli, command).stdout) for _ in range(2))
+    options = ["--corpus", "farm", "--format", "json", "--workspace", str(workspace.path)]
+    command = ["taxonomy", str(tmp_path / "terms.txt"), *options]
+    first = json.loads(CliRunner().invoke(cli, command).stdout)
+    second = json.loads(CliRunner().invoke(cli, command).stdout)
     assert {row["term"]: row["parent"] for row in first} == {
         "Animals": None,
         "cat": "Animals",
         "dog": "Animals",
         "hunting dog": "dog",
     }
-    assert (first, list(workspace.library.names("lists"))) == (second, ["terms"])
+    assert second == first
+    assert list(workspace.names("lists")) == ["terms"]
 
 
 def test_verdicts_become_a_gold_set_that_tunes_alpha_and_retrains_learned(jobs_run_here, everything, tmp_path):
     workspace = Workspace(shutil.copytree(everything.path, tmp_path / "all"), progress=False)
-    taxonomies, library = workspace.taxonomies, workspace.library
+    taxonomies = workspace.taxonomies
+    library = workspace.library
     taxonomies.add("words", TERMS)
     with pytest.raises(KindofError, match="needs parents for 15 terms"):
         taxonomies.learn("words", "farm")
-    links, before = [f"accept/{kind}/{parent}" for kind, parent in PARENTS.items()], len(library.runs())
+
+    runs_before = len(library.runs())
+    links = [f"accept/{kind}/{parent}" for kind, parent in PARENTS.items()]
     decide(taxonomies, *links[:20], "accept/animal/being")
-    first = library.resolve("golds", name := taxonomies.learn("words", "farm"))
+    name = taxonomies.learn("words", "farm")
+    first = library.resolve("golds", name)
     assert library.gold(first).find("cat")[1].hypernyms == ("animal", "being")
     run = library.run(library.current_runs(library.resolve("corpora", "farm"))["lm-measure"].id)
     assert library.alpha(run, library.current_gold(run.corpus.id)).origin == "tuned"
@@ -168,24 +162,26 @@ def test_verdicts_become_a_gold_set_that_tunes_alpha_and_retrains_learned(jobs_r
     taxonomies.learn("words", "farm")
     learned = library.run(workspace.query("melon", "farm", "learned")["run"][0])
     assert learned.artifact.spec.inputs["gold"] == library.resolve("golds", name) != first
-    assert (len(library.runs()), library.store.find("golds", first)) == (before + 1, None)
+    assert len(library.runs()) == runs_before + 1
+    assert not library.store.has_folder("golds", first)
 
 
-def test_orders_that_a_browser_repeats_count_once(taxonomies, workspace, corpus):
-    taxonomy, reviewer = Taxonomy(workspace.library, workspace.library.resolve("lists", "words"), corpus.id), Reviewer()
-    orders = [{"verdicts": [["top", "tool"]]}, {"verdicts": [["accept", "axe", "tool"]]}, {"undo": True}]
-    numbered = [order | {"number": number, "seen": 0} for number, order in enumerate(orders, 1)]
+def test_actions_that_a_browser_repeats_count_once(taxonomies, corpus):
+    taxonomy = taxonomies.choose(corpus.id)
+    reviewer = Reviewer()
+    actions = [{"verdicts": [["top", "tool"]]}, {"verdicts": [["accept", "axe", "tool"]]}, {"undo": True}]
+    numbered = [{**action, "number": number, "seen": 0} for number, action in enumerate(actions, 1)]
     for sent in (numbered[:1], numbered, numbered):
-        reviewer.hear(taxonomy, "page", sent)
-    assert (taxonomy.decisions().top, taxonomy.decisions().links(), reviewer.problem) == ({"tool"}, {}, "")
+        reviewer.apply_new(taxonomy, "board", sent)
+    assert taxonomy.decisions().top == {"tool"}
+    assert taxonomy.decisions().links() == {}
+    assert reviewer.problem == ""
 
 
 def test_evidence_starts_with_a_sentence_that_has_both(corpus):
     both, alone = supporting(corpus, "cat", "animal")
-    assert ([quote.marked for quote in both], [quote.marked for quote in alone]) == (
-        ["cat and other animals"],
-        ["cat"] * 2,
-    )
+    assert [quote.marked for quote in both] == ["cat and other animals"]
+    assert [quote.marked for quote in alone] == ["cat"] * 2
     assert supporting(corpus, "unicorn", "animal") == ([], [])
 
 
