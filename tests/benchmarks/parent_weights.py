@@ -24,7 +24,9 @@ def only(found, methods):
     def kept(by_method):
         return {name: value for name, value in by_method.items() if name in methods}
 
-    return {term: signals.Signal(one.count, kept(one.votes), kept(one.sides)) for term, one in found.items()}
+    return {
+        term: signals.Signal(signal.count, kept(signal.votes), kept(signal.sides)) for term, signal in found.items()
+    }
 
 
 def cases(corpus, parents, found, random):
@@ -55,7 +57,7 @@ def fitted(lists):
             for columns, right in lists
         ]
         found = ranker.Examples(
-            *(np.concatenate([getattr(one, part) for one in parts]) for part in ("features", "right", "offsets"))
+            *(np.concatenate([getattr(case, part) for case in parts]) for part in ("features", "right", "offsets"))
         )
         weights = ranker.fit(found, np.zeros(len(names)), 3, steps, weights)
     return dict(zip(names, weights.round(3).tolist(), strict=True))
@@ -69,9 +71,10 @@ def main(folder, name):
     library = Workspace(folder).library
     corpus = library.corpus(library.resolve("corpora", name))
     held_out = {term for root in HELD_OUT for term in subtree(root, corpus)}
-    trees, inputs = [subtree(root, corpus, held_out) for root in FOR_FITTING], signals.sources(library, corpus.id)
-    signals.gather(library, inputs, sorted(set().union(*trees)), silent)
-    found = {term: one for batch in signals.stored(library, inputs) for term, one in signals.load(batch).items()}
+    trees = [subtree(root, corpus, held_out) for root in FOR_FITTING]
+    current = library.current_runs(corpus.id)
+    runs = {method: library.run(current[method].id) for method in signals.METHODS_ASKED}
+    found = signals.load(signals.ensure_signals(library.store, corpus, runs, sorted(set().union(*trees)), silent))
     weights = {}
     for methods in METHOD_SETS:
         random, own = np.random.default_rng(0), only(found, methods.split())

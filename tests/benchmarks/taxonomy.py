@@ -30,7 +30,7 @@ def by_head_words(parents, corpus):
 
 
 def proposed(hierarchy):
-    return {term: next(iter(one.parents), "") for term, one in hierarchy.placements.items()}
+    return {term: next(iter(placement.parents), "") for term, placement in hierarchy.placements.items()}
 
 
 def accuracy(answers, parents, terms):
@@ -73,7 +73,7 @@ def main(folder, name, fitting=False):
         print(f"{root}: {len(parents)} terms, proposed by the command in {taken:.0f} s; a true ancestor {above:.1f}")
         print(
             "  head words, alone and told the top:",
-            *(f"{accuracy(one, parents, parents):.1f}" for one in (heads, told_the_top)),
+            *(f"{accuracy(answers, parents, parents):.1f}" for answers in (heads, told_the_top)),
         )
         for label, terms in (("all terms", parents), ("those never reviewed", rest)):
             print(

@@ -162,5 +162,5 @@ def test_of_two_imports_under_one_name_the_slower_is_refused(rig, samples):
     assert rig.start(*add, "--subject=quicker").wait(120) == 0
     rig.release()
     assert slower.wait(120) == 1 and "already called 'new'" in rig.output(slower)
-    assert [one.spec.settings["subject"] for one in rig.library.store.all("corpora")] == ["", "quicker"]
+    assert [corpus.spec.settings["subject"] for corpus in rig.library.store.all("corpora")] == ["", "quicker"]
     rig.assert_nothing_is_left()

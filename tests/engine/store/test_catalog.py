@@ -90,7 +90,7 @@ def test_a_refused_add_takes_away_only_what_it_made(tmp_path):
     for refused in (overtaken, make("there before")):
         with pytest.raises(KindofError, match="already called 'mine'"):
             library.register("lists", "mine", refused)
-    assert [one.spec.maker for one in library.store.all("lists")] == ["there before", "quicker"]
+    assert [term_list.spec.maker for term_list in library.store.all("lists")] == ["there before", "quicker"]
     assert library.names("lists") == {"mine": make("quicker")().id}
 
 

@@ -16,7 +16,7 @@ def test_a_shared_model_goes_with_the_last_run_that_uses_it(workspace, runs):
     assert makers(library, "models") == ["cblstm", "word2vec"]
     remove(library, runs["sdsn"].id, {})
     assert makers(library, "models") == ["cblstm"]
-    assert [one.spec.inputs["run"] for one in library.store.all("evaluations")] == [runs["lm-measure"].id]
+    assert [stored.spec.inputs["run"] for stored in library.store.all("evaluations")] == [runs["lm-measure"].id]
 
 
 def test_a_gold_set_takes_only_the_runs_that_learnt_from_it(workspace):
@@ -34,7 +34,7 @@ def test_a_corpus_takes_everything_built_on_it_but_leaves_comparisons(workspace,
     library.catalog.put("comparisons", "Other", {"runs": ["0123456789ab"], "gold": ""})
     assert plan_removal(library, corpus.id, {}).comparisons == ["Monday"]
     remove(library, corpus.id, {})
-    assert [one.spec.kind for one, _ in disk_use(library)] == ["golds"]
+    assert [artifact.spec.kind for artifact, _ in disk_use(library)] == ["golds"]
     assert makers(library, "models") == makers(library, "evaluations") == []
     assert [library.catalog.entries(part) for part in ("corpora", "asked", "alphas")] == [{}, {}, {}]
     assert list(library.catalog.entries("comparisons")) == ["Monday", "Other"]
@@ -65,6 +65,10 @@ def test_what_an_active_job_needs_stays(workspace, corpus, runs):
 
 def test_a_run_is_charged_for_its_model_and_its_evaluation(built, runs):
     run, library = runs["clogp"], built.library
-    (evaluation,) = (one for one in library.store.all("evaluations") if one.spec.inputs["run"] == run.id)
-    files = [file for one in (run.artifact, run.model("vectors"), evaluation) for file in one.folder.iterdir()]
-    assert {one.id: size for one, size in disk_use(library)}[run.id] == sum(file.stat().st_size for file in files)
+    (evaluation,) = (stored for stored in library.store.all("evaluations") if stored.spec.inputs["run"] == run.id)
+    files = [
+        file for artifact in (run.artifact, run.model("vectors"), evaluation) for file in artifact.folder.iterdir()
+    ]
+    assert {artifact.id: size for artifact, size in disk_use(library)}[run.id] == sum(
+        file.stat().st_size for file in files
+    )

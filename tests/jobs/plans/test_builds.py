@@ -23,7 +23,7 @@ def test_methods_share_their_word_vectors(runs):
 def test_a_setting_goes_to_the_methods_that_have_it(workspace, corpus):
     plan = builds.build(workspace.library, corpus.id, [], None, {"sdsn.seed": "2", "seed": "1", "dim": "8"})
     settings = [job.stages[0].arguments["spec"]["settings"] for job in plan.jobs]
-    assert [(one["seed"], one.get("dim")) for one in settings] == [(1, 8), (1, None), (2, None)]
+    assert [(values["seed"], values.get("dim")) for values in settings] == [(1, 8), (1, None), (2, None)]
 
 
 @pytest.mark.parametrize(
