@@ -9,9 +9,9 @@ from kindof.app.api import frames, terminal
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.jobs import JobControl
 from kindof.engine.errors import KindofError
-from kindof.jobs.plans import builds, cluster, estimates, searches
-from kindof.jobs.plans.builds import Plan
+from kindof.jobs.plans import builds, cluster, demo, estimates, searches, specs
 from kindof.jobs.plans.estimates import Estimate
+from kindof.jobs.plans.plan import Plan
 
 __all__ = ["Building", "Estimate"]
 
@@ -38,9 +38,9 @@ class Building(JobControl):
 
         rank = cluster.rank()
         if rank is not None:  # torchrun has started this build in several processes
-            specs, _ = builds.run_specs(self.library, corpus_id, as_list(methods), gold_id, settings or {})
+            run_specs, _ = specs.run_specs(self.library, corpus_id, as_list(methods), gold_id, settings or {})
             with terminal.reporting(corpus, self._progress and rank == 0) as report:
-                cluster.train_language_models(self.library, specs, report)
+                cluster.train_language_models(self.library, run_specs, report)
             if rank != 0:  # the rest is the first process's work
                 return frames.runs(self.library, [])
 
@@ -91,7 +91,7 @@ class Building(JobControl):
         Returns:
             The jobs' ids. There are none if the demo is complete.
         """
-        return self.start(builds.build_demo(self.library))
+        return self.start(demo.build_demo(self.library))
 
     def start_repair(self, run_id: str) -> list[str]:
         """Queue a damaged run to be built again, with its own settings.
@@ -118,7 +118,7 @@ class Building(JobControl):
             The methods' names.
         """
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
-        return builds.default_methods(self.library, corpus_id, gold_id)
+        return specs.default_methods(self.library, corpus_id, gold_id)
 
     def current_gold(self, corpus: str) -> str | None:
         """Find the gold set that a corpus was last built with, or else first evaluated on.

@@ -10,7 +10,7 @@ from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace import removal
 from kindof.engine.workspace.graders import find_system
 from kindof.engine.workspace.library import Library, Named
-from kindof.jobs.plans import builds
+from kindof.jobs.plans.plan import in_use
 from kindof.jobs.queue.status import JobStatus
 
 # By the store's kind, for what is imported: the kind of its name, and its sizes as a template for its facts.
@@ -122,7 +122,7 @@ class Disk:
         removal.remove(self._library, item_id, self._in_use())
 
     def _in_use(self) -> removal.Busy:
-        return builds.in_use(self._library, self._list_jobs())
+        return in_use(self._library, self._list_jobs())
 
     def _title(self, artifact: Artifact) -> str:
         spec = artifact.spec

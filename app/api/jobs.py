@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from kindof.app.api.base import WorkspaceBase
 from kindof.engine.errors import KindofError
-from kindof.jobs.plans import builds
+from kindof.jobs.plans.plan import in_use
 from kindof.jobs.queue.status import JobStatus, LossPoint, StageStatus
 
 __all__ = ["JobControl", "JobStatus", "LossPoint", "StageStatus"]
@@ -39,7 +39,7 @@ class JobControl(WorkspaceBase):
         Returns:
             The ids of the corpora, gold sets, runs and uploads that they use.
         """
-        ids_by_job = builds.in_use(self.library, jobs)
+        ids_by_job = in_use(self.library, jobs)
         return set().union(*ids_by_job.values())
 
     def work(self, on_start: Callable[[str], None], on_trouble: Callable[[str], None]) -> None:

@@ -12,7 +12,7 @@ from kindof.engine.progress import Report
 from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace.library import Library, Named
-from kindof.jobs.plans.builds import Job
+from kindof.jobs.plans.plan import Job
 from kindof.jobs.queue import uploads
 from kindof.jobs.stage import Stage
 
