@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 from rdflib import SKOS, Graph
@@ -111,3 +113,24 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     press(page, "✓ Accept")
     expect(page.get_by_text("In the taxonomy “words”: accepted.")).to_be_visible()
     assert decisions().links()["cat"] == ["animal"]
+
+
+def test_a_list_is_taken_from_the_corpus_and_a_term_is_put_off_and_reopened(page, serve, workspace):
+    page.goto(f"{serve(workspace.path)}/taxonomy")
+    page.get_by_text("I have no glossary").click()
+    press(page, "Add this list")
+    card = page.get_by_label("Proposal")
+    expect(card.locator("li.proposed")).to_be_visible(timeout=60_000)
+    assert list(workspace.names("lists")) == ["characteristic terms"]
+
+    put_off = card.get_attribute("data-term")
+    page.keyboard.press("n")
+    expect(card).not_to_have_attribute("data-term", put_off)
+    placed = card.get_attribute("data-term")
+    page.keyboard.press("1")
+    expect(page.get_by_text(re.compile(r"^1 of \d+ placed"))).to_be_visible()
+
+    page.get_by_role("radio", name="Tree").click()
+    press(page, "reopen")
+    expect(card).to_have_attribute("data-term", placed)
+    expect(page.get_by_text(re.compile(r"^0 of \d+ placed"))).to_be_visible()

@@ -100,3 +100,18 @@ def test_imported_predictions_join_the_runs_that_are_picked(page, serve, workspa
     rows = page.get_by_role("region", name="Leaderboard").locator("tr[data-method]")
     expect(rows).to_have_count(2)
     expect(rows.filter(has_text="theirs")).to_have_count(1)
+
+
+def test_runs_are_evaluated_on_a_new_gold_set_and_built_on_a_sample_from_the_page(
+    page, serve, workspace, runs, samples
+):
+    workspace.add_gold("swapped", validation=samples / "test.tsv", test=samples / "validation.tsv")
+    gold_id = workspace.id_of("golds", "swapped")
+    page.goto(f'{serve(workspace.path)}/evaluate?section=size&gold={gold_id}&runs=["{runs["clogp"].id}"]')
+    sizes = page.get_by_role("region", name="Sizes").locator("tbody tr")
+    page.get_by_role("button", name="Evaluate now").click()
+    expect(sizes).to_have_count(1, timeout=60_000)
+
+    page.get_by_text("30%", exact=True).click()
+    page.get_by_role("button", name="Build", exact=True).click()
+    expect(sizes).to_have_count(2, timeout=60_000)
