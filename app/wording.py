@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from kindof.engine.methods import find_method
+from kindof.engine.methods import needed_by
 from kindof.engine.methods.base import Method
 from kindof.jobs.queue.status import StageStatus
 
@@ -45,7 +45,7 @@ def in_both_splits(terms: Sequence[str]) -> str:
 
 def download_notice(method: Method) -> str:
     """A sentence to append to a method's explanation. Empty unless it, or a method that it needs, downloads a model."""
-    involved = [method, *map(find_method, method.needs)]
+    involved = [method, *needed_by([method])]
     sizes = [part.download for part in involved if part.download]
     if not sizes:
         return ""

@@ -16,7 +16,7 @@ from kindof.jobs.queue.job_queue import JobQueue
 from kindof.jobs.queue.status import JobStatus
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    from kindof.app.api.disk import Disk
+    from kindof.app.api.data.disk import Disk
 
 __all__ = ["MAX_NAME_LENGTH", "File", "Named", "Names", "WorkspaceBase", "as_list"]
 
@@ -40,7 +40,7 @@ class WorkspaceBase:
     @cached_property
     def disk(self) -> "Disk":
         """What takes up the disk, and deleting it."""
-        from kindof.app.api.disk import Disk
+        from kindof.app.api.data.disk import Disk
 
         return Disk(self.library, self.jobs)
 

@@ -53,11 +53,6 @@ class Column:
         return self.initial_alpha is not None
 
     @property
-    def home(self) -> ChosenAlpha | None:
-        """The former name of `initial_alpha`."""
-        return self.initial_alpha
-
-    @property
     def grid(self) -> Floats:
         """The α of each step of the slider. A method without α has the single step 0."""
         return self.run.method.alpha.grid if self.run.method.alpha else np.zeros(1)

@@ -16,7 +16,15 @@ import pandas as pd
 from kindof.app.api.base import File, Names
 from kindof.app.api.frames import changed_settings
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
-from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, Pair, PairSet, PairSplit, import_pairs, split_pairs_by_seed
+from kindof.engine.datasets.pair_sets import (
+    JUDGED_SPLITS,
+    LabelledPairs,
+    Pair,
+    PairSet,
+    PairSplit,
+    import_pair_set,
+    split_pairs_by_seed,
+)
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.grading.results import Result
 from kindof.engine.methods.graders.base import System
@@ -57,7 +65,7 @@ class PairSets:
         split: File | None = None,
         seed: int = 0,
         encoding: str = "utf-8",
-        sheet: str | None = None,
+        sheet: str | Mapping[str, str | None] | None = None,
     ) -> Facts:
         """Import a pair set from a file for each split, or from one file to divide.
 
@@ -72,22 +80,27 @@ class PairSets:
             split: One file to divide among the three, in their place. All pairs of a term go to one split.
             seed: Decides how `split` is divided.
             encoding: Of text files.
-            sheet: Which sheet of a workbook to read.
+            sheet: Which sheet of a workbook to read, or a sheet for each of "train", "validation", "test" and "split".
 
         Returns:
             The number of pairs under "train", "validation" and "test"; "graded", which is false for yes/no pairs;
             "lexical", whether the test split shares no term or candidate with the train split; and
             "test_pairs_in_train", the number of test pairs that the train split repeats.
         """
+
+        def read(part: str, file: File) -> LabelledPairs:
+            part_sheet = sheet.get(part) if isinstance(sheet, Mapping) else sheet
+            return read_labelled_pairs(Path(file), encoding, part_sheet)
+
         if train and validation and test and not split:
             files: dict[PairSplit, File] = {"train": train, "validation": validation, "test": test}
-            splits = {part: read_labelled_pairs(Path(file), encoding, sheet) for part, file in files.items()}
+            splits = {part: read(part, file) for part, file in files.items()}
         elif split and not (train or validation or test):
-            splits = split_pairs_by_seed(read_labelled_pairs(Path(split), encoding, sheet), seed)
+            splits = split_pairs_by_seed(read("split", split), seed)
         else:
             raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
 
-        artifact = self._library.register("pairs", name, lambda: import_pairs(self._library.store, splits))
+        artifact = self._library.register("pairs", name, lambda: import_pair_set(self._library.store, splits))
         return artifact.facts
 
     def get(self, pairs: str) -> PairSet:

@@ -17,8 +17,9 @@ from kindof.app.api import terminal
 from kindof.app.api.base import File, WorkspaceBase
 from kindof.app.export import tables
 from kindof.app.export import taxonomy as taxonomy_files
+from kindof.engine.corpus.characteristic_terms import characteristic_terms
 from kindof.engine.datasets.term_files import TermTable, read_term_table
-from kindof.engine.datasets.term_lists import TermList, as_table, characteristic_terms, import_list
+from kindof.engine.datasets.term_lists import TermList, as_table, import_list
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.taxonomy.hierarchy import Hierarchy

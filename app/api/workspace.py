@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from kindof.app.api.base import File
 from kindof.app.api.browsing import Browsing
-from kindof.app.api.building import Building
-from kindof.app.api.importing import Importing
+from kindof.app.api.data.building import Building
+from kindof.app.api.data.importing import Importing
 from kindof.app.export import tables
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly

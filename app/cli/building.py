@@ -37,7 +37,7 @@ def worker(workspace: Folder = None) -> None:
     from kindof.app.cli.printing import say
 
     opened = open_workspace(workspace)
-    opened.work(
+    opened.run_dedicated_worker(
         on_start=lambda queue_kind: say(f"Working on the {queue_kind} queue of {opened.path} until Ctrl-C."),
         on_trouble=lambda reason: say(f"The worker cannot start, and keeps trying. {reason}", error=True),
     )

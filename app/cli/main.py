@@ -29,7 +29,7 @@ cli.add_typer(importing.corpus_commands, name="corpus")
 cli.add_typer(importing.gold_commands, name="gold")
 cli.add_typer(importing.vectors_commands, name="vectors")
 cli.add_typer(importing.prediction_commands, name="predictions")
-cli.add_typer(pair_sets.pair_commands, name="pairs")
+cli.add_typer(pair_sets.pair_set_commands, name="pairs")
 cli.add_typer(taxonomy.list_commands, name="list")
 
 

@@ -14,11 +14,11 @@ from kindof.app.cli.options import Encoding, Folder, Format, Methods, Sheet, ope
 if TYPE_CHECKING:
     import pandas as pd
 
-pair_commands = Typer(help="Graded and yes/no pairs.", no_args_is_help=True)
+pair_set_commands = Typer(help="Graded and yes/no pairs.", no_args_is_help=True)
 PairSetName = Annotated[str, Argument(help="A pair set's name.")]
 
 
-@pair_commands.command()
+@pair_set_commands.command()
 def add(
     name: str,
     train: Annotated[Path | None, Option(help="A table of term, candidate and label, or HyperLex or HypeNet.")] = None,
@@ -40,7 +40,7 @@ def add(
     printing.say(f"Added {name}: {grade_tables.description(facts)}")
 
 
-@pair_commands.command()
+@pair_set_commands.command()
 def train(
     pairs: PairSetName,
     system: Annotated[str, Option(help="sdsn or encoder.")] = "sdsn",
@@ -58,7 +58,7 @@ def train(
     _show_results(frame, form)
 
 
-@pair_commands.command()
+@pair_set_commands.command()
 def evaluate(
     pairs: PairSetName,
     corpus: Annotated[str | None, Option(help="Evaluate the methods built on this corpus too.")] = None,
@@ -72,7 +72,7 @@ def evaluate(
     _show_results(frame, form)
 
 
-@pair_commands.command()
+@pair_set_commands.command()
 def score(
     pairs: PairSetName,
     file: Annotated[Path, Argument(help="A table of term and candidate.")],
@@ -92,7 +92,7 @@ def score(
         printing.say(f"No score for {unscored:,} of the pairs: the term or the candidate has no vector.", error=True)
 
 
-@pair_commands.command()
+@pair_set_commands.command()
 def systems(workspace: Annotated[Path | None, Option(hidden=True)] = None) -> None:
     """List what can be trained on a pair set, with its settings."""
     from kindof.app.api.pair_sets import PairSets

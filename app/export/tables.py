@@ -11,7 +11,7 @@ from typing import Any
 
 import pandas as pd
 
-from kindof.engine.datasets.answers import ANSWERS
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import KindofError
 from kindof.engine.store import disk
 
@@ -76,7 +76,7 @@ def to_excel(frame: pd.DataFrame) -> bytes:
 
 def to_semeval(frame: pd.DataFrame, terms: Sequence[str]) -> str:
     """A run's candidates as a prediction file: a line for each of `terms`, which is empty if it went unanswered."""
-    top = frame[frame["rank"] <= ANSWERS].drop_duplicates(["term", "rank"])  # a term may have been asked twice
+    top = frame[frame["rank"] <= SCORED_ANSWERS].drop_duplicates(["term", "rank"])  # a term may have been asked twice
     line_by_term = top.groupby("term")["candidate"].agg("\t".join)
     return "".join(f"{line_by_term.get(term, '').lower()}\n" for term in terms)
 

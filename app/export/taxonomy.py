@@ -28,7 +28,7 @@ def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["term", *_PLACEMENT_HEADINGS])
 
 
-def with_own_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
+def with_users_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
     """The user's table with each term's placement added, then rows for the terms that verdicts brought in.
 
     The user's cells are text. With `numbers`, plain numbers outside the terms' column become numbers.
@@ -50,12 +50,12 @@ def with_own_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFram
 
 
 def to_excel(hierarchy: Hierarchy, title: str) -> bytes:
-    return tables.to_excel(with_own_columns(hierarchy, numbers=True))
+    return tables.to_excel(with_users_columns(hierarchy, numbers=True))
 
 
 def to_csv(hierarchy: Hierarchy, title: str) -> bytes:
     """The file starts with a byte order mark, by which Excel knows that it is UTF-8."""
-    return tables.to_csv(with_own_columns(hierarchy)).encode("utf-8-sig")
+    return tables.to_csv(with_users_columns(hierarchy)).encode("utf-8-sig")
 
 
 def to_skos(hierarchy: Hierarchy, title: str) -> bytes:

@@ -44,7 +44,7 @@ def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool 
 
 def sliders(columns: Sequence[Column]) -> Panel:
     """A slider for each run that has an α."""
-    return {"kind": "sliders", "runs": [column.run.id for column in columns if column.home]}
+    return {"kind": "sliders", "runs": [column.run.id for column in columns if column.has_alpha]}
 
 
 def row(*panels: Panel) -> Panel:
@@ -147,13 +147,13 @@ def _describe_run(column: Column) -> dict[str, Any]:
         "explanation": method.explanation,
         "colour": column.colour,
     }
-    if method.alpha and column.home:
+    if method.alpha and column.initial_alpha:
         ends = ["more specific", "more general"]
         description["alpha"] = {
             "grid": column.grid.tolist(),
-            "home": column.step(column.home.value),
-            "origin": "as saved" if column.home.origin == "given" else column.home.origin,
-            "about": _ALPHA_ORIGINS[column.home.origin],
+            "home": column.step(column.initial_alpha.value),
+            "origin": "as saved" if column.initial_alpha.origin == "given" else column.initial_alpha.origin,
+            "about": _ALPHA_ORIGINS[column.initial_alpha.origin],
             "ends": ends if method.alpha.sign > 0 else ends[::-1],
         }
     else:

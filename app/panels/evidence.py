@@ -131,7 +131,7 @@ def _standing_cells(column: Column, term: str, candidate: str, filters: Filters)
         return ["", "", "", f"No answer for “{term}”. {error}"]
 
     adjustment: Cell = ""
-    if column.home and not math.isnan(standing.raw):
+    if column.has_alpha and not math.isnan(standing.raw):
         adjustment = following(column, (number(value, sign="+") for value in standing.adjustments.tolist()))
 
     scores = (standing.raw + standing.adjustments).tolist()

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Message, Panel, drawer, following, link, number, numeric, table, term_link
 from kindof.app.panels.charts import DASHES, Trace, chart, error_bars, label, numbers, run_line
 from kindof.app.panels.leaderboard import scope_columns, scope_line
-from kindof.app.state.selection import Evaluated
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
 from kindof.engine.evaluation.results import Evaluation, Scope
 
@@ -37,7 +37,7 @@ class FrequencyPanels:
         traces = []
         for place, (column, binned) in enumerate(self._binned_runs):
             traces.append(self._moving_line(column, binned, place, intervals))
-            if column.home:
+            if column.has_alpha:
                 traces += self._fixed_lines(column, binned, more_alphas)
 
         highest = self._highest_figure(intervals)

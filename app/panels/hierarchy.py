@@ -63,7 +63,7 @@ def verdict(taxonomy: Taxonomy, term: str, candidate: str, problem: str) -> list
         state = "no verdict"
 
     def message(action: str) -> Message:
-        return {"order": {"verdicts": [[action, child, parent]], "seen": decisions.revision}}
+        return {"action": {"verdicts": [[action, child, parent]], "seen": decisions.revision}}
 
     panels = [
         text(f"In the taxonomy “{taxonomy.name}”: {state}."),
@@ -149,7 +149,7 @@ def _queue_item(hierarchy: Hierarchy, placement: Placement) -> dict[str, Any]:
 
 
 def _parent_option(hierarchy: Hierarchy, term: str, parent: str, chance: float) -> dict[str, Any]:
-    rank_by_method = hierarchy.backers(term, parent)
+    rank_by_method = hierarchy.voter_ranks(term, parent)
     return {
         "term": parent,
         "text": hierarchy.label(parent),

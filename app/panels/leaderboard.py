@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from itertools import groupby
 
+from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, following, number, numeric, run_label, table
-from kindof.app.state.selection import Evaluated
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.evaluation.metrics import METRICS
-from kindof.engine.evaluation.published import Quoted
+from kindof.engine.evaluation.published import PublishedResult
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.significance import interval
 
@@ -40,7 +40,7 @@ def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
     return {"split": scope.split, "terms": scope.only, "candidates": evaluation.candidate_list}
 
 
-def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[Quoted] = ()) -> Panel:
+def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[PublishedResult] = ()) -> Panel:
     """A row for each run, then the published figures in `quoted` that were measured on the task's whole corpus."""
     _, first_evaluation = evaluated[0]
     caption = f"{scope_line(first_evaluation, scope)} Official SemEval scorer, in percent; higher is better."
@@ -90,7 +90,7 @@ def _measured_rows(evaluated: Evaluated, scope: Scope) -> list[list[Cell]]:
 
 def _run_row(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
     alpha: Cell = ""
-    if column.home:
+    if column.has_alpha:
         alpha = following(column, (f"{value:.3g}".replace("-", "−") for value in column.grid.tolist()))
 
     curves = evaluation.curves(scope).T.tolist()  # (metrics, alphas)
@@ -118,7 +118,7 @@ def _warnings(evaluation: Evaluation, scope: Scope) -> str:
     return warnings
 
 
-def _quoted_rows(quoted: Sequence[Quoted]) -> list[list[Cell]]:
+def _quoted_rows(quoted: Sequence[PublishedResult]) -> list[list[Cell]]:
     on_whole_corpus = [result for result in quoted if result.percent == 100]
     rows: list[list[Cell]] = []
     for source, results in groupby(on_whole_corpus, key=lambda result: result.source):

@@ -92,7 +92,7 @@ def rank_charts(columns: Sequence[Column], panel: Panel) -> Panel:
     """Rank against α for each run that has an α. They are made from a `lists` panel, so the two cannot disagree."""
     charts = []
     for column, candidates in zip(columns, panel["columns"], strict=True):
-        if column.home and "frames" in candidates:
+        if column.has_alpha and "frames" in candidates:
             charts.append(_rank_chart(column, candidates))
     return row(*charts)
 

@@ -10,12 +10,12 @@ from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers
 from kindof.app.panels.leaderboard import scope_line
 from kindof.app.panels.sizes import SizeLine, size_chart
 from kindof.engine.arrays import Floats
-from kindof.engine.datasets.answers import ANSWERS
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, found_only_by
 from kindof.engine.evaluation.frequency import by_hypernym
 from kindof.engine.evaluation.metrics import METRICS
-from kindof.engine.evaluation.published import Quoted, nearest_in_size, published
+from kindof.engine.evaluation.published import PublishedResult, nearest_in_size, published
 from kindof.engine.runs.ranking import Ranking
 from kindof.jobs.reproduction.claims import claims
 from kindof.jobs.reproduction.grid import TEST, VALIDATION, Result
@@ -33,7 +33,7 @@ _EXAMPLE_TERM = "influenza"
 
 
 def benchmark_panels(
-    name: str, sizes: Sequence[Results], quoted: list[Quoted], task: str | None, term: str
+    name: str, sizes: Sequence[Results], quoted: list[PublishedResult], task: str | None, term: str
 ) -> list[Panel]:
     """The LM-Measure paper's tables and charts for a benchmark, each with `name` before its title.
 
@@ -65,7 +65,7 @@ def pair_table(name: str, frame: pd.DataFrame) -> Panel:
 
     main_metric = "Spearman" if "spearman" in metrics else "F1"
     measured_headings = numeric([*(_PAIR_METRICS[metric] for metric in metrics), "Seeds", "Coverage"])
-    headings = ["System", *measured_headings, f"Quoted {main_metric}"]
+    headings = ["System", *measured_headings, f"PublishedResult {main_metric}"]
 
     rows = []
     for result in frame.to_dict("records"):
@@ -88,7 +88,7 @@ def _corpus_words(results: Results) -> int:
     return int(results["cBLSTM"].run.corpus.artifact.facts["words"])
 
 
-def _size_line(system: str, sizes: Sequence[Results], quoted: list[Quoted]) -> SizeLine:
+def _size_line(system: str, sizes: Sequence[Results], quoted: list[PublishedResult]) -> SizeLine:
     return SizeLine(
         name=system,
         method=sizes[-1][system].run.method.name,
@@ -98,7 +98,7 @@ def _size_line(system: str, sizes: Sequence[Results], quoted: list[Quoted]) -> S
     )
 
 
-def _table2(sizes: Sequence[Results], quoted: list[Quoted], scope: str) -> Panel:
+def _table2(sizes: Sequence[Results], quoted: list[PublishedResult], scope: str) -> Panel:
     """Every system's metrics, in a group of rows for each size of the corpus."""
     measured_headings = [*numeric(_TABLE2_METRICS), ">Validation MAP", "Chosen"]
     headings = ["System", *measured_headings, "Quoted, in the same order"]
@@ -136,7 +136,7 @@ def _measured_cells(result: Result) -> list[str]:
     return [*cells, number(validation_map), ", ".join(chosen)]
 
 
-def _quoted_metrics(quoted: Quoted | None) -> str:
+def _quoted_metrics(quoted: PublishedResult | None) -> str:
     if quoted is None:
         return ""
     figures = [number(quoted.figures[metric]) or "–" for metric in _TABLE2_METRICS]
@@ -160,9 +160,7 @@ def _found_only_table(title: str, results: Results, systems: tuple[str, str], qu
         [first, _found_only(results[first], results[second]), first_quote],
         [second, _found_only(results[second], results[first]), second_quote],
     ]
-    caption = (
-        f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {ANSWERS}, with their number of terms."
-    )
+    caption = f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {SCORED_ANSWERS}, with their number of terms."
     return table(title, ["System", "Found only by it", "Quoted, as far as legible"], rows, caption)
 
 
@@ -187,7 +185,7 @@ def _top_candidates(result: Result, term: str) -> str:
         ranking = Ranking(result.run, term, result.filters)
     except UnanswerableError as error:
         return str(error)
-    return ", ".join(candidate.spelling for candidate in ranking.top(result.alpha, ANSWERS))
+    return ", ".join(candidate.spelling for candidate in ranking.top(result.alpha, SCORED_ANSWERS))
 
 
 def _figure2(results: Results, scope: str) -> Panel:

@@ -10,7 +10,7 @@ from kindof.app.panels.board import Panel, number, table
 from kindof.app.panels.charts import Trace, chart, error_bars, label, numbers
 from kindof.app.panels.leaderboard import scope_columns, scope_line
 from kindof.engine.arrays import Floats
-from kindof.engine.evaluation.published import Quoted
+from kindof.engine.evaluation.published import PublishedResult
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import interval
 from kindof.engine.methods import METHODS
@@ -25,7 +25,7 @@ class SizeLine:
     method: str  # picks the colour
     words: list[int]  # of each corpus
     per_term: list[Floats]  # on each corpus, every term's MAP
-    quoted: Sequence[Quoted] = ()  # published figures, drawn as a second line
+    quoted: Sequence[PublishedResult] = ()  # published figures, drawn as a second line
 
 
 def by_corpus_size(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> list[Panel]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from kindof.app.api.choosing import Evaluated
 from kindof.app.panels.board import Cell, Panel, number, numeric, row, table, term_link, text
 from kindof.app.panels.leaderboard import scope_columns, scope_line
-from kindof.app.state.selection import Evaluated
 from kindof.engine.arrays import Floats
-from kindof.engine.datasets.answers import ANSWERS
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import PairedTest, paired_test
@@ -69,7 +69,7 @@ def _found_only_table(finder: _LabelledSide, other: Side, scope: Scope, context:
         for hypernym, terms in found_only_by(finder, other, scope)
     ]
     title = f"Found only by {finder.label}"
-    caption = f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {ANSWERS}."
+    caption = f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {SCORED_ANSWERS}."
     headings = ["Hypernym", ">Terms", "For example"]
     return table(title, headings, rows, caption, context=context, compact=True, scrolls=True)
 

@@ -9,8 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from kindof.app.api.browsing import Browsing
-from kindof.app.api.choosing import NO_GOLD
-from kindof.app.api.choosing import Evaluated as Evaluated
+from kindof.app.api.choosing import NO_GOLD, Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.api.comparisons import Comparison
 from kindof.app.state.view import View
@@ -26,8 +25,6 @@ from kindof.engine.workspace.taxonomies import Taxonomy
 
 class Selection:
     def __init__(self, workspace: Browsing, view: View, started_as_demo: bool = False, sentences: bool = False) -> None:
-        if not isinstance(workspace, Browsing):  # for callers that still pass a workspace's library
-            workspace = Browsing(workspace.store.root, progress=False)
         self.workspace = workspace
         self.view = view
         self.started_as_demo = started_as_demo
@@ -141,16 +138,6 @@ class Selection:
         if self.gold is None:
             return []
         return self.chooser.evaluated_columns(columns, self.gold.id)
-
-    @property
-    def current(self) -> dict[str, Artifact]:
-        """The former name of `current_runs`."""
-        return self.current_runs
-
-    @property
-    def shown(self) -> list[Column]:
-        """The former name of `columns`."""
-        return self.columns
 
     # Links and comparisons.
 

@@ -62,7 +62,7 @@ class Session(Selection):
         "alphas": by run id, the α that the sliders were dragged to.
         "follow": a candidate that becomes the term.
         "save": the id of a run whose α is to be kept if "keep" is true, and forgotten otherwise.
-        "order": an action for the reviewer.
+        "action": an action for the reviewer.
         "set": fields of the view.
         """
         view = self.view
@@ -78,7 +78,7 @@ class Session(Selection):
             self.workspace.save_run_alpha(run_id, alpha)
             view.alphas.pop(run_id, None)
 
-        if message.get("order") and self.taxonomy:
-            self.reviewer.apply(self.taxonomy, message["order"])
+        if message.get("action") and self.taxonomy:
+            self.reviewer.apply(self.taxonomy, message["action"])
 
         view.update(message.get("set", {}))

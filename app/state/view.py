@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from kindof.engine.datasets.answers import ANSWERS
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.datasets.gold import SPLITS, Gold, Split
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import KINDS, Subset
@@ -35,7 +35,7 @@ class View:
     pinned: list[str] = field(default_factory=list)
 
     # The lists' length and filters.
-    top: int = ANSWERS
+    top: int = SCORED_ANSWERS
     nouns: str = "likely"
     hide_stop_words: bool = True
     merge_inflections: bool = True

@@ -11,8 +11,7 @@ from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import as_text, leaderboard
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
-from kindof.app.views.widgets import components, corpus_sizes, downloads, guidance, pickers, unevaluated
+from kindof.app.views.widgets import components, corpus_sizes, downloads, forms, guidance, pickers, unevaluated
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope

@@ -9,9 +9,10 @@ from kindof.app.panels import grade_tables, grades
 from kindof.app.panels.board import row
 from kindof.app.state.session import Session
 from kindof.app.state.view import View
-from kindof.app.views.data import build, forms, steps
-from kindof.app.views.widgets import components, guidance, pickers
+from kindof.app.views.data import steps
+from kindof.app.views.widgets import components, forms, guidance, pickers
 from kindof.app.views.widgets.components import escaped
+from kindof.app.views.widgets.settings import setting_grid
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.evaluation.grading.results import Result
@@ -81,7 +82,7 @@ def _evaluate_button(session: Session, pair_set: PairSet) -> None:
     """Offer to evaluate those of the chosen corpus's current runs that are not evaluated yet."""
     if not session.corpus or _is_building():
         return
-    plan = session.workspace.pairs.plan_evaluation(pair_set, session.current.values())
+    plan = session.workspace.pairs.plan_evaluation(pair_set, session.current_runs.values())
     if not plan.jobs:
         return
 
@@ -107,7 +108,7 @@ def _train_form(session: Session, pair_set_name: str) -> None:
         typed_name = st.text_input("Name", max_chars=MAX_NAME_LENGTH, placeholder=system.name).strip()
         seeds = st.number_input("Seeds", 1, _MOST_SEEDS, _DEFAULT_SEEDS, width=130)
     with st.expander("Settings (optional)"):
-        settings = build.setting_grid(fields(system.settings), f"pairs {system.name}")
+        settings = setting_grid(fields(system.settings), f"pairs {system.name}")
 
     with forms.problems(st.container()):
         if st.button("Start training", type="primary"):

@@ -9,8 +9,7 @@ from kindof.app.export.taxonomy import FORMATS
 from kindof.app.panels import hierarchy as hierarchy_panels
 from kindof.app.panels.board import Panel, row, text
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
-from kindof.app.views.widgets import components, guidance, pickers, progress, taxonomy_lists
+from kindof.app.views.widgets import components, forms, guidance, pickers, progress, taxonomy_lists
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.taxonomy.hierarchy import Hierarchy

@@ -12,8 +12,7 @@ from kindof.app.export import tables
 from kindof.app.panels.board import sliders
 from kindof.app.panels.term_table import term_table
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
-from kindof.app.views.widgets import components, downloads, guidance, pickers
+from kindof.app.views.widgets import components, downloads, forms, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.datasets.term_files import read_terms

@@ -16,7 +16,7 @@ from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
 from kindof.engine.text.markers import END_ID, FIRST_WORD_ID
 from kindof.engine.text.morphology import WordClass
-from kindof.engine.text.tokens import as_given, tokenise
+from kindof.engine.text.tokens import split_tokenised, tokenise
 
 TOKENS_FILE = "tokens.npy"
 _UNSEEN_COUNT = 0.5  # what a term that never occurs is counted as, so that its logarithm is finite
@@ -78,7 +78,7 @@ class Corpus:
             return (word_id,)
         if len(term) > LONGEST_TERM:
             return ()
-        tokens = as_given(term) if self.tokenised else tokenise(term)
+        tokens = split_tokenised(term) if self.tokenised else tokenise(term)
         ids = tuple(self.ids.get(token, END_ID) for token in tokens)
         return () if END_ID in ids else ids
 

@@ -20,7 +20,8 @@ from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passage, PassageStream
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.encoder import Encoded, Encoder, chunked
 from kindof.engine.text.languages import SpacingCheck
 

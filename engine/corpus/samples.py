@@ -9,7 +9,8 @@ from kindof.engine.corpus.importing import import_corpus
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Report
 from kindof.engine.reading.passages import Passage
-from kindof.engine.store.artifacts import Artifact, Store
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.store import Store
 
 _BATCH_SENTENCES = 100_000
 _NAME_CHARACTERS = 55  # kept of the corpus's name, to leave room for the fraction and the seed

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-ANSWERS = 15  # only the first so many answers count
+SCORED_ANSWERS = 15  # only the first so many answers count
 
 
 def tidy_answers(answers: Sequence[str]) -> list[str]:
     """The first 15 answers, in lower case and without repeats. A repeat uses up one of the 15 places."""
-    lower_case = [answer.lower() for answer in answers[:ANSWERS]]
+    lower_case = [answer.lower() for answer in answers[:SCORED_ANSWERS]]
     return list(dict.fromkeys(lower_case))

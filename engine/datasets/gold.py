@@ -11,7 +11,8 @@ from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 Split = Literal["validation", "test"]
 SPLITS: tuple[Split, ...] = ("validation", "test")

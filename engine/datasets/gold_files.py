@@ -41,7 +41,7 @@ def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sh
     return entries
 
 
-def read_answer_lines(path: Path, encoding: str = "utf-8") -> list[list[str]]:
+def read_semeval_lines(path: Path, encoding: str = "utf-8") -> list[list[str]]:
     """The tab-separated fields on each line of a SemEval file, stripped but otherwise as written."""
     with open_file(path) as file:
         if file.suffix in TABLES and file.suffix != ".tsv":
@@ -81,8 +81,8 @@ def _require_tabs(path: Path, fields_by_line: list[list[str]]) -> None:
 
 
 def _semeval_entries(path: Path, gold: Path, encoding: str) -> list[Entry]:
-    term_lines = read_answer_lines(path, encoding)
-    gold_lines = read_answer_lines(gold, encoding)
+    term_lines = read_semeval_lines(path, encoding)
+    gold_lines = read_semeval_lines(gold, encoding)
     shared = min(len(term_lines), len(gold_lines))  # either file may go on with empty lines
     if any(term_lines[shared:]) or any(gold_lines[shared:]):
         raise KindofError(

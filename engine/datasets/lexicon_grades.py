@@ -18,7 +18,8 @@ from kindof.engine.datasets.pair_sets import SCALE, Pair, PairSet, texts_of
 from kindof.engine.lexicon import wordnet
 from kindof.engine.progress import Progress, Report
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.morphology import singular_guesses
 
 _PARTS_OF_SPEECH = ("n", "v")

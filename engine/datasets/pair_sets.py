@@ -12,7 +12,8 @@ from kindof.engine.arrays import Bools, Floats
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 Pair = tuple[str, str]  # term and candidate, normalised
 PairSplit = Literal["train", "validation", "test"]
@@ -109,7 +110,7 @@ def split_pairs_by_seed(pairs: LabelledPairs, seed: int) -> dict[PairSplit, Labe
     return splits
 
 
-def import_pairs(store: Store, splits: Mapping[PairSplit, LabelledPairs]) -> Artifact:
+def import_pair_set(store: Store, splits: Mapping[PairSplit, LabelledPairs]) -> Artifact:
     """Store three splits as a pair set, whose id comes from their content."""
     _check_labels(splits)
     rows = [(split, *row) for split in PAIR_SPLITS for row in _rows(splits[split])]

@@ -4,12 +4,12 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from kindof.engine.corpus.characteristic_terms import characteristic_terms as characteristic_terms
 from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.tokens import normalise
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.datasets.answers import ANSWERS
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.results import Evaluation, Scope
 
 FOUND_WITHIN = 5  # the lowest rank at which a run counts as having found a hypernym
@@ -34,7 +34,7 @@ class Side:
         pairs = self.evaluation.hypernyms
         of_term = pairs["term_id"] == term_id
         by_rank = sorted(zip(self.ranks[of_term].tolist(), pairs["hypernym"][of_term], strict=True))
-        return [(hypernym, int(rank)) for rank, hypernym in by_rank if 0 < rank <= ANSWERS]
+        return [(hypernym, int(rank)) for rank, hypernym in by_rank if 0 < rank <= SCORED_ANSWERS]
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def found_only_by(first: Side, second: Side, scope: Scope) -> list[tuple[str, li
     pairs = evaluation.hypernyms
     in_scope = evaluation.rows(scope)[pairs["term_id"]]
     found_by_first = (first.ranks > 0) & (first.ranks <= FOUND_WITHIN)
-    missed_by_second = (second.ranks == 0) | (second.ranks > ANSWERS)
+    missed_by_second = (second.ranks == 0) | (second.ranks > SCORED_ANSWERS)
     chosen = in_scope & found_by_first & missed_by_second
 
     hypernyms = pairs["hypernym"][chosen]

@@ -22,7 +22,8 @@ from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 _TIE_DECIMALS = 9  # in tuning, two values of MAP that agree to so many decimals are equal
 

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.datasets.answers import ANSWERS, tidy_answers
+from kindof.engine.datasets.answers import SCORED_ANSWERS, tidy_answers
 
 METRICS = ("MAP", "MRR", "P@1", "P@3", "P@5", "P@15")
 _REPORTED_DEPTHS = (1, 3, 5, 15)  # the k of each P@k in METRICS
-_DEPTHS = np.arange(1, ANSWERS + 1)
+_DEPTHS = np.arange(1, SCORED_ANSWERS + 1)
 
 
 def term_metrics(ranks: Ints) -> Floats:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kindof.engine.datasets.gold_files import line_kinds, read_answer_lines
+from kindof.engine.datasets.gold_files import line_kinds, read_semeval_lines
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import score_answers
 from kindof.engine.evaluation.results import KINDS, Subset
@@ -45,7 +45,7 @@ def score_files(gold: Path, predictions: Path, terms: Path | None, only: Subset,
 
 def _read_lines(path: Path, encoding: str, expected: int = 0) -> Lines:
     """A file's lines, without empty ones at its end. Up to `expected` lines, an empty one is a term's and is kept."""
-    lines = read_answer_lines(path, encoding)
+    lines = read_semeval_lines(path, encoding)
     while len(lines) > expected and not lines[-1]:
         lines.pop()
     return lines

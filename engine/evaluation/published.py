@@ -18,7 +18,7 @@ _DIGEST_LENGTH = 16  # hexadecimal digits
 
 
 @dataclass(frozen=True)
-class Quoted:
+class PublishedResult:
     """One system's published result on one task."""
 
     system: str
@@ -49,7 +49,7 @@ def task_of(gold: Gold) -> str | None:
     return None
 
 
-def quoted(gold: Gold, scope: Scope) -> list[Quoted]:
+def quoted(gold: Gold, scope: Scope) -> list[PublishedResult]:
     """The published results that are about the same terms as `scope`."""
     if scope.split != "test":
         return []
@@ -69,18 +69,18 @@ def quoted(gold: Gold, scope: Scope) -> list[Quoted]:
     return results
 
 
-def nearest_in_size(rows: list[Quoted], system: str, words: int) -> Quoted | None:
+def nearest_in_size(rows: list[PublishedResult], system: str, words: int) -> PublishedResult | None:
     """The system's result on the corpus whose size is nearest to `words`, on a log scale."""
     of_system = [row for row in rows if row.system == system]
     return min(of_system, key=lambda row: abs(math.log(row.words / words)), default=None)
 
 
-def _results_on_task(table: dict[str, Any], task: str) -> list[Quoted]:
+def _results_on_task(table: dict[str, Any], task: str) -> list[PublishedResult]:
     tasks = published()["tasks"]
     task_index = list(tasks).index(task)  # a row has a list of figures for each task, in this order
     results = []
     for system, percent, *figures_by_task in table["rows"]:
         words = tasks[task]["words"] * percent / 100
         figures = dict(zip(_METRICS, figures_by_task[task_index], strict=True))
-        results.append(Quoted(system, table["source"], percent, words, figures))
+        results.append(PublishedResult(system, table["source"], percent, words, figures))
     return results

@@ -22,7 +22,8 @@ from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.methods.combined.votes import Parts, Votes
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Facts, Store
+from kindof.engine.store.artifacts import Artifact, Facts
+from kindof.engine.store.store import Store
 from kindof.engine.store.tables import TableWriter
 
 Source = Literal["corpus", "pretrained model", "lexicon", "labels", "unknown"]

@@ -34,7 +34,7 @@ _PROMPTS = (
 )
 _MODIFIER_PROMPT = "{term} is a type of {mask} {head}."
 _KEPT_WORDS = 300  # a term's best words; the others stay unscored
-_HEADS = 3  # how many of them are asked for a modifier
+_HEADS_WITH_MODIFIERS = 3  # how many of them are asked for a modifier
 _TERMS_PER_BATCH = 16  # a batch is several times faster than its terms one by one
 _SHORTEST_WORD = 3  # letters
 _EPSILON = 1e-9  # added to a probability, so that its logarithm is finite
@@ -106,7 +106,7 @@ class MaskFiller:
     def _best_heads(self, term: str, words: SparseScores) -> Iterator[tuple[int, float]]:
         """The row and score of each of the term's best few words that is the head of some phrase."""
         last_word = term.rpartition(" ")[2]
-        for row, score in zip(words.rows[:_HEADS], words.scores[:_HEADS], strict=True):
+        for row, score in zip(words.rows[:_HEADS_WITH_MODIFIERS], words.scores[:_HEADS_WITH_MODIFIERS], strict=True):
             # Modifiers of the term's own head would only name its siblings.
             if row in self._phrases["head"] and self._names[row] != last_word:
                 yield row, score

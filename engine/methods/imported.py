@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kindof.engine.datasets.answers import ANSWERS, tidy_answers
+from kindof.engine.datasets.answers import SCORED_ANSWERS, tidy_answers
 from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
@@ -69,7 +69,7 @@ class ImportedScorer(TermByTermScorer):
             raise UnanswerableError("The imported file has no answers for this term.")
         candidates = self.loading.candidates
         rows = [candidates.rows[name] for name in self._answers["candidate"][for_term]]
-        scores = ANSWERS + 1 - self._answers["rank"][for_term]
+        scores = SCORED_ANSWERS + 1 - self._answers["rank"][for_term]
         return Scores(candidates.dense(rows, scores), scored_as=term)
 
 

@@ -24,7 +24,7 @@ from kindof.engine.text.markers import UNKNOWN_ID
 if TYPE_CHECKING:
     from kindof.engine.models.language.measuring import ContextReader
 
-_SAMPLED = 1000  # occurrences of a frequent term that are read again for evidence
+_MAX_BLANKS_READ = 1000  # occurrences of a frequent term that are read again for evidence
 _QUOTED = 4  # sentences under each heading of the evidence
 _CACHED_TERMS = 16  # whose occurrences are kept, since a user asks about several candidates of the same term
 
@@ -140,8 +140,8 @@ class MeasureScorer(TermByTermScorer):
         word_ids = self._terms.word_ids(term_row)
         positions = occurrences.positions(self.corpus.tokens, word_ids)
         total = len(positions)
-        if total > _SAMPLED:
-            positions = np.sort(np.random.default_rng(0).choice(positions, _SAMPLED, replace=False))
+        if total > _MAX_BLANKS_READ:
+            positions = np.sort(np.random.default_rng(0).choice(positions, _MAX_BLANKS_READ, replace=False))
         return positions, self._reader.at(positions, len(word_ids)), total
 
     @cached_property

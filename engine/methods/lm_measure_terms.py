@@ -8,7 +8,7 @@ from kindof.engine.corpus.noun_phrases import suffixes
 from kindof.engine.corpus.stand_ins import stand_in, stand_in_or_none
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 
 
 class TermTable:
@@ -53,15 +53,15 @@ class TermTable:
 
     def blanked_row(self, term: str) -> int:
         """The row of the word or phrase whose blanks stand for the term. Raises UnanswerableError if there is none."""
-        up_to_head = core(term)
-        for ending in suffixes(up_to_head)[:-1]:  # the longest first, down to two words
+        head_phrase = up_to_head(term)
+        for ending in suffixes(head_phrase)[:-1]:  # the longest first, down to two words
             for form in self._corpus.inflections(ending):
                 if form in self._phrase_rows:
                     return self._phrase_rows[form]
 
         is_hyphenated_word = term.replace(" ", "-") in self._corpus.ids  # "hiv 1" is "hiv-1"
         if self._phrase_rule in ("head", "span") and not is_hyphenated_word:
-            head = stand_in_or_none(up_to_head, self._corpus, self.word_count)
+            head = stand_in_or_none(head_phrase, self._corpus, self.word_count)
             if head is not None:
                 return head
         return stand_in(term, self._corpus, self.word_count)

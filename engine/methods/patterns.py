@@ -29,7 +29,7 @@ from kindof.engine.models.vectors.word_vectors import (
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 
 # Which phrases vote on a term, and how strongly. The term's siblings share a weight of 1.
 _TERM_WEIGHT = 0.25  # of the term itself
@@ -202,10 +202,10 @@ class PatternScorer(TermByTermScorer):
 
     def _readings(self, term: str) -> list[str]:
         """The term, then its shorter ends down to its head, then the last part of a hyphenated head."""
-        up_to_head = self.corpus.lemma(core(term))
-        head = up_to_head.rpartition(" ")[2]
+        head_phrase = self.corpus.lemma(up_to_head(term))
+        head = head_phrase.rpartition(" ")[2]
         last_part = self.corpus.lemma(head.rpartition("-")[2])
-        return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(up_to_head), last_part]))
+        return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(head_phrase), last_part]))
 
     def _votes(self, term: str) -> PhraseVotes:
         if not self._phrase_rows:
@@ -235,7 +235,7 @@ class PatternScorer(TermByTermScorer):
 
     def _sibling_weights(self, term: str) -> dict[int, float]:
         """The row and weight of each of the phrases that are most like the term. The weights sum to 1."""
-        term_vector = _embed([core(term)], self.corpus, self._word_vectors)[0]
+        term_vector = _embed([up_to_head(term)], self.corpus, self._word_vectors)[0]
         cosines = self._sibling_vectors @ term_vector
         rows = np.flatnonzero(cosines > _LEAST_COSINE)
         if len(rows) > self._sibling_count:

@@ -90,10 +90,6 @@ def pair_scores(run: Run, pairs: Sequence[Pair]) -> Floats:
     return scores
 
 
-def pair_score(run: Run, term: str, candidate: str) -> float:  # TEMPORARY
-    return float(pair_scores(run, [(term, candidate)])[0])
-
-
 def alpha_slopes(run: Run, candidates: Sequence[str]) -> Floats:
     """What a unit of α adds to each candidate's score."""
     return run.corpus.log_share(run.corpus.count(candidates)) * alpha_sign(run)

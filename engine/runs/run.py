@@ -17,7 +17,8 @@ from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import Report
 from kindof.engine.runs.filters import Filters, Pool
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 _DATA_ROLES = ("corpus", "gold", "vectors")  # every other input of a run is a voter, under its method's name
 _RECENT_TERMS = 64  # whose scores are kept, since pages ask for them again at every redraw
@@ -106,13 +107,6 @@ class Run:
             self.artifact.check()
         except ArtifactError as error:
             raise ArtifactError(f"{self.title} cannot be used. {error}") from error
-
-    def damage(self) -> str:  # TEMPORARY
-        try:
-            self.check()
-        except ArtifactError as error:
-            return str(error)
-        return ""
 
     @cached_property
     def candidates(self) -> Candidates:

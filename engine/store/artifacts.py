@@ -1,156 +1,169 @@
-"""A workspace's artifacts. Each is written under a temporary name and published by a rename.
+"""An artifact is finished work: a folder that never changes, with a record of how it was made.
 
-Work that is damaged counts as not done, so asking for it again mends it.
+Its record can be listed whatever the state of its other files. Those are reached through `Artifact.folder`, which
+verifies them first, so no other code needs to think of damage.
 """
 
-import os
-import shutil
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+import hashlib
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
-from kindof.engine.errors import ArtifactError, KindofError
-from kindof.engine.store import checksums, disk, layout
-from kindof.engine.store.layout import Kind as Kind
-from kindof.engine.store.records import ID_PATTERN, RECORD, missing, read_record, write_record
-from kindof.engine.store.records import Artifact as Artifact
-from kindof.engine.store.records import Facts as Facts
-from kindof.engine.store.records import Spec as Spec
-from kindof.engine.store.unfinished import DRAFT, Unfinished
+from kindof.engine.errors import ArtifactError
+from kindof.engine.store import checksums
+from kindof.engine.store.layout import Kind
+
+Facts = dict[str, Any]
+RECORD = "record.json"
+ID_PATTERN = re.compile("[0-9a-f]{12}")
+DERIVED: tuple[Kind, ...] = ("evaluations", "signals")  # made on demand, and readable without their runs
+_TRAINED: tuple[Kind, ...] = ("models", "runs")
+_DATA_ROLES = ("corpus", "gold", "pairs")
+_BUILD_AGAIN = "Build it again with the same settings, or delete it on the Data page."
+_ADD_AGAIN = "Add it again from the same files, or delete it on the Data page."
 
 
 @dataclass(frozen=True)
-class Draft:
-    folder: Path  # becomes the artifact
-    scratch: Path  # outlives a crash or a cancellation, so checkpoints go here
+class Spec:
+    """All that decides an artifact's content, and therefore its id."""
+
+    kind: Kind
+    maker: str
+    version: int
+    inputs: dict[str, str] = field(default_factory=dict)  # role -> artifact id
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def id(self) -> str:
+        text = json.dumps(asdict(self), sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
-class Store:
-    """The artifacts of one workspace. Reading creates nothing."""
+@dataclass(frozen=True)
+class Artifact:
+    root: Path  # of the workspace
+    spec: Spec
+    facts: Facts  # what making it found out: sizes, losses, the settings chosen automatically
+    created: float
+    files: checksums.Sums
 
-    def __init__(self, root: Path) -> None:
-        layout.check(root)
-        self.root = root
-        self.unfinished = Unfinished(root)
+    @property
+    def id(self) -> str:
+        return self.spec.id
 
-    def get(self, kind: Kind, artifact_id: str) -> Artifact:
-        """Raises ArtifactError if it is missing. Damage to its files raises the same error when they are read."""
-        artifact = read_record(self.root, kind, artifact_id)
-        if artifact is None:
-            raise missing(kind, artifact_id)
-        return artifact
+    @property
+    def label(self) -> str:
+        return f"{self.spec.kind}/{self.id}"
 
-    def all(self, kind: Kind) -> list[Artifact]:
-        """Every artifact of this kind that has a readable record, oldest first."""
-        records = [read_record(self.root, kind, artifact_id) for artifact_id in self.ids(kind)]
-        return sorted(filter(None, records), key=lambda artifact: artifact.created)
+    @cached_property
+    def path(self) -> Path:
+        """Where it lies, for measuring or deleting it. To read it, use `folder`."""
+        return self.root / self.label
 
-    def is_usable(self, kind: Kind, artifact_id: str) -> bool:
-        """False if it would have to be made, or made again."""
-        try:
-            self.get(kind, artifact_id).check()
-        except ArtifactError:
-            return False
-        return True
+    @property
+    def folder(self) -> Path:
+        """The folder to read its files from. Raises ArtifactError if they cannot be trusted."""
+        self.check()
+        return self.path
 
-    def ids(self, kind: Kind) -> list[str]:
-        """The ids of all folders of this kind, in whatever state they are."""
-        with suppress(OSError), os.scandir(self.root / kind) as entries:  # every query lists the runs, and glob is slow
-            return [entry.name for entry in entries if ID_PATTERN.fullmatch(entry.name)]
-        return []
+    @property
+    def models(self) -> set[str]:
+        """The ids of the shared models that it uses."""
+        return set(self.facts.get("models", {}).values())
 
-    def has_folder(self, kind: Kind, artifact_id: str) -> bool:
-        return bool(ID_PATTERN.fullmatch(artifact_id)) and os.path.lexists(f"{self.root}/{kind}/{artifact_id}")
+    @property
+    def uses(self) -> set[str]:
+        """The ids of all that it was made from."""
+        return {*self.spec.inputs.values(), *self.models}
 
-    def unreadable(self, kind: Kind) -> list[str]:
-        """The ids of the folders whose record is damaged."""
-        unlisted = [artifact_id for artifact_id in self.ids(kind) if not read_record(self.root, kind, artifact_id)]
-        return [artifact_id for artifact_id in unlisted if self.has_folder(kind, artifact_id)]  # else just deleted
+    @property
+    def imported(self) -> bool:
+        """Whether its id is a hash of a user's files, so that adding them again gives the very same content."""
+        return "content" in self.spec.settings
 
-    def find(self, kind: Kind, artifact_id: str) -> Artifact | None:  # TEMPORARY
-        return self.sound(kind, artifact_id) if kind in ("evaluations", "signals") else self.record(kind, artifact_id)
+    def check(self) -> None:
+        """Raises ArtifactError, with the remedy, unless it and the models and runs that it builds on are sound."""
+        if read_record(self.root, self.spec.kind, self.id) is None:
+            raise missing(self.spec.kind, self.id)
+        if fault := checksums.fault(self.path, self.files):
+            remedy = _ADD_AGAIN if self.imported else _BUILD_AGAIN
+            raise ArtifactError(f"{self.label} is damaged: {fault}. {remedy}")
+        if not self.imported:
+            self._check_inputs()
 
-    def record(self, kind: Kind, artifact_id: str) -> Artifact | None:  # TEMPORARY
-        return read_record(self.root, kind, artifact_id)
+    def trained_inputs(self) -> list["Artifact"]:
+        """The models and runs that it builds on, as far as their records can be read."""
+        records = [read_record(self.root, kind, input_id) for input_id in sorted(self.uses) for kind in _TRAINED]
+        return [record for record in records if record]
 
-    def sound(self, kind: Kind, artifact_id: str, thorough: bool = False) -> Artifact | None:  # TEMPORARY
-        return self.get(kind, artifact_id) if self.is_usable(kind, artifact_id) else None
+    def _check_inputs(self) -> None:
+        trained = self.trained_inputs()
+        # Training does not repeat exactly, so an input that was mended is no longer the one that this was made from.
+        if any(used.created >= self.created and not used.imported for used in trained):
+            raise ArtifactError(f"{self.label} is out of date: what it builds on has been built anew. {_BUILD_AGAIN}")
+        if self.spec.kind in DERIVED:
+            return
 
-    damage = reading = None  # TEMPORARY
+        data_ids = {self.spec.inputs.get(role) for role in _DATA_ROLES}
+        lost_ids = self.uses - data_ids - {used.id for used in trained}
+        if lost_ids:
+            raise ArtifactError(f"{self.label} builds on {min(lost_ids)}, which is missing or damaged. {_BUILD_AGAIN}")
+        for used in trained:
+            used.check()
 
-    def create(self) -> None:
-        layout.create(self.root)
 
-    def ensure(self, spec: Spec, make: Callable[[Draft], Facts]) -> Artifact:
-        """The artifact for `spec`, made only if no process has made it yet or it is damaged."""
-        if not self.is_usable(spec.kind, spec.id):
-            with self._draft(spec.id) as draft:
-                if not self.is_usable(spec.kind, spec.id):  # another process may have made it while this one waited
-                    self._check_imported_inputs(spec)
-                    self._publish(draft, spec, make(draft))
-        return self.get(spec.kind, spec.id)
+def missing(kind: Kind, artifact_id: str) -> ArtifactError:
+    return ArtifactError(
+        f"{kind}/{artifact_id} is missing from the workspace, or its record is damaged. Build or add it again."
+    )
 
-    def add(self, make: Callable[[Draft], tuple[Spec, Facts]]) -> Artifact:
-        """Publish something whose identity is known only once it has been read, such as a corpus."""
-        with self._draft(None) as draft:
-            spec, facts = make(draft)
-            with self.unfinished.lock(spec.id):
-                if not self.is_usable(spec.kind, spec.id):
-                    self._publish(draft, spec, facts)
-                return self.get(spec.kind, spec.id)
 
-    def discard(self, folder: Path) -> None:
-        """Delete an artifact's folder, in whatever state it is."""
-        try:
-            with disk.writing_to(self.root):
-                self.unfinished.discard(folder)
-        except PermissionError as error:  # Windows does not move a folder whose files are open
-            raise KindofError(f"{folder} is in use. Restart kindof, then try again.") from error
+def write_record(artifact: Artifact, folder: Path) -> None:
+    record = {
+        "spec": asdict(artifact.spec),
+        "facts": artifact.facts,
+        "created": artifact.created,
+        "files": artifact.files,
+    }
+    record["checksum"] = checksums.of_json(record)
+    (folder / RECORD).write_text(json.dumps(record, indent=1), "utf-8")
 
-    @contextmanager
-    def naming(self) -> Iterator[None]:
-        """Only one process at a time decides whether a name is free."""
-        self.create()
-        with disk.writing_to(self.root), self.unfinished.lock("names"):
-            yield
 
-    def _check_imported_inputs(self, spec: Spec) -> None:
-        """Only the user can mend what was imported, so its damage is reported before any long work."""
-        settings = [value for value in spec.settings.values() if isinstance(value, str)]  # a model's id may be one
-        for input_id in {*spec.inputs.values(), *settings}:
-            for kind in layout.KINDS:
-                used = read_record(self.root, kind, input_id)
-                if used and used.imported:
-                    used.check()
+def read_record(root: Path, kind: Kind, artifact_id: str) -> Artifact | None:
+    """None if there is no such artifact, or its record is damaged."""
+    if not ID_PATTERN.fullmatch(artifact_id):
+        return None
+    folder = f"{root}/{kind}/{artifact_id}"  # every query reads many records, and joining Paths is slow
+    try:
+        return _parse_record(folder, checksums.stamp(f"{folder}/{RECORD}"))
+    except OSError:
+        return None
 
-    @contextmanager
-    def _draft(self, name: str | None) -> Iterator[Draft]:
-        def is_finished(artifact_id: str) -> bool:
-            return any(self.is_usable(kind, artifact_id) for kind in layout.KINDS)
 
-        with layout.created_unless_refused(self.root):
-            self.unfinished.sweep(needless=is_finished)
-            with self.unfinished.scratch(name) as scratch:
-                yield Draft(scratch / DRAFT, scratch)
+@lru_cache(4096)
+def _parse_record(folder_name: str, stamp: checksums.Stamp) -> Artifact | None:
+    """`stamp` is only part of the cache's key."""
+    folder = Path(folder_name)
+    if folder.is_symlink() or (folder / RECORD).is_symlink():
+        return None
+    try:
+        record = json.loads((folder / RECORD).read_bytes())
+        if record.pop("checksum") != checksums.of_json(record):
+            return None
+        spec = Spec(**record["spec"])
+        artifact = Artifact(folder.parents[1], spec, dict(record["facts"]), float(record["created"]), record["files"])
+        return artifact if _is_well_formed(artifact) and artifact.path == folder else None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
 
-    def _publish(self, draft: Draft, spec: Spec, facts: Facts) -> None:
-        # safetensors lets only the writer read its files. They get the permissions of an ordinary new file.
-        (draft.folder / RECORD).touch()
-        for path in draft.folder.glob("*.safetensors"):
-            shutil.copymode(draft.folder / RECORD, path)
-        files = sorted(path for path in draft.folder.iterdir() if path.name != RECORD)
-        artifact = Artifact(self.root, spec, facts, time.time(), checksums.of_files(files))
 
-        # It must be later than its inputs, even if they were made on a machine whose clock is ahead.
-        earliest = max((used.created + 1e-3 for used in artifact.trained_inputs()), default=0)
-        write_record(replace(artifact, created=max(artifact.created, earliest)), draft.folder)
-        for path in (*draft.folder.iterdir(), draft.folder):
-            disk.sync(path)
-
-        artifact.path.parent.mkdir(exist_ok=True)
-        self.discard(artifact.path)  # only a damaged one can be there
-        draft.folder.rename(artifact.path)
-        disk.sync(artifact.path.parent)
-        disk.sync(self.root)
+def _is_well_formed(artifact: Artifact) -> bool:
+    """A checksum does not vouch for a record that someone wrote by hand."""
+    return (
+        isinstance(artifact.spec.settings, dict)
+        and all(isinstance(input_id, str) for input_id in artifact.uses)
+        and all(len(sums) == 3 for sums in artifact.files.values())
+    )

@@ -8,9 +8,9 @@ from typing import Any, Literal
 
 from kindof.engine.errors import KindofError
 from kindof.engine.store import disk
-from kindof.engine.store.artifacts import Store
 from kindof.engine.store.freshness import Fresh
 from kindof.engine.store.layout import CATALOG
+from kindof.engine.store.store import Store
 
 Section = Literal[
     "corpora",  # name -> id

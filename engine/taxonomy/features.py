@@ -16,7 +16,7 @@ from kindof.engine.methods.baselines.head_words import readings
 from kindof.engine.methods.combined.votes import Votes, fuse
 from kindof.engine.taxonomy.signals import Signal
 from kindof.engine.taxonomy.wording import wording_features
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -111,7 +111,7 @@ class ListFeatures:
 
     def _likeness_features(self, corpus: Corpus) -> Features:
         """How alike two terms are: in their head words, in their vectors, and in the answers that they get."""
-        heads = [corpus.lemma(core(lemma).rpartition(" ")[2]) for lemma in self._lemmas]
+        heads = [corpus.lemma(up_to_head(lemma).rpartition(" ")[2]) for lemma in self._lemmas]
         _, head_ids = np.unique(heads, return_inverse=True)
         features: Features = {"same head": (head_ids[:, None] == head_ids).astype(np.float32)}
 

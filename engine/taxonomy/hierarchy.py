@@ -111,7 +111,7 @@ class Hierarchy:
             return None
         return self._features.counts[self._features.rows[term]]
 
-    def backers(self, term: str, parent: str) -> dict[str, int]:
+    def voter_ranks(self, term: str, parent: str) -> dict[str, int]:
         """The methods that vote for the parent, each with the parent's rank among its answers."""
         if not self._features or term not in self._features.rows:
             return {}

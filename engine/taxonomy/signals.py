@@ -20,7 +20,8 @@ from kindof.engine.runs.ranking import BATCH
 from kindof.engine.runs.run import Run
 from kindof.engine.runs.voters import VotingRun
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 MAKER = "list signals"
 METHODS_ASKED = ("lm-measure", "clogp", "patterns", "cloze", "wordnet")  # head words need no run

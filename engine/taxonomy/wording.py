@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 
 # In letters, of the two parts of a compound word such as "lifeboat".
 _SHORTEST_FIRST_PART = 2
@@ -23,7 +23,7 @@ def wording_features(lemmas: Sequence[str]) -> dict[str, NDArray[Any]]:
     word_ending = np.zeros(shape, bool)
 
     for row, lemma in enumerate(lemmas):
-        words = core(lemma).replace("-", " ").split(" ")
+        words = up_to_head(lemma).replace("-", " ").split(" ")
         for end in _phrase_ends(words):
             if end in row_of and row_of[end] != row:
                 longest_end[row, row_of[end]] = True

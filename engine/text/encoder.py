@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 
 from kindof.engine.arrays import Bools, Ints
 from kindof.engine.text.markers import END, END_ID, FIRST_WORD_ID, UNKNOWN, UNKNOWN_ID
-from kindof.engine.text.tokens import as_given, tokenise
+from kindof.engine.text.tokens import split_tokenised, tokenise
 
 _PASSAGE_BREAK = "\0"  # a chunk of its own, after each passage
 _PASSAGE_BREAK_ID = 0
@@ -121,7 +121,7 @@ class Encoder:
         return ids
 
     def _add_tokens(self, new_chunks: pa.Array) -> None:
-        split = as_given if self._tokenised else tokenise
+        split = split_tokenised if self._tokenised else tokenise
         tokens_by_chunk = list(map(split, new_chunks.to_pylist()))
 
         last_offset = self._chunk_offsets.pop()  # `accumulate` yields it again

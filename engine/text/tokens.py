@@ -42,7 +42,7 @@ def tokenise(text: str) -> list[str]:
     return [token for token in _TOKEN.findall(_plain(text)) if not token.isspace()]
 
 
-def as_given(text: str) -> list[str]:
+def split_tokenised(text: str) -> list[str]:
     """The tokens of a text that is tokenised already. A token that could pass for a marker is split all the same."""
     tokens = []
     for chunk in text.split():

@@ -18,7 +18,8 @@ from kindof.engine.evaluation.grading.scores import write_scores
 from kindof.engine.methods.graders import encoder, sdsn
 from kindof.engine.methods.graders.base import Learner, System, TrainingTask
 from kindof.engine.progress import Progress, Report
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft
 from kindof.engine.workspace.library import Library
 
 SYSTEMS: dict[str, System] = {system.name: system for system in (sdsn.SYSTEM, encoder.SYSTEM)}

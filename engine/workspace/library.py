@@ -22,8 +22,10 @@ from kindof.engine.methods.base import Voter
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run, run_name, voter_ids
 from kindof.engine.runs.voters import VotingRun
-from kindof.engine.store.artifacts import Artifact, Kind, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.store.catalog import Catalog
+from kindof.engine.store.layout import Kind
+from kindof.engine.store.store import Store
 from kindof.engine.workspace.loaded import Loaded
 
 T = TypeVar("T")

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from kindof.engine.datasets.gold import Split
-from kindof.engine.datasets.gold_files import read_answer_lines
+from kindof.engine.datasets.gold_files import read_semeval_lines
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
 from kindof.engine.methods import METHODS, imported
@@ -21,7 +21,7 @@ def import_predictions(
     check_name(name)
     gold = library.gold(gold_id)
     terms = [entry.term for entry in gold.splits[split]]
-    answers = imported.pair_up(terms, read_answer_lines(path, encoding), path.name)
+    answers = imported.pair_up(terms, read_semeval_lines(path, encoding), path.name)
     settings = {"title": name, "content": imported.content_hash(answers)}
     spec = run_spec(imported.METHOD, corpus_id, None, settings)
 

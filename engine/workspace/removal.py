@@ -14,10 +14,9 @@ from typing import get_args
 
 from kindof.engine.errors import KindofError
 from kindof.engine.models.vectors import vector_files
-from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, Kind
-from kindof.engine.store.records import DERIVED
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library, Named, stored_as
 

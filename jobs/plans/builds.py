@@ -10,18 +10,9 @@ from kindof.engine.runs.filters import Filters
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, searches
-from kindof.jobs.plans.demo import build_demo as build_demo  # TEMPORARY
-from kindof.jobs.plans.method_settings import pinned as pinned  # TEMPORARY
-from kindof.jobs.plans.plan import Job as Job
-from kindof.jobs.plans.plan import Plan as Plan
-from kindof.jobs.plans.plan import in_use as in_use  # TEMPORARY
-from kindof.jobs.plans.plan import is_done, plan_runs
-from kindof.jobs.plans.specs import default_methods as default_methods  # TEMPORARY
-from kindof.jobs.plans.specs import run_specs as run_specs
-from kindof.jobs.plans.specs import specs_to_evaluate
+from kindof.jobs.plans.plan import Job, Plan, is_done, plan_runs
+from kindof.jobs.plans.specs import run_specs, specs_to_evaluate
 from kindof.jobs.stage import Stage
-
-plan = plan_runs  # TEMPORARY
 
 
 def build(

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
-from kindof.engine.corpus.importing import import_corpus
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.gold import import_gold
 from kindof.engine.methods import find_method
@@ -14,7 +13,7 @@ from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import actions
+from kindof.jobs.plans import actions, imports
 from kindof.jobs.plans.plan import Job, is_done
 from kindof.jobs.plans.specs import run_specs
 from kindof.jobs.stage import Stage
@@ -41,7 +40,7 @@ def make_demo_data(workspace: Path, report: Report) -> None:
             text_file = Path(folder, "WordNet 3.0")  # evidence shows this name
             text_file.write_text("\n".join(demo.sentences()), "utf-8")
             passages = Passages([text_file], ReadOptions())
-            library.register("corpora", demo.NAME, lambda: import_corpus(library.store, passages, "", report))
+            imports.register_corpus(library, demo.NAME, passages, "", report)
 
     corpus = library.corpus(library.resolve("corpora", demo.NAME))
     if not _has(library, "golds"):

@@ -15,7 +15,7 @@ from kindof.engine.evaluation.metrics import score_answers
 from kindof.engine.methods import DEFAULT_METHODS
 from kindof.engine.progress import silent
 from kindof.engine.runs.ranking import Ranking
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 SMALL, LARGE = "medical-small", "medical-abstracts"
 OTHERS = ("wds", "adapt", "apsyn", "balapinc", "slqs", "clarkede", "most-frequent", "patterns", "head-words")

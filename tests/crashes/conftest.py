@@ -13,7 +13,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from kindof.app.state import comparisons
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 from kindof.engine.store.layout import KINDS
@@ -118,7 +117,7 @@ def rig(workspace, tmp_path):
     workspace.save_alpha("farm", "clogp", 0.2)
     workspace.taxonomies.add("pets", ["dog", "cat", "animal"])
     verdicts.give(library.catalog, library.resolve("lists", "pets"), [verdicts.Verdict("accept", "dog", "animal")])
-    comparisons.save(library, comparisons.from_selection(Selection(library, View(term="cat")), "Monday", "Notes"))
+    workspace.comparisons.save(Selection(workspace, View(term="cat")).as_comparison("Monday", "Notes"))
     rig = Rig(workspace, tmp_path / "traps")
     yield rig
     for command in rig.commands:

@@ -6,15 +6,16 @@ from typing import Any
 
 import streamlit as st
 
-from kindof.app.api.building import Estimate
+from kindof.app.api.data.building import Estimate
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms, steps
+from kindof.app.views.data import steps
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
+from kindof.app.views.widgets.settings import setting_grid
 from kindof.app.wording import download_notice, duration
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Method
 
-_SETTINGS_A_ROW = 4
 _VECTORS = "vectors"  # the setting that names a vector file; it has a menu of its own
 
 
@@ -39,17 +40,6 @@ def section(session: Session) -> None:
             _offer_build(session, corpus, [method.name for method in methods], gold, settings)
         else:
             st.markdown("Choose at least one method.")
-
-
-def setting_grid(settings: Sequence[Field[Any]], owner: str) -> dict[str, Any]:
-    """A control for each setting, in rows. Returns the values by name. `owner` keeps two grids' controls apart."""
-    values = {}
-    for place, field in enumerate(settings):
-        if place % _SETTINGS_A_ROW == 0:
-            row = st.columns(_SETTINGS_A_ROW)
-        with row[place % _SETTINGS_A_ROW].container(gap="xxsmall"):
-            values[field.name] = _ask_setting(field, f"setting {owner} {field.name}")
-    return values
 
 
 def _ask_corpus(session: Session) -> str:
@@ -132,22 +122,6 @@ def _group_settings(methods: Sequence[Method]) -> dict[tuple[str, ...], list[Fie
     for field, owners in owners_by_field.items():
         groups.setdefault(tuple(owners), []).append(field)
     return groups
-
-
-def _ask_setting(field: Field[Any], key: str) -> Any:
-    label = escaped(field.name)
-    choices = field.metadata["choices"]
-    value: Any
-    if field.metadata["kind"] is bool:
-        value = st.checkbox(label, bool(field.default), key=key)
-    elif choices:
-        value = st.selectbox(label, choices, choices.index(field.default), key=key)
-    else:
-        placeholder = "automatic" if field.default is None else str(field.default)
-        typed = st.text_input(label, placeholder=placeholder, key=key).strip()
-        value = typed or field.default
-    st.caption(escaped(field.metadata["about"]))
-    return value
 
 
 def _offer_build(session: Session, corpus: str, methods: list[str], gold: str | None, settings: dict[str, Any]) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms, steps
+from kindof.app.views.data import steps
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import draw_table, escaped
 from kindof.app.wording import counted
 from kindof.engine.corpus.importing import MIN_WORDS

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from kindof.app.api.disk import Deletion, Disk
+from kindof.app.api.data.disk import Deletion, Disk
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 

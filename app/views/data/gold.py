@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms, steps
+from kindof.app.views.data import steps
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import draw_table, escaped
 from kindof.app.wording import counted, in_both_splits
 from kindof.engine.datasets.gold import SPLITS, Split

@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from kindof.app.api import Workspace
-from kindof.app.api.jobs import JobStatus, LossPoint
+from kindof.app.api.data.jobs import JobStatus, LossPoint
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import duration, stage_line
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import draw_table
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit
@@ -95,11 +95,7 @@ def _read(session: Session, files: Mapping[str, Path]) -> _Reading:
 
 
 def _add(session: Session, name: str, files: Mapping[str, Path], reading: _Reading) -> None:
-    sheets = set(reading.sheets.values())
-    if len(sheets) == 1:
-        session.workspace.pairs.add(name, **files, seed=reading.seed, encoding=reading.encoding, sheet=sheets.pop())
-    else:
-        session.workspace.uploads.add_previewed_pairs(name, reading.splits)
+    session.workspace.pairs.add(name, **files, seed=reading.seed, encoding=reading.encoding, sheet=reading.sheets)
     forms.hand_over(files.values())
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from kindof.app.api.jobs import JobStatus
+from kindof.app.api.data.jobs import JobStatus
 from kindof.app.state.session import Session
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.datasets import demo

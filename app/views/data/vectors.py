@@ -3,7 +3,8 @@
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms, steps
+from kindof.app.views.data import steps
+from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import draw_table
 from kindof.engine.models.vectors.vector_files import WordVectors
 

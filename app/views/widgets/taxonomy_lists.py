@@ -6,8 +6,7 @@ import streamlit as st
 
 from kindof.app.panels import hierarchy
 from kindof.app.state.session import Session
-from kindof.app.views.data import forms
-from kindof.app.views.widgets import components, pickers
+from kindof.app.views.widgets import components, forms, pickers
 from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.workspace.taxonomies import Taxonomy

@@ -12,7 +12,8 @@ from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.inspection import alpha_slopes, pair_scores
 from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 _BATCH = 128  # pairs between two reports of progress
 

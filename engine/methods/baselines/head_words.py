@@ -7,7 +7,7 @@ from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.settings import setting
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 from kindof.engine.text.morphology import WordClass
 
 # A compound such as "greyhound" is split only where both parts are long enough. Shorter ones are mostly accidents.
@@ -67,7 +67,7 @@ def readings(term: str, corpus: Corpus) -> dict[str, float]:
 def _read(term: str, corpus: Corpus) -> dict[str, Reading]:
     """Every hypernym that the term's wording offers. Where two readings give the same, the later one counts."""
     words = term.split(" ")
-    *modifiers, written_head = core(term).split(" ")
+    *modifiers, written_head = up_to_head(term).split(" ")
     head = corpus.lemma(written_head)
 
     offered = {_last_part(head, corpus): _LAST_PART}

@@ -8,7 +8,7 @@ from kindof.engine.errors import UnanswerableError
 from kindof.engine.lexicon import wordnet
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.text.heads import core
+from kindof.engine.text.heads import up_to_head
 from kindof.engine.text.tokens import is_word
 
 _TOP_LEVELS = 4  # are left out: "entity", "object", "whole" and their like are true of everything
@@ -66,7 +66,7 @@ class WordNetScorer(TermByTermScorer):
         nouns = self.loading.candidates.rows
         if term in nouns:
             return term
-        words = core(term).split(" ")
+        words = up_to_head(term).split(" ")
         for start in range(len(words)):
             tail = self.corpus.lemma(" ".join(words[start:]))
             if tail in nouns:

@@ -107,4 +107,3 @@ WITH_WORDNET = _blend(
     needs=(*_CORPUS_METHODS, "cloze", "wordnet"),
     learns_from=("corpus", "pretrained model", "lexicon"),
 )
-VOTES = {name: (weight,) for name, weight in default_weights(WITH_WORDNET.needs).items()}  # TEMPORARY

@@ -15,7 +15,8 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.pair_sets import Pair, PairSet
 from kindof.engine.methods.base import Described, Source
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Facts, Store
+from kindof.engine.store.artifacts import Artifact, Facts
+from kindof.engine.store.store import Store
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import setting
-from kindof.engine.store.artifacts import Artifact, Facts, Store
+from kindof.engine.store.artifacts import Artifact, Facts
+from kindof.engine.store.store import Store
 
 if TYPE_CHECKING:
     from kindof.engine.models.pretrained.pair_encoder import PairEncoder

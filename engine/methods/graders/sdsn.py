@@ -15,7 +15,8 @@ from kindof.engine.methods.graders.base import Learner, System, TrainingTask
 from kindof.engine.methods.graders.metrics import best_threshold, figures
 from kindof.engine.models.sdsn.settings import GraderSettings
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Facts, Store
+from kindof.engine.store.artifacts import Artifact, Facts
+from kindof.engine.store.store import Store
 
 if TYPE_CHECKING:
     from kindof.engine.models.sdsn.grader_inputs import GraderInputs

@@ -17,7 +17,8 @@ from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed, setting
 from kindof.engine.store import sparse
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -38,7 +38,7 @@ CREATE TEMP VIEW suffix_matches AS
     SELECT rowid AS match_number, hyponym, weight, unnest(suffixes(hypernym)) AS y
     FROM matches;
 
-CREATE TEMP TABLE hypernyms AS
+CREATE TEMP TABLE kept_hypernyms AS
     SELECT
         y,
         count(DISTINCT hyponym) AS support,
@@ -49,26 +49,26 @@ CREATE TEMP TABLE hypernyms AS
     GROUP BY y
     QUALIFY y_index < {max_hypernyms};
 
-CREATE TEMP TABLE pairs AS
+CREATE TEMP TABLE pair_counts AS
     SELECT
         x,
         y_index,
         sum(weight * if(x = hyponym, 1, {suffix_weight})) AS count,
         min(match_number) AS first_match
-    FROM (SELECT *, unnest(suffixes(hyponym)) AS x FROM suffix_matches JOIN hypernyms USING (y))
+    FROM (SELECT *, unnest(suffixes(hyponym)) AS x FROM suffix_matches JOIN kept_hypernyms USING (y))
     WHERE x != y
     GROUP BY ALL;
 
-CREATE TEMP TABLE terms AS
+CREATE TEMP TABLE kept_terms AS
     SELECT
         x,
         row_number() OVER (ORDER BY round(sum(count), 6) DESC, min(first_match), len(x) DESC)::INT - 1 AS x_index
-    FROM pairs
+    FROM pair_counts
     GROUP BY x
     QUALIFY x_index < {max_terms};
 """
 _SELECT_PAIRS = """
-SELECT x_index, y_index, count::FLOAT AS count FROM pairs JOIN terms USING (x) ORDER BY x_index, y_index
+SELECT x_index, y_index, count::FLOAT AS count FROM pair_counts JOIN kept_terms USING (x) ORDER BY x_index, y_index
 """
 
 
@@ -99,8 +99,8 @@ class PairCounts:
         )
         writer.execute(counting)
 
-        hypernyms = writer.read("SELECT y, support FROM hypernyms ORDER BY y_index")
-        terms = writer.read("SELECT x FROM terms ORDER BY x_index")
+        hypernyms = writer.read("SELECT y, support FROM kept_hypernyms ORDER BY y_index")
+        terms = writer.read("SELECT x FROM kept_terms ORDER BY x_index")
         pairs = writer.read(_SELECT_PAIRS)
         return cls(
             terms=terms["x"].tolist(),

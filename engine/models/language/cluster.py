@@ -20,7 +20,7 @@ from kindof.engine.models.language.settings import LanguageModelSettings
 from kindof.engine.models.language.text import ModelText
 from kindof.engine.models.language.training import Recipe, Trainer
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 Wanted = list[tuple[str, LanguageModelSettings]]  # each network's name, with its settings
 

@@ -21,8 +21,9 @@ from kindof.engine.models.language.text import MARKER_COUNT, ModelText
 from kindof.engine.models.language.training import Recipe, Trainer
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.disk import loading
+from kindof.engine.store.store import Draft, Store
 
 Announce = Callable[[Recipe, Path, LanguageModelSettings], None]  # the path is the checkpoint's
 

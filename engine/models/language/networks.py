@@ -92,7 +92,7 @@ class MaskedTransformer(ContextNetwork):
     STRIDE = 4
     _LAYERS = 2
     # For each head: the offset that it prefers, and its penalty for each word of distance from there
-    _HEADS = ((-1, 3), (1, 3), (-2, 2), (2, 2), (-3, 0.5), (3, 0.5), (-1, 0.2), (1, 0.2))
+    _HEADS_WITH_MODIFIERS = ((-1, 3), (1, 3), (-2, 2), (2, 2), (-3, 0.5), (3, 0.5), (-1, 0.2), (1, 0.2))
     _INITIAL_OUTPUT_GAIN = 0.3
 
     head_offsets: Tensor  # (heads, 1, 1)
@@ -101,11 +101,13 @@ class MaskedTransformer(ContextNetwork):
     def __init__(self, log_shares: Tensor, dim: int) -> None:
         super().__init__(log_shares, dim)
         self.mask = nn.Parameter(torch.randn(dim) * _INITIAL_DEVIATION)
-        self.layers = nn.ModuleList(_TransformerLayer(dim, len(self._HEADS)) for _ in range(self._LAYERS))
+        self.layers = nn.ModuleList(
+            _TransformerLayer(dim, len(self._HEADS_WITH_MODIFIERS)) for _ in range(self._LAYERS)
+        )
         self.norm = nn.LayerNorm(dim)
         nn.init.constant_(self.norm.weight, self._INITIAL_OUTPUT_GAIN)
 
-        heads = torch.tensor(self._HEADS)
+        heads = torch.tensor(self._HEADS_WITH_MODIFIERS)
         self.register_buffer("head_offsets", heads[:, 0, None, None], persistent=False)
         self.register_buffer("head_penalties", heads[:, 1, None, None], persistent=False)
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from kindof.engine.errors import KindofError
 from kindof.engine.models.pretrained import model_files
 from kindof.engine.progress import Progress, Report
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 
 def import_folder(store: Store, folder: Path) -> Artifact:

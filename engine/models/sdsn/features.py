@@ -21,7 +21,8 @@ from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.models.counts import ppmi
 from kindof.engine.models.counts.cooccurrences import Contexts
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Store
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.store import Store
 
 FEATURES = 10
 SPACES: dict[str, Contexts] = {"window space": "window", "offset space": "offset"}  # by their role among the models

@@ -19,7 +19,8 @@ from kindof.engine.models.sdsn.vectors import mean_vectors
 from kindof.engine.models.vectors.encoder_vectors import EncoderVectors, ensure_encoder_vectors
 from kindof.engine.models.vectors.word_vectors import ensure_vectors, load_vectors
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Store
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.store import Store
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,8 @@ from kindof.engine.models.sdsn.settings import NO_FOLD, RankerSettings
 from kindof.engine.models.sdsn.vectors import ensure_corpus_vectors, mean_vectors
 from kindof.engine.models.vectors.word_vectors import load_vectors, words_with_vectors
 from kindof.engine.progress import Progress, Report
-from kindof.engine.store.artifacts import Artifact, Store
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.store import Store
 
 PairFeatures = Callable[[Ints, Ints], Floats]  # rows of terms and of candidates -> (pairs, FEATURES)
 

@@ -11,7 +11,8 @@ from kindof.engine.models.sdsn.settings import NetworkSettings
 from kindof.engine.models.vectors.encoder_vectors import ensure_encoder_vectors
 from kindof.engine.models.vectors.word_vectors import ensure_vectors
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact, Store
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.store import Store
 
 _MOST_ENCODED_WORDS = 100_000
 _LEAST_LENGTH = 1e-9  # of a vector, so that zeros are not divided by zero

@@ -12,7 +12,8 @@ from kindof.engine.models.vectors.dive_objective import Objective
 from kindof.engine.progress import Report
 from kindof.engine.settings import narrowed, seed_setting, setting
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 _STARTING_SECONDS = 3
 # At 100 dimensions

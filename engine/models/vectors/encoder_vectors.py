@@ -17,7 +17,8 @@ from kindof.engine.models.pretrained.transformer import Transformer
 from kindof.engine.models.vectors.word_vectors import load_vectors
 from kindof.engine.progress import Progress, Report, silent
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 
 _BATCH = 256
 _WHITENING = 0.5  # 1 would give all components the same variance

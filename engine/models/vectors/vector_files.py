@@ -16,7 +16,8 @@ from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.files import File, lines, open_file, reading
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.tokens import normalise
 
 MAKER = "import"

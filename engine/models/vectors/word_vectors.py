@@ -15,7 +15,8 @@ from kindof.engine.models.vectors.word2vec import Word2VecSettings
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import narrowed, setting
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Artifact, Draft, Facts, Spec, Store
+from kindof.engine.store.artifacts import Artifact, Facts, Spec
+from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.tokens import tokenise
 
 _LOOK_UP_SECONDS = 5

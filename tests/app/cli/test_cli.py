@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from kindof.app.state import comparisons
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 
@@ -88,8 +87,8 @@ def test_predictions_are_imported_and_a_report_replaces_no_file(workspace, tmp_p
     kindof(workspace.path, "predictions", "add", "theirs", predictions, "--corpus", "farm", "--gold", "kinds")
     assert "theirs" in kindof(workspace.path, "evaluate", "farm", "--gold", "kinds").stdout
 
-    selection = Selection(workspace.library, View(term="cat"))
-    comparisons.save(workspace.library, comparisons.from_selection(selection, "Cats", "They purr."))
+    selection = Selection(workspace, View(term="cat"))
+    workspace.comparisons.save(selection.as_comparison("Cats", "They purr."))
     arguments = ("report", "Cats", "--output", tmp_path / "cats.html")
     kindof(workspace.path, *arguments)
     assert "They purr." in (tmp_path / "cats.html").read_text("utf-8")

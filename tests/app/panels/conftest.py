@@ -8,13 +8,13 @@ from kindof.app.state.view import View
 
 @pytest.fixture(scope="module")
 def selection(built):
-    return Selection(built.library, View(), sentences=True)
+    return Selection(built, View(), sentences=True)
 
 
 @pytest.fixture(scope="module")
 def columns(selection):
     """LM-Measure and ClogP, which have an α, then SDSN, which has none."""
-    return selection.shown
+    return selection.columns
 
 
 @pytest.fixture(scope="module")

@@ -40,7 +40,7 @@ def test_sentences_are_quoted_only_if_they_are_shared(built, selection, columns)
     (shared,) = evidence(selection, columns[0], "cat", "animal")
     assert "cat" in {quote["marked"] for group in shared["groups"] for quote in group["quotes"]}
 
-    (withheld,) = evidence(Selection(built.library, View(), sentences=False), columns[0], "cat", "animal")
+    (withheld,) = evidence(Selection(built, View(), sentences=False), columns[0], "cat", "animal")
     assert withheld["groups"] == [{"heading": "The owner has not shared the corpus's sentences.", "quotes": []}]
 
 

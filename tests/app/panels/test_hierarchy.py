@@ -97,7 +97,7 @@ def test_a_pair_shows_its_verdict(taxonomy, term, candidate, state):
 
 def test_a_verdicts_buttons_name_the_listed_terms_and_a_refusal_follows_them(taxonomy):
     _, buttons, refusal = verdict(taxonomy, "Dogs", "Tool", "Not saved.")
-    assert [button["message"]["order"] for button in buttons["buttons"]] == [
+    assert [button["message"]["action"] for button in buttons["buttons"]] == [
         {"verdicts": [["accept", "dog", "tool"]], "seen": 6},
         {"verdicts": [["reject", "dog", "tool"]], "seen": 6},
     ]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kindof.app.panels.leaderboard import as_text, leaderboard
-from kindof.engine.evaluation.published import Quoted
+from kindof.engine.evaluation.published import PublishedResult
 from kindof.engine.evaluation.results import Scope
 
 
@@ -45,9 +45,9 @@ def test_the_caption_and_downloads_state_the_scope(evaluated):
 
 def test_published_figures_for_the_whole_corpus_are_quoted_with_the_best_first(evaluated):
     quoted = [
-        Quoted("Weak", "a paper", 100, 1e6, {"MAP": 1.0, "MRR": 2.0}),
-        Quoted("On a sample", "a paper", 10, 1e5, {"MAP": 9.0}),
-        Quoted("Strong", "a paper", 100, 1e6, {"MAP": 5.0, "P@5": 4.0}),
+        PublishedResult("Weak", "a paper", 100, 1e6, {"MAP": 1.0, "MRR": 2.0}),
+        PublishedResult("On a sample", "a paper", 10, 1e5, {"MAP": 9.0}),
+        PublishedResult("Strong", "a paper", 100, 1e6, {"MAP": 5.0, "P@5": 4.0}),
     ]
     assert leaderboard(evaluated, Scope(), quoted)["rows"][-3:] == [
         ["Quoted from a paper: not measured here, and learnt from the task's own corpus"],

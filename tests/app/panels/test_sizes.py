@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 from kindof.app.panels.sizes import SizeLine, by_corpus_size, size_chart
-from kindof.engine.evaluation.published import Quoted
+from kindof.engine.evaluation.published import PublishedResult
 from kindof.engine.evaluation.results import Scope
 
 
 def test_a_line_has_the_mean_and_its_interval_at_each_size():
     per_term = [np.array([10.0, 10.0]), np.array([0.0, 100.0])]
-    published = [Quoted("ClogP", "a paper", 100, 5000, {"MAP": 7.5})]
+    published = [PublishedResult("ClogP", "a paper", 100, 5000, {"MAP": 7.5})]
     chart = size_chart([SizeLine("ClogP", "clogp", [100, 1000], per_term, published)], "Test split.")
 
     measured, quoted = chart["figure"]["data"]

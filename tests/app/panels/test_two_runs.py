@@ -22,8 +22,8 @@ def systems(built, samples, tmp_path_factory):
         workspace.add_predictions(name, folder / name, corpus="farm", gold="kinds")
 
     run_ids = workspace.runs().set_index("method")["run"][["Oracle", "Parrot"]].tolist()
-    selection = Selection(workspace.library, View(runs=run_ids))
-    return selection.evaluated(selection.shown)
+    selection = Selection(workspace, View(runs=run_ids))
+    return selection.evaluated(selection.columns)
 
 
 def test_the_better_run_is_named_whichever_comes_first(systems):

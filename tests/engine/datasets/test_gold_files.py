@@ -1,7 +1,7 @@
 import pytest
 import xlsxwriter
 
-from kindof.engine.datasets.gold_files import Entry, line_kinds, read_answer_lines, read_split
+from kindof.engine.datasets.gold_files import Entry, line_kinds, read_semeval_lines, read_split
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 
@@ -193,13 +193,13 @@ def test_what_is_no_list_of_terms_is_refused(write, text, message):
 
 
 def test_kinds_and_answers_keep_the_place_of_empty_lines(write):
-    assert line_kinds(read_answer_lines(write("terms.txt", "dog\n\nParis\tx\tEntity\n")), "") == [
+    assert line_kinds(read_semeval_lines(write("terms.txt", "dog\n\nParis\tx\tEntity\n")), "") == [
         "concept",
         "concept",
         "entity",
     ]
     answers = write("answers.txt", 'Pet \t"a_b"\tPet\t\r\n\r\ncity\r\n\r\n')
-    assert read_answer_lines(answers) == [["Pet", '"a_b"', "Pet"], [], ["city"], []]
+    assert read_semeval_lines(answers) == [["Pet", '"a_b"', "Pet"], [], ["city"], []]
 
 
 def test_a_list_keeps_its_repeats_so_that_answers_stay_in_line(write):

@@ -2,9 +2,9 @@ import pytest
 import xlsxwriter
 
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
-from kindof.engine.datasets.pair_sets import PairSet, import_pairs, training_pairs
+from kindof.engine.datasets.pair_sets import PairSet, import_pair_set, training_pairs
 from kindof.engine.errors import KindofError
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 PAIRS = [("hunting dog", "animal"), ("null", "na"), ("term", "word")]
 
@@ -99,7 +99,7 @@ def test_what_is_unclear_is_refused_with_its_cause(read, text, message):
 def test_a_pair_that_is_judged_is_not_trained_on(read, tmp_path):
     train = read("cat,animal,9\ncat,dog,1\nbus,van,2")
     judged = read("cat,animal,9\naxe,van,0")
-    added = import_pairs(Store(tmp_path / "store"), {"train": train, "validation": judged, "test": judged})
+    added = import_pair_set(Store(tmp_path / "store"), {"train": train, "validation": judged, "test": judged})
     pairs, gold = training_pairs(PairSet(added))
     assert (pairs, gold.tolist()) == ([("cat", "dog"), ("bus", "van")], [1, 2])
     assert (added.facts["test_pairs_in_train"], added.facts["lexical"]) == (1, False)
@@ -109,7 +109,7 @@ def test_splits_of_two_kinds_are_refused(read, tmp_path):
     graded = read("cat,animal,9\ncat,dog,1")
     yes_no = read("bus,van,no\nbus,vehicle,yes")
     with pytest.raises(KindofError, match="train split holds grades, and the test split yes or no"):
-        import_pairs(Store(tmp_path / "store"), {"train": graded, "validation": graded, "test": yes_no})
+        import_pair_set(Store(tmp_path / "store"), {"train": graded, "validation": graded, "test": yes_no})
 
 
 def test_decimal_commas_need_no_header(tmp_path):

@@ -10,7 +10,7 @@ from kindof.engine.evaluation.metrics import METRICS, precisions_at_ranks, score
 
 WORD = st.sampled_from("abcdefghijklmnopqrst")
 GOLD = st.lists(WORD, min_size=1, max_size=18, unique=True)
-ANSWERS = st.lists(WORD | WORD.map(str.upper), max_size=20)
+SCORED_ANSWERS = st.lists(WORD | WORD.map(str.upper), max_size=20)
 quickly = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 
 
@@ -26,7 +26,7 @@ def literal_figures(gold, answers):
 
 
 @quickly
-@given(st.lists(st.tuples(GOLD, ANSWERS), min_size=1, max_size=3))
+@given(st.lists(st.tuples(GOLD, SCORED_ANSWERS), min_size=1, max_size=3))
 def test_each_figure_is_the_mean_of_its_definition_over_the_terms(terms):
     per_term = [literal_figures(gold, answers) for gold, answers in terms]
     expected = {name: sum(figures[name] for figures in per_term) / len(terms) for name in METRICS}
@@ -36,7 +36,7 @@ def test_each_figure_is_the_mean_of_its_definition_over_the_terms(terms):
 
 
 @quickly
-@given(GOLD, ANSWERS)
+@given(GOLD, SCORED_ANSWERS)
 def test_figures_lie_between_those_of_no_answer_and_the_gold_whose_order_is_of_no_account(gold, answers):
     figures = score_answers([gold], [answers])
     assert all(0 <= figure <= 100 for figure in figures.values())

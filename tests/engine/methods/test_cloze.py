@@ -19,7 +19,7 @@ def prompts_per_call(monkeypatch):
         return fill(model, texts)
 
     monkeypatch.setattr(Transformer, "fill", counting_fill)
-    monkeypatch.setattr(cloze, "_HEADS", 0)
+    monkeypatch.setattr(cloze, "_HEADS_WITH_MODIFIERS", 0)
     return counts
 
 

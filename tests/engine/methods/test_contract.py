@@ -16,7 +16,7 @@ from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking
 from kindof.engine.runs.run import Run, ensure_run, run_spec
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 from kindof.engine.text.tokens import is_word
 
 

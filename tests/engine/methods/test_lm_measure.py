@@ -14,7 +14,7 @@ from kindof.engine.progress import silent
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking
 from kindof.engine.runs.run import Run, ensure_run, run_spec
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 
 def last_state(weights, direction, embedded):

@@ -20,7 +20,8 @@ from kindof.engine.models.vectors import encoder_vectors
 from kindof.engine.models.vectors.dive import DiveSettings, ensure_dive
 from kindof.engine.models.vectors.word_vectors import VectorSettings, ensure_vectors, load_vectors
 from kindof.engine.runs.run import ensure_run, run_spec
-from kindof.engine.store.artifacts import Spec, Store
+from kindof.engine.store.artifacts import Spec
+from kindof.engine.store.store import Store
 
 VECTORS = VectorSettings(vector_dim=16, vector_epochs=10, vector_sample=0, vector_negatives=5)
 

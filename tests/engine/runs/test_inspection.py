@@ -19,7 +19,7 @@ def test_contributions_average_to_the_score(runs):
 def test_evidence_marks_the_blank_in_the_original_sentence_and_says_when_it_is_sampled(
     built, runs, samples, monkeypatch
 ):
-    monkeypatch.setattr(lm_measure, "_SAMPLED", 20)
+    monkeypatch.setattr(lm_measure, "_MAX_BLANKS_READ", 20)
     run = Run(built.library.store, runs["lm-measure"].artifact, runs["lm-measure"].corpus)
     ranking = Ranking(run, "nasa", Filters())
     found = inspection.evidence(ranking, inspection.standing(ranking, "Paris", np.zeros(1)))

@@ -6,8 +6,9 @@ import pytest
 
 from kindof.engine.errors import KindofError
 from kindof.engine.store import catalog as catalog_module
-from kindof.engine.store.artifacts import Spec, Store
+from kindof.engine.store.artifacts import Spec
 from kindof.engine.store.catalog import Catalog
+from kindof.engine.store.store import Store
 from kindof.engine.workspace.library import Library
 
 

@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from kindof.app.api import KindofError, Workspace
 from kindof.engine.errors import ArtifactError
 from kindof.engine.store import checksums, sparse
-from kindof.engine.store.artifacts import Spec, Store
+from kindof.engine.store.artifacts import Spec
+from kindof.engine.store.store import Store
 from kindof.engine.workspace import removal
 from kindof.jobs.plans import builds
 

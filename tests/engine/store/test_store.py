@@ -7,8 +7,9 @@ import pytest
 
 from kindof.app.api import KindofError, Workspace
 from kindof.engine.store import tables
-from kindof.engine.store.artifacts import Spec, Store
+from kindof.engine.store.artifacts import Spec
 from kindof.engine.store.freshness import Fresh
+from kindof.engine.store.store import Store
 from kindof.engine.workspace import removal
 
 SPEC = Spec("models", "example", 1, settings={"size": 1})

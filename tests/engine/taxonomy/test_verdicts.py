@@ -5,8 +5,8 @@ from contextlib import suppress
 import pytest
 
 from kindof.engine.errors import KindofError
-from kindof.engine.store.artifacts import Store
 from kindof.engine.store.catalog import Catalog
+from kindof.engine.store.store import Store
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.taxonomy.verdicts import Verdict
 

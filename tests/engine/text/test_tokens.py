@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from kindof.engine.text.tokens import as_given, normalise, token_spans, tokenise
+from kindof.engine.text.tokens import normalise, split_tokenised, token_spans, tokenise
 
 quickly = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 STEADY = "aBs1.,-'+#&()éßαж犬😀"  # characters that normalising leaves alone
@@ -42,7 +42,7 @@ def test_each_token_lies_within_its_offsets_however_it_was_normalised(text):
 @quickly
 @given(st.lists(st.sampled_from(["a_b", "C++", "<end>", "<UNKNOWN>", ",", "é."]), min_size=1).map(" ".join))
 def test_offsets_follow_a_text_that_was_tokenised_already(text):
-    assert [text[start:end] for start, end in token_spans(text, tokenised=True)] == as_given(text)
+    assert [text[start:end] for start, end in token_spans(text, tokenised=True)] == split_tokenised(text)
 
 
 @quickly

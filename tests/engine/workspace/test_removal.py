@@ -4,6 +4,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.removal import disk_use, plan_removal, remove
 from kindof.jobs.plans import builds
+from kindof.jobs.plans.plan import in_use
 
 
 def makers(library, kind):
@@ -53,7 +54,7 @@ def test_what_an_active_job_needs_stays(workspace, corpus, runs):
     checkpoints.mkdir()
     (job,) = builds.build(library, corpus.id, ["clogp"], None, {"seed": 5}).jobs
     workspace.queue.submit(job.title, job.stages)
-    busy = builds.in_use(library, workspace.queue.jobs())
+    busy = in_use(library, workspace.queue.jobs())
     for needed in (corpus.id, library.resolve("golds", "kinds")):
         with pytest.raises(KindofError, match="“ClogP on farm” is using this"):
             remove(library, needed, busy)

@@ -8,6 +8,8 @@ from kindof.engine.methods import METHODS
 from kindof.engine.models.vectors.word_vectors import VectorSettings, ensure_vectors
 from kindof.engine.progress import silent
 from kindof.jobs.plans import builds, searches
+from kindof.jobs.plans.plan import Plan
+from kindof.jobs.plans.specs import run_specs
 
 
 def test_asking_again_queues_nothing(workspace, quick):
@@ -70,7 +72,7 @@ def test_labels_seen_under_another_gold_set_are_counted_beside_the_figure(jobs_r
 
 
 def planned_settings(workspace, corpus, methods, values):
-    specs, _ = builds.run_specs(workspace.library, corpus.id, methods, None, values)
+    specs, _ = run_specs(workspace.library, corpus.id, methods, None, values)
     return {spec.maker: spec.settings for spec in specs}
 
 
@@ -131,7 +133,7 @@ def test_the_default_word_vectors_keep_their_id():
 def test_runs_are_built_again_on_samples_with_their_own_settings(jobs_run_here, workspace, runs):
     library = workspace.library
     gold_id, run = library.resolve("golds", "kinds"), runs["clogp"].artifact
-    workspace.carry_out(builds.Plan([], builds.build_on_samples(library, [run], [0.3], gold_id)))
+    workspace.carry_out(Plan([], builds.build_on_samples(library, [run], [0.3], gold_id)))
     (made,) = library.runs(library.resolve("corpora", "farm-30%"))
     assert made.spec.settings == run.spec.settings
     assert library.evaluation(made.id, gold_id)
@@ -141,5 +143,5 @@ def test_a_job_that_starts_before_those_it_builds_on_makes_them_itself(jobs_run_
     values = {name: quick[name] for name in quick if name.startswith("vector")}
     plan = builds.build(workspace.library, corpus.id, ["blend-corpus"], None, values)
     assert len(plan.jobs) > 1
-    workspace.carry_out(builds.Plan([], plan.jobs[-1:]))
+    workspace.carry_out(Plan([], plan.jobs[-1:]))
     assert all(workspace.library.store.is_usable("runs", run_id) for run_id in plan.run_ids)

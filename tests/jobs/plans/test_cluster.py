@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from kindof.engine.models.language import language_model
 from kindof.engine.models.language.settings import LanguageModelSettings
 from kindof.engine.progress import silent
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 # An odd batch, so that the two processes get unequal shares.
 SETTINGS = {

@@ -47,7 +47,7 @@ def vanish(workspace, report):
 
 def logged_run(workspace, report, **arguments):
     """Makes a real run, but waits for a file named "go" before it is published, and notes who published it."""
-    from kindof.engine.store.artifacts import Store
+    from kindof.engine.store.store import Store
     from kindof.jobs.plans.actions import make_run
 
     publish = Store._publish

@@ -10,7 +10,7 @@ from kindof.engine.models.counts.cooccurrences import CountSettings, count_bands
 from kindof.engine.models.counts.ppmi import ensure_space, load_space
 from kindof.engine.progress import silent
 from kindof.engine.store import sparse
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 
 def sentences(corpus):

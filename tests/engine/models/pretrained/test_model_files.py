@@ -16,7 +16,7 @@ from kindof.engine.models.pretrained.pair_encoder import PairEncoder
 from kindof.engine.models.pretrained.transformer import Transformer
 from kindof.engine.models.sdsn.network import load_networks
 from kindof.engine.progress import silent
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 OWN_CODE = {"AutoConfig": "own.Own", "AutoModel": "own.Own", "AutoTokenizer": ["own.Own", None]}
 

@@ -11,7 +11,7 @@ from kindof.engine.models.vectors.dive import DiveSettings, ensure_dive
 from kindof.engine.models.vectors.dive_objective import Objective
 from kindof.engine.models.vectors.dive_training import Gradient, train
 from kindof.engine.progress import silent
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 
 @pytest.fixture(scope="module")

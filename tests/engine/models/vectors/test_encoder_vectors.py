@@ -4,7 +4,7 @@ import pytest
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.vectors.encoder_vectors import EncoderVectors, ensure_encoder_vectors
 from kindof.engine.progress import silent
-from kindof.engine.store.artifacts import Store
+from kindof.engine.store.store import Store
 
 
 @pytest.mark.parametrize("layer", ["output", "input"])

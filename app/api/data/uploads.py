@@ -3,7 +3,7 @@
 A form previews its files again at every click. An upload never changes under its path, so the readers are cached.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from kindof.app.api.base import WorkspaceBase
 from kindof.engine.datasets.gold import Split, split_by_seed
 from kindof.engine.datasets.gold_files import Entry, read_split
 from kindof.engine.datasets.pair_files import read_labelled_pairs
-from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, import_pairs, split_pairs_by_seed
+from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, split_pairs_by_seed
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
 from kindof.engine.reading import tables
@@ -180,16 +180,6 @@ class Uploads:
         """
         job = imports.vectors_job(name, path, encoding)
         return self._workspace.start([job])[0]
-
-    def add_previewed_pairs(self, name: str, splits: Mapping[PairSplit, LabelledPairs]) -> None:
-        """Import a pair set whose splits lie on different sheets, which `Workspace.pairs.add` cannot read.
-
-        Args:
-            name: What to call it.
-            splits: The result of `preview_pairs` for each split.
-        """
-        library = self._workspace.library
-        library.register("pairs", name, lambda: import_pairs(library.store, splits))
 
 
 def discard(paths: Iterable[Path]) -> None:

@@ -42,7 +42,7 @@ class JobControl(WorkspaceBase):
         ids_by_job = in_use(self.library, jobs)
         return set().union(*ids_by_job.values())
 
-    def work(self, on_start: Callable[[str], None], on_trouble: Callable[[str], None]) -> None:
+    def run_dedicated_worker(self, on_start: Callable[[str], None], on_trouble: Callable[[str], None]) -> None:
         """Run queued jobs until interrupted. With KINDOF_QUEUE set, workers on several machines share them.
 
         Args:

@@ -18,14 +18,14 @@ from kindof.engine.workspace.predictions import import_predictions
 from kindof.jobs.plans import actions, imports
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
-    from kindof.app.api.uploads import Uploads
+    from kindof.app.api.data.uploads import Uploads
 
 
 class Importing(WorkspaceBase):
     @cached_property
     def uploads(self) -> "Uploads":
         """Files that arrive from a browser: keeping them, previewing them and importing them in the background."""
-        from kindof.app.api.uploads import Uploads
+        from kindof.app.api.data.uploads import Uploads
 
         return Uploads(self)
 

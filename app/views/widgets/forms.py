@@ -8,8 +8,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kindof.app.api import uploads
 from kindof.app.api.base import MAX_NAME_LENGTH, Named
+from kindof.app.api.data import uploads
 from kindof.app.state.session import Session
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.errors import KindofError

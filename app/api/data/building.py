@@ -7,7 +7,7 @@ import pandas as pd
 
 from kindof.app.api import frames, terminal
 from kindof.app.api.base import Names, as_list
-from kindof.app.api.jobs import JobControl
+from kindof.app.api.data.jobs import JobControl
 from kindof.engine.errors import KindofError
 from kindof.jobs.plans import builds, cluster, demo, estimates, searches, specs
 from kindof.jobs.plans.estimates import Estimate
