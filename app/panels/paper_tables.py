@@ -160,7 +160,10 @@ def _found_only_table(title: str, results: Results, systems: tuple[str, str], qu
         [first, _found_only(results[first], results[second]), first_quote],
         [second, _found_only(results[second], results[first]), second_quote],
     ]
-    caption = f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {SCORED_ANSWERS}, with their number of terms."
+    caption = (
+        f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {SCORED_ANSWERS}, "
+        "with their number of terms."
+    )
     return table(title, ["System", "Found only by it", "Quoted, as far as legible"], rows, caption)
 
 

@@ -15,12 +15,12 @@ class TermTable:
     """The first `word_count` rows are words, each at its id in the corpus. Phrases that were blanked whole follow."""
 
     def __init__(self, run: Artifact, corpus: Corpus) -> None:
-        self._folder = run.folder
+        self._run = run
         self._corpus = corpus
         self._phrase_rule = run.spec.settings["phrase_terms"]
         self._has_been_asked = False
 
-        columns = tables.read(self._folder, "SELECT term, own_logit FROM terms")
+        columns = tables.read(self._run.folder, "SELECT term, own_logit FROM terms")
         self.names = columns["term"]
         self.own_logits: Floats = columns["own_logit"]
         self.word_count: int = min(len(corpus.words), run.spec.settings["terms"])
@@ -30,12 +30,12 @@ class TermTable:
     @cached_property
     def contexts(self) -> Floats:
         """(rows, dim). This is most of the run's size, so it is read on first use."""
-        return tables.read(self._folder, "SELECT context FROM terms")["context"]
+        return tables.read(self._run.folder, "SELECT context FROM terms")["context"]
 
     def mean_context(self, rows: list[int]) -> Floats:
         """The first call reads only its own row, so that a command that asks for one term is spared all the others."""
         if not self._has_been_asked and len(rows) == 1:
-            contexts = tables.read(self._folder, f"SELECT context FROM terms WHERE rowid = {rows[0]}")["context"]
+            contexts = tables.read(self._run.folder, f"SELECT context FROM terms WHERE rowid = {rows[0]}")["context"]
         else:
             contexts = self.contexts[rows]
         self._has_been_asked = True

@@ -58,11 +58,11 @@ class EncoderVectors:
     """Called with texts, it gives their (texts, dim) vectors. The encoder is loaded only for one that is not stored."""
 
     def __init__(self, vectors: Artifact, encoder: Artifact) -> None:
-        self._folder = vectors.folder
+        self._artifact = vectors
         self._layer = vectors.spec.settings["layer"]
         self._encoder = encoder
         self._vectors = load_vectors(vectors)
-        stored_texts = tables.read(self._folder, "SELECT word FROM vectors")["word"].tolist()
+        stored_texts = tables.read(self._artifact.folder, "SELECT word FROM vectors")["word"].tolist()
         self._rows = {text: row for row, text in enumerate(stored_texts)}
 
     def __call__(self, texts: Sequence[str]) -> Floats:
@@ -72,7 +72,7 @@ class EncoderVectors:
         new_indices = [index for index, text in enumerate(texts) if text not in self._rows]
         if new_indices:
             raw = _embed(self._model, [texts[index] for index in new_indices], self._layer, silent)
-            projection = tables.read(self._folder, "SELECT mean, weights FROM projection")
+            projection = tables.read(self._artifact.folder, "SELECT mean, weights FROM projection")
             vectors[new_indices] = _project(raw, projection["mean"], projection["weights"])
         return vectors
 

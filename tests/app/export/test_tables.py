@@ -3,7 +3,6 @@ import io
 import pandas as pd
 
 from kindof.app.export import tables
-from kindof.app.state.view import View
 
 
 def test_formulas_stay_text_in_a_workbook():
@@ -20,10 +19,3 @@ def test_markup_stays_text_in_markdown_and_latex():
     content = (["Run", "MAP"], [[r"a|b_\input{x} 5%", "1.00"]], "A & B")
     assert r"| a\|b\_\\input{x} 5% | 1.00 |" in tables.to_markdown(*content)
     assert r"a\textbar{}b\_\textbackslash{}input\{x\} 5\% & 1.00 \\" in tables.to_latex(*content)
-
-
-def test_a_view_survives_its_address_and_nonsense_in_one_is_passed_over():
-    view = View(term="5-HT & α", runs=["a"], alphas={"a": 0.1}, top=5, hide_stop_words=False, pinned=["x", "1"])
-    assert View.from_params(view.to_params()) == view
-    nonsense = {"top": "-3", "alphas": '{"a": NaN}', "runs": "[1]", "split": "all", "min_count": "x", "update": "1"}
-    assert View.from_params(nonsense) == View()

@@ -1,0 +1,8 @@
+from kindof.app.state.view import View
+
+
+def test_a_view_survives_its_address_and_nonsense_in_one_is_passed_over():
+    view = View(term="5-HT & α", runs=["a"], alphas={"a": 0.1}, top=5, hide_stop_words=False, pinned=["x", "1"])
+    assert View.from_params(view.to_params()) == view
+    nonsense = {"top": "-3", "alphas": '{"a": NaN}', "runs": "[1]", "split": "all", "min_count": "x", "update": "1"}
+    assert View.from_params(nonsense) == View()
