@@ -28,7 +28,6 @@ const SLIDER_REST_MS = 120; // how long a slider must rest before the server is 
 class Board {
   constructor(root) {
     this.root = root;
-    this.id = Math.random().toString(36); // a reloaded page numbers its actions from 1 again, under a new id
     this.send = () => {}; // an offline report has no server
     this.drawn = []; // a handle for each top-level panel
 
@@ -37,8 +36,7 @@ class Board {
     this.unconfirmedSteps = {}; // by run id, a step that the user chose and the server may not have yet
     this.edits = 0; // how many times a slider has been moved
 
-    this.unconfirmedActions = []; // verdicts and the like, oldest first
-    this.actionCount = 0;
+    this.outbox = new Outbox(this);
   }
 
   // Draws the data from Python.
@@ -50,8 +48,7 @@ class Board {
     this.postponed = null;
     this.runs = data.runs;
     this.interactive = data.interactive;
-    this.revision = data.revision;
-    this.dropConfirmedActions(data.confirmed?.[this.id]);
+    this.outbox.receive(data);
 
     // Until the server has been told of the latest move, its steps are stale.
     if (data.edits >= this.edits) {
@@ -59,14 +56,6 @@ class Board {
       this.edits = data.edits;
     }
     this.keepingFocus(() => this.redraw(data));
-  }
-
-  dropConfirmedActions(latestNumber) {
-    const confirmed = this.unconfirmedActions.filter((action) => action.number <= latestNumber);
-    if (!confirmed.length) return;
-    this.unconfirmedActions = this.unconfirmedActions.slice(confirmed.length);
-    // A refused action changes no digest, yet what it hid must come back.
-    for (const handle of this.drawn) handle.digest = null;
   }
 
   redraw({ panels, steps }) {
@@ -152,14 +141,7 @@ class Board {
     for (const [runId, step] of Object.entries(this.unconfirmedSteps)) {
       if (this.runs[runId]) alphas[runId] = this.runs[runId].alpha.grid[step];
     }
-    this.send({ ...message, alphas, edits: this.edits, board: this.id, actions: this.unconfirmedActions });
-  }
-
-  // Sends an action on a taxonomy. app/state/reviewer.py says what it may hold.
-  act(action, message = {}) {
-    this.actionCount += 1;
-    this.unconfirmedActions.push({ ...action, number: this.actionCount, seen: this.revision });
-    this.tell(message);
+    this.send({ ...message, alphas, edits: this.edits, ...this.outbox.contents() });
   }
 
   // Postpones new data until the pointer is released.

@@ -62,7 +62,7 @@ class Review {
 
   // The server's queue, as it will be once the unconfirmed actions have arrived.
   queue() {
-    const actions = this.board.unconfirmedActions;
+    const actions = this.board.outbox.actions;
     const removed = new Set(actions.map((action) => action.removes));
     const isRejected = (item, option) =>
       actions.some(({ rejects }) => rejects?.term === item.term && rejects.parent === option.term);
@@ -89,7 +89,7 @@ class Review {
   undoButton() {
     const undo = () => {
       this.board.termInReview = undefined;
-      this.board.act({ undo: true });
+      this.board.outbox.send({ undo: true });
     };
     this.shortcuts.z = undo; // even if the button is disabled, a verdict may be on its way
     const { undoable } = this.panel;
@@ -150,7 +150,7 @@ class Review {
 
   act(action) {
     this.board.typing = undefined;
-    this.board.act(action);
+    this.board.outbox.send(action);
     this.draw();
   }
 
@@ -263,7 +263,7 @@ function reviewButton(board, { term, unreviewed }) {
     event.preventDefault(); // a click in a summary would fold its branch
     board.termInReview = term;
     const verdicts = unreviewed ? [] : [["reopen", term]];
-    board.act({ verdicts, stay: term }, { set: { stage: "review" } });
+    board.outbox.send({ verdicts, stay: term }, { set: { stage: "review" } });
   };
   return el("button.quiet", { onclick }, unreviewed ? "review" : "reopen");
 }

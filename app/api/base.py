@@ -10,7 +10,8 @@ import platformdirs
 
 from kindof.app.api import terminal
 from kindof.engine.errors import KindofError
-from kindof.engine.workspace.library import MAX_NAME_LENGTH, Library, Named
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import MAX_NAME_LENGTH, Named
 from kindof.jobs.plans.plan import Job, Plan
 from kindof.jobs.queue.job_queue import JobQueue
 from kindof.jobs.queue.status import JobStatus

@@ -10,7 +10,7 @@ from kindof.app.api.querying import Querying
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
-from kindof.engine.workspace.library import Named
+from kindof.engine.workspace.names import Named
 from kindof.jobs.plans import builds
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly

@@ -9,7 +9,8 @@ from typing import Any
 
 from kindof.app.state.view import View
 from kindof.engine.errors import KindofError
-from kindof.engine.workspace.library import Library, check_name
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import check_name
 
 _CHANGED = "Someone changed or deleted this comparison after you opened it."
 

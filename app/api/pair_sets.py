@@ -177,7 +177,9 @@ class PairSets:
         """
         pair_set = self.get(pairs)
         corpus_id = self._library.resolve("corpora", corpus) if corpus else None
-        return grading.train(self._library, pair_set.id, find_system(system), name, corpus_id, settings or {}, seeds)
+        return grading.plan_training(
+            self._library, pair_set.id, find_system(system), name, corpus_id, settings or {}, seeds
+        )
 
     def evaluate(
         self, pairs: str, *, corpus: str | None = None, methods: Names = (), split: PairSplit = "test"
@@ -216,7 +218,7 @@ class PairSets:
         Returns:
             A plan with a job for each such run, which `workspace.start` takes.
         """
-        return grading.evaluate(self._library, pair_set.id, runs)
+        return grading.plan_evaluation(self._library, pair_set.id, runs)
 
     def results(self, pair_set: PairSet, split: PairSplit = "test") -> list[Result]:
         """Look up what is finished on a pair set, pair by pair.

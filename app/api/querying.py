@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from kindof.app.api import frames, terminal
+from kindof.app.api import frames, metric_frames, terminal
 from kindof.app.api.base import File, Names, WorkspaceBase, as_list
 from kindof.app.api.choosing import Chooser
 from kindof.app.export import tables
@@ -117,7 +117,7 @@ class Querying(WorkspaceBase):
             A row for each run, with its metrics in percent and what they were measured on.
         """
         evaluated = self._evaluated_runs(corpus, gold, methods, alpha, filters)
-        return frames.metrics(evaluated, Scope(split, only))
+        return metric_frames.metrics(evaluated, Scope(split, only))
 
     def precision_by_frequency(
         self, corpus: str, gold: str, methods: Names = (), *, only: Subset = "all", split: Split = "test"
@@ -135,7 +135,7 @@ class Querying(WorkspaceBase):
             A row for each run and bin.
         """
         evaluated = self._evaluated_runs(corpus, gold, methods, alpha=None, filters=None)
-        return frames.precision_by_frequency(evaluated, Scope(split, only))
+        return metric_frames.precision_by_frequency(evaluated, Scope(split, only))
 
     def save_alpha(self, corpus: str, method: str, alpha: float | None) -> None:
         """Keep an α for a run. Queries, pages and evaluations then use it, unless they are given another.
@@ -164,8 +164,8 @@ class Querying(WorkspaceBase):
         path: File,
         method: str = "lm-measure",
         *,
-        terms: matrix_export.Selection = slice(None),
-        candidates: matrix_export.Selection = slice(None),
+        terms: matrix_export.Subset = slice(None),
+        candidates: matrix_export.Subset = slice(None),
         overwrite: bool = False,
     ) -> tuple[int, int]:
         """Write a run's raw scores, before filters and α.

@@ -24,7 +24,7 @@ from kindof.engine.store.artifacts import Facts
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.taxonomy.hierarchy import Hierarchy
 from kindof.engine.workspace import verdict_gold
-from kindof.engine.workspace.library import MAX_NAME_LENGTH
+from kindof.engine.workspace.names import MAX_NAME_LENGTH
 from kindof.engine.workspace.taxonomies import Taxonomy
 from kindof.jobs.plans import taxonomy as taxonomy_jobs
 

@@ -20,7 +20,17 @@ Message = dict[str, Any]
 Cell = str | dict[str, Any]
 
 # They are joined into one script, in this order, and so share one scope.
-SCRIPTS = ("dom.js", "slider.js", "lists.js", "tables.js", "charts.js", "layout.js", "taxonomy.js", "board.js")
+SCRIPTS = (
+    "dom.js",
+    "slider.js",
+    "lists.js",
+    "tables.js",
+    "charts.js",
+    "layout.js",
+    "outbox.js",
+    "taxonomy.js",
+    "board.js",
+)
 LOADING = "Loading…"
 _ALPHA_ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",

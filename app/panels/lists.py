@@ -73,6 +73,7 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
         return {**header, "reason": NOTHING_LEFT}
 
     places, scores = ranking.tops(column.grid, top)  # each (alphas, top)
+    # Each candidate is sent once. `orders` has the shape of `places`, and holds indices into those words.
     word_places, orders = np.unique(places, return_inverse=True)
     rounded_scores = scores.astype(float).round(3).tolist()
     hypernyms = _gold_hypernyms(gold, key, ranking.term)
@@ -111,7 +112,7 @@ def _caveats(ranking: Ranking, key: str, gold: Gold | None) -> list[str]:
     scores = ranking.scores
     caveats = []
     if scores.scored_as != key:
-        caveats.append(f"Scored as “{run.corpus.spelling(scores.scored_as)}” ({ranking.evidence:,}).")
+        caveats.append(f"Scored as “{run.corpus.spelling(scores.scored_as)}” ({ranking.occurrences:,}).")
     if ranking.thin:
         caveats.append("⚠ Thin evidence.")
     if scores.held_out:
@@ -125,14 +126,14 @@ def _caveats(ranking: Ranking, key: str, gold: Gold | None) -> list[str]:
 
 def _word(ranking: Ranking, place: int, hypernyms: Sequence[str]) -> dict[str, Any]:
     """What does not change with α. In a blend, "parts" has each voter's title, colour and percentage of the score."""
-    ranked = ranking.describe(place, rank=0, score=0)  # the frames hold the ranks and scores
+    name = ranking.pool.names[place]
     word: dict[str, Any] = {
-        "key": ranked.candidate,
-        "text": ranked.spelling,
-        "count": ranked.count,
-        "gold": ranked.candidate in hypernyms,
+        "key": name,
+        "text": ranking.run.corpus.spelling(name),
+        "count": int(ranking.pool.counts[place]),
+        "gold": name in hypernyms,
     }
-    votes = {method: vote for method, vote in ranking.shares(ranked.candidate).items() if vote}
+    votes = {method: vote for method, vote in ranking.vote_parts(name).items() if vote}
     if votes:
         total = sum(votes.values())
         word["parts"] = [

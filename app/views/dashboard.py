@@ -3,7 +3,9 @@
 A page is a function that takes a `Session`. To add one, list it in `_PAGES`.
 """
 
+from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
@@ -14,17 +16,23 @@ from kindof.app.views import evaluate, explore, grades, pair, present, taxonomy,
 from kindof.app.views.data import page as data
 from kindof.app.views.widgets import address, branding, components, guidance, progress
 
-# title -> the function that draws the page, and its Material icon
+
+class _Page(NamedTuple):
+    draw: Callable[[Session], None]
+    icon: str  # a Material icon's name
+    owner_only: bool = False
+
+
 _PAGES = {
-    "Explore": (explore.page, "search"),
-    "Pair": (pair.page, "compare_arrows"),
-    "List": (term_list.page, "list"),
-    "Taxonomy": (taxonomy.page, "account_tree"),
-    "Tune": (tune.page, "tune"),
-    "Evaluate": (evaluate.page, "leaderboard"),
-    "Grades": (grades.page, "scatter_plot"),
-    "Present": (present.page, "co_present"),
-    "Data": (data.page, "database"),
+    "Explore": _Page(explore.page, "search"),
+    "Pair": _Page(pair.page, "compare_arrows"),
+    "List": _Page(term_list.page, "list"),
+    "Taxonomy": _Page(taxonomy.page, "account_tree"),
+    "Tune": _Page(tune.page, "tune"),
+    "Evaluate": _Page(evaluate.page, "leaderboard"),
+    "Grades": _Page(grades.page, "scatter_plot"),
+    "Present": _Page(present.page, "co_present"),
+    "Data": _Page(data.page, "database", owner_only=True),
 }
 
 
@@ -57,13 +65,13 @@ def draw(server: Server) -> None:
 def _navigate(session: Session) -> StreamlitPage:
     """Draw the bar of pages, and return the page to show."""
     pages = {}
-    for title, (draw_page, icon) in _PAGES.items():
-        if title == "Data" and not session.owner:
+    for title, listed in _PAGES.items():
+        if listed.owner_only and not session.owner:
             continue
         pages[title] = st.Page(
-            partial(draw_page, session),
+            partial(listed.draw, session),
             title=title,
-            icon=f":material/{icon}:",
+            icon=f":material/{listed.icon}:",
             url_path=title.lower(),
             default=title == "Explore",
         )

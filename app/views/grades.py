@@ -16,7 +16,7 @@ from kindof.app.views.widgets.settings import setting_grid
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.evaluation.grading.results import Result
-from kindof.engine.workspace.library import MAX_NAME_LENGTH
+from kindof.engine.workspace.names import MAX_NAME_LENGTH
 
 _SPLITS = {"test": "Test split", "validation": "Validation split"}
 _DEFAULT_SEEDS = 3

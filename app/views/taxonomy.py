@@ -9,7 +9,7 @@ from kindof.app.export.taxonomy import FORMATS
 from kindof.app.panels import hierarchy as hierarchy_panels
 from kindof.app.panels.board import Panel, row, text
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, forms, guidance, pickers, progress, taxonomy_lists
+from kindof.app.views.widgets import components, forms, guidance, pickers, progress, review_board, taxonomy_lists
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.taxonomy.hierarchy import Hierarchy
@@ -46,7 +46,7 @@ def page(session: Session) -> None:
     if session.owner:
         _request_missing_proposals(session, taxonomy)
     hierarchy = taxonomy.hierarchy(view.anywhere)
-    components.draw_taxonomy(session, taxonomy, hierarchy.decisions.revision, _panels(session, hierarchy))
+    review_board.draw(session, taxonomy, hierarchy.decisions.revision, _panels(session, hierarchy))
     with toolbar:
         _hierarchy_tools(session, taxonomy, hierarchy)
     if session.owner and "cloze" not in session.current_runs:

@@ -145,7 +145,7 @@ def _term_ids(term_count: int) -> Ints:
 
 def _are_candidates(run: Run, filters: Filters, hypernyms: list[str]) -> list[bool]:
     """Whether the run could have offered each hypernym at all."""
-    if run.method.tier == "imported":
+    if run.method.is_imported:
         # An imported system could have offered anything, so all that it does not list is a miss.
         return [True] * len(hypernyms)
     pool = run.pool(filters)

@@ -23,7 +23,7 @@ def term_metrics(ranks: Ints) -> Floats:
     """
     hypernym_count = max(len(ranks), 1)
     is_gold = (ranks[:, :, None] == _DEPTHS).any(axis=0)  # (lists, depths)
-    hits = is_gold & (hypernym_count >= _DEPTHS)
+    hits = is_gold & (hypernym_count >= _DEPTHS)  # with n hypernyms, only the first n answers count
 
     precisions = hits.cumsum(axis=1) / np.minimum(_DEPTHS, hypernym_count)  # (lists, depths)
     average_precision = precisions.mean(axis=1)

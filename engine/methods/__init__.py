@@ -68,4 +68,5 @@ def default_columns(built: list[str]) -> list[str]:
     """Which of the built runs, by name, are shown side by side until the user picks."""
     defaults = [name for name in DEFAULT_METHODS if name in built]
     combined = [name for name in _COMBINED_BEST_FIRST if name in built]
-    return defaults + combined[:1] or built[:3]
+    preferred = defaults + combined[:1]
+    return preferred or built[:3]

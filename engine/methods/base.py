@@ -1,4 +1,4 @@
-"""What a method is. Pages and jobs read these descriptions, and never ask for a method by name."""
+"""What a method is. Pages and jobs read these descriptions, and need no change for a new method."""
 
 import math
 from abc import ABC, abstractmethod
@@ -231,8 +231,12 @@ class Method(Described):
     seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
     needs: tuple[str, ...] = ()  # the methods that vote in a new run. A stored run keeps those that it recorded
     reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
-    needs_gold: bool = False
+    needs_gold: bool = False  # it cannot be built without one; set `reads_gold` too
     download: str = ""  # the size of the pretrained model that its first build fetches
     network: str = ""  # its language model, which several processes can train together
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> settings
     without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which it learns from no gold labels
+
+    @property
+    def is_imported(self) -> bool:
+        return self.tier == "imported"

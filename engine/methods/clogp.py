@@ -1,6 +1,6 @@
 """ClogP: `cos(v, w) + α log P(w)`, for a term v and a candidate w, on word2vec vectors.
 
-A method has four parts, in this order below: its settings, a `fit` function that writes a run, a scorer that reads
+A method has four parts: its settings, a `fit` function that writes a run, a scorer that reads
 the run back, and a `Method` that describes the three. The scorer gives only the raw score, here the cosine. Ranking
 adds the α term and applies the filters.
 """
@@ -95,6 +95,7 @@ class CosineScorer(TermByTermScorer):
 
 
 def seconds(corpus: Corpus, settings: Settings) -> dict[str, float]:
+    """For the estimate that is shown before a build."""
     return {**vector_seconds(corpus, settings), "ClogP": 2}
 
 

@@ -94,6 +94,7 @@ class MaskFiller:
     def _score_words(self, terms: Sequence[str]) -> dict[str, SparseScores]:
         """Each term's best single words, the best first."""
         by_token = self._fill([(prompt, term, "") for term in terms for prompt in _PROMPTS])
+        # A noun's singular and plural are separate tokens, whose probabilities are summed.
         by_noun = np.array([np.bincount(self._noun_of_token, row[self._noun_tokens]) for row in by_token])
         log_probabilities = np.log(by_noun + _EPSILON).reshape(len(terms), len(_PROMPTS), -1)
 
@@ -141,7 +142,7 @@ def fit(fitting: Fitting) -> Fitted:
 
     vocabulary = _vocabulary(model, fitting.phrase_candidates())
     fitting.tables.append("candidates", Candidates.of(fitting.corpus, vocabulary.names).columns())
-    fitting.tables.append("pieces", {"row": vocabulary.token_rows})
+    fitting.tables.append("pieces", {"row": vocabulary.token_rows})  # a row for each token, or word piece
     fitting.tables.append("phrases", vocabulary.phrases)
 
     _store_gold_answers(fitting, MaskFiller(model, fitting.corpus.subject, vocabulary))

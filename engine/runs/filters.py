@@ -86,7 +86,7 @@ def _removed_rows(
     candidates: Candidates, names: NDArray[Any], counts: Ints, filters: Filters, english: bool
 ) -> dict[str, Bools]:
     """For each filter, under the name that users read, the rows of the candidate table that it removes."""
-    is_no_noun = candidates.word_class < WordClass.UNKNOWN
+    is_no_noun = candidates.word_class < WordClass.UNKNOWN  # the classes rise with the chance of being a noun
     is_wordnet_noun = np.isin(candidates.word_class, [WordClass.SELDOM_NOUN, WordClass.NOUN])
     hidden = stop_words() if filters.hide_stop_words else frozenset()
     is_hidden = [name in hidden or form in hidden for name, form in zip(names, candidates.candidate, strict=True)]

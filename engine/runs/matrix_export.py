@@ -16,12 +16,12 @@ from kindof.engine.runs.run import Run
 from kindof.engine.store import disk
 from kindof.engine.text.tokens import normalise
 
-Selection = slice | Sequence[str]  # places, where the most frequent come first, or names
+Subset = slice | Sequence[str]  # places, where the most frequent come first, or names
 Names = NDArray[Any]
 _CELLS = 4_000_000  # at a time
 
 
-def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection, report: Report) -> tuple[int, int]:
+def export_matrix(run: Run, path: Path, terms: Subset, candidates: Subset, report: Report) -> tuple[int, int]:
     """Returns the numbers of terms and candidates."""
     if path.suffix not in _WRITERS:
         raise KindofError(f"The file's name must end in .parquet or .npy, not {path.name}.")
@@ -35,8 +35,6 @@ def export_matrix(run: Run, path: Path, terms: Selection, candidates: Selection,
     with disk.replacing(path) as draft:
         write = _WRITERS[path.suffix]
         write(draft, *labels, _blocks(factors, rows, columns, report))
-        for label_file, names in zip(files_of(draft)[1:], labels, strict=False):
-            label_file.write_text("".join(f"{name}\n" for name in names), "utf-8")
     return len(rows), len(columns)
 
 
@@ -58,7 +56,7 @@ def _blocks(factors: Factors, rows: Ints, columns: Ints, report: Report) -> Iter
         yield (logits - factors.own_logits[block_rows, None]).astype("<f4")
 
 
-def _chosen(names: Names, selection: Selection, noun: str) -> Ints:
+def _chosen(names: Names, selection: Subset, noun: str) -> Ints:
     if isinstance(selection, slice):
         places = np.arange(len(names))[selection]
     else:
@@ -76,6 +74,9 @@ def _write_array(path: Path, terms: Names, candidates: Names, blocks: Iterator[F
     with path.open("wb") as file:
         np.lib.format.write_array_header_1_0(file, header)
         file.writelines(block.data for block in blocks)
+    _, terms_file, candidates_file = files_of(path)
+    terms_file.write_text("".join(f"{term}\n" for term in terms), "utf-8")
+    candidates_file.write_text("".join(f"{candidate}\n" for candidate in candidates), "utf-8")
 
 
 def _write_parquet(path: Path, terms: Names, candidates: Names, blocks: Iterator[Floats]) -> None:

@@ -44,7 +44,7 @@ class Ranking:
         self.pool = run.pool(replace(self.filters, weights=()))  # weights change scores, not the pool
         self.term = canonical(term, run, self.filters)
         self.scores = self._reweighted(scores or run.score(self.term))
-        self.own_forms = set() if run.method.tier == "imported" else self._own_forms(term)
+        self.own_forms = set() if run.method.is_imported else self._own_forms(term)
 
         self.raw = self.pool.gather(self.scores.raw)  # by place
         own_places = [self.pool.index[form] for form in self.own_forms if form in self.pool.index]
@@ -53,13 +53,13 @@ class Ranking:
         self._slopes = self.pool.log_shares * alpha_sign(run)
 
     @cached_property
-    def evidence(self) -> int:
+    def occurrences(self) -> int:
         """How often the corpus has what was scored."""
         return int(self.run.corpus.count([self.scores.scored_as])[0])
 
     @property
     def thin(self) -> bool:
-        return self.evidence < THIN_EVIDENCE
+        return self.occurrences < THIN_EVIDENCE
 
     def __len__(self) -> int:
         return len(self._scored)
@@ -67,13 +67,13 @@ class Ranking:
     def top(self, alpha: float, k: int) -> list[Ranked]:
         """The list at one α."""
         (places,), (scores,) = self.tops(np.array([alpha]), k)
-        ranks = range(1, len(places) + 1)
-        return list(map(self.describe, places.tolist(), ranks, scores.tolist()))
-
-    def describe(self, place: int, rank: int, score: float) -> Ranked:
-        name = self.pool.names[place]
-        spelling = self.run.corpus.spelling(name)
-        return Ranked(rank, name, spelling, score, float(self.raw[place]), int(self.pool.counts[place]))
+        ranked = []
+        for place, score in zip(places.tolist(), scores.tolist(), strict=True):
+            name = self.pool.names[place]
+            spelling = self.run.corpus.spelling(name)
+            count = int(self.pool.counts[place])
+            ranked.append(Ranked(len(ranked) + 1, name, spelling, score, float(self.raw[place]), count))
+        return ranked
 
     def tops(self, alphas: Floats, k: int) -> tuple[Ints, Floats]:
         """The lists at many values of α: places and their scores, each (alphas, at most k), best first."""
@@ -100,7 +100,7 @@ class Ranking:
                 ranks[row] = self._ranks_of(place, alphas)
         return ranks
 
-    def shares(self, name: str) -> dict[str, float]:
+    def vote_parts(self, name: str) -> dict[str, float]:
         """What each method adds to a ranked candidate's score. Empty unless the run is a blend."""
         if self.scores.parts is None:
             return {}
@@ -143,7 +143,8 @@ class Ranking:
     def _contenders(self, alphas: Floats, k: int) -> Ints:
         """Places that include the top k at every α.
 
-        The leaders are the top k at the middle α. A line below them all at both ends of the range is so throughout.
+        The leaders are the top k at the middle α. Scores are linear in α, so a candidate that is below every leader at
+        both ends of the range never reaches the top k.
         """
         (middle_scores,) = self.at(np.array([np.median(alphas)]), self._scored)
         leaders = self._scored[np.argpartition(-middle_scores, k - 1)[:k]]
@@ -206,7 +207,7 @@ def _score_typed_terms(run: Run, terms: Sequence[str], filters: Filters) -> dict
 
 def _filters_for(run: Run, filters: Filters) -> Filters:
     """An imported system's lists are final."""
-    return NO_FILTERS if run.method.tier == "imported" else filters
+    return NO_FILTERS if run.method.is_imported else filters
 
 
 def _letters(term: str) -> str:

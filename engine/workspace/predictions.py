@@ -11,7 +11,8 @@ from kindof.engine.methods import METHODS, imported
 from kindof.engine.progress import silent
 from kindof.engine.runs.run import ensure_run, run_name, run_spec
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.workspace.library import Library, check_name
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import check_name
 
 
 def import_predictions(

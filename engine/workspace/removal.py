@@ -18,7 +18,8 @@ from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, Kind
 from kindof.engine.workspace.graders import variant_key
-from kindof.engine.workspace.library import Library, Named, stored_as
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import Named, stored_as
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
 # An entry of the catalog goes with the artifact that its value, or its name, is the id of.

@@ -10,7 +10,8 @@ from kindof.engine.errors import KindofError
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.workspace import removal
-from kindof.engine.workspace.library import MAX_NAME_LENGTH, Library
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import MAX_NAME_LENGTH
 
 FEWEST = 15  # terms with an accepted parent
 _TEST_EVERY = 5  # one term in so many is a test term

@@ -22,7 +22,7 @@ from kindof.jobs.plans.plan import Job, Plan
 from kindof.jobs.stage import Stage
 
 
-def train(
+def plan_training(
     library: Library,
     pair_set_id: str,
     system: System,
@@ -47,13 +47,13 @@ def train(
     return name, Plan(grader_ids, [Job(title, [stage])])
 
 
-def evaluate(library: Library, pair_set_id: str, runs: Iterable[Artifact]) -> Plan:
+def plan_evaluation(library: Library, pair_set_id: str, runs: Iterable[Artifact]) -> Plan:
     """Plan a job for each run that has yet to score the pair set."""
     run_ids = []
     jobs = []
     for run in runs:
         run_ids.append(run.id)
-        if METHODS[run.spec.maker].tier == "imported":
+        if METHODS[run.spec.maker].is_imported:
             continue  # its lists answer only its own gold set's terms
         if stored_run_scores(library, run.id, pair_set_id):
             continue

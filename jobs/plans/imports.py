@@ -11,7 +11,8 @@ from kindof.engine.models.vectors.vector_files import import_vectors
 from kindof.engine.progress import Report
 from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.workspace.library import Library, Named
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import Named
 from kindof.jobs.plans.plan import Job
 from kindof.jobs.queue import uploads
 from kindof.jobs.stage import Stage

@@ -1,4 +1,4 @@
-"""Table 2's systems on one corpus and gold set: the jobs that build them, and each system's best run and α.
+"""The LM-Measure paper's Table 2 on one corpus and gold set: its jobs, and each system's best run and α.
 
 Whatever is chosen is chosen on the validation concepts.
 """

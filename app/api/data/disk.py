@@ -9,7 +9,8 @@ from kindof.engine.runs.run import run_title
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace import removal
 from kindof.engine.workspace.graders import find_system
-from kindof.engine.workspace.library import Library, Named
+from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.names import Named
 from kindof.jobs.plans.plan import in_use
 from kindof.jobs.queue.status import JobStatus
 

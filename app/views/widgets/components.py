@@ -14,7 +14,6 @@ from kindof.app.api.columns import Column
 from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.state.session import Session
 from kindof.engine.errors import KindofError
-from kindof.engine.workspace.taxonomies import Taxonomy
 
 NEXT_PAGE = "next page"  # the title of the page that a script asked for
 _REFUSAL = "refusal"
@@ -61,7 +60,8 @@ def tied(key: str, value: Any, on_edit: Callable[[Any], object]) -> dict[str, An
     """Arguments for a widget that shows `value`, and gives the user's changes to `on_edit`."""
 
     def on_change() -> None:
-        # A poll that left the browser before `value` arrived carries the old one, which Streamlit takes for an edit.
+        # The jobs' progress is polled by a fragment, and each poll sends every widget's value. One that left the
+        # browser before `value` arrived carries the old value, which Streamlit takes for an edit.
         context = get_script_run_ctx()
         is_poll = context and context.fragment_ids_this_run
         if not is_poll and st.session_state[key] != value:
@@ -80,38 +80,25 @@ def draw_board(
 
     def on_message(message: Message) -> None:
         st.session_state[edits_key] = message["edits"]
-        _apply(session, message)
+        apply_message(session, message)
 
     data = board(columns, panels, interactive)
     data["edits"] = st.session_state.get(edits_key, 0)
-    _mount(_board_component(), key, data, on_message)
-
-
-def draw_taxonomy(session: Session, taxonomy: Taxonomy, revision: int, panels: Sequence[Panel]) -> None:
-    """Draw a board on which verdicts are given. `revision` is that of the verdicts which the panels show."""
-
-    def on_message(message: Message) -> None:
-        session.reviewer.apply_new(taxonomy, message["board"], message["actions"])
-        _apply(session, message)
-
-    data = board([], panels, session.owner)
-    data["revision"] = revision
-    data["confirmed"] = session.reviewer.confirmed
-    _mount(_board_component(), f"taxonomy {taxonomy.list_id}", data, on_message)
+    mount(board_component(), key, data, on_message)
 
 
 def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     data = board([], [table(title, headings, rows, compact=True)])
-    _mount(_board_component(), key, data, lambda message: None)
+    mount(board_component(), key, data, lambda message: None)
 
 
 def draw_search(session: Session, question: str, offers: Sequence[dict[str, Any]], resets: dict[str, Any]) -> None:
     """Draw the search box, with rows of terms to click. `resets` are the fields of the view that a new term sets."""
     data = {"corpus": session.corpus_id, "term": session.term, "question": question, "offers": offers, "resets": resets}
-    _mount(_component("mountSearch", "dom.js", "search.js"), "search", data, partial(_apply, session))
+    mount(_component("mountSearch", "dom.js", "search.js"), "search", data, partial(apply_message, session))
 
 
-def _board_component() -> Any:
+def board_component() -> Any:
     return _component("mountBoard", *SCRIPTS)
 
 
@@ -122,7 +109,7 @@ def _component(entry_point: str, *scripts: str) -> Any:
     return st.components.v2.component(f"kindof_{entry_point}", js=script, isolate_styles=False)
 
 
-def _mount(component: Any, key: str, data: dict[str, Any], on_message: Callable[[Message], None]) -> None:
+def mount(component: Any, key: str, data: dict[str, Any], on_message: Callable[[Message], None]) -> None:
     @refusing()
     def on_change() -> None:
         message = st.session_state[key].message
@@ -132,7 +119,7 @@ def _mount(component: Any, key: str, data: dict[str, Any], on_message: Callable[
     component(key=key, data=data, on_message_change=on_change)
 
 
-def _apply(session: Session, message: Message) -> None:
+def apply_message(session: Session, message: Message) -> None:
     session.apply(message)
     if message.get("page"):
         st.session_state[NEXT_PAGE] = message["page"]

@@ -1,0 +1,79 @@
+"""The names that users give to what they import."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from kindof.engine.errors import KindofError
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.catalog import Catalog
+from kindof.engine.store.layout import Kind
+from kindof.engine.store.store import Store
+
+Named = Literal["corpora", "golds", "pairs", "lists", "vectors"]
+_NOUNS = {"corpora": "corpus", "golds": "gold set", "pairs": "pair set", "lists": "term list", "vectors": "vector file"}
+_COMMANDS = {"corpora": "corpus", "golds": "gold", "pairs": "pairs", "lists": "list", "vectors": "vectors"}
+MAX_NAME_LENGTH = 80
+
+
+def stored_as(kind: Named) -> Kind:
+    """The store's folder for what has this kind of name."""
+    return "models" if kind == "vectors" else kind
+
+
+def check_name(name: str) -> None:
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
+        raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
+
+
+class Names:
+    """The part of `Library` that deals with names."""
+
+    def __init__(self, root: Path) -> None:
+        self.store = Store(root.expanduser().resolve())
+        self.catalog = Catalog(self.store)
+
+    def names(self, kind: Named) -> dict[str, str]:
+        """Name -> artifact id, oldest first. A name is free again once its artifact's folder is gone."""
+        return {
+            name: artifact_id
+            for name, artifact_id in self.catalog.entries(kind).items()
+            if self.store.has_folder(stored_as(kind), artifact_id)
+        }
+
+    def name_of(self, kind: Named, artifact_id: str) -> str:
+        """An artifact's name, or its id if it has none."""
+        for name, named_id in self.names(kind).items():
+            if named_id == artifact_id:
+                return name
+        return artifact_id
+
+    def resolve(self, kind: Named, name: str) -> str:
+        """The id that a name stands for."""
+        names = self.names(kind)
+        if name not in names:
+            advice = f"It has: {', '.join(names)}." if names else f"Add one with `kindof {_COMMANDS[kind]} add`."
+            raise KindofError(f"The workspace {self.store.root} has no {_NOUNS[kind]} called {name!r}. {advice}")
+        return names[name]
+
+    def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
+        """Name what `make` imports. Importing the same content under the same name again does no harm."""
+        check_name(name)
+        ids_before = self.store.ids(stored_as(kind))
+        self.names(kind)  # a catalog that cannot be read is reported before the long part
+        artifact = make()
+
+        with self.store.naming():
+            names = self.names(kind)
+            if name in names and names[name] != artifact.id:
+                if artifact.id not in ids_before and artifact.id not in names.values():
+                    self.store.discard(artifact.path)
+                raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name.")
+            artifact.check()  # another command that was refused its name for the same content may have discarded it
+            if name not in names:
+                self.catalog.put(kind, name, artifact.id)
+        return artifact
+
+    def move_name(self, kind: Named, name: str, artifact_id: str) -> None:
+        """Let a name stand for this artifact, whatever it stood for before."""
+        self.catalog.put(kind, name, artifact_id)
