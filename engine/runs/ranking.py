@@ -67,7 +67,7 @@ class Ranking:
     def top(self, alpha: float, k: int) -> list[Ranked]:
         """The list at one α."""
         (places,), (scores,) = self.tops(np.array([alpha]), k)
-        ranked = []
+        ranked: list[Ranked] = []
         for place, score in zip(places.tolist(), scores.tolist(), strict=True):
             name = self.pool.names[place]
             spelling = self.run.corpus.spelling(name)

@@ -136,7 +136,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     expect(page.get_by_test_id("stToast")).to_contain_text(OWNER_ONLY)
     page.get_by_role("link", name="Taxonomy").click()
     action = {"verdicts": [["accept", "cat", "animal"]]}
-    page.locator(".board:has(.tree)").evaluate("(node, action) => node.parentElement.board.act(action)", action)
+    page.locator(".board:has(.tree)").evaluate("(node, action) => node.parentElement.board.outbox.send(action)", action)
     expect(page.locator(".problem")).to_have_text(OWNER_ONLY)
 
     page.goto(f"{shared.url}/present?comparison=Monday")
