@@ -24,6 +24,7 @@ class View:
     # The data and the runs, by id. What is empty is left for the workspace to choose.
     corpus: str = ""
     gold: str = ""
+    scorer: str = ""  # which definitions of the metrics judge the runs; empty for the gold set's own
     runs: list[str] = field(default_factory=list)
     alphas: dict[str, float] = field(default_factory=dict)  # run id -> α, where it differs from the run's own
 
@@ -139,6 +140,7 @@ def _are_few_texts(values: list[Any]) -> bool:
 _DEFAULT = View()
 # What a field's value must satisfy, besides having the field's type.
 _CHECKS: dict[str, Callable[[Any], bool]] = {
+    "scorer": lambda scorer: scorer in ("", "textbook", "semeval"),
     "runs": _are_few_texts,
     "alphas": lambda alphas: _are_numbers(alphas.values()),
     "trail": _are_few_texts,
