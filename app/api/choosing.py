@@ -12,7 +12,7 @@ from kindof.app.api.columns import Column, run_colour, run_details
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.samples import family
 from kindof.engine.datasets import demo
-from kindof.engine.datasets.gold import Gold
+from kindof.engine.datasets.gold import Gold, ScorerName, scorer_name
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Evaluation
 from kindof.engine.methods import default_columns, find_method
@@ -33,8 +33,9 @@ class Chooser:
         unusable: By id, why each corpus, gold set or run that was wanted had to be left out.
     """
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, scorer: str = "") -> None:
         self._library = library
+        self._scorer = scorer_name(scorer) if scorer else None
         self.unusable: dict[str, str] = {}
 
     def corpus(self, wanted: str = "", *, prefer_demo: bool = False) -> Corpus | None:
@@ -92,6 +93,17 @@ class Chooser:
         if gold_id is None:
             return None
         return self._load_or_leave_out(self._library.gold, gold_id)
+
+    def scorer(self, gold_id: str) -> ScorerName:
+        """Choose the scorer that measures runs on a gold set.
+
+        Args:
+            gold_id: The gold set.
+
+        Returns:
+            The scorer that the request named, else the gold set's own.
+        """
+        return self._scorer or self._library.gold(gold_id).scorer
 
     @cached_property
     def all_runs(self) -> list[Artifact]:

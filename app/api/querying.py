@@ -26,13 +26,16 @@ _MAX_ALPHA = 1000
 
 
 class Querying(WorkspaceBase):
-    def chooser(self) -> Chooser:
+    def chooser(self, scorer: str = "") -> Chooser:
         """Begin a request that leaves some of its corpus, gold set, runs and α open.
+
+        Args:
+            scorer: "semeval" or "textbook". By default, each gold set's own.
 
         Returns:
             A chooser for that one request. It does not notice runs that are built later.
         """
-        return Chooser(self.library)
+        return Chooser(self.library, scorer)
 
     def query(
         self,

@@ -17,6 +17,10 @@ from kindof.engine.store.store import Draft, Store
 Split = Literal["validation", "test"]
 SPLITS: tuple[Split, ...] = ("validation", "test")
 
+# How answers are measured against a gold set: as SemEval-2018 Task 9 does, or with the textbook metrics.
+ScorerName = Literal["semeval", "textbook"]
+SCORER_NAMES: tuple[ScorerName, ...] = ("semeval", "textbook")
+
 
 class Gold:
     """A stored gold set, with its entries loaded."""
@@ -25,6 +29,7 @@ class Gold:
         self.artifact = artifact
         self.id = artifact.id
         self.from_wordnet: bool = artifact.spec.settings["from_wordnet"]
+        self.scorer: ScorerName = artifact.spec.settings.get("scorer", "semeval")  # unless another is asked for
         self.has_candidates: bool = artifact.facts["candidates"] > 0
 
         self.splits: dict[Split, list[Entry]] = {split: [] for split in SPLITS}
@@ -50,6 +55,14 @@ class Gold:
             if form in self._by_term:
                 return self._by_term[form]
         return None
+
+
+def scorer_name(name: str) -> ScorerName:
+    """The name itself, once it is known to be a scorer's."""
+    for known in SCORER_NAMES:
+        if name == known:
+            return known
+    raise KindofError(f"There is no scorer {name!r}. Choose {' or '.join(SCORER_NAMES)}.")
 
 
 def entries_with_splits(splits: Mapping[Split, Sequence[Entry]]) -> list[tuple[Split, Entry]]:
@@ -81,12 +94,14 @@ def import_gold(
     splits: Mapping[Split, Sequence[Entry]],
     candidates: Sequence[str] = (),
     from_wordnet: bool = False,
+    scorer: str = "semeval",
     **origin: str,
 ) -> Artifact:
     """Store a gold set, under an id made from its content.
 
     `candidates` are the only answers allowed; with none, any is. `from_wordnet` says that the hypernyms were taken
-    from WordNet, which makes methods that look them up there circular. `origin` is recorded among its settings.
+    from WordNet, which makes methods that look them up there circular. `scorer` measures runs on it unless another is
+    asked for. `origin` is recorded among its settings.
     """
     for split in SPLITS:
         if not _has_hypernyms(splits[split]):
@@ -115,6 +130,8 @@ def import_gold(
         }
 
     settings = {"content": _content_hash(rows, allowed), "from_wordnet": from_wordnet, **origin}
+    if scorer_name(scorer) != "semeval":  # in format 1, a gold set without the setting is SemEval's
+        settings["scorer"] = scorer
     return store.ensure(Spec("golds", "import", 1, settings=settings), make)
 
 

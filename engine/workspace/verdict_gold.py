@@ -30,7 +30,7 @@ def save(library: Library, list_id: str, corpus: Corpus) -> Artifact:
         needed = max(FEWEST, len(links) + 1)
         raise KindofError(f"A gold set needs parents for {needed} terms or more. {len(links)} have one.")
 
-    gold = import_gold(library.store, splits, verdicts_of=list_id)
+    gold = import_gold(library.store, splits, scorer="textbook", verdicts_of=list_id)
     name = gold_name(library, list_id)
     earlier_id = library.names("golds").get(name)
     if earlier_id and not _is_made_from(library.store.get("golds", earlier_id), list_id):
