@@ -1,5 +1,7 @@
 // The actions on a taxonomy that the server has yet to confirm. app/state/reviewer.py says what one may hold.
 
+const PATIENCE_MS = 1000; // how long the server may take before the page says that a verdict is not saved
+
 class Outbox {
   constructor(board) {
     this.board = board;

@@ -21,6 +21,21 @@ function placedPanel(board, { placed, total }) {
   return el("div.gauge.placed", {}, count, el("span.meter", {}, bar));
 }
 
+// A pair's verdict in Explore's drawer. The server's answer draws the panel anew, so a warning that stays is true.
+function verdictPanel(board, panel) {
+  const node = el("div.stack", {}, el("p.note", {}, panel.text));
+  const warning = el("p.problem", { role: "alert" }, "Not saved yet. If the server is away, try again when it is back.");
+  const button = ({ text, message, given }) => {
+    const onclick = () => {
+      board.tell(message);
+      setTimeout(() => node.append(warning), PATIENCE_MS);
+    };
+    return el("button.chip", { onclick, disabled: given }, text);
+  };
+  node.append(el("div.buttons", {}, panel.buttons.map(button)));
+  return node;
+}
+
 function reviewPanel(board, panel) {
   return new Review(board, panel).node;
 }
