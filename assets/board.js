@@ -21,6 +21,7 @@ const PANELS = {
   table: tablePanel,
   text: (board, panel) => el(`p.${panel.style}`, { role: panel.style === "problem" && "alert" }, panel.text),
   tree: treePanel,
+  verdict: verdictPanel,
 };
 
 const SLIDER_REST_MS = 120; // how long a slider must rest before the server is told

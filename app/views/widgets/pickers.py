@@ -197,6 +197,6 @@ def link(session: Session, columns: list[Column]) -> None:
             reach = "Whoever has it is a visitor until sharing ends."
         else:
             address = f"{page}?{urlencode(params)}"
-            reach = "It works on this machine only, unless you share kindof."
+            reach = "It works only for you, unless you share kindof."
         st.caption(f"It restores this view. {reach}", width=_LINK_WIDTH)
         st.code(address, None, wrap_lines=True, width=_LINK_WIDTH)
