@@ -33,9 +33,10 @@ class Chooser:
         unusable: By id, why each corpus, gold set or run that was wanted had to be left out.
     """
 
-    def __init__(self, library: Library, scorer: str = "") -> None:
+    def __init__(self, library: Library, scorer: str = "", judging: bool = False) -> None:
         self._library = library
         self._scorer = scorer_name(scorer) if scorer else None
+        self._judging = judging
         self.unusable: dict[str, str] = {}
 
     def corpus(self, wanted: str = "", *, prefer_demo: bool = False) -> Corpus | None:

@@ -26,16 +26,18 @@ _MAX_ALPHA = 1000
 
 
 class Querying(WorkspaceBase):
-    def chooser(self, scorer: str = "") -> Chooser:
+    def chooser(self, scorer: str = "", *, judging: bool = False) -> Chooser:
         """Begin a request that leaves some of its corpus, gold set, runs and α open.
 
         Args:
             scorer: "semeval" or "textbook". By default, each gold set's own.
+            judging: Whether the request is for figures rather than answers. It then takes up a gold set that was just
+                added, imported predictions, and the twins that are judged in place of some runs.
 
         Returns:
             A chooser for that one request. It does not notice runs that are built later.
         """
-        return Chooser(self.library, scorer)
+        return Chooser(self.library, scorer, judging)
 
     def query(
         self,

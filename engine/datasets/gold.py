@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import astuple
 from functools import cached_property
 from typing import Literal
 
 from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.datasets.matching import AnySpelling, match_key
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
@@ -23,14 +25,16 @@ SCORER_NAMES: tuple[ScorerName, ...] = ("semeval", "textbook")
 
 
 class Gold:
-    """A stored gold set, with its entries loaded."""
+    """A stored gold set, with its entries loaded. Its scorer decides which spellings count as the same hypernym."""
 
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
         self.id = artifact.id
         self.from_wordnet: bool = artifact.spec.settings["from_wordnet"]
-        self.scorer: ScorerName = artifact.spec.settings.get("scorer", "semeval")  # unless another is asked for
+        self.own_scorer: ScorerName = artifact.spec.settings.get("scorer", "semeval")  # it tunes α
+        self.scorer = self.own_scorer  # another in a copy from `scored_by`
         self.has_candidates: bool = artifact.facts["candidates"] > 0
+        self._candidates: dict[ScorerName, frozenset[str]] = {}  # read on first use, and shared with copies
 
         self.splits: dict[Split, list[Entry]] = {split: [] for split in SPLITS}
         columns = tables.read(artifact.folder, "FROM entries")
@@ -41,13 +45,29 @@ class Gold:
         # A term that is in both splits is found in the test split, which comes last.
         self._by_term = {entry.term: (split, entry) for split, entry in entries_with_splits(self.splits)}
 
-    @cached_property
+    def scored_by(self, scorer: ScorerName | None) -> "Gold":
+        """The same gold set under this scorer. None stands for its own."""
+        gold = copy(self)
+        gold.scorer = scorer or self.own_scorer
+        return gold
+
+    def key(self, hypernym: str) -> str:
+        """What the spellings that count as this hypernym have in common."""
+        return match_key(hypernym) if self.scorer == "textbook" else hypernym
+
+    def is_among(self, candidate: str, hypernyms: Iterable[str]) -> bool:
+        """Whether the scorer takes a candidate for one of these hypernyms."""
+        return self.key(candidate) in map(self.key, hypernyms)
+
+    @property
     def candidates(self) -> frozenset[str] | None:
         """The only answers allowed, if the gold set lists them."""
         if not self.has_candidates:
             return None
-        columns = tables.read(self.artifact.folder, "FROM candidates")
-        return frozenset(columns["candidate"].tolist())
+        if self.scorer not in self._candidates:
+            listed = tables.read(self.artifact.folder, "FROM candidates")["candidate"].tolist()
+            self._candidates[self.scorer] = AnySpelling(listed) if self.scorer == "textbook" else frozenset(listed)
+        return self._candidates[self.scorer]
 
     def find(self, *forms: str) -> tuple[Split, Entry] | None:
         """The split and the entry of a term, under the first of its forms that the gold set has."""
