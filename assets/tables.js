@@ -57,28 +57,32 @@ function tableCell(board, cell, tag) {
 
 // The headings of groups become a column, and each entry of `context` becomes another.
 function tableAsCsv(table, context) {
-  const textsOf = (row) => [...row.cells].map((cell) => cell.textContent);
+  const fieldsOf = (row) => [...row.cells].map(cellField);
   const [headingRow, ...bodyRows] = table.rows;
   const hasGroups = table.querySelector("tbody th") !== null;
   let group = "group"; // the column's heading, until the first group begins
-  const groupCell = () => (hasGroups ? [group] : []);
+  const groupCell = () => (hasGroups ? [textField(group)] : []);
 
-  const lines = [[...textsOf(headingRow), ...groupCell(), ...Object.keys(context)]];
+  const lines = [[...fieldsOf(headingRow), ...groupCell(), ...Object.keys(context).map(textField)]];
   for (const row of bodyRows) {
     if (row.querySelector("th")) group = row.textContent;
-    else lines.push([...textsOf(row), ...groupCell(), ...Object.values(context)]);
+    else lines.push([...fieldsOf(row), ...groupCell(), ...Object.values(context).map(textField)]);
   }
 
   const byteOrderMark = "\ufeff"; // by which Excel knows that the file is UTF-8
-  return byteOrderMark + lines.map((texts) => `${texts.map(csvField).join(",")}\n`).join("");
+  return byteOrderMark + lines.map((fields) => `${fields.join(",")}\n`).join("");
 }
 
-// A figure such as "−1,234.5" becomes a plain number. Any other text is quoted.
-function csvField(text) {
-  const plainSign = text.replace(/^−/, "-").replace(/^\+/, "");
+// In a column of numbers, a figure such as "−1,234.5" becomes a plain number. A term such as "+1" stays as it is.
+function cellField(cell) {
+  const plainSign = cell.textContent.replace(/^−/, "-").replace(/^\+/, "");
   const figure = plainSign.replace(/,(?=\d{3})/g, "");
-  if (/^-?\d+(\.\d+)?$/.test(figure)) return figure;
+  const isFigure = cell.matches(".number") && /^-?\d+(\.\d+)?$/.test(figure);
+  return isFigure ? figure : textField(cell.textContent);
+}
 
-  const inert = text.replace(/^[=+\-@\t\r]/, "'$&"); // a spreadsheet would run such text as a formula
+// Text that a spreadsheet would run as a formula gets an apostrophe, by the rule of engine/reading/formula_guard.py.
+function textField(text) {
+  const inert = text.replace(/^'*([=+@\t\r]|-(?!\d+(\.\d+)?$))/, "'$&");
   return `"${inert.replaceAll('"', '""')}"`;
 }

@@ -13,13 +13,12 @@ import pandas as pd
 
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import KindofError
+from kindof.engine.reading.formula_guard import guard
 from kindof.engine.store import disk
 
 Rows = Sequence[Sequence[str]]
 
 _SHEET = "kindof"
-# How a text starts if a spreadsheet would run it. A minus sign is harmless before a plain number.
-_FORMULA_START = re.compile(r"[=+@\t\r]|-(?![0-9]+(?:\.[0-9]+)?\Z)")
 _MARKDOWN_MARK = re.compile(r"[\\`*_\[\]<>|&~$!]")
 _LATEX_ESCAPES = str.maketrans(
     {
@@ -111,9 +110,7 @@ def to_latex(headings: Sequence[str], rows: Rows, caption: str) -> str:
 
 
 def _escape_formula(cell: object) -> object:
-    if isinstance(cell, str) and _FORMULA_START.match(cell):
-        return f"'{cell}"
-    return cell
+    return guard(cell) if isinstance(cell, str) else cell
 
 
 def _write_as_text(sheet: Any, row: int, column: int, text: str, *style: object) -> Any:

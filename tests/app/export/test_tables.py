@@ -1,8 +1,10 @@
 import io
 
 import pandas as pd
+import pytest
 
 from kindof.app.export import tables
+from kindof.engine.reading.formula_guard import unguard
 
 
 def test_formulas_stay_text_in_a_workbook():
@@ -13,6 +15,15 @@ def test_formulas_stay_text_in_a_workbook():
 def test_formulas_stay_text_in_the_headings_and_cells_of_csv():
     frame = pd.DataFrame({"=cost": ["@x", "-3", "-ase"], "score": [-1.5, 0, 1]})
     assert tables.to_csv(frame) == "'=cost,score\n'@x,-1.5\n-3,0.0\n'-ase,1.0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [("=x", "'=x"), ("'=x", "''=x"), ("''-ase", "'''-ase"), ("'tis", "'tis"), ("-5", "-5"), ("'-5", "'-5"), ("'", "'")],
+)
+def test_the_guard_against_formulas_can_be_undone(text, written):
+    assert tables.to_csv(pd.DataFrame({"term": [text]})) == f"term\n{written}\n"
+    assert unguard(written) == text
 
 
 def test_markup_stays_text_in_markdown_and_latex():
