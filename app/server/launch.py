@@ -1,10 +1,12 @@
 """Start the dashboard's web server, with a worker beside it."""
 
+import html
 import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,9 +15,11 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from kindof.app.api.read_only import read_only
 from kindof.app.api.workspace import Workspace
-from kindof.app.server.access import LOCAL_HOSTS, Guard, Sharing
+from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
+from kindof.app.server.guard import Guard
 from kindof.app.server.loader import Loader
 from kindof.app.server.routes import routes
+from kindof.app.server.token_file import TokenFile, write_privately
 from kindof.app.state.selection import Selection
 from kindof.app.state.session import Server
 from kindof.app.state.view import View
@@ -46,45 +50,72 @@ _STREAMLIT_CONFIG = {
 
 
 def serve(
-    workspace: Workspace, port: int | None, open_browser: bool, demo: bool, shared_as: str | None, sentences: bool
+    workspace: Workspace,
+    port: int | None,
+    *,
+    open_browser: bool,
+    reset_token: bool,
+    demo: bool,
+    shared_as: str | None,
+    sentences: bool,
 ) -> None:
     """Serve the dashboard until Ctrl-C.
 
     Args:
         workspace: What it shows.
         port: By default, the first free one from 8501 on.
-        open_browser: Whether to open it in a browser. A shared dashboard is never opened.
+        open_browser: Whether to open it in a browser.
+        reset_token: Whether to replace the owner's lasting token, which ends their old links and cookies.
         demo: Whether to build the demo, and start on it.
         shared_as: The name by which colleagues reach this machine. With it, the server listens on every interface.
         sentences: Whether visitors of a shared dashboard may read the corpus's sentences.
     """
+    state_folder = workspace.queue.state.path.parents[1]
+    token_file = TokenFile(state_folder)
+    token_file.prepare(reset_token)  # first, so that a reset holds even if a running server has the port
+
     address = "0.0.0.0" if shared_as else LOCAL_HOSTS[0]
     port = _free_port(address, port)
     sharing = Sharing(shared_as, port, sentences) if shared_as else None
+    access = sharing or Unshared(token_file, port)
     server = Server(workspace, read_only(workspace), Loader(), sharing, demo)
 
-    app = _make_app(server, f"http://{LOCAL_HOSTS[0]}:{port}", open_browser)
+    app = _make_app(server, access, state_folder, open_browser)
     with workspace.worker(), suppress(KeyboardInterrupt):
         app.run(config={**_STREAMLIT_CONFIG, "server.address": address, "server.port": port})
 
 
-def _make_app(server: Server, url: str, open_browser: bool) -> st.App:
+def _make_app(server: Server, access: Access, state_folder: Path, open_browser: bool) -> st.App:
+    url = f"http://{LOCAL_HOSTS[0]}:{access.port}"
+    owners_link = f"{url}/?token={access.owner_token}"
+    redirect_page = state_folder / f"open-{access.port}.html"
+
     @asynccontextmanager
     async def on_start(app: Any) -> AsyncIterator[None]:
-        print(_welcome(url, server.sharing), f"Workspace: {server.workspace.path}", sep="\n", flush=True)
+        print(_welcome(url, owners_link, server.sharing), f"Workspace: {server.workspace.path}", sep="\n", flush=True)
         threading.Thread(target=_warm_up, args=(server,), daemon=True).start()
-        if open_browser and not server.sharing:  # a browser's command line would show the owner's token to other users
-            threading.Timer(_BROWSER_DELAY_SECONDS, webbrowser.open, [url]).start()
+        if open_browser:
+            _open_in_browser(owners_link, redirect_page)
         yield
+        redirect_page.unlink(missing_ok=True)
 
     def page() -> None:
         dashboard.draw(server)
 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if server.sharing else LOCAL_HOSTS),
-        Middleware(Guard, server.sharing),
+        Middleware(Guard, access),
     ]
     return st.App(page, lifespan=on_start, routes=routes(server.workspace, server.sharing), middleware=middleware)
+
+
+def _open_in_browser(link: str, redirect_page: Path) -> None:
+    """Every user can read a browser's command line, so it is given a private file that leads to the link."""
+    target = html.escape(link)
+    content = f'<meta http-equiv="refresh" content="0; url={target}"><a href="{target}">Open kindof</a>'
+    with suppress(KindofError):  # on a full disk, the printed link still lets the owner in to free some of it
+        write_privately(redirect_page, content)
+        threading.Timer(_BROWSER_DELAY_SECONDS, webbrowser.open, [redirect_page.as_uri()]).start()
 
 
 def _warm_up(server: Server) -> None:
@@ -98,14 +129,17 @@ def _warm_up(server: Server) -> None:
         server.loader.pending([column.run for column in first_page.columns])
 
 
-def _welcome(url: str, sharing: Sharing | None) -> str:
+def _welcome(url: str, owners_link: str, sharing: Sharing | None) -> str:
     if not sharing:
-        return f"kindof is at {url} (Ctrl-C stops it)."
+        return (
+            f"kindof is at {owners_link} (Ctrl-C stops it).\n"
+            "If no browser shows it, open that link. Keep it to yourself: whoever has it can change everything."
+        )
     sentences = "They see the corpus's sentences." if sharing.sentences else "--sentences would show them sentences."
     return (
         "kindof is shared on the network (Ctrl-C stops it, and ends both links).\n"
         f"Visitors can explore and download. {sentences}\n  {sharing.visitor_link(url, {})}\n"
-        f"The owner can change everything. Keep this link to yourself.\n  {url}/?token={sharing.owner_token}"
+        f"The owner can change everything. Keep this link to yourself.\n  {owners_link}"
     )
 
 

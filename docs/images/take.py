@@ -37,7 +37,7 @@ def add_examples(workspace):
 
 @contextmanager
 def serving(workspace):
-    """Gives the server's address."""
+    """Gives the server's link, which holds its token."""
     command = [Path(sys.executable).with_name("kindof"), "serve", "--no-browser", "--workspace", workspace.path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -46,11 +46,13 @@ def serving(workspace):
             server.terminate()
 
 
-def take_pictures(url):
+def take_pictures(link):
+    url = link.partition("/?")[0]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, (address, drawn_last) in PICTURES.items():
             page = browser.new_page(viewport={"width": 1440, "height": 840})
+            page.request.get(link)  # for its cookie
             page.goto(url + address)
             page.locator(drawn_last).first.wait_for(state="attached", timeout=120_000)
             page.wait_for_timeout(2000)
@@ -62,8 +64,8 @@ def main(demo_folder):
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(shutil.copytree(demo_folder, Path(folder, "workspace")))
         add_examples(workspace)
-        with serving(workspace) as url:
-            take_pictures(url)
+        with serving(workspace) as link:
+            take_pictures(link)
 
 
 if __name__ == "__main__":

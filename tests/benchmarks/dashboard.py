@@ -86,7 +86,7 @@ def after_pause(page, milliseconds, script, argument=None):
 class Benchmark:
     def __init__(self, browser, workspace, corpus_name):
         self.browser = browser
-        self.url = None  # of the server, once it runs
+        self.link = None  # the server's, with its token, once it runs
         self.workspace = workspace
         self.corpus_name = corpus_name
 
@@ -107,7 +107,7 @@ class Benchmark:
 
     def visit(self, run_ids=None):
         """Explore with its lists filled in, and the milliseconds until its search box was there."""
-        address = f"{self.url}/?corpus={self.corpus.id}"
+        address = f"{self.link}&corpus={self.corpus.id}"
         if run_ids:
             address += f"&runs={json.dumps(run_ids)}"
         page = self.new_page()
@@ -154,7 +154,7 @@ class Benchmark:
         self.workspace.taxonomies.add(f"benchmark {time.time_ns()}", terms)
         page = self.new_page()
         started = time.perf_counter()
-        page.goto(f"{self.url}/taxonomy?corpus={self.corpus_name}")
+        page.goto(f"{self.link.replace('/?', '/taxonomy?')}&corpus={self.corpus_name}")
         page.locator("li.proposed").wait_for(timeout=120_000)
         show("proposals for 300 terms", [1000 * (time.perf_counter() - started)])
 
@@ -193,7 +193,7 @@ def main(folder, corpus_name):
     with browser_and_server() as (browser, serving), ExitStack() as stack:
         benchmark = Benchmark(browser, Workspace(folder), corpus_name)
         # The server starts last, so that the first visit finds it cold.
-        benchmark.url = stack.enter_context(serving("serve", "--workspace", folder))
+        benchmark.link = stack.enter_context(serving("serve", "--workspace", folder))
         benchmark.cold_start()
         benchmark.default_columns()
         benchmark.three_columns()

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 @contextmanager
 def browser_and_server():
-    """Yields Chromium, and a function that serves `kindof ARGUMENTS...` for a block and gives its address."""
+    """Yields Chromium, and a function that serves `kindof ARGUMENTS...` for a block and gives its link."""
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium")), _serving
 
@@ -29,14 +29,15 @@ def _serving(*arguments):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     command = [str(Path(sys.executable).with_name("kindof")), *arguments, "--no-browser", "--port", str(port)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
     try:
+        link = process.stdout.readline().removeprefix("kindof is at ").split()[0]
         while process.poll() is None:
             with socket.socket() as client:
                 if client.connect_ex(("127.0.0.1", port)) == 0:
                     break
             time.sleep(0.05)
-        yield f"http://127.0.0.1:{port}"
+        yield link
     finally:
         process.terminate()
         process.wait()
@@ -47,8 +48,8 @@ def main(folder):
     with browser_and_server() as (browser, serving):
         for launch in ("first", "second"):
             page, started = browser.new_page(), time.perf_counter()
-            with serving("demo") as url:
-                page.goto(url)
+            with serving("demo") as link:
+                page.goto(link)
                 page.get_by_text("toy corpus").wait_for()
                 times = [f"page {time.perf_counter() - started:.1f} s"]
                 for count in (1, 2, 3):

@@ -1,5 +1,6 @@
 """A real server, and headless Chromium."""
 
+import http.client
 import os
 import re
 import shutil
@@ -7,9 +8,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import takewhile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,7 +22,7 @@ expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium_path():
     names = (os.environ.get("KINDOF_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     installed = [shutil.which(name) for name in names if shutil.which(name)]
     if not installed:
@@ -28,8 +30,13 @@ def browser():
         if os.environ.get("CI"):
             pytest.fail(reason)
         pytest.skip(reason)
+    return installed[0]
+
+
+@pytest.fixture(scope="session")
+def browser(chromium_path):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=installed[0])
+        yield playwright.chromium.launch(executable_path=chromium_path)
 
 
 def _wait_until_listening(process, port):
@@ -42,24 +49,59 @@ def _wait_until_listening(process, port):
 
 
 @contextmanager
-def _serving(folder, *command):
+def _serving(folder, command, options):
     """Gives the links that the server prints, once it answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    arguments = [*command, "--no-browser", "--port", str(port), "--workspace", str(folder)]
+        free_port = probe.getsockname()[1]
+    # Of an option that is given twice, the later one counts.
+    arguments = [*command, "--no-browser", "--port", str(free_port), "--workspace", str(folder), *options]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
         try:
             printed = "".join(takewhile(lambda line: not line.startswith("Workspace:"), process.stdout))
-            _wait_until_listening(process, port)
-            yield re.findall(r"http://\S+", printed)
+            links = re.findall(r"http://\S+", printed)
+            assert links, "the server did not start"
+            _wait_until_listening(process, urlsplit(links[0]).port)
+            yield links
         finally:
             process.terminate()
 
 
+def _cookie_from(link):
+    """The cookie that a browser gets by opening a link, as Playwright takes it."""
+    parts = urlsplit(link)
+    with closing(http.client.HTTPConnection(parts.netloc)) as connection:
+        connection.request("GET", f"/?{parts.query}")
+        header = connection.getresponse().getheader("Set-Cookie")
+    name, value = header.partition(";")[0].split("=")
+    return {"name": name, "value": value, "url": f"http://{parts.netloc}", "httpOnly": True}
+
+
 @pytest.fixture(scope="session")
-def serving(browser):
-    """Makes a context in which `kindof serve`, or another `command`, runs on a folder."""
-    return lambda folder, *options, command=(KINDOF, "serve"): _serving(folder, *command, *options)
+def owners_cookies():
+    """By address, the cookie of each unshared server that has been started."""
+    return {}
+
+
+@pytest.fixture(scope="session")
+def serving(browser, owners_cookies):
+    """Makes a context in which `kindof serve`, or another `command`, runs on a folder.
+
+    An unshared server gives its bare address, and `page` is let in as its owner. With `sign_in=False`, and for a shared
+    server, it gives the links as they are printed.
+    """
+
+    @contextmanager
+    def start(folder, *options, command=(KINDOF, "serve"), sign_in=True):
+        with _serving(folder, command, options) as links:
+            if sign_in and "--share" not in options:
+                cookie = _cookie_from(links[0])
+                owners_cookies[cookie["url"]] = cookie
+                for context in browser.contexts:
+                    context.add_cookies([cookie])
+                links = [cookie["url"]]
+            yield links
+
+    return start
 
 
 @pytest.fixture(scope="session")
@@ -77,7 +119,7 @@ def serve(serving):
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, owners_cookies):
     """Fails a test whose pages raise an error or ask anything of another host."""
     problems = []
 
@@ -86,6 +128,7 @@ def page(browser):
             problems.append(request.url)
 
     with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        context.add_cookies(list(owners_cookies.values()))
         context.on("request", check_host)
         context.on("weberror", lambda error: problems.append(error.error))
         page = context.new_page()

@@ -1,9 +1,11 @@
 import http.client
+import os
 import re
 import shutil
 import socket
 import sys
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -61,10 +63,33 @@ def shared(built, corpus, serving, tmp_path_factory):
         )
 
 
-def test_unshared_other_host_names_and_other_sites_are_refused(site):
-    assert [ask(site, "/kindof/plotly.min.js", Host=host).status for host in ("localhost", "other.test")] == [200, 400]
-    statuses = [ask(site, "/_stcore/stream", **SOCKET, Origin=origin).status for origin in (site, "http://127.0.0.1:1")]
-    assert statuses == [101, 403]
+@pytest.fixture
+def owners_cookie(site, owners_cookies):
+    return "{name}={value}".format_map(owners_cookies[site])
+
+
+def test_unshared_other_host_names_and_other_sites_are_refused(site, owners_cookie):
+    def status(path, **headers):
+        return ask(site, path, Cookie=owners_cookie, **headers).status
+
+    assert [status("/kindof/plotly.min.js", Host=host) for host in ("localhost", "other.test")] == [200, 400]
+    assert [status("/_stcore/stream", **SOCKET, Origin=origin) for origin in (site, "http://127.0.0.1:1")] == [101, 403]
+
+
+def test_unshared_no_route_and_no_socket_answers_another_user(site, owners_cookie):
+    name = owners_cookie.partition("=")[0]
+    for headers in ({}, {"Cookie": owners_cookie[:-1]}, {"Cookie": f"{name}="}):
+        assert {ask(site, path, **headers).status for path in ROUTES} == {401}
+        assert ask(site, "/_stcore/upload_file/a/b", "PUT", **headers).status == 401
+        assert ask(site, "/_stcore/stream", **SOCKET, **headers).status == 403
+
+
+def test_the_lasting_token_and_those_of_a_shared_server_do_not_stand_in_for_each_other(site, shared, owners_cookie):
+    lasting_token = Path(os.environ["KINDOF_STATE"], "token").read_text()
+    assert ask(site, f"/?token={lasting_token}").status == 303
+    assert ask(shared.url, f"/?token={lasting_token}").status == 401
+    assert ask(shared.url, "/", Cookie=owners_cookie).status == 401
+    assert ask(site, f"/?{urlsplit(shared.owner).query}").status == 401
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a second loopback address")
