@@ -95,12 +95,12 @@ function rankedList(board, column, agreement) {
   let previousOrder = [];
 
   board.follow(run.id, (step) => {
-    const { order, scores } = column.frames[step];
+    const { order, scores, figures } = column.frames[step];
     const [low, high] = run.scale ?? scoreBarRange(scores);
     const rows = order.map((word, place) => {
       rowByWord[word] ??= new CandidateRow(board, column, column.words[word], agreement);
       const row = rowByWord[word];
-      row.showScore(scores[place], low, high);
+      row.showScore(figures[place], (scores[place] - low) / (high - low));
       row.showPlace(place, homeOrder.indexOf(word));
       if (previousOrder.includes(word)) row.slideUp(previousOrder.indexOf(word) - place);
       return row;
@@ -163,23 +163,27 @@ class CandidateRow {
     this.move = el("span.move");
     this.dots = agreement?.makeDots();
     this.bar = scoreBar(word.parts);
-    this.score = el("span.score");
+    this.isGraded = !word.noGrade;
+    this.score = el("span.score", { title: word.noGrade }, word.noGrade && "–");
 
     this.node = el(
       word.gold ? "li.gold" : "li",
       { "data-word": word.key },
       this.rank,
       this.label,
+      scoredAsNote(word),
       word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
       agreement && board.interactive && exploreButton(word, explore),
       this.move,
-      agreement && [this.dots, el("span.meter", {}, this.bar), this.score, corpusCount(word)],
+      agreement && [this.dots, el("span.meter", {}, this.isGraded && this.bar), this.score, corpusCount(word)],
     );
   }
 
-  showScore(score, low, high) {
-    this.score.textContent = score.toFixed(2).replace("-", "−");
-    this.bar.style.width = `${(100 * (score - low)) / (high - low)}%`;
+  // `share` is how much of the bar is filled, from 0 to 1.
+  showScore(figure, share) {
+    if (!this.isGraded) return;
+    this.score.textContent = figure;
+    this.bar.style.width = `${100 * share}%`;
   }
 
   // `homePlace` is where the word stands at the α at which the slider starts, or -1 if it is not listed there.
@@ -217,6 +221,11 @@ function wordButton(board, column, word, explore) {
     "data-focus": `${column.run} ${word.key}`, // by which the board restores the focus after a redraw
   };
   return el("button.word", properties, word.text);
+}
+
+function scoredAsNote({ scoredAs, noGrade }) {
+  if (scoredAs) return el("small.scored-as", { title: noGrade ?? `Scored as “${scoredAs}”.` }, `as “${scoredAs}”`);
+  return noGrade && el("small.scored-as", { title: noGrade }, "same word");
 }
 
 function exploreButton(word, explore) {

@@ -1,29 +1,49 @@
 """Results as DataFrames: the one shape that Python, the command line and downloads share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import ASKED_TERMS
 from kindof.engine.methods import find_method
+from kindof.engine.methods.scored_as import no_grade
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace.graders import chosen_settings, find_system
+from kindof.engine.workspace.grading import grade_pairs
 from kindof.engine.workspace.library import Library
 
 Row = dict[str, Any]
 NOTHING_LEFT = "No candidate passes the filters."
+_MISSING_TERM = "The term is missing."
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
+    *("candidate_scored_as", "same_word"),
 ]
 _RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built"]
+
+
+def as_terms(given: object) -> list[str]:
+    """One term or many, as text. They may come from a column of a table, so a gap is an empty term."""
+    values = given if isinstance(given, Iterable) and not isinstance(given, str | bytes) else [given]
+    return [_as_text(value) for value in values]
+
+
+def _as_text(value: object) -> str:
+    if pd.isna(value) is True:  # of a list, it gives an array
+        return ""
+    if isinstance(value, float) and value.is_integer():  # a column of whole numbers with gaps holds floats
+        return str(int(value))
+    return str(value).encode(errors="replace").decode()  # a command line's bytes need not be Unicode
 
 
 def check_length(terms: Sequence[str]) -> None:
@@ -36,7 +56,7 @@ def candidates(
     library: Library, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
 ) -> pd.DataFrame:
     """A row for each term, run and candidate, in that order. `runs` holds each run with its α."""
-    terms = [term.encode(errors="replace").decode() for term in terms]  # a command line's bytes need not be Unicode
+    terms = as_terms(terms)
     corpora = {run.corpus for run, _ in runs}
     corpus_names = {corpus: library.name_of("corpora", corpus.id) for corpus in corpora}
     term_counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
@@ -44,6 +64,8 @@ def candidates(
     rows_by_term: list[list[Row]] = [[] for _ in terms]
     for run, alpha in runs:
         for place, answer in enumerate(_answers(run, terms, filters, alpha, top)):
+            if not terms[place].strip():
+                answer = _unanswered(_MISSING_TERM)
             context = {
                 "term": terms[place],
                 "method": run.name,
@@ -58,6 +80,7 @@ def candidates(
     columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
     for name in ("rank", "candidate_count"):  # an unanswered term's gap must not turn these into floats
         columns[name] = pd.array(columns[name], "Int64")
+    columns["same_word"] = np.array(columns["same_word"], bool)  # an unanswered term's gap is False
     return pd.DataFrame(columns)
 
 
@@ -77,22 +100,38 @@ def _answers(run: Run, terms: Sequence[str], filters: Filters, alpha: float, top
 
 def _top_rows(ranking: Ranking, alpha: float, top: int) -> list[Row]:
     evidence = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
-    rows = [
-        {
-            **evidence,
+    rows = []
+    for candidate in ranking.top(alpha, top):
+        scored_as = ranking.candidate_scored_as(candidate.candidate)
+        row = {
             "rank": candidate.rank,
             "candidate": candidate.spelling,
             "score": candidate.score,
             "raw_score": candidate.raw,
             "candidate_count": candidate.count,
+            "candidate_scored_as": scored_as,
+            "same_word": ranking.is_same_word(scored_as),
         }
-        for candidate in ranking.top(alpha, top)
-    ]
+        rows.append(evidence | row)
     return rows or [{**evidence, "unanswered_because": NOTHING_LEFT}]
 
 
-def _unanswered(reason: Exception) -> list[Row]:
+def _unanswered(reason: Exception | str) -> list[Row]:
     return [{"unanswered_because": str(reason), "thin_evidence": True}]
+
+
+def grades(library: Library, graders: Sequence[Artifact], pairs: Sequence[Pair]) -> pd.DataFrame:
+    """A row for each pair, with the grade of a variant's seeds, what they scored, and why they gave none."""
+    graded = grade_pairs(library, graders, pairs)
+    scores = graded.scores.astype(float)  # (seeds, pairs)
+    frame = pd.DataFrame(pairs, columns=["term", "candidate"])
+    frame["score"] = scores.mean(axis=0)
+    frame["spread"] = scores.std(axis=0, ddof=1) if len(graders) > 1 else np.nan
+    frame[["scored_as", "candidate_scored_as"]] = pd.DataFrame(graded.scored_as)
+
+    reasons = frame["scored_as"].map(no_grade).where(graded.same_word, "The term or the candidate has no vector.")
+    frame["unanswered_because"] = reasons.where(frame["score"].isna())
+    return frame
 
 
 def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """A hierarchy as a file to hand over: Excel, CSV, SKOS or HTML. Each format marks what nobody has reviewed."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import quote
@@ -14,8 +13,6 @@ from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
 
 _PLACEMENT_HEADINGS = ("parent", "path", "status", "confidence")
 _NAMESPACE = "urn:kindof:"
-# Text that a spreadsheet shows unchanged when it is stored as a number. 007 and 1.10 are not such text.
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]{0,5}[1-9])?")
 
 
 def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
@@ -28,19 +25,12 @@ def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["term", *_PLACEMENT_HEADINGS])
 
 
-def with_users_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
-    """The user's table with each term's placement added, then rows for the terms that verdicts brought in.
-
-    The user's cells are text. With `numbers`, plain numbers outside the terms' column become numbers.
-    """
+def with_users_columns(hierarchy: Hierarchy) -> pd.DataFrame:
+    """The user's table with each term's placement added, then rows for the terms that verdicts brought in."""
     term_list = hierarchy.listed
     rows = []
     for term, texts in [*term_list.rows, *_rows_of_added_terms(hierarchy)]:
-        cells: list[str | float | None] = []
-        for column, text in enumerate(texts):
-            is_number = numbers and column != term_list.column and _PLAIN_NUMBER.fullmatch(text)
-            cells.append(float(text) if is_number else text)
-
+        cells: list[str | float | None] = list(texts)
         if term:
             cells += _placement_cells(hierarchy, hierarchy.placements[term])
         else:
@@ -50,7 +40,7 @@ def with_users_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFr
 
 
 def to_excel(hierarchy: Hierarchy, title: str) -> bytes:
-    return tables.to_excel(with_users_columns(hierarchy, numbers=True))
+    return tables.to_excel(with_users_columns(hierarchy))
 
 
 def to_csv(hierarchy: Hierarchy, title: str) -> bytes:

@@ -29,10 +29,12 @@ from kindof.app.state.selection import Selection
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Evidence
+from kindof.engine.methods.scored_as import is_same_word, no_grade
 from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.inspection import Standing
 from kindof.engine.runs.ranking import Ranking
+from kindof.engine.text.tokens import normalise
 
 
 def why(selection: Selection, columns: Sequence[Column], term: str, candidate: str) -> Panel:
@@ -55,6 +57,8 @@ def standings(columns: Sequence[Column], term: str, candidate: str, filters: Fil
     """A table of the candidate's score and rank under each run."""
     headings = ["Run", ">Raw score", ">α term", ">Score", "Rank"]
     rows = [[run_label(column), *_standing_cells(column, term, candidate, filters)] for column in columns]
+    notes = [_what_was_scored(column, term, candidate, filters) for column in columns]
+    _insert_notes(headings, rows, notes)
     return table(title, headings, rows, context={"term": term, "candidate": candidate})
 
 
@@ -67,7 +71,7 @@ def evidence(selection: Selection, column: Column, term: str, candidate: str) ->
         explanation = inspection.evidence(ranking, standing)
     except KindofError:  # the table of standings gives the reason
         return []
-    if explanation is None:
+    if explanation is None or standing.same_word:
         return []
 
     groups = _quote_groups(explanation)
@@ -101,6 +105,8 @@ def kinds(column: Column, candidate: str, filters: Filters, top: int) -> Panel:
         rows.append([link(spelling, explore), figure, f"{hyponym.count:,}"])
 
     headings = ["Term", ">Grade" if is_graded else ">Its rank there", ">Count"]
+    notes = [_stand_ins(column, (hyponym.term, candidate), hyponym.scored_as) for hyponym in hyponyms]
+    _insert_notes(headings, rows, notes)
     return table("", headings, rows, compact=True, context={"kinds of": candidate, "run": column.label})
 
 
@@ -111,6 +117,37 @@ def _question(term: str, candidate: str) -> str:
 def _look_up(column: Column, term: str, candidate: str, filters: Filters) -> tuple[Ranking, Standing]:
     ranking = Ranking(column.run, term, filters)
     return ranking, inspection.standing(ranking, candidate, column.grid)
+
+
+def _what_was_scored(column: Column, term: str, candidate: str, filters: Filters) -> str:
+    """Empty if the run scored both sides as they stand, or has no answer."""
+    if column.loading:
+        return ""
+    try:
+        ranking, standing = _look_up(column, term, candidate, filters)
+    except KindofError:
+        return ""
+    if standing.same_word:
+        return no_grade(column.run.corpus.spelling(standing.scored_as))
+    return _stand_ins(column, (term, candidate), (ranking.scores.scored_as, standing.scored_as))
+
+
+def _stand_ins(column: Column, asked: Sequence[str], scored_as: Sequence[str]) -> str:
+    """Such as “lung cancer” as “cancer”, for each side that was scored as more than another form of itself."""
+    corpus = column.run.corpus
+    notes = []
+    for side, stand_in in zip(asked, scored_as, strict=True):
+        if stand_in and not is_same_word(normalise(side), stand_in, corpus):
+            notes.append(f"“{side}” as “{corpus.spelling(stand_in)}”")
+    return ", ".join(notes)
+
+
+def _insert_notes(headings: list[str], rows: list[list[Cell]], notes: Sequence[str]) -> None:
+    """Give a table a second column that says what was scored, unless all was scored as it stands."""
+    if any(notes):
+        headings.insert(1, "Scored")
+        for cells, note in zip(rows, notes, strict=True):
+            cells.insert(1, note)
 
 
 def _direction(columns: Sequence[Column], term: str, candidate: str, filters: Filters) -> Panel:
@@ -152,7 +189,7 @@ def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[
         ranking, standing = _look_up(column, term, candidate, filters)
     except KindofError:
         return []
-    if not ranking.scores.parts or standing.row is None:
+    if not ranking.scores.parts or standing.row is None or standing.same_word:
         return []
 
     votes = ranking.scores.parts.of(standing.row, dict(filters.weights))
@@ -164,16 +201,20 @@ def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[
 
 
 def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
-    """A gauge of the pair's grade, or no panel if the run has no fixed scale or no score for the pair."""
+    """A gauge of the pair's grade with what was scored. No panel if the run has no fixed scale or no score."""
     if column.loading or not column.run.method.scale:
         return []
     try:
         _, standing = _look_up(column, term, candidate, filters)
     except KindofError:
         return []
+    note = _what_was_scored(column, term, candidate, filters)
+    if standing.same_word:
+        return [text(f"{column.label}. {note}", "reason")]
     if math.isnan(standing.raw):
         return []
-    return [{"kind": "gauge", "run": column.run.id, "value": standing.raw}]
+    gauge = {"kind": "gauge", "run": column.run.id, "value": standing.raw}
+    return [gauge, text(f"{column.label} scored {note}.")] if note else [gauge]
 
 
 def _quote_groups(explanation: Evidence) -> list[dict[str, Any]]:

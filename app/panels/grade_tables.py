@@ -14,7 +14,7 @@ from kindof.engine.store.artifacts import Facts
 
 def description(facts: Facts) -> str:
     """A pair set's sizes, its kind of labels, and how far its splits overlap."""
-    sizes = f"{facts['train']:,} train, {facts['validation']:,} validation and {facts['test']:,} test pairs"
+    sizes = f"{facts['train']:,} train, {facts['validation']:,} validation and {counted(facts['test'], 'test pair')}"
     kind_of_labels = "graded from 0 to 10" if facts["graded"] else "labelled yes or no"
     text = f"{sizes}, {kind_of_labels}."
     if facts["lexical"]:

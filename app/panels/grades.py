@@ -8,6 +8,7 @@ import pandas as pd
 from kindof.app.api.columns import COLOURS
 from kindof.app.panels import charts, grade_tables
 from kindof.app.panels.board import Panel, number, table
+from kindof.app.wording import counted
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.pair_sets import SCALE, LabelledPairs
 from kindof.engine.evaluation.grading.results import Result
@@ -45,27 +46,22 @@ def against_gold(result: Result) -> Panel:
         caption += "Scores are the mean of the seeds. "
     unscored = int(np.isnan(result.predicted).sum())
     if unscored:
-        caption += f"{unscored:,} pairs have no score. "
+        caption += f"No score for {counted(unscored, 'pair')}. "
+    stood_in = sum(pair != scored_as for pair, scored_as in zip(result.split.pairs, result.scored_as, strict=True))
+    if stood_in:
+        caption += f"Other words stood in for a side of {counted(stood_in, 'pair')}. "
     return _scatter(result, caption) if result.split.graded else _histograms(result, caption)
 
 
 def by_relation(result: Result) -> Panel:
     """Each relation's mean score, beside its mean gold grade or its share of right answers."""
-    split = result.split
     rows = []
     for relation, places in result.by_relation().items():
-        predicted = result.predicted[places]
-        scored = predicted[~np.isnan(predicted)]
-        mean_score = number(scored.mean()) if len(scored) else ""
-        if split.graded:
-            comparison = number(split.gold[places].mean())
-        else:
-            is_right = (predicted >= result.threshold) == split.truth[places]
-            comparison = f"{is_right.mean():.1%}"
-        rows.append([relation, f"{len(places):,}", mean_score, comparison])
+        scored = places[~np.isnan(result.predicted[places])]
+        rows.append([relation, f"{len(places):,}", f"{len(scored):,}", *_means(result, scored)])
 
-    headings = ["Relation", ">Pairs", ">Mean score", ">Mean gold" if split.graded else ">Right"]
-    return table("By relation", headings, rows, compact=True)
+    headings = ["Relation", ">Pairs", ">Scored", ">Mean score", ">Mean gold" if result.split.graded else ">Right"]
+    return table("By relation", headings, rows, "Both figures are over the scored pairs.", compact=True)
 
 
 def worst_misses(result: Result) -> Panel:
@@ -76,10 +72,10 @@ def worst_misses(result: Result) -> Panel:
 
     rows = []
     for place in result.worst_misses(_MISSES):
-        cells = list(split.pairs[place])
+        cells = _sides(result, place)
         if has_relations:
             cells.append(split.relations[place])
-        cells += [_gold_label(split, place), number(result.predicted[place])]
+        cells += [_gold_label(split, place), number(float(result.predicted[place]))]
         rows.append(cells)
 
     caption = ""
@@ -88,9 +84,27 @@ def worst_misses(result: Result) -> Panel:
     return table("Worst misses", headings, rows, caption, compact=True)
 
 
+def _means(result: Result, places: Ints) -> list[str]:
+    """Of these scored pairs: the mean score, and the mean gold grade or the share of right answers."""
+    if len(places) == 0:
+        return ["", ""]
+    predicted = result.predicted[places]
+    mean_score = number(float(predicted.mean()))
+    if result.split.graded:
+        return [mean_score, number(float(result.split.gold[places].mean()))]
+    is_right = (predicted >= result.threshold) == result.split.truth[places]
+    return [mean_score, f"{is_right.mean():.1%}"]
+
+
+def _sides(result: Result, place: int) -> list[str]:
+    """A pair's term and candidate, each with the words that stood in for it, if any did."""
+    sides = zip(result.split.pairs[place], result.scored_as[place], strict=True)
+    return [side if side == scored_as else f"{side} (as “{scored_as}”)" for side, scored_as in sides]
+
+
 def _gold_label(split: LabelledPairs, place: int) -> str:
     if split.graded:
-        return number(split.gold[place])
+        return number(float(split.gold[place]))
     return "yes" if split.gold[place] else "no"
 
 
@@ -121,8 +135,8 @@ def _points(result: Result, relation: str, places: Ints, style: int) -> charts.T
         "name": charts.label(relation),
         "mode": "markers",
         "x": charts.numbers(result.split.gold[places]),
-        "y": [None if np.isnan(score) else round(float(score), 4) for score in result.predicted[places]],
-        "text": [charts.label(" → ".join(result.split.pairs[place])) for place in places],
+        "y": [None if np.isnan(score) else float(score) for score in result.predicted[places]],
+        "text": [charts.label(" → ".join(_sides(result, place))) for place in places],
         "hovertemplate": "%{text}<br>gold %{x}, score %{y:.2f}",
         "marker": {"color": f"#{colour}", "size": 7, "opacity": 0.75, "symbol": symbol},
     }

@@ -1,8 +1,8 @@
 """A term's candidate lists, ranked at every step of α, and charts of how their ranks change with α.
 
 A list has "words", every candidate that reaches the top at some α, and "frames", one for each step of α. A frame has
-"order", indices into the words with the best first, and their "scores". A list that the run could not make has a
-"reason" instead of both.
+"order", indices into the words with the best first, their "scores" for the bars, and the "figures" to print. A list
+that the run could not make has a "reason" instead of both.
 """
 
 from collections.abc import Sequence
@@ -13,13 +13,14 @@ import numpy as np
 
 from kindof.app.api.columns import COLOURS, Column, method_colour
 from kindof.app.api.frames import NOTHING_LEFT
-from kindof.app.panels.board import LOADING, Panel, row
+from kindof.app.panels.board import LOADING, Panel, number, row
 from kindof.app.panels.charts import Trace, alpha_chart, label
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
+from kindof.engine.methods.scored_as import no_grade
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.text.tokens import normalise
@@ -75,17 +76,13 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
     places, scores = ranking.tops(column.grid, top)  # each (alphas, top)
     # Each candidate is sent once. `orders` has the shape of `places`, and holds indices into those words.
     word_places, orders = np.unique(places, return_inverse=True)
-    rounded_scores = scores.astype(float).round(3).tolist()
     hypernyms = _gold_hypernyms(gold, key, ranking.term)
     return {
         **header,
         "notes": notes + _caveats(ranking, key, gold if hypernyms else None),
         "thin": ranking.thin,
         "words": [_word(ranking, place, hypernyms) for place in word_places.tolist()],
-        "frames": [
-            {"order": order, "scores": step_scores}
-            for order, step_scores in zip(orders.tolist(), rounded_scores, strict=True)
-        ],
+        "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
     }
 
 
@@ -96,6 +93,15 @@ def rank_charts(columns: Sequence[Column], panel: Panel) -> Panel:
         if column.has_alpha and "frames" in candidates:
             charts.append(_rank_chart(column, candidates))
     return row(*charts)
+
+
+def _frame(order: Ints, scores: Floats) -> dict[str, Any]:
+    """Figures are rounded here and only here, so that they agree with the drawer's and the terminal's."""
+    return {
+        "order": order.tolist(),
+        "scores": scores.astype(float).round(3).tolist(),
+        "figures": [number(score) for score in scores.tolist()],
+    }
 
 
 def _gold_hypernyms(gold: Gold | None, *spellings: str) -> Sequence[str]:
@@ -133,6 +139,12 @@ def _word(ranking: Ranking, place: int, hypernyms: Sequence[str]) -> dict[str, A
         "count": int(ranking.pool.counts[place]),
         "gold": name in hypernyms,
     }
+    scored_as = ranking.candidate_scored_as(name)
+    if scored_as != name:
+        word["scoredAs"] = ranking.run.corpus.spelling(scored_as)
+    if ranking.is_same_word(scored_as):
+        word["noGrade"] = no_grade(ranking.run.corpus.spelling(scored_as))
+
     votes = {method: vote for method, vote in ranking.vote_parts(name).items() if vote}
     if votes:
         total = sum(votes.values())
@@ -183,7 +195,7 @@ def _rank_line(alphas: Floats, ranks: Ints, name: str, line: dict[str, Any]) -> 
         "name": name,
         "line": line,
         "mode": "lines",
-        "hovertemplate": "rank %{y} at α %{x:.2f}",
+        "hovertemplate": "rank %{y} at α %{x:.3f}",
     }
 
 

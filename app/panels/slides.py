@@ -34,6 +34,8 @@ def _evidence_for_first_candidates(selection: Selection, columns: Sequence[Colum
     for column, candidates in zip(columns, lists["columns"], strict=True):
         if "frames" in candidates:
             order = candidates["frames"][column.step()]["order"]
-            first = candidates["words"][order[0]]
-            panels += evidence(selection, column, lists["term"], first["key"])
+            words = [candidates["words"][index] for index in order]
+            graded = [word["key"] for word in words if "noGrade" not in word]
+            if graded:
+                panels += evidence(selection, column, lists["term"], graded[0])
     return row(*panels)

@@ -1,12 +1,14 @@
 """A preview of many terms' candidates, with a row for each term and a column for each run."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, table, term_link
 from kindof.app.wording import counted
+from kindof.engine.text.tokens import normalise
 
 _PREVIEWED_TERMS = 200
 _PREVIEWED_CANDIDATES = 5
@@ -38,8 +40,24 @@ def _answers(frame: pd.DataFrame) -> dict[tuple[str, str], list[str]]:
         texts = answers.setdefault((entry.term, entry.run), [])
         if pd.isna(entry.candidate):
             texts.append(f"No answer. {entry.unanswered_because}")
-        elif entry.thin_evidence and not texts:
-            texts.append(f"⚠ Thin evidence: {entry.candidate}")
+        elif texts:
+            texts.append(_candidate(entry))
         else:
-            texts.append(entry.candidate)
+            texts.append(_caveats(entry) + _candidate(entry))
     return answers
+
+
+def _caveats(entry: Any) -> str:
+    """What stands before a run's first candidate."""
+    caveats = []
+    if entry.scored_as != normalise(entry.term):
+        caveats.append(f"Scored as “{entry.scored_as}”")
+    if entry.thin_evidence:
+        caveats.append("⚠ Thin evidence")
+    return f"{'. '.join(caveats)}: " if caveats else ""
+
+
+def _candidate(entry: Any) -> str:
+    if entry.candidate_scored_as == normalise(entry.candidate):
+        return str(entry.candidate)
+    return f"{entry.candidate} (as “{entry.candidate_scored_as}”)"

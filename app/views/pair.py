@@ -52,4 +52,5 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
         st.space("stretch")
         pickers.data(session)
         pickers.runs(session, columns)
+        pickers.filters(session)
         pickers.link(session, columns)

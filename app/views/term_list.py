@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from kindof.app.api.browsing import Browsing
 from kindof.app.api.columns import Column
 from kindof.app.api.frames import check_length
 from kindof.app.export import tables
@@ -15,7 +16,10 @@ from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, forms, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.evaluation.evaluating import gold_filters
+from kindof.engine.runs.filters import Filters
 
 _TERMS_PER_STEP = 50  # of the progress bar
 # Keys in Streamlit's session state.
@@ -41,7 +45,7 @@ def page(session: Session) -> None:
         return
 
     frame = _candidates(session, terms)
-    _downloads(columns, frame, terms)
+    _downloads(session, frame, terms)
     components.draw_board("term list", session, columns, [sliders(columns), term_table(columns, frame)])
 
 
@@ -106,15 +110,25 @@ def _rank_with_progress(session: Session, column: Column, terms: list[str], bar:
     return pd.concat(frames)
 
 
-def _downloads(columns: list[Column], frame: pd.DataFrame, terms: list[str]) -> None:
+def _downloads(session: Session, frame: pd.DataFrame, terms: list[str]) -> None:
+    semeval_filters = gold_filters(session.gold) if session.gold else session.filters
     with pickers.toolbar():
         downloads.candidates_csv(lambda: frame)
         downloads.button("Excel", partial(tables.to_excel, frame), "kindof-candidates.xlsx")
-        for column in columns:
+        for column in session.columns:
             run = column.run
             downloads.button(
                 escaped(f"SemEval: {column.label}"),
-                partial(tables.to_semeval, frame[frame["run"] == run.id], terms),
+                partial(_semeval_file, session.workspace, column, terms, semeval_filters),
                 f"kindof-{run.method.name}-{run.id[:4]}.txt",
                 key=f"save {run.id}",
             )
+    if session.gold and semeval_filters != session.filters:
+        which = "the gold set's candidates" if session.gold.has_candidates else "the default filters"
+        st.caption(f"A SemEval file holds the lists that the leaderboard scores, with {which}, not those below.")
+
+
+def _semeval_file(workspace: Browsing, column: Column, terms: list[str], filters: Filters) -> str:
+    """It is ranked apart from the preview, since all the answers that the scorer counts must be in it."""
+    frame = workspace.candidates(terms, [(column.run, column.alpha)], filters, SCORED_ANSWERS)
+    return tables.to_semeval(frame, terms)

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import astuple
-from functools import cached_property
 from typing import Literal
 
 from kindof.engine.datasets.gold_files import Entry

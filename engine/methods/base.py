@@ -55,6 +55,11 @@ class Scores:
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
     parts: Parts | None = None  # if the scores are a sum of votes
 
+    @classmethod
+    def empty(cls, scored_as: str, held_out: bool = False) -> "Scores":
+        """How a term is read, with no candidate scored."""
+        return cls(np.empty(0, np.float32), scored_as, held_out)
+
 
 Answer = Scores | UnanswerableError
 
@@ -158,6 +163,19 @@ class Scorer(ABC):
         NaN where there is none, and throughout for a method that can only score a term's whole list.
         """
         return np.full(len(pairs), np.nan)
+
+    def read_term(self, term: str) -> Scores:
+        """How `score_pairs` read a term that it scored. `Scores.empty` will do, and spares scoring a whole list."""
+        (answer,) = self.score_terms([term])
+        if isinstance(answer, UnanswerableError):
+            raise answer
+        return answer
+
+    def candidate_scored_as(self, candidate: str) -> str:
+        """A candidate that got a score, or the words that stood in for it. Outside the table it is read as a term."""
+        if candidate in self.loading.candidates.rows:
+            return candidate
+        return self.read_term(candidate).scored_as
 
     def reverse(self, row: int) -> Floats | None:
         """Roughly how well each candidate, taken as a term, has the candidate in `row` as a hypernym."""

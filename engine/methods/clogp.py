@@ -66,12 +66,15 @@ class CosineScorer(TermByTermScorer):
     def score(self, term: str) -> Scores:
         word_ids = self._word_ids(term)
         cosines = self._candidate_vectors @ self._mean_direction(word_ids)
-        return Scores(cosines, scored_as=" ".join(self.corpus.words[word_ids]))
+        return Scores(cosines, scored_as=self._words(word_ids))
 
     def score_pair(self, term: str, candidate: str) -> float:
         term_vector = self._mean_direction(self._word_ids(term))
         candidate_vector = self._mean_direction(self._word_ids(candidate))
         return float(term_vector @ candidate_vector)
+
+    def read_term(self, term: str) -> Scores:
+        return Scores.empty(self._words(self._word_ids(term)))
 
     def sides(self, name: str) -> tuple[Floats, Floats]:
         # All of a phrase's words count here, since phrases with the same head must differ as candidates.
@@ -87,6 +90,9 @@ class CosineScorer(TermByTermScorer):
         if self._averages_phrases:
             return vector_rows(term, self.corpus, self._vectors)
         return [vector_row(term, self.corpus, self._vectors)]
+
+    def _words(self, word_ids: list[int]) -> str:
+        return " ".join(self.corpus.words[word_ids])
 
     def _mean_direction(self, word_ids: list[int]) -> Floats:
         """The mean of the words' vectors, scaled to unit length."""

@@ -58,10 +58,18 @@ class MeasureScorer(TermByTermScorer):
         rows = self._terms.rows(term)
         logits = self._embeddings @ self._terms.mean_context(rows) + self._biases
         own_logit = self._terms.own_logits[rows].mean()
-        return Scores(logits - own_logit, scored_as=" ".join(self._terms.names[rows]))
+        return Scores(logits - own_logit, scored_as=self._words(rows))
 
     def score_pair(self, term: str, candidate: str) -> float:
         return float(self._as_term(term) @ self._as_candidate(candidate))
+
+    def read_term(self, term: str) -> Scores:
+        return Scores.empty(self._words(self._terms.rows(term)))
+
+    def candidate_scored_as(self, candidate: str) -> str:
+        if candidate in self.loading.candidates.rows:
+            return candidate
+        return str(self.corpus.words[self._candidate_stand_in(candidate)])
 
     def sides(self, name: str) -> tuple[Floats, Floats]:
         return self._as_term(name), self._as_candidate(name)
@@ -124,8 +132,14 @@ class MeasureScorer(TermByTermScorer):
         row = self.loading.candidates.rows.get(name)
         if row is not None:
             return np.append(self._embeddings[row], [self._biases[row], 1])
-        word_id = stand_in(name, self.corpus, len(self._reader.biases))
+        word_id = self._candidate_stand_in(name)
         return np.append(self._reader.embeddings[word_id], [self._reader.biases[word_id], 1])
+
+    def _candidate_stand_in(self, name: str) -> int:
+        return stand_in(name, self.corpus, len(self._reader.biases))
+
+    def _words(self, term_rows: list[int]) -> str:
+        return " ".join(self._terms.names[term_rows])
 
     def _embedding_and_bias(self, term_row: int) -> tuple[Floats, float]:
         """`E_v` and `b_v` for a row of the term table."""

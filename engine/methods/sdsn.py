@@ -17,6 +17,7 @@ from kindof.engine.datasets.pair_sets import SCALE, Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, Source, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
+from kindof.engine.methods.scored_as import averaged_words
 from kindof.engine.models.counts.ppmi import space_seconds
 from kindof.engine.models.sdsn.settings import NO_FOLD, RankerSettings
 from kindof.engine.models.vectors.word_vectors import load_vectors, vector_row, vector_seconds
@@ -125,6 +126,15 @@ class SDSNScorer(TermByTermScorer):
         for fold, readable in by_fold.items():
             scores[[pair.place for pair in readable]] = self._grade(readable, fold)
         return scores
+
+    def read_term(self, term: str) -> Scores:
+        word = vector_row(term, self.corpus, self._word_vectors)
+        return Scores.empty(self.corpus.words[word], held_out=self._fold_of(term) != NO_FOLD)
+
+    def candidate_scored_as(self, candidate: str) -> str:
+        if candidate in self.loading.candidates.rows:  # a phrase from the labels has the mean of its words' vectors
+            return averaged_words(candidate, self.corpus, self._word_vectors)
+        return super().candidate_scored_as(candidate)
 
     def reverse(self, row: int) -> Floats:
         features = None

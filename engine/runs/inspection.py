@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
@@ -11,22 +12,39 @@ from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Scores
-from kindof.engine.runs.filters import Filters
+from kindof.engine.methods.scored_as import is_same_word
+from kindof.engine.runs.filters import Filters, Pool
 from kindof.engine.runs.ranking import BATCH, Ranking, alpha_sign, canonical, rank_terms
 from kindof.engine.runs.run import Run
 from kindof.engine.text.tokens import normalise
 
 _REVERSE_SHORTLIST = 250  # terms whose whole lists are ranked to answer "what is a kind of this?"
+_SPARE_KINDS = 50  # graded beyond those asked for, since some fall behind or get no grade
 
 
 @dataclass(frozen=True)
 class Standing:
-    raw: float  # NaN if the run has no score for the pair
+    raw: float  # NaN if the run has no score for the pair, or if both sides were scored as the same word
     adjustments: Floats  # what each α adds to it
     ranks: Ints  # at each α; 0 if it is not in the list
     ranked: int  # the list's length
     absent_because: str = ""
     row: int | None = None  # in the run's candidate table: the form that earned the score
+    scored_as: str = ""  # the candidate, or the words that stood in for it; empty if nothing was scored
+    same_word: bool = False
+
+
+@dataclass(frozen=True)
+class ScoredPair:
+    raw: float  # NaN if the run has no score for the pair
+    scored_as: Pair  # the pair itself, or the words that stood in for its sides
+    held_out: bool = False  # as in `Scores`
+    same_word: bool = False
+
+    @property
+    def grade(self) -> float:
+        """The raw score, unless it compares a word with itself."""
+        return math.nan if self.same_word else self.raw
 
 
 @dataclass(frozen=True)
@@ -35,10 +53,18 @@ class Kind:
     count: int
     rank: int  # of the candidate in this term's list; 0 where the method's scores compare across terms
     score: float
+    scored_as: Pair  # the term and the candidate, or the words that stood in for them
 
 
 def standing(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
     """Where a candidate stands in a term's list at each α, or why it is not in it."""
+    found = _standing_as_scored(ranking, candidate, alphas)
+    if found.scored_as and ranking.is_same_word(found.scored_as):
+        return replace(found, raw=math.nan, same_word=True)
+    return found
+
+
+def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
     run = ranking.run
     typed = normalise(candidate)
     merged = canonical(candidate, run, ranking.filters)
@@ -49,13 +75,17 @@ def standing(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
         raw = float(ranking.raw[place])
         adjustments = ranking.at(alphas, np.array([place]))[:, 0] - raw
         (ranks,) = ranking.ranks([name], alphas)
-        return Standing(raw, adjustments, ranks, len(ranking), row=ranking.pool.best_form(name, ranking.scores.raw))
+        best_row = ranking.pool.best_form(name, ranking.scores.raw)
+        scored_as = ranking.candidate_scored_as(name)
+        return Standing(raw, adjustments, ranks, len(ranking), row=best_row, scored_as=scored_as)
 
     row = run.candidates.rows.get(typed, run.candidates.rows.get(merged))
     raw = float(run.scorer.score_pairs([(ranking.term, name)])[0] if row is None else ranking.scores.raw[row])
+    form = name if row is None else run.candidates.candidate[row]
+    scored_as = "" if math.isnan(raw) else run.scorer.candidate_scored_as(form)
     adjustments = alphas * alpha_slopes(run, [name])[0]
     no_ranks = np.zeros(len(alphas), np.int64)
-    return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row), row)
+    return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row), row, scored_as)
 
 
 def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
@@ -70,24 +100,43 @@ def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
 
 def pair_scores(run: Run, pairs: Sequence[Pair]) -> Floats:
     """The raw score of each (term, candidate), before any filter; NaN where there is none."""
-    scores = np.array(run.scorer.score_pairs(pairs), float)
+    return np.array([scored.raw for scored in scored_pairs(run, pairs)], float)
 
+
+def scored_pairs(run: Run, pairs: Sequence[Pair]) -> list[ScoredPair]:
+    """Each (term, candidate) with its raw score, before any filter, and with what was scored in its place."""
+    scorer = run.scorer
+    read_term = cache(scorer.read_term)
+    candidate_scored_as = cache(scorer.candidate_scored_as)
+
+    def with_score(pair: Pair, raw: float, term_scores: Scores, candidate: str) -> ScoredPair:
+        if math.isnan(raw):
+            return ScoredPair(raw, pair)
+        scored_as = (term_scores.scored_as, candidate_scored_as(candidate))
+        return ScoredPair(raw, scored_as, term_scores.held_out, is_same_word(*scored_as, run.corpus))
+
+    scored = [ScoredPair(math.nan, pair) for pair in pairs]
     # What the method cannot score as a pair is looked up in the term's whole list.
     candidate_rows = run.candidates.rows
     wanted: dict[str, dict[int, int]] = {}  # term -> a pair's number -> its candidate's row
-    for number in np.flatnonzero(np.isnan(scores)).tolist():
+    for number, raw in enumerate(scorer.score_pairs(pairs).tolist()):
         term, candidate = pairs[number]
         row = candidate_rows.get(candidate, candidate_rows.get(run.corpus.lemma(candidate)))
-        if row is not None:
+        if not math.isnan(raw):
+            scored[number] = with_score(pairs[number], raw, read_term(term), candidate)
+        elif row is not None:
             wanted.setdefault(term, {})[number] = row
 
     terms = list(wanted)
     for start in range(0, len(terms), BATCH):
         batch = terms[start : start + BATCH]
         for term, answer in zip(batch, run.score_terms(batch), strict=True):
-            if isinstance(answer, Scores):
-                scores[list(wanted[term])] = answer.raw[list(wanted[term].values())]
-    return scores
+            if isinstance(answer, UnanswerableError):
+                continue
+            for number, row in wanted[term].items():
+                form = run.candidates.candidate[row]
+                scored[number] = with_score(pairs[number], float(answer.raw[row]), answer, form)
+    return scored
 
 
 def alpha_slopes(run: Run, candidates: Sequence[str]) -> Floats:
@@ -97,7 +146,7 @@ def alpha_slopes(run: Run, candidates: Sequence[str]) -> Floats:
 
 def evidence(ranking: Ranking, standing: Standing) -> Evidence | None:
     """What the run says in support of a candidate that it has scored."""
-    if standing.row is None or math.isnan(standing.raw):
+    if standing.row is None or not standing.scored_as:
         return None
     return ranking.run.scorer.explain(ranking.term, standing.row)
 
@@ -118,7 +167,7 @@ def kinds(run: Run, candidate: str, filters: Filters, alpha: float, top: int) ->
     eligible = np.flatnonzero((pool.counts >= THIN_EVIDENCE) & (pool.names != name) & ~np.isnan(closeness))
     places = eligible[np.argsort(-closeness[eligible], kind="stable")]
     if run.method.scale:  # absolute scores compare across terms as they are
-        return [Kind(pool.names[place], int(pool.counts[place]), 0, float(closeness[place])) for place in places[:top]]
+        return _graded_kinds(run, pool, places, run.candidates.candidate[commonest_form], top)
 
     places = places[: max(_REVERSE_SHORTLIST, top)]
     hyponyms = []
@@ -129,5 +178,17 @@ def kinds(run: Run, candidate: str, filters: Filters, alpha: float, top: int) ->
         rank = int(in_list.ranks[0])
         if rank:
             score = in_list.raw + float(in_list.adjustments[0])
-            hyponyms.append(Kind(pool.names[place], int(pool.counts[place]), rank, score))
+            scored_as = (ranking.scores.scored_as, in_list.scored_as)
+            hyponyms.append(Kind(pool.names[place], int(pool.counts[place]), rank, score, scored_as))
     return sorted(hyponyms, key=lambda hyponym: hyponym.rank)[:top]  # among equals, the closest stay first
+
+
+def _graded_kinds(run: Run, pool: Pool, places: Ints, candidate: str, top: int) -> list[Kind]:
+    """`places` are in the order of the rough scores. The first are graded again as pairs, as they are anywhere else."""
+    places = places[: top + _SPARE_KINDS]
+    pairs = [(term, candidate) for term in pool.names[places].tolist()]
+    hyponyms = []
+    for place, scored in zip(places, scored_pairs(run, pairs), strict=True):
+        if not math.isnan(scored.grade):
+            hyponyms.append(Kind(pool.names[place], int(pool.counts[place]), 0, scored.grade, scored.scored_as))
+    return sorted(hyponyms, key=lambda hyponym: -hyponym.score)[:top]

@@ -14,6 +14,7 @@ from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.methods.base import Answer, Scores
+from kindof.engine.methods.scored_as import is_same_word
 from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.text.tokens import normalise
@@ -106,6 +107,16 @@ class Ranking:
             return {}
         row = self.pool.best_form(name, self.scores.raw)
         return self.scores.parts.of(row, dict(self.filters.weights))
+
+    def candidate_scored_as(self, name: str) -> str:
+        """A ranked candidate, or the words that stood in for it."""
+        form = self.run.candidates.candidate[self.pool.best_form(name, self.scores.raw)]
+        scored_as = self.run.scorer.candidate_scored_as(form)
+        return name if scored_as == form else scored_as  # its own plural is no stand-in
+
+    def is_same_word(self, candidate_scored_as: str) -> bool:
+        """Whether the term was scored as this too. Such a candidate keeps its rank, but its score is no grade."""
+        return is_same_word(self.scores.scored_as, candidate_scored_as, self.run.corpus)
 
     def place(self, name: str) -> int | None:
         """None for a candidate that is not ranked."""

@@ -12,7 +12,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
-from kindof.engine.datasets.pair_sets import MIDDLE_GRADE, SCALE, LabelledPairs, PairSet, PairSplit, training_pairs
+from kindof.engine.datasets.pair_sets import (
+    MIDDLE_GRADE,
+    SCALE,
+    LabelledPairs,
+    Pair,
+    PairSet,
+    PairSplit,
+    training_pairs,
+)
 from kindof.engine.evaluation.grading.scores import read_scores
 from kindof.engine.methods.base import Source
 from kindof.engine.methods.graders.metrics import best_threshold, figures, ranks
@@ -38,8 +46,11 @@ class Result:
     scores: Floats  # (seeds, pairs); NaN where it has no score
     threshold: float  # a score from here up says yes
     learnt_from: list[Source]
+    scored_as: list[Pair]  # each pair, or the words that stood in for its sides
     artifact: Artifact | None = None  # the run, or the first seed's grader
     terms_with_labels_seen: int = 0
+    training_pairs: int | None = None  # those of the train split that it could use; None for a run
+    outdated: bool = False  # a run's scores were stored without what was scored, and should be made again
 
     @cached_property
     def metrics(self) -> dict[str, Figure]:
@@ -102,6 +113,10 @@ def run_result(run: Artifact, stored_scores: Artifact, alpha: float, pair_set: P
 
     columns = read_scores(stored_scores, split)
     seen_terms = set(columns["term"][columns["saw_labels"]])
+    outdated = "scored_as" not in columns
+    scored_as = pair_set.splits[split].pairs
+    if not outdated:
+        scored_as = list(zip(columns["scored_as"].tolist(), columns["candidate_scored_as"].tolist(), strict=True))
     return Result(
         name=run_name(run),
         kind="run",
@@ -109,6 +124,8 @@ def run_result(run: Artifact, stored_scores: Artifact, alpha: float, pair_set: P
         scores=_at_alpha(columns, alpha)[None],
         threshold=threshold,
         learnt_from=run.facts["learnt_from"],
+        scored_as=scored_as,
+        outdated=outdated,
         artifact=run,
         terms_with_labels_seen=len(seen_terms),
     )
@@ -122,7 +139,9 @@ def candidate_only(pair_set: PairSet, split: PairSplit) -> Result:
         labels_by_candidate[candidate].append(label)
     means = {candidate: sum(labels) / len(labels) for candidate, labels in labels_by_candidate.items()}
 
-    scores = [means.get(candidate, math.nan) for _, candidate in pair_set.splits[split].pairs]
+    scores = []
+    for term, candidate in pair_set.splits[split].pairs:
+        scores.append(math.nan if term == candidate else means.get(candidate, math.nan))
     return Result(
         name="candidate only",
         kind="baseline",
@@ -130,6 +149,8 @@ def candidate_only(pair_set: PairSet, split: PairSplit) -> Result:
         scores=np.array([scores]),
         threshold=math.nextafter(MIDDLE_GRADE, SCALE),  # a yes takes a majority of the labels, so a tie says no
         learnt_from=["labels"],
+        scored_as=pair_set.splits[split].pairs,
+        training_pairs=len(pairs),
     )
 
 

@@ -1,15 +1,16 @@
 """The stored scores of a grader or a run for a pair set's validation and test pairs."""
 
+import math
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from kindof.engine.arrays import Bools, Floats
+from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import JUDGED_SPLITS, Pair, PairSet, PairSplit
 from kindof.engine.methods.base import Scores
 from kindof.engine.progress import Progress, Report
-from kindof.engine.runs.inspection import alpha_slopes, pair_scores
+from kindof.engine.runs.inspection import ScoredPair, alpha_slopes, scored_pairs
 from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
@@ -40,8 +41,9 @@ def read_scores(artifact: Artifact, split: PairSplit) -> tables.Columns:
     return tables.read(artifact.folder, "FROM scores WHERE split = ? ORDER BY rowid", split)
 
 
-def run_scores_spec(run_id: str, pair_set_id: str) -> Spec:
-    return Spec("evaluations", "pairs", 1, {"run": run_id, "pairs": pair_set_id})
+def run_scores_spec(run_id: str, pair_set_id: str, version: int = 2) -> Spec:
+    """Version 1 does not say what was scored. It grades a word against itself, and misjudges `saw_labels`."""
+    return Spec("evaluations", "pairs", version, {"run": run_id, "pairs": pair_set_id})
 
 
 def ensure_run_scores(store: Store, run: Run, pair_set: PairSet, report: Report) -> Artifact:
@@ -49,29 +51,36 @@ def ensure_run_scores(store: Store, run: Run, pair_set: PairSet, report: Report)
 
     def make(draft: Draft) -> Facts:
         pairs = pair_set.judged_pairs
-        scores, saw_labels = _score_in_batches(run, pairs, report)
-        slopes = alpha_slopes(run, [candidate for _, candidate in pairs])
-        write_scores(draft.folder, pair_set, scores, slope=slopes, saw_labels=saw_labels)
+        by_pair = _score_in_batches(run, pairs, report)
+        scored = [by_pair[pair] for pair in pairs]
+        write_scores(
+            draft.folder,
+            pair_set,
+            np.array([pair.grade for pair in scored], np.float32),
+            slope=alpha_slopes(run, [candidate for _, candidate in pairs]),
+            saw_labels=[_saw_labels(run, term, by_pair[term, candidate]) for term, candidate in pairs],
+            scored_as=[pair.scored_as[0] for pair in scored],
+            candidate_scored_as=[pair.scored_as[1] for pair in scored],
+        )
         return {}
 
     return store.ensure(run_scores_spec(run.id, pair_set.id), make)
 
 
-def _score_in_batches(run: Run, pairs: list[Pair], report: Report) -> tuple[Floats, Bools]:
-    """Each pair's raw score, and whether the run was told its term's hypernyms."""
-    scores = np.zeros(len(pairs), np.float32)
-    saw_labels = np.zeros(len(pairs), bool)
+def _score_in_batches(run: Run, pairs: list[Pair], report: Report) -> dict[Pair, ScoredPair]:
     # Much of a run's work is done once for each term, so a term's pairs go together.
-    order = sorted(range(len(pairs)), key=lambda place: pairs[place])
-    for start in range(0, len(pairs), _BATCH):
-        report(Progress("Scoring pairs", start, len(pairs)))
-        places = order[start : start + _BATCH]
-        batch = [pairs[place] for place in places]
-        scores[places] = pair_scores(run, batch)
-        saw_labels[places] = [_saw_labels(run, term) for term, _ in batch]
-    return scores, saw_labels
+    in_order = sorted(set(pairs))
+    scored: dict[Pair, ScoredPair] = {}
+    for start in range(0, len(in_order), _BATCH):
+        report(Progress("Scoring pairs", start, len(in_order)))
+        batch = in_order[start : start + _BATCH]
+        scored.update(zip(batch, scored_pairs(run, batch), strict=True))
+    return scored
 
 
-def _saw_labels(run: Run, term: str) -> bool:
-    """Judged by the term alone, as if no word stood in for it and no fold held it out."""
-    return run.saw_labels(term, Scores(np.empty(0, np.float32), term))
+def _saw_labels(run: Run, term: str, scored: ScoredPair) -> bool:
+    """Whether the pair's score comes from a model that had been told the term's hypernyms."""
+    if math.isnan(scored.grade):
+        return False
+    term_scored_as, _ = scored.scored_as
+    return run.saw_labels(term, Scores.empty(term_scored_as, scored.held_out))

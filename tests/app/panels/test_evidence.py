@@ -59,3 +59,35 @@ def test_each_kind_has_the_candidate_at_the_stated_rank_of_its_own_list(built, c
     for link, rank, _ in rows:
         assert built.query(link["text"], "farm", "clogp", top=int(rank))["candidate"].iloc[-1] == "animal"
     assert kinds(clogp, "nonesuch", Filters(), 3)["text"] == "No answer. It is not among its candidates."
+
+
+@pytest.mark.parametrize(
+    ("term", "candidate"), [("apple", "red apple"), ("red apple", "apple"), ("red dog", "old dogs")]
+)
+def test_sides_that_reduce_to_one_word_get_no_grade(columns, term, candidate):
+    _, reason, table = both_ways(columns, term, candidate, Filters())["panels"][0]["panels"]
+    assert reason["text"].startswith("SDSN. No grade: both sides are scored as “")
+    for _, scored, *figures, _ in table["rows"]:
+        assert scored.startswith("No grade")
+        assert not any(figure["frames"][0] if isinstance(figure, dict) else figure for figure in figures)
+
+
+def test_a_pair_says_which_words_were_scored_on_both_sides(columns):
+    _, _, note, table = both_ways(columns, "fat cat", "wild animal", Filters())["panels"][0]["panels"]
+    stand_ins = "“fat cat” as “cat”, “wild animal” as “animal”"
+    assert note["text"] == f"SDSN scored {stand_ins}."
+    assert [cells[1] for cells in table["rows"]] == [stand_ins] * 3
+
+
+def test_kinds_have_the_grade_of_the_pair_and_say_what_was_scored(built, sdsn, figure):
+    rows = kinds(sdsn, "animal", Filters(), 200)["rows"]
+    by_term = {
+        link["text"]: (scored, figure(grade))
+        for link, scored, grade, _ in kinds(sdsn, "domestic animal", Filters(), 200)["rows"]
+    }
+    assert "animal" not in by_term  # the corpus lacks "domestic", so it would be graded against itself
+    assert by_term["cat"][0] == "“domestic animal” as “animal”"
+
+    grades = built.query("cat", "farm", "sdsn", top=200).set_index("candidate")["score"]
+    (cat,) = [cells for cells in rows if cells[0]["text"] == "cat"]  # a validation term, which a fold answers
+    assert figure(cat[-2]) == pytest.approx(grades["animal"], abs=0.03)

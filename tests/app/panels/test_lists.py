@@ -56,3 +56,21 @@ def test_a_rank_chart_draws_the_corners_of_each_words_line(clogp, sdsn):
         ("pet", 2),
         ("animal ✓", 1),
     ]
+
+
+def test_a_figure_is_rounded_once(built, columns):
+    for column in columns[:2]:
+        (candidates,) = lists([column], "cat", Filters(), 100, None)["columns"]
+        scores = built.query("cat", "farm", column.run.id, alpha=column.alpha, top=100)["score"]
+        figures = [float(text.replace("−", "-")) for text in candidates["frames"][column.step()]["figures"]]
+        assert figures == [round(score, 2) for score in scores.tolist()]
+
+
+def test_a_candidate_says_what_stood_in_for_it_and_the_terms_own_stand_in_has_no_grade(sdsn):
+    (candidates,) = lists([sdsn], "red apple", Filters(), 200, None)["columns"]
+    words = candidates["words"]
+    assert [word["key"] for word in words if "noGrade" in word] == ["apple"]
+    assert {word["key"]: word["scoredAs"] for word in words if "scoredAs" in word} == {
+        "domestic animal": "animal",
+        "motor vehicle": "vehicle",
+    }

@@ -6,7 +6,9 @@ from kindof.app.panels.term_table import term_table
 def answers(column, rows):
     """A frame like a query's, from rows of (term, rank, candidate, thin evidence, why there is no answer)."""
     frame = pd.DataFrame(rows, columns=["term", "rank", "candidate", "thin_evidence", "unanswered_because"])
-    return frame.assign(run=column.run.id, term_count=1200)
+    return frame.assign(
+        run=column.run.id, term_count=1200, scored_as=frame["term"], candidate_scored_as=frame["candidate"]
+    )
 
 
 def test_a_row_has_each_runs_first_five_candidates(built, columns):
@@ -29,3 +31,8 @@ def test_a_long_list_is_cut_and_says_so(clogp):
     panel = term_table([clogp], answers(clogp, [(f"term {number}", 1, "thing", False, None) for number in range(201)]))
     assert (panel["title"], len(panel["rows"])) == ("201 terms", 200)
     assert panel["caption"].startswith("This shows the first 200 terms, with 5 candidates each.")
+
+
+def test_a_phrase_says_which_word_was_scored(built, clogp):
+    (row,) = term_table([clogp], built.query("red apple", "farm", "clogp"))["rows"]
+    assert row[2].startswith("Scored as “apple”: ")
