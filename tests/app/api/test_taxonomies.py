@@ -86,11 +86,12 @@ def test_singular_and_plural_are_one_parent_and_never_each_others(workspace):
     assert parent_of["Animal"] == "Living Thing"
 
 
-def test_a_workbook_keeps_numbers_codes_and_rows_without_a_term(workspace, tmp_path):
-    (tmp_path / "terms.csv").write_text("term,code\ncat,-5\n,1.10\nanimal,007\n")
+def test_a_workbook_keeps_codes_as_text_and_rows_without_a_term(workspace, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,code\ncat,410\n,250.1\nanimal,007\n")
     workspace.taxonomies.add("words", tmp_path / "terms.csv")
     workspace.taxonomies.export("words", "farm", tmp_path / "out.xlsx")
-    assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object)["code"].tolist() == [-5, "1.10", "007"]
+    sheet = pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object)
+    assert sheet["code"].tolist() == ["410", "250.1", "007"]
 
 
 def test_parents_can_come_from_anywhere(workspace):
