@@ -55,6 +55,7 @@ class Board {
     if (data.edits >= this.edits) {
       this.unconfirmedSteps = {};
       this.edits = data.edits;
+      this.root.toggleAttribute("data-unconfirmed", false);
     }
     this.keepingFocus(() => this.redraw(data));
   }
@@ -131,6 +132,7 @@ class Board {
     this.show(runId, step);
     this.unconfirmedSteps[runId] = step;
     this.edits += 1;
+    this.root.toggleAttribute("data-unconfirmed", true); // by which page.js knows to hold downloads back
     clearTimeout(this.restTimer);
     this.restTimer = setTimeout(() => this.tell({}), SLIDER_REST_MS);
   }
@@ -140,7 +142,9 @@ class Board {
     clearTimeout(this.restTimer);
     const alphas = {};
     for (const [runId, step] of Object.entries(this.unconfirmedSteps)) {
-      if (this.runs[runId]) alphas[runId] = this.runs[runId].alpha.grid[step];
+      if (!this.runs[runId]) continue;
+      const { grid, home } = this.runs[runId].alpha;
+      alphas[runId] = step === home ? null : grid[step]; // back at its home, it follows the run's own α again
     }
     this.send({ ...message, alphas, edits: this.edits, ...this.outbox.contents() });
   }

@@ -2,12 +2,20 @@
 
 const SAVED_CHART_MIN_WIDTH = 700;
 const SAVED_CHART_MIN_HEIGHT = 380;
+const PLOTLY_RETRY_MS = 1000;
 
 // Fetches Plotly once for the whole page. A report carries Plotly within itself, and sets the promise beforehand.
+// A fetch that fails is tried again until the server answers, so the charts that wait for it are drawn in the end.
 function loadPlotly() {
   window.kindofPlotly ??= new Promise((resolve) => {
-    const script = el("script", { src: "kindof/plotly.min.js", onload: () => resolve(window.Plotly) });
-    document.head.append(script);
+    const fetchScript = () => {
+      const onerror = ({ target }) => {
+        target.remove();
+        setTimeout(fetchScript, PLOTLY_RETRY_MS);
+      };
+      document.head.append(el("script", { src: "kindof/plotly.min.js", onload: () => resolve(window.Plotly), onerror }));
+    };
+    fetchScript();
   });
   return window.kindofPlotly;
 }

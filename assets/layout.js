@@ -84,9 +84,9 @@ function slidesPanel(board, panel) {
   const tools = el(
     "span.tools",
     {},
-    el("button.chip", { onclick: () => advance(-1), "aria-label": "Previous term" }, "‹"),
+    el("button.chip", { onclick: () => advance(-1), "aria-label": "Previous term", "data-repeats": "" }, "‹"),
     position,
-    el("button.chip", { onclick: () => advance(1), "aria-label": "Next term" }, "›"),
+    el("button.chip", { onclick: () => advance(1), "aria-label": "Next term", "data-repeats": "" }, "›"),
     presenting && el("button.quiet", { onclick: leave }, "Leave"),
   );
   const node = el(

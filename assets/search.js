@@ -57,8 +57,9 @@ class Search {
     this.pick(NO_SUGGESTION);
 
     const query = new URLSearchParams({ corpus: this.data.corpus, start: typed });
-    const response = await fetch(`kindof/suggest?${query}`);
-    const suggestions = response.ok ? await response.json() : [];
+    const suggestions = await fetch(`kindof/suggest?${query}`)
+      .then((response) => (response.ok ? response.json() : []))
+      .catch(() => []); // the box works without them, and the next key asks again
     // The user may have typed on, or left the box, while the server answered.
     if (this.awaited === typed) this.showSuggestions(suggestions);
   }

@@ -10,8 +10,9 @@ function slider(board, run, saveable) {
   const originBadge = el("span.badge", { title: about }, origin);
   const goHome = () => board.choose(run.id, home);
   const homeButton = el("button.quiet", { onclick: goHome }, `back to ${showAlpha(grid[home])}`);
-  const saveButton = el("button.chip", { onclick: () => board.tell({ save: run.id, keep: true }) }, "Use this α");
-  const forgetButton = el("button.chip", { onclick: () => board.tell({ save: run.id, keep: false }) }, "Forget");
+  const save = (alpha) => board.tell({ save: { run: run.id, alpha } });
+  const saveButton = el("button.chip", { onclick: () => save(grid[board.steps[run.id]]) }, "Use this α");
+  const forgetButton = el("button.chip", { onclick: () => save(null) }, "Forget");
   const input = el("input", {
     type: "range",
     min: 0,
@@ -33,15 +34,16 @@ function slider(board, run, saveable) {
     const atHome = step === home;
     originBadge.hidden = !atHome;
     homeButton.hidden = atHome;
-    saveButton.hidden = atHome;
-    forgetButton.hidden = !atHome || origin !== "saved";
+    // These two keep their places while unseen, so that Forget never comes to lie where "Use this α" was clicked.
+    saveButton.style.visibility = atHome ? "hidden" : "";
+    forgetButton.style.visibility = atHome && origin === "saved" ? "" : "hidden";
   });
 
   const [leftEnd, rightEnd] = ends;
   return el(
     "div.slider",
     {},
-    el("div.reading", {}, reading, originBadge, homeButton, saveable && [saveButton, forgetButton]),
+    el("div.reading", {}, reading, originBadge, homeButton, saveable && el("span.saving", {}, saveButton, forgetButton)),
     el("div.track", { style: `--home: ${home / lastStep}` }, input),
     el("div.ends", {}, el("span", {}, `← ${leftEnd}`), el("span", {}, `${rightEnd} →`)),
   );

@@ -70,12 +70,14 @@ class Comparisons:
             comparison: The comparison, as the caller last saw it.
         """
         if not self._replace(comparison.name, comparison, None):
-            raise KindofError(f"{_CHANGED} Reload the page to see it as it is now.")
+            raise KindofError(f"{_CHANGED} Open it again to see it as it is now.")
 
     def _replace(self, name: str, seen: Comparison | None, new: Comparison | None) -> bool:
         """Store `new` only if the saved comparison is still `seen`, and say whether it was. None stands for none."""
         entry = self._library.saved_comparisons().get(name)
         saved = _from_entry(name, entry) if entry else None
+        if saved == new:  # as when a request is sent twice
+            return True
         if saved != seen:
             return False
         return self._library.replace_comparison(name, entry, _to_entry(new) if new else None)

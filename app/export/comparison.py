@@ -27,9 +27,14 @@ def to_html(workspace: Browsing, comparison: Comparison, sentences: bool) -> str
     """The report's text. It quotes the corpus only if `sentences` asks for that."""
     view = comparison.view
     selection = Selection(workspace, view, sentences=sentences)
-    if len(selection.picked_runs) < len(view.runs):
+    if selection.corpus_is_deleted:
         raise KindofError(
-            f"A run of {comparison.name!r} was deleted. Open the comparison, pick runs and save it again."
+            f"The corpus of {comparison.name!r} was deleted. Its notes are still on the dashboard's Present page."
+        )
+    if selection.deleted:
+        raise KindofError(
+            f"Deleted since {comparison.name!r} was saved: {selection.deleted}. "
+            "Open it on the dashboard's Present page, and save what is left."
         )
     columns = [column.starting_at_its_alpha() for column in selection.columns]
     if selection.unusable:  # a page can do without a run, but a report must be whole
@@ -41,10 +46,25 @@ def to_html(workspace: Browsing, comparison: Comparison, sentences: bool) -> str
     panels.append(text(comparison.notes, "prose"))
     panels.append(slides(selection, columns, view.pinned, view.top, charts=True, evidence=sentences))
     evaluated = selection.evaluated(columns)
+    panels.append(text(_about_metrics(selection, columns, evaluated)))
     if evaluated:
         panels.append(_metrics(selection, evaluated))
     panels.append(_how_it_was_made(selection, columns))
     return report.page(comparison.name, columns, panels)
+
+
+def _about_metrics(selection: Selection, columns: list[Column], evaluated: Evaluated) -> str:
+    """Say what judged the runs, and which of them the metrics leave out."""
+    if selection.gold is None:
+        return "This comparison has no gold set, and so no metrics."
+    name = selection.workspace.name_of("golds", selection.gold.id)
+    about = f"Metrics are on the gold set “{name}”, by the {selection.scorer} scorer."
+
+    evaluated_ids = {column.run.id for column, _ in evaluated}
+    left_out = [column.label for column in columns if column.run.id not in evaluated_ids]
+    if left_out:
+        about += f" Not evaluated on it, and so left out of the leaderboard: {', '.join(left_out)}."
+    return about
 
 
 def _metrics(selection: Selection, evaluated: Evaluated) -> Panel:

@@ -19,6 +19,7 @@ from kindof.engine.datasets.examples import example_terms
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.results import Subset
 from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace.taxonomies import Taxonomy
 
@@ -29,7 +30,7 @@ class Selection:
         self.view = view
         self.started_as_demo = started_as_demo
         self.sentences = sentences  # whether evidence may quote the corpus
-        self.chooser = workspace.chooser()
+        self.chooser = workspace.chooser(scorer=view.scorer)
 
     @property
     def unusable(self) -> dict[str, str]:
@@ -59,6 +60,11 @@ class Selection:
     @property
     def gold_id(self) -> str | None:
         return self.gold.id if self.gold else None
+
+    @property
+    def scorer(self) -> str:
+        """The name of the scorer in force. Empty without a gold set."""
+        return self.chooser.scorer(self.gold.id) if self.gold else ""
 
     @property
     def has_subsets(self) -> bool:
@@ -139,21 +145,76 @@ class Selection:
             return []
         return self.chooser.evaluated_columns(columns, self.gold.id)
 
+    @property
+    def moved_alphas(self) -> dict[str, float]:
+        """The view's α, less those that a link pinned where their sliders start anyway."""
+        alphas = dict(self.view.alphas)
+        for column in self.columns:
+            if column.initial_alpha and column.step() == column.step(column.initial_alpha.value):
+                alphas.pop(column.run.id, None)
+        return alphas
+
+    @property
+    def has_superseded_runs(self) -> bool:
+        """Whether a picked run's method has been built again since, and that newer run is not picked as well."""
+        for run in self.picked_runs:
+            current = self.current_runs.get(run_name(run))
+            if current is None or current.id in self.view.runs or run.spec.inputs["corpus"] != self.corpus_id:
+                continue
+            if current.created > run.created:
+                return True
+        return False
+
+    # What the view names, and the workspace no longer has. The choices above fall back on something else for it.
+
+    @property
+    def corpus_is_deleted(self) -> bool:
+        id_by_name = self.workspace.names("corpora")
+        return self.view.corpus not in ("", *id_by_name, *id_by_name.values())
+
+    @property
+    def gold_is_deleted(self) -> bool:
+        return self.view.gold not in ("", NO_GOLD, *self.workspace.names("golds").values())
+
+    @property
+    def deleted(self) -> str:
+        """What is gone, in words such as "its gold set and 2 of its runs". Empty if nothing is."""
+        if self.corpus_is_deleted:
+            return "its corpus"  # which takes its runs with it
+        parts = ["its gold set"] if self.gold_is_deleted else []
+        run_count = len(set(self.view.runs)) - len(self.picked_runs)
+        if run_count:
+            parts.append(f"{run_count} of its runs")
+        return " and ".join(parts)
+
     # Links and comparisons.
 
     def fixed_view(self, columns: Sequence[Column]) -> View:
-        """The view with every default written out, so that it means the same once there are newer runs."""
-        if self.corpus is None or not columns:
-            return self.view
+        """The view with every default written out, so that it shows these columns whatever is built or tuned later."""
+        if self.corpus is None:
+            return replace(self.view)
 
-        # What is unusable may be repaired, so the view keeps it.
-        unusable_runs = [run.id for run in self.picked_runs or self.default_runs if run.id in self.unusable]
-        alphas = {run_id: alpha for run_id, alpha in self.view.alphas.items() if run_id in unusable_runs}
-        gold = self.gold_id or (self.view.gold if self.unusable else NO_GOLD)
+        runs = [column.run.id for column in columns]
+        alphas = {column.run.id: column.alpha for column in columns if column.has_alpha}
+        # A damaged run has no column, but it may be repaired. So it keeps its place, and any α that was chosen for it.
+        for run in self.picked_runs or self.default_runs:
+            if run.id not in self.unusable:
+                continue
+            runs.append(run.id)
+            if run.id in self.view.alphas:
+                alphas[run.id] = self.view.alphas[run.id]
 
-        alphas.update({column.run.id: column.alpha for column in columns if column.has_alpha})
-        runs = [column.run.id for column in columns] + unusable_runs
-        return replace(self.view, corpus=self.corpus.id, gold=gold, runs=runs, alphas=alphas, term=self.term)
+        # Likewise a damaged gold set, which has an id although `self.gold` is None.
+        gold_id = self.chooser.gold_id(self.corpus.id, self.view.gold)
+        return replace(
+            self.view,
+            corpus=self.corpus.id,
+            gold=gold_id or NO_GOLD,
+            scorer=self.scorer,
+            runs=runs,
+            alphas=alphas,
+            term=self.term,
+        )
 
     def as_comparison(self, name: str, notes: str) -> Comparison:
         """What is on show, ready to be saved. It leaves out where the visitor happens to be, such as an open drawer."""

@@ -57,25 +57,26 @@ class Session(Selection):
         return self._loader.pending([column.run for column in self.columns]) != self.awaited_runs
 
     def apply(self, message: Mapping[str, Any]) -> None:
-        """Carry out a message from one of the page's scripts. All its parts are optional.
+        """Carry out a message from one of the page's scripts. Carrying it out twice changes nothing more.
 
-        "alphas": by run id, the α that the sliders were dragged to.
+        All its parts are optional.
+        "alphas": by run id, the α that a slider was moved to, or None if it is back where it starts.
         "follow": a candidate that becomes the term.
-        "save": the id of a run whose α is to be kept if "keep" is true, and forgotten otherwise.
+        "save": a "run" id, and the "alpha" to keep for it. None forgets the saved α.
         "action": an action for the reviewer.
         "set": fields of the view.
         """
         view = self.view
-        view.update({"alphas": view.alphas | message.get("alphas", {})})
+        alphas = view.alphas | message.get("alphas", {})
+        view.update({"alphas": {run_id: alpha for run_id, alpha in alphas.items() if alpha is not None}})
 
-        if message.get("follow"):
+        if message.get("follow") and message["follow"] != self.term:
             trail = [*view.trail, self.term]
             view.update({"trail": trail[-MAX_PINNED:], "term": message["follow"], "candidate": ""})
 
         if message.get("save"):
-            run_id = message["save"]
-            alpha = view.alphas.get(run_id) if message["keep"] else None
-            self.workspace.save_run_alpha(run_id, alpha)
+            run_id = message["save"]["run"]
+            self.workspace.save_run_alpha(run_id, message["save"]["alpha"])
             view.alphas.pop(run_id, None)
 
         if message.get("action") and self.taxonomy:

@@ -1,4 +1,7 @@
-"""What a visitor has chosen to look at. It lives in the page's address, and a comparison is a saved one."""
+"""What a visitor has chosen to look at, and no default. It lives in the page's address.
+
+A link or a comparison is a view with its defaults written out: see `Selection.fixed_view`.
+"""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -6,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kindof.engine.datasets.answers import SCORED_ANSWERS
-from kindof.engine.datasets.gold import SPLITS, Gold, Split
+from kindof.engine.datasets.gold import SCORER_NAMES, SPLITS, Gold, Split
 from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import KINDS, Subset
 from kindof.engine.runs.filters import Filters
@@ -92,6 +95,13 @@ class View:
         self.runs = []
         self.alphas = {}
 
+    def follow_new_work(self) -> None:
+        """Let go of the choices that would hide what is about to be built, and so of an open comparison."""
+        self.follow_latest_runs()
+        self.gold = ""
+        self.scorer = ""
+        self.comparison = ""
+
     def to_params(self) -> dict[str, str]:
         """The fields that differ from their defaults: text as it is, and the others as JSON."""
         params = {}
@@ -140,7 +150,7 @@ def _are_few_texts(values: list[Any]) -> bool:
 _DEFAULT = View()
 # What a field's value must satisfy, besides having the field's type.
 _CHECKS: dict[str, Callable[[Any], bool]] = {
-    "scorer": lambda scorer: scorer in ("", "textbook", "semeval"),
+    "scorer": lambda scorer: scorer in ("", *SCORER_NAMES),
     "runs": _are_few_texts,
     "alphas": lambda alphas: _are_numbers(alphas.values()),
     "trail": _are_few_texts,

@@ -41,11 +41,13 @@ def draw(server: Server) -> None:
     role = role_of(server.sharing, st.context.cookies)
     assert role, "the guard lets no socket in without one"
     branding.apply()
+    components.apply_page_rules()
 
     fingerprint = server.workspace.fingerprint()  # taken first, so that a change during the draw is noticed
     reviewers = st.session_state.setdefault("reviewers", {})
     session = Session(server, role, address.read_view(), reviewers)
     page = _navigate(session)
+    address.write_view(session.view)  # before the page, which may be slow: a change of page has emptied the address
 
     # These two stand above the page, but are filled after it, since they depend on what it used.
     jobs_area = st.container(key="above")
@@ -57,7 +59,7 @@ def draw(server: Server) -> None:
 
     with notices_area:
         guidance.unusable_notices(session)
-    address.write_view(session, leaderboard=page.title == "Evaluate")
+    address.write_view(session.view)  # a button on the page may have changed it
     with jobs_area:
         progress.watch(session, fingerprint, with_bars=page.title != "Data")
 

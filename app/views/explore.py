@@ -66,7 +66,6 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
         pickers.data(session)
         pickers.runs(session, columns)
         pickers.filters(session)
-        pickers.weights(session)
         if not view.reverse:
             st.text_input(
                 "Find a candidate",

@@ -5,19 +5,30 @@ from functools import partial
 
 import streamlit as st
 
+from kindof.app.api.choosing import NO_GOLD
 from kindof.app.api.columns import Column
 from kindof.app.api.comparisons import Comparison
 from kindof.app.export.comparison import to_html
 from kindof.app.panels.slides import slides
+from kindof.app.state.selection import Selection
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import comparison_form, components, guidance, pickers
+from kindof.app.views.widgets import address, comparison_form, components, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 
+_SPLITS = {"test": "Metrics on the test split", "validation": "Metrics on the validation split"}
 _MAX_PRESENTED_CANDIDATES = 10  # more would not fit a screen in large type
 
 
 def page(session: Session) -> None:
     saved = session.workspace.comparisons.all()
+    opened = saved.get(session.view.comparison)
+    if opened and opened.view.corpus and not session.view.corpus:  # the address gives only the comparison's name
+        address.replace_view(replace(opened.view, comparison=opened.name, presenting=session.view.presenting))
+        st.rerun()
+    if opened and (session.deleted or _has_lost_its_corpus(session, opened)):
+        _incomplete(session, saved, opened)
+        return
+
     if not guidance.has_runs(session):
         for comparison in saved.values():  # their runs are gone, but notes are the user's own work
             st.expander(escaped(f"Notes of “{comparison.name}”")).text(comparison.notes)
@@ -35,6 +46,31 @@ def page(session: Session) -> None:
         _toolbar(session, columns, comparison)
         preview = slides(session, columns, session.presented_terms, session.view.top)
         components.draw_board("preview", session, columns, [preview], interactive=False)
+
+
+def _has_lost_its_corpus(session: Session, opened: Comparison) -> bool:
+    return Selection(session.workspace, opened.view).corpus_is_deleted
+
+
+def _incomplete(session: Session, saved: dict[str, Comparison], opened: Comparison) -> None:
+    """Part of the comparison is deleted. Its title and notes must not stand over whatever would take that place."""
+    side, main = st.columns([1, 3], gap="medium")
+    with side:
+        comparison_form.picker(session, saved)
+        st.text(opened.notes)
+        if session.owner:
+            comparison_form.delete_button(session, opened)
+
+    if _has_lost_its_corpus(session, opened) or session.corpus_is_deleted:
+        main.warning(escaped(f"The corpus of “{opened.name}” was deleted, so only its notes are left."))
+        return
+    main.warning(escaped(f"Deleted since “{opened.name}” was saved: {session.deleted}."))
+    remains = {
+        "runs": [run.id for run in session.picked_runs],
+        "gold": NO_GOLD if session.gold_is_deleted else session.view.gold,
+    }
+    label = "Show what is left" if session.picked_runs else "Show it with its corpus's latest runs"
+    main.button(label, on_click=session.view.update, args=(remains,))
 
 
 def _present(session: Session, columns: list[Column]) -> None:
@@ -64,7 +100,19 @@ def _toolbar(session: Session, columns: list[Column], comparison: Comparison) ->
 def _export(session: Session, comparison: Comparison) -> None:
     with st.popover("Export", icon=":material/download:", key="export"):
         st.caption("One HTML file that opens anywhere, with no server and no network. Its sliders and charts work.")
+        if session.gold:
+            _metrics_choices(session)
         sentences = session.sentences and st.checkbox("Include sentences from the corpus as evidence")
         titled = replace(comparison, name=comparison.name or "kindof comparison")
         make_file = partial(to_html, session.workspace, titled, sentences)
         st.download_button("Download the report", make_file, "kindof-report.html", "text/html", on_click="ignore")
+
+
+def _metrics_choices(session: Session) -> None:
+    """The choices of the Evaluate page that the report's metrics follow."""
+    view = session.view
+    pickers.menu(view, "split", "Split", _SPLITS, label_visibility="collapsed")
+    pickers.subset(session)
+    if view.more_alphas:
+        alphas = list(dict.fromkeys(view.more_alphas))
+        st.pills("Also draw α =", alphas, selection_mode="multi", **pickers.bound(view, "more_alphas", alphas))

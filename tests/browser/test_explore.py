@@ -217,7 +217,7 @@ def test_the_back_button_returns_to_the_previous_term(page, site, built):
     page.goto(site)
     for term in ("cat", "plum"):
         search(page, term)
-        page.wait_for_url(re.compile(f"runs=.*term={term}"))
+        page.wait_for_url(re.compile(f"term={term}"))
     page.go_back()
     expect_lists(page, built.query("cat", "farm"))
 

@@ -43,7 +43,7 @@ def show_started_jobs(session: Session, corpus: str = "") -> None:
     """Turn to the jobs that were just queued. `corpus` names the corpus that the next steps are about."""
     if corpus:
         st.session_state[_LATEST_CORPUS] = corpus
-    session.view.update({"runs": [], "gold": ""})  # so that the other pages show what these jobs make
+    session.view.follow_new_work()
     turn_to(JOBS)
     st.rerun()
 
@@ -83,10 +83,9 @@ def offer_build(text: str) -> None:
 def explore(session: Session, corpus_id: str) -> None:
     """Go to the Explore page, with the corpus's current runs."""
     view = session.view
+    view.follow_new_work()
     view.corpus = corpus_id
-    view.runs = []
     view.term = ""
-    view.gold = ""
     st.switch_page(st.session_state["pages"]["Explore"])
 
 

@@ -1,23 +1,22 @@
-"""Keep the session's view and the browser's address in step."""
+"""Keep the visitor's view in the browser's address.
 
-from contextlib import suppress
-from dataclasses import replace
+The address holds what they chose, and no default: a default that was written there would come back as a choice after
+a reload. It is read on arrival and after Back or Forward. At all other times the view leads, and the address follows.
+assets/page.js sees to it that one action leaves one entry in the browser's history.
+"""
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from kindof.app.state.session import Session
 from kindof.app.state.view import View
-from kindof.engine.errors import KindofError
 
 _VIEW = "view"
-_LAST_WRITTEN = "last written address"  # the address's parameters and the view's, as the last draw left them
 
 
 def read_view() -> View:
-    """The session's view, unless the address is new: on arrival, or after the browser's Back button."""
-    params = st.query_params.to_dict()
-    if _VIEW not in st.session_state or _browser_went_to(params):
-        replace_view(View.from_params(params))
+    """The view for this draw. It is the same object as in the last draw, unless the visitor has used their history."""
+    if _VIEW not in st.session_state or _went_back_or_forward():
+        replace_view(_view_in_address())
     view: View = st.session_state[_VIEW]
     return view
 
@@ -27,29 +26,17 @@ def replace_view(view: View) -> None:
     st.session_state[_VIEW] = view
 
 
-def write_view(session: Session, leaderboard: bool) -> None:
-    """Put the view in the address. It pins the runs on show, unless more are on their way."""
-    view = session.view
-    maybe_building = st.session_state.get("building", True)  # the first draw has yet to look at the jobs
-    if view.runs or not maybe_building:
-        with suppress(KindofError):  # the page has already said what is wrong
-            fixed = session.fixed_view(session.leaderboard_columns if leaderboard else session.columns)
-            view = replace(fixed, gold=session.gold_id or view.gold)  # a gold set added later should still be found
-
-    params = view.to_params()
-    if st.query_params.to_dict() != params:
-        st.query_params.from_dict(params)
-    st.session_state[_LAST_WRITTEN] = (params, session.view.to_params())
+def write_view(view: View) -> None:
+    """Put the view in the address. One that means the same already is left as it is spelt."""
+    if _view_in_address() != view:
+        st.query_params.from_dict(view.to_params())
 
 
-def ignore_next_address() -> None:
-    """The next draw keeps the session's view, whatever address the browser sends."""
-    st.session_state.pop(_LAST_WRITTEN, None)
+def _view_in_address() -> View:
+    return View.from_params(st.query_params.to_dict())
 
 
-def _browser_went_to(params: dict[str, str]) -> bool:
-    """Whether the address has changed since the last draw, while the view has not."""
-    if not params or _LAST_WRITTEN not in st.session_state:
-        return False
-    written_params, view_params = st.session_state[_LAST_WRITTEN]
-    return bool(params != written_params and st.session_state[_VIEW].to_params() == view_params)
+def _went_back_or_forward() -> bool:
+    # The address cannot tell: it also differs from the view after a change of page, and in a message that was delayed.
+    context = get_script_run_ctx()
+    return context is not None and context.is_history_navigation

@@ -95,28 +95,34 @@ def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Seq
 def draw_search(session: Session, question: str, offers: Sequence[dict[str, Any]], resets: dict[str, Any]) -> None:
     """Draw the search box, with rows of terms to click. `resets` are the fields of the view that a new term sets."""
     data = {"corpus": session.corpus_id, "term": session.term, "question": question, "offers": offers, "resets": resets}
-    mount(_component("mountSearch", "dom.js", "search.js"), "search", data, partial(apply_message, session))
+    mount(component("mountSearch", "dom.js", "search.js"), "search", data, partial(apply_message, session))
+
+
+def apply_page_rules() -> None:
+    """Set the rules for double clicks, downloads and the browser's history."""
+    component("mountPage", "page.js")(key="unseen rules")
 
 
 def board_component() -> Any:
-    return _component("mountBoard", *SCRIPTS)
+    return component("mountBoard", *SCRIPTS)
 
 
 @cache
-def _component(entry_point: str, *scripts: str) -> Any:
+def component(entry_point: str, *scripts: str) -> Any:
+    """A component made of scripts in assets/. `entry_point` names the function in them that Streamlit calls."""
     script = f"{assets.read(*scripts)}\nexport default {entry_point};"
     # Isolated styles would put it in a shadow root, which Plotly's styles do not reach.
     return st.components.v2.component(f"kindof_{entry_point}", js=script, isolate_styles=False)
 
 
-def mount(component: Any, key: str, data: dict[str, Any], on_message: Callable[[Message], None]) -> None:
+def mount(script: Any, key: str, data: dict[str, Any], on_message: Callable[[Message], None]) -> None:
     @refusing()
     def on_change() -> None:
         message = st.session_state[key].message
         if message:
             on_message(message)
 
-    component(key=key, data=data, on_message_change=on_change)
+    script(key=key, data=data, on_message_change=on_change)
 
 
 def apply_message(session: Session, message: Message) -> None:

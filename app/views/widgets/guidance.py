@@ -29,12 +29,12 @@ def demo_notice(session: Session) -> None:
 
 def has_runs(session: Session) -> bool:
     """Whether there are runs to show. If there are none, this says what to do instead."""
-    if session.corpus and session.columns:
-        _outdated_view_notices(session)
+    has_columns = bool(session.corpus and session.columns)
+    _outdated_view_notices(session)
+    if has_columns:
         return True
 
     if session.unusable:
-        _outdated_view_notices(session)
         to_data(session, "Go to the Data page", steps.TEXT)
     elif session.is_demo or progress.is_building():
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
@@ -76,23 +76,34 @@ def unusable_notices(session: Session) -> None:
 def _outdated_view_notices(session: Session) -> None:
     """Say so if what the view names is gone, or is no longer the latest."""
     view = session.view
-    if session.corpus:
-        name = session.workspace.name_of("corpora", session.corpus.id)
-        if view.corpus not in ("", session.corpus.id, name):
-            st.warning(escaped(f"This view's corpus is not in the workspace. Showing {name} instead."))
-
-    deleted = set(view.runs) - {run.id for run in session.picked_runs}
-    if deleted:
-        st.warning(f"Deleted since this view was made: {len(deleted)} of its runs.")
-
-    if deleted or (view.runs and session.unusable):
+    if session.deleted:
+        st.warning(escaped(f"Deleted since this view was made: {session.deleted}. {_replacements(session)}"))
+        st.button("Show the latest runs", type="tertiary", on_click=_forget_deleted, args=(session,))
+    elif view.corpus in session.unusable and session.corpus:
+        st.warning(escaped(f"This view's corpus cannot be used. {_replacements(session)}"))
+    elif view.runs and session.unusable:
         st.button("Show the latest runs", type="tertiary", on_click=view.follow_latest_runs)
-    elif _newer_runs_exist(session):
+    elif session.has_superseded_runs:
         st.button("Newer runs exist. Show the latest", type="tertiary", on_click=view.follow_latest_runs)
 
 
-def _newer_runs_exist(session: Session) -> bool:
-    if not session.picked_runs:
-        return False
-    newest_picked = max(run.created for run in session.picked_runs)
-    return any(run.created > newest_picked for run in session.default_runs)
+def _replacements(session: Session) -> str:
+    """A sentence on what is shown in place of the view's own corpus, gold set or runs. Empty if nothing is."""
+    name_of = session.workspace.name_of
+    shown = []
+    if session.corpus and (session.corpus_is_deleted or session.view.corpus in session.unusable):
+        shown.append(name_of("corpora", session.corpus.id))
+    elif session.view.runs and not session.picked_runs and session.columns:
+        shown.append("the latest runs")
+    if session.gold and session.gold_is_deleted:
+        shown.append(f"the gold set {name_of('golds', session.gold.id)}")
+    return f"Showing {' and '.join(shown)} instead." if shown else ""
+
+
+def _forget_deleted(session: Session) -> None:
+    view = session.view
+    if session.corpus_is_deleted:
+        view.update({"corpus": "", "comparison": ""})
+    if session.gold_is_deleted:
+        view.update({"gold": "", "scorer": ""})
+    view.follow_latest_runs()

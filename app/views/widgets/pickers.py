@@ -1,6 +1,7 @@
 """Controls that several pages share. Each reads and writes fields of the view."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode
@@ -18,7 +19,7 @@ from kindof.engine.store.artifacts import Artifact
 
 _NOUNS = {"likely": "Likely nouns", "wordnet": "WordNet's nouns only", "any": "Any word"}
 _SUBSETS = {"all": "All terms", "concepts": "Concepts", "entities": "Entities"}
-_FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates")
+_FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates", "top")
 _LINK_WIDTH = 420
 
 
@@ -69,18 +70,31 @@ def menu(
 
 
 def data(session: Session) -> None:
-    """Choose the corpus and the gold set, if there is anything else to choose."""
+    """Choose the corpus and the gold set, if there is anything else to choose.
+
+    A scorer that is not the gold set's own is shown here too, since it tunes the α of every page.
+    """
+    view = session.view
     corpora = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
     golds = {gold_id: name for name, gold_id in session.workspace.names("golds").items()}
+    has_other_scorer = session.gold is not None and session.scorer != session.gold.scorer
     if session.corpus is None:
         return
-    if len(corpora) < 2 and golds.keys() <= {session.gold_id}:
+    if len(corpora) < 2 and golds.keys() <= {session.gold_id} and not has_other_scorer:
         return
 
-    with st.popover(escaped(corpora[session.corpus.id]), icon=":material/database:", key="data"):
-        menu(session.view, "corpus", "Corpus", corpora, session.corpus.id, resets={"gold": "", "runs": []})
+    label = corpora[session.corpus.id]
+    if has_other_scorer:
+        label += " (scorer changed)"
+    # An α that a link pinned as tuned must not pass for the α of another gold set or scorer.
+    retuned = {"scorer": "", "alphas": session.moved_alphas}
+    with st.popover(escaped(label), icon=":material/database:", key="data"):
+        resets = {"gold": "", "scorer": "", "runs": [], "alphas": {}}
+        menu(view, "corpus", "Corpus", corpora, session.corpus.id, resets)
         if golds:
-            menu(session.view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD)
+            menu(view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD, retuned)
+        if has_other_scorer:
+            st.button("Back to the gold set's own scorer", type="tertiary", on_click=view.update, args=(retuned,))
 
 
 def runs(session: Session, columns: list[Column]) -> None:
@@ -96,7 +110,7 @@ def runs(session: Session, columns: list[Column]) -> None:
             has_picked = any(run_id in picked for run_id in label_by_id)
             with st.expander(heading, has_picked) if heading else st.container(gap="xxsmall"):
                 for run_id, label in label_by_id.items():
-                    ticked = tied(f"run {run_id}", run_id in picked, partial(_pick, view, picked, run_id))
+                    ticked = tied(f"run {run_id}", run_id in picked, partial(_pick, session, picked, run_id))
                     st.checkbox(label, disabled=picked == [run_id], **ticked)
         if view.runs:
             st.button("Back to the latest runs", type="tertiary", on_click=view.follow_latest_runs)
@@ -117,20 +131,32 @@ def _heading(run: Artifact, corpus_id: str | None) -> str:
     return "Baselines" if METHODS[run.spec.maker].tier == "baseline" else ""
 
 
-def _pick(view: View, picked: list[str], run_id: str, wanted: bool) -> None:
+def _pick(session: Session, picked: list[str], run_id: str, wanted: bool) -> None:
     run_ids = [other for other in picked if other != run_id]
     if wanted:
         run_ids.append(run_id)
-    view.update({"runs": run_ids})
+    # Picking among a corpus's runs chooses that corpus, or one that is built later would become theirs.
+    session.view.update({"runs": run_ids, "corpus": session.corpus_id})
 
 
 def filters(session: Session) -> None:
-    view = session.view
-    defaults = View()
-    changed = sum(getattr(view, field) != getattr(defaults, field) for field in _FILTER_FIELDS)
-    label = f"Filters ({changed} changed)" if changed else "Filters"
+    """The controls for all that `session.filters` holds. Every page that ranks with those must draw them."""
+    _filters(session)
+    _weights(session)
 
-    with st.popover(label, icon=":material/filter_list:", key="filters"):
+
+def _changeable(title: str, changed: int, icon: str) -> Any:
+    """A popover that stands out while some of its controls are not at their defaults."""
+    label = f"{title} ({changed} changed)" if changed else title
+    return st.popover(label, type="primary" if changed else "secondary", icon=icon, key=title.lower())
+
+
+def _filters(session: Session) -> None:
+    view = session.view
+    defaults = {field: getattr(View(), field) for field in _FILTER_FIELDS}
+    changed = sum(getattr(view, field) != default for field, default in defaults.items())
+
+    with _changeable("Filters", changed, ":material/filter_list:"):
         about = "Likely nouns drops what WordNet seldom or never has as a noun. Words that it lacks stay."
         st.radio("Candidates", _NOUNS, format_func=_NOUNS.__getitem__, help=about, **bound(view, "nouns"))
         st.checkbox("Hide stop words", **bound(view, "hide_stop_words"))
@@ -142,9 +168,10 @@ def filters(session: Session) -> None:
         least.number_input("Least count", 0, MAX_COUNT, step=10, **bound(view, "min_count"))
         most.number_input("Most count", 0, MAX_COUNT, step=100, help="0 sets no limit.", **bound(view, "max_count"))
         length.number_input("List length", 1, MAX_TOP, step=5, **bound(view, "top"))
+        st.button("Back to the default filters", type="tertiary", on_click=view.update, args=(defaults,))
 
 
-def weights(session: Session) -> None:
+def _weights(session: Session) -> None:
     """Sliders for the weight of each voter in the blends on show."""
     view = session.view
     defaults: dict[str, float] = {}
@@ -158,7 +185,7 @@ def weights(session: Session) -> None:
         changed = {name: weight for name, weight in chosen.items() if weight != defaults.get(name, weight)}
         view.update({"weights": changed})
 
-    with st.popover("Weights (changed)" if view.weights else "Weights", icon=":material/balance:", key="weights"):
+    with _changeable("Weights", len(view.weights.keys() & defaults.keys()), ":material/balance:"):
         st.caption("How much each method's vote counts in a blend. Evaluate uses the default weights.")
         for method, default in defaults.items():
             weight = float(view.weights.get(method, default))
@@ -187,11 +214,11 @@ def subset(session: Session) -> None:
         menu(session.view, "only", "Terms", _SUBSETS, label_visibility="collapsed", width=130)
 
 
-def link(session: Session, columns: list[Column]) -> None:
-    """Offer a link to this view, which pins the runs of `columns` and their α."""
+def link(session: Session, columns: list[Column], **pinned: Any) -> None:
+    """Offer a link to this view. It pins the runs of `columns`, their α, and the fields that `pinned` gives."""
     with st.popover("Link", icon=":material/link:", key="link"):
         page = st.context.url or ""
-        params = session.fixed_view(columns).to_params()
+        params = replace(session.fixed_view(columns), **pinned).to_params()
         if session.sharing:
             address = session.sharing.visitor_link(page, params)
             reach = "Whoever has it is a visitor until sharing ends."

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import address
 from kindof.app.views.widgets.components import escaped, problems
 from kindof.app.wording import stage_line
 from kindof.jobs.queue.status import JobStatus, StageStatus
@@ -25,25 +24,19 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
     @problems()
     def poll() -> None:
         if session.more_runs_are_loaded() or session.workspace.fingerprint() != fingerprint:
-            _redraw_page()
+            st.rerun()
 
         jobs = session.workspace.jobs()[::-1]  # oldest first
         building = any(job.active for job in jobs)
         if st.session_state.get("building") != building:
             st.session_state["building"] = building
-            _redraw_page()
+            st.rerun()
 
         if with_bars:
             _draw_bars(jobs)
             _report_failures(session, jobs)
 
     poll()
-
-
-def _redraw_page() -> None:
-    # A poll may have left the browser before the latest change, and its address would pass for the Back button.
-    address.ignore_next_address()
-    st.rerun()
 
 
 def _draw_bars(jobs: list[JobStatus]) -> None:
