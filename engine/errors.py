@@ -9,5 +9,9 @@ class UnanswerableError(KindofError):
     """A run has no answer for one term. Other terms are not affected."""
 
 
-class ArtifactError(KindofError):
+class RetryableError(KindofError):
+    """The same request can succeed once its circumstances have changed, such as a full disk or a lost connection."""
+
+
+class ArtifactError(RetryableError):
     """Stored work is missing, damaged or out of date. Only the store raises it, and its message gives the remedy."""

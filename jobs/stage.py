@@ -1,5 +1,6 @@
 """The unit of background work. A job is a title and a list of stages, run in order until one fails."""
 
+import importlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -21,3 +22,15 @@ class Stage:
     def calling(cls, title: str, action: Callable[..., None], uses: Iterable[str], **arguments: Any) -> "Stage":
         """A stage that calls `action`, which must be defined at the top level of an importable module."""
         return cls(title, f"{action.__module__}:{action.__name__}", arguments, sorted(uses))
+
+    def function(self) -> Callable[..., None] | None:
+        """The function that it calls. A job outlives an upgrade, so that may have moved, which gives None."""
+        module_name, _, function_name = self.action.partition(":")
+        try:
+            module = importlib.import_module(module_name)
+        except ModuleNotFoundError as error:
+            # If what is missing is neither the module nor a package above it, then the module exists and has a bug.
+            if f"{module_name}.".startswith(f"{error.name}."):
+                return None
+            raise
+        return getattr(module, function_name, None)

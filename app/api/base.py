@@ -43,7 +43,7 @@ class WorkspaceBase:
         """What takes up the disk, and deleting it."""
         from kindof.app.api.data.disk import Disk
 
-        return Disk(self.library, self.jobs)
+        return Disk(self.library, self.queue)
 
     def names(self, kind: Named) -> dict[str, str]:
         """List what has been imported.

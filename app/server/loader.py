@@ -1,19 +1,25 @@
-"""Load runs in the background, so that no page waits for torch."""
+"""Load runs in the background, so that no page waits for torch, and give back what is no longer needed."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from weakref import WeakKeyDictionary, WeakSet
 
+from kindof.app.api.workspace import Workspace
 from kindof.engine.errors import KindofError
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
+
+_TIDY_SECONDS = 5
 
 
 class Loader:
     """Loads each run once, for all sessions."""
 
     def __init__(self) -> None:
-        self._threads: dict[Run, threading.Thread] = {}
+        self._threads: WeakKeyDictionary[Run, threading.Thread] = WeakKeyDictionary()
+        self._were_loaded: WeakSet[Run] = WeakSet()
         self._lock = threading.Lock()
 
     def pending(self, runs: Iterable[Run], patience: float = 0) -> frozenset[str]:
@@ -25,9 +31,22 @@ class Loader:
 
     def _thread_for(self, run: Run) -> threading.Thread:
         with self._lock:
+            if run.is_loaded:
+                self._were_loaded.add(run)
+            elif run in self._were_loaded:  # it has been unloaded since
+                self._were_loaded.remove(run)
+                del self._threads[run]
             if run not in self._threads:
                 self._threads[run] = _in_background(_load, run)
             return self._threads[run]
+
+
+def keep_tidy(workspace: Workspace) -> None:
+    """For as long as the server runs, free what was deleted, left idle or abandoned, even if no page is open."""
+    while True:
+        time.sleep(_TIDY_SECONDS)
+        with suppress(KindofError, OSError):  # a page meets the same error, and shows it
+            workspace.disk.free_unneeded()
 
 
 def _load(run: Run) -> None:

@@ -61,6 +61,10 @@ class Corpus:
         # Copy-on-write, because torch refuses to share a read-only array.
         return np.asarray(np.load(self.artifact.folder / TOKENS_FILE, mmap_mode="c"))
 
+    def unload(self) -> None:
+        """Let go of the mapped text, which would keep its room on the disk even once it is deleted."""
+        vars(self).pop("tokens", None)
+
     def sentences(self, batch: int) -> Iterator[list[NDArray[Any]]]:
         """The sentences in order, `batch` at a time, as [texts, sources]."""
         sql = "SELECT text, source FROM sentences WHERE rowid >= ? AND rowid < ? ORDER BY rowid"

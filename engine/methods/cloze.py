@@ -214,7 +214,8 @@ class ClozeScorer(Scorer):
             token_rows=tables.read(folder, "FROM pieces")["row"],
             phrases=tables.read(folder, "FROM phrases"),
         )
-        self._filler = MaskFiller(_load_model(loading.model("masked model")), self.corpus.subject, vocabulary)
+        self._model = _load_model(loading.model("masked model"))
+        self._filler = MaskFiller(self._model, self.corpus.subject, vocabulary)
 
         answers = tables.read(folder, "FROM answers")
         self._stored = {
@@ -237,7 +238,7 @@ class ClozeScorer(Scorer):
             else:
                 new_terms.add(term)
 
-        for batch in _batches(new_terms):
+        for batch in self._model.batches_of_equal_length(sorted(new_terms), _TERMS_PER_BATCH):
             for term, sparse in self._filler.score(batch).items():
                 answers[term] = self._dense(term, sparse)
         return [answers[term] for term in terms]

@@ -1,6 +1,7 @@
 """A run: one method fitted on pinned inputs. How one is identified, made and loaded."""
 
 import threading
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
@@ -95,6 +96,8 @@ class Run:
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
         self.pool = lru_cache(_RECENT_POOLS)(self._pool)
 
+        self.last_used = time.monotonic()
+
         self._store = store
         self._scorer: Scorer | None = None
         self._scorer_lock = threading.Lock()
@@ -115,12 +118,23 @@ class Run:
 
     @property
     def scorer(self) -> Scorer:
+        self.last_used = time.monotonic()
         with self._scorer_lock:
-            if self._scorer is None:
+            scorer = self._scorer
+            if scorer is None:
                 self.check()
                 loading = Loading(self.artifact, self.corpus, self.candidates, self.model, self.voters)
-                self._scorer = self.method.scorer(loading)
-            return self._scorer
+                scorer = self.method.scorer(loading)
+                self._scorer = scorer
+            return scorer
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._scorer is not None
+
+    def unload(self) -> None:
+        """Let go of its models and their files, even while a page holds the run. The next use loads them again."""
+        self._scorer = None
 
     def model(self, role: str) -> Artifact:
         return self._store.get("models", self.artifact.facts["models"][role])

@@ -2,11 +2,12 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, Literal
 
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import ArtifactError, RetryableError
 from kindof.engine.store import disk
 from kindof.engine.store.freshness import Fresh
 from kindof.engine.store.layout import CATALOG
@@ -33,7 +34,9 @@ _TYPES: dict[str, Any] = {
 _TABLES = (
     "entries (section, name, value, PRIMARY KEY (section, name))",
     "journal (owner, number, value, PRIMARY KEY (owner, number))",
+    "checksums (part PRIMARY KEY, crc)",
 )
+_ENTRIES = "entries"  # one part with a checksum. Each journal is another, under its owner's id
 WAIT_SECONDS = 30
 
 
@@ -57,14 +60,13 @@ class Catalog:
         return bool(self.entries(section).get(name) == value)
 
     def put(self, section: Section, name: str, value: Any) -> None:
-        with self._transaction() as connection:
+        with self._changing(_ENTRIES) as connection:
             connection.execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", (section, name, json.dumps(value)))
 
     def replace(self, section: Section, name: str, old: Any, new: Any) -> bool:
         """Change an entry only if it is still `old`, and say whether it was. None stands for no entry."""
-        with self._transaction() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            key = (section, name)
+        key = (section, name)
+        with self._changing(_ENTRIES) as connection:
             row = connection.execute("SELECT value FROM entries WHERE section = ? AND name = ?", key).fetchone()
             stored = _parsed(row[0]) if row else None
             if stored != json.loads(json.dumps(old)):  # JSON turns tuples into lists
@@ -75,27 +77,33 @@ class Catalog:
         return True
 
     def remove(self, section: Section, name: str) -> None:
-        with self._transaction() as connection:
+        with self._changing(_ENTRIES) as connection:
             connection.execute("DELETE FROM entries WHERE section = ? AND name = ?", (section, name))
 
     def journal(self, owner: str) -> list[Any]:
         """All that was appended for an artifact, oldest first."""
         if not self.path.exists():
             return []
-        with self._transaction() as connection:
-            return _journal(connection, owner)
+        with self._transaction("DEFERRED") as connection:
+            return [_parsed(text) for _, text in _verified_rows(connection, owner)]
+
+    def has_journal(self, owner: str) -> bool:
+        """Whether anything was appended for an artifact, even if it can no longer be read."""
+        if not self.path.exists():
+            return False
+        with self._transaction("DEFERRED") as connection:
+            return bool(_rows(connection, owner))
 
     def append(self, owner: str, value: Any, check: Callable[[list[Any]], None]) -> int:
         """Returns the journal's new length. Nothing else is written between `check`, which may raise, and the write."""
-        with self._transaction() as connection:
-            connection.execute("BEGIN IMMEDIATE")
-            earlier = _journal(connection, owner)
+        with self._changing(owner) as connection:
+            earlier = [_parsed(text) for _, text in _rows(connection, owner)]
             check(earlier)
             connection.execute("INSERT INTO journal VALUES (?, ?, ?)", (owner, len(earlier) + 1, json.dumps(value)))
         return len(earlier) + 1
 
     def forget_journal(self, owner: str) -> None:
-        with self._transaction() as connection:
+        with self._changing(owner, verify=False) as connection:
             connection.execute("DELETE FROM journal WHERE owner = ?", (owner,))
 
     def _read(self) -> dict[str, str]:
@@ -103,9 +111,8 @@ class Catalog:
         if not self.path.exists():
             return {}
         sections: dict[str, dict[str, Any]] = {}
-        with self._transaction() as connection:
-            rows = connection.execute("SELECT section, name, value FROM entries ORDER BY rowid")
-            for section, name, text in rows:
+        with self._transaction("DEFERRED") as connection:
+            for section, name, text in _verified_rows(connection, _ENTRIES):
                 value = _parsed(text)
                 if not isinstance(name, str) or not isinstance(value, _TYPES.get(section, object)):
                     raise sqlite3.DatabaseError(f"an entry in {section} has the wrong form")
@@ -113,9 +120,19 @@ class Catalog:
         return {section: json.dumps(entries) for section, entries in sections.items()}
 
     @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        if not self.path.exists():
-            self._store.create()
+    def _changing(self, part: str, verify: bool = True) -> Iterator[sqlite3.Connection]:
+        """A transaction that changes one part, and then its checksum."""
+        self._store.create()
+        with self._transaction("IMMEDIATE") as connection:
+            if not _has_table(connection, "checksums"):  # it is new, or of format 1
+                _add_checksums(connection)
+            if verify:  # or the new checksum would vouch for damage
+                _verified_rows(connection, part)
+            yield connection
+            _update_checksum(connection, part)
+
+    @contextmanager
+    def _transaction(self, mode: Literal["DEFERRED", "IMMEDIATE"]) -> Iterator[sqlite3.Connection]:
         try:
             with (
                 disk.writing_to(self._store.root),
@@ -124,13 +141,57 @@ class Catalog:
             ):
                 # Someone else's catalog must not bring SQL of its own.
                 connection.execute("PRAGMA trusted_schema = OFF")
+                connection.execute(f"BEGIN {mode}")
                 if connection.execute("SELECT 1 FROM sqlite_master WHERE type IN ('trigger', 'view')").fetchone():
                     raise sqlite3.DatabaseError("it holds a trigger or a view")
-                for table in _TABLES:
-                    connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
                 yield connection
         except sqlite3.Error as error:
-            raise KindofError(f"{self.path} cannot be used: {error}. {_remedy(error)}") from error
+            raise RetryableError(f"{self.path} cannot be used: {error}. {_remedy(error)}") from error
+
+
+def _has_table(connection: sqlite3.Connection, name: str) -> bool:
+    return connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (name,)).fetchone() is not None
+
+
+def _rows(connection: sqlite3.Connection, part: str) -> list[tuple[Any, ...]]:
+    if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():  # its first write is still under way
+        return []
+    if part == _ENTRIES:
+        return connection.execute("SELECT section, name, value FROM entries ORDER BY rowid").fetchall()
+    return connection.execute("SELECT number, value FROM journal WHERE owner = ? ORDER BY number", (part,)).fetchall()
+
+
+def _verified_rows(connection: sqlite3.Connection, part: str) -> list[tuple[Any, ...]]:
+    """SQLite notices damage to its own structure, but not to the text of a value."""
+    rows = _rows(connection, part)
+    if not _has_table(connection, "checksums"):
+        return rows
+    stored = connection.execute("SELECT crc FROM checksums WHERE part = ?", (part,)).fetchone()
+    (expected,) = stored or (_crc([]),)
+    if _crc(rows) == expected:
+        return rows
+    if part == _ENTRIES:
+        raise sqlite3.DatabaseError("its entries have changed")
+    raise ArtifactError(
+        f"The verdicts on this term list are damaged. Put back a copy of the workspace's {CATALOG}. "
+        "Without one, delete the list on the Data page and add it again."
+    )
+
+
+def _add_checksums(connection: sqlite3.Connection) -> None:
+    for table in _TABLES:
+        connection.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+    owners = [owner for (owner,) in connection.execute("SELECT DISTINCT owner FROM journal")]
+    for part in (_ENTRIES, *owners):
+        _update_checksum(connection, part)
+
+
+def _update_checksum(connection: sqlite3.Connection, part: str) -> None:
+    connection.execute("INSERT OR REPLACE INTO checksums VALUES (?, ?)", (part, _crc(_rows(connection, part))))
+
+
+def _crc(rows: list[tuple[Any, ...]]) -> int:
+    return zlib.crc32(json.dumps(rows, default=repr).encode())  # damage can turn a text into bytes
 
 
 def _remedy(error: sqlite3.Error) -> str:
@@ -150,8 +211,3 @@ def _parsed(text: Any) -> Any:
         return json.loads(text)
     except (ValueError, TypeError) as error:
         raise sqlite3.DatabaseError("a value is not JSON") from error
-
-
-def _journal(connection: sqlite3.Connection, owner: str) -> list[Any]:
-    rows = connection.execute("SELECT value FROM journal WHERE owner = ? ORDER BY number", (owner,))
-    return [_parsed(value) for (value,) in rows]

@@ -13,6 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from kindof.engine.errors import RetryableError
 from kindof.engine.store import disk
 
 Sums = Mapping[str, Sequence[int]]  # file name -> its size, the CRC of its start, and the CRC of the whole
@@ -64,6 +65,10 @@ def fault(folder: Path, sums: Sums) -> str:
             file_stamp = stamp(present[name].path)
             if file_stamp.size != size or _crc(present[name].path, file_stamp) != crc:
                 return f"{name} has changed"
+    except PermissionError as error:  # on Windows, also while another program has it open
+        raise RetryableError(
+            f"{error.filename} cannot be read. Close any program that has it open, and check its permissions."
+        ) from error
     except OSError as error:
         return str(error.strerror)
     return ""

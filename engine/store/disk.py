@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import platformdirs
 
-from kindof.engine.errors import ArtifactError, KindofError
+from kindof.engine.errors import ArtifactError, KindofError, RetryableError
 
 DISK_FULL = "The disk is full. Free some space, then try again."
 # torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
@@ -36,10 +36,10 @@ def writing_to(folder: Path) -> Iterator[None]:
     except Exception as error:
         existing = next(path for path in (folder, *folder.parents) if path.exists())
         if not os.access(existing, os.W_OK):
-            raise KindofError(f"{existing} is read-only. Allow writing to it, or work on a copy.") from error
+            raise RetryableError(f"{existing} is read-only. Allow writing to it, or work on a copy.") from error
         # numpy does not say why a write fell short, so the free space is looked at too.
         if is_full(error) or shutil.disk_usage(existing).free < _NO_ROOM_BYTES:
-            raise KindofError(DISK_FULL) from error
+            raise RetryableError(DISK_FULL) from error
         raise
 
 

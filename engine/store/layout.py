@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from kindof.engine.errors import KindofError
 from kindof.engine.store import disk
 
-FORMAT = 1
+FORMAT = 2
 Kind = Literal["corpora", "golds", "pairs", "lists", "models", "runs", "graders", "evaluations", "signals"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MARKER = "workspace.json"
@@ -27,13 +27,18 @@ def check(root: Path) -> None:
             raise KindofError(f"{path} is a link, but a workspace holds all its parts. Put a copy in its place.")
     taken = [name for name in (*KINDS, UNFINISHED) if (root / name).exists()]
     if (root / MARKER).exists():
-        _check_format(root)
+        _stored_format(root)
     elif taken and not (root / CATALOG).exists():
         raise KindofError(f"{root} is not a workspace, and kindof would write into its {taken[0]}. Name a new folder.")
 
 
 def create(root: Path) -> None:
-    if (root / MARKER).exists():
+    """Make the folder a workspace of this format, before anything is written to it.
+
+    Format 2 only adds to format 1. The new number keeps out older releases, which would not update the catalog's
+    checksums.
+    """
+    if (root / MARKER).exists() and _stored_format(root) == FORMAT:
         return
     with disk.writing_to(root):
         root.mkdir(parents=True, exist_ok=True)
@@ -66,7 +71,8 @@ def own_parts(folder: Path) -> set[Path]:
     return set()
 
 
-def _check_format(root: Path) -> None:
+def _stored_format(root: Path) -> int:
+    """Raises KindofError unless this release can read it."""
     try:
         stored_format = json.loads((root / MARKER).read_bytes())["format"]
         newer = stored_format > FORMAT
@@ -79,3 +85,4 @@ def _check_format(root: Path) -> None:
         raise KindofError(
             f"{root} has workspace format {stored_format}; this kindof reads up to {FORMAT}. Upgrade kindof."
         )
+    return int(stored_format)

@@ -15,7 +15,7 @@ from kindof.engine.errors import ArtifactError, KindofError
 from kindof.engine.store import checksums, disk, layout
 from kindof.engine.store.artifacts import ID_PATTERN, RECORD, Artifact, Facts, Spec, missing, read_record, write_record
 from kindof.engine.store.layout import Kind
-from kindof.engine.store.unfinished import DRAFT, Unfinished
+from kindof.engine.store.unfinished import DRAFT, Unfinished, note_inputs
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Store:
     def ensure(self, spec: Spec, make: Callable[[Draft], Facts]) -> Artifact:
         """The artifact for `spec`, made only if no process has made it yet or it is damaged."""
         if not self.is_usable(spec.kind, spec.id):
-            with self._draft(spec.id) as draft:
+            with self._draft(spec) as draft:
                 if not self.is_usable(spec.kind, spec.id):  # another process may have made it while this one waited
                     self._check_imported_inputs(spec)
                     self._publish(draft, spec, make(draft))
@@ -86,6 +86,17 @@ class Store:
                 if not self.is_usable(spec.kind, spec.id):
                     self._publish(draft, spec, facts)
                 return self.get(spec.kind, spec.id)
+
+    def ensure_copy(self, original: Artifact, spec: Spec) -> Artifact:
+        """The same files and facts under another spec."""
+
+        def make(draft: Draft) -> Facts:
+            folder = original.folder
+            for name in original.files:
+                shutil.copyfile(folder / name, draft.folder / name)
+            return original.facts
+
+        return self.ensure(spec, make)
 
     def discard(self, folder: Path) -> None:
         """Delete an artifact's folder, in whatever state it is."""
@@ -112,13 +123,15 @@ class Store:
                     used.check()
 
     @contextmanager
-    def _draft(self, name: str | None) -> Iterator[Draft]:
+    def _draft(self, spec: Spec | None) -> Iterator[Draft]:
         def is_finished(artifact_id: str) -> bool:
             return any(self.is_usable(kind, artifact_id) for kind in layout.KINDS)
 
         with layout.created_unless_refused(self.root):
             self.unfinished.sweep(needless=is_finished)
-            with self.unfinished.scratch(name) as scratch:
+            with self.unfinished.scratch(spec.id if spec else None) as scratch:
+                if spec:
+                    note_inputs(scratch, spec.inputs.values())
                 yield Draft(scratch / DRAFT, scratch)
 
     def _publish(self, draft: Draft, spec: Spec, facts: Facts) -> None:

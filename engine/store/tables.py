@@ -1,8 +1,10 @@
 """An artifact's DuckDB file: written once, then only read."""
 
+import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
@@ -10,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from kindof.engine.errors import RetryableError
 from kindof.engine.store.disk import unreadable
 
 FILE_NAME = "tables.duckdb"
@@ -25,6 +28,8 @@ _SEALED: dict[str, Any] = dict.fromkeys(
     ],
     False,
 )
+# What DuckDB says when the file is open elsewhere, in this process or another.
+_IN_USE_SIGNS = ("different configuration", "Conflicting lock", "already open in", "file handle conflict")
 
 
 class TableWriter:
@@ -50,7 +55,7 @@ class TableWriter:
 def writing(folder: Path) -> Iterator[TableWriter]:
     # The oldest storage version, so that any DuckDB client can open the file.
     config: dict[str, Any] = {"storage_compatibility_version": "v1.0.0", "memory_limit": MEMORY_LIMIT}
-    with duckdb.connect(folder / FILE_NAME, config=config) as connection:
+    with _writable_path(folder) as path, duckdb.connect(path, config=config) as connection:
         yield TableWriter(connection)
         connection.execute("CHECKPOINT")  # closing would swallow a full disk
 
@@ -58,11 +63,50 @@ def writing(folder: Path) -> Iterator[TableWriter]:
 def read(folder: Path, sql: str, *parameters: object) -> Columns:
     """The result of a query, one array a column."""
     try:
-        with duckdb.connect(folder / FILE_NAME, read_only=True, config=_SEALED) as connection:
+        with _reading(folder / FILE_NAME) as connection:
             table = connection.sql(sql, params=parameters or None).to_arrow_table()
     except duckdb.Error as error:
         raise unreadable(folder, error) from error
     return _columns(table)
+
+
+@contextmanager
+def _writable_path(folder: Path) -> Iterator[Path]:
+    """DuckDB takes a "?" for the start of a URL's query, and would put its log in a folder that does not exist."""
+    if "?" not in str(folder):
+        yield folder / FILE_NAME
+        return
+    with TemporaryDirectory() as elsewhere:
+        yield Path(elsewhere, FILE_NAME)
+        shutil.copyfile(Path(elsewhere, FILE_NAME), folder / FILE_NAME)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    """While a user has the file open in a way that DuckDB will not share, a copy is read."""
+    with ExitStack() as stack:
+        try:
+            connection = _open_sealed(path)
+        except duckdb.Error as error:
+            if not any(sign in str(error) for sign in _IN_USE_SIGNS):
+                raise
+            copy = Path(stack.enter_context(TemporaryDirectory()), FILE_NAME)
+            try:
+                shutil.copyfile(path, copy)
+            except PermissionError as refusal:  # Windows does not even let it be copied
+                raise RetryableError(f"Another program has {path} open. Close it there, then try again.") from refusal
+            connection = _open_sealed(copy)
+        yield stack.enter_context(connection)
+
+
+def _open_sealed(path: Path) -> duckdb.DuckDBPyConnection:
+    if "?" not in str(path):
+        return duckdb.connect(path, read_only=True, config=_SEALED)
+    # Sealed, DuckDB may not look for its misplaced log. So the file is attached first, which takes twice as long.
+    connection = duckdb.connect(config={**_SEALED, "enable_external_access": True})
+    literal = str(path).replace("'", "''")
+    connection.execute(f"ATTACH '{literal}' AS stored (READ_ONLY, TYPE duckdb)")
+    return connection.execute("USE stored; SET enable_external_access = false")
 
 
 def _columns(table: pa.Table) -> Columns:

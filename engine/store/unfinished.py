@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from kindof.engine.store import disk
 from kindof.engine.store.layout import UNFINISHED
 
 DRAFT = "draft"
+_INPUTS = "inputs.txt"  # beside a draft: the ids of what it is made from
 _ONCE = "import-"  # begins a name that nothing will ask for again
 
 
@@ -68,6 +69,18 @@ class Unfinished:
                     _keep_only_checkpoints(self.folder / name)
 
 
+def note_inputs(scratch: Path, input_ids: Iterable[str]) -> None:
+    """So that a checkpoint is deleted with what it was trained on, and with nothing else."""
+    (scratch / _INPUTS).write_text("\n".join(input_ids), "utf-8")
+
+
+def noted_inputs(scratch: Path) -> set[str]:
+    try:
+        return set((scratch / _INPUTS).read_text("utf-8").split())
+    except (OSError, ValueError):  # format 1 has no note
+        return set()
+
+
 def _keep_only_checkpoints(scratch: Path) -> None:
     if scratch.name.startswith(_ONCE) or scratch.is_symlink():
         _delete(scratch)
@@ -78,8 +91,9 @@ def _keep_only_checkpoints(scratch: Path) -> None:
             path = Path(parent, name)
             if path.is_symlink():  # it came with someone else's workspace, and a checkpoint would be written through it
                 path.unlink()
-    with suppress(OSError):  # it stays if it holds a checkpoint
-        scratch.rmdir()
+    with suppress(OSError):  # there may be no such folder
+        if all(path.name == _INPUTS for path in scratch.iterdir()):
+            _delete(scratch)
 
 
 def _delete(path: Path) -> None:

@@ -1,6 +1,7 @@
 """The names that users give to what they import."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -57,23 +58,37 @@ class Names:
         return names[name]
 
     def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:
-        """Name what `make` imports. Importing the same content under the same name again does no harm."""
+        """Name what `make` imports. Importing the same content under the same name again does no harm.
+
+        Content that has another name already is copied, so that each name has its own runs, verdicts and deletion.
+        """
         check_name(name)
         ids_before = self.store.ids(stored_as(kind))
         self.names(kind)  # a catalog that cannot be read is reported before the long part
-        artifact = make()
+        imported = make()
 
         with self.store.naming():
-            names = self.names(kind)
-            if name in names and names[name] != artifact.id:
-                if artifact.id not in ids_before and artifact.id not in names.values():
-                    self.store.discard(artifact.path)
-                raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name.")
-            artifact.check()  # another command that was refused its name for the same content may have discarded it
-            if name not in names:
-                self.catalog.put(kind, name, artifact.id)
-        return artifact
+            try:
+                return self._name(kind, name, imported)
+            finally:
+                if imported.id not in ids_before and imported.id not in self.names(kind).values():
+                    self.store.discard(imported.path)
 
     def move_name(self, kind: Named, name: str, artifact_id: str) -> None:
         """Let a name stand for this artifact, whatever it stood for before."""
         self.catalog.put(kind, name, artifact_id)
+
+    def _name(self, kind: Named, name: str, imported: Artifact) -> Artifact:
+        names = self.names(kind)
+        copy_spec = replace(imported.spec, settings={**imported.spec.settings, "copy_for": name})
+        if names.get(name, imported.id) not in (imported.id, copy_spec.id):
+            raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name.")
+
+        imported.check()  # another command that was refused its name for the same content may have discarded it
+        is_named_otherwise = name not in names and imported.id in names.values()
+        artifact = imported
+        if is_named_otherwise or self.store.has_folder(copy_spec.kind, copy_spec.id):
+            artifact = self.store.ensure_copy(imported, copy_spec)
+        if name not in names:
+            self.catalog.put(kind, name, artifact.id)
+        return artifact

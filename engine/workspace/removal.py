@@ -1,8 +1,7 @@
 """What takes up a workspace's disk, and deleting it with all that depends on it.
 
-A checkpoint does not say whose it is, and a job takes up shared models unannounced. So these leftovers go with any
-deletion, but only while no job is active. A folder whose record is damaged may hold anything, so it goes only when the
-leftovers themselves are deleted.
+Only what depends on it goes with it. Other checkpoints, models that nothing uses, and folders whose record is damaged
+are leftovers: cancelled work may still need them, so they go only when they are deleted themselves.
 """
 
 import os
@@ -17,6 +16,7 @@ from kindof.engine.models.vectors import vector_files
 from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, Kind
+from kindof.engine.store.unfinished import noted_inputs
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import Named, stored_as
@@ -90,18 +90,28 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     """What goes with the artifact whose id is `target`. With None, just the leftovers."""
     artifacts = _all_artifacts(library)
     unreadable = _unreadable_folders(library)
-    takes_all_unreadable = not target and not busy
-    damaged = [folder for folder in unreadable if takes_all_unreadable or folder.name == target]
+    takes_leftovers = not target and not busy
+    damaged = [folder for folder in unreadable if takes_leftovers or folder.name == target]
 
     doomed = {folder.name for folder in damaged}
     if target:
         doomed |= _with_other_seeds(target, artifacts)
     doomed = _with_dependants(doomed, artifacts)
-    for title, used_ids in busy.items():
-        if not doomed.isdisjoint(used_ids):
-            raise KindofError(f"The job “{title}” is using this. Cancel the job or let it finish, then delete.")
-    if not busy and damaged == unreadable:  # else a job or a folder without a record may use any model
-        doomed = _with_unused_models(doomed, artifacts)
+    refuse_if_in_use(doomed, busy)
+
+    checkpoints = []
+    resumable_on: set[str] = set()  # the inputs of the checkpoints that stay
+    for checkpoint in library.store.unfinished.checkpoints():
+        input_ids = noted_inputs(checkpoint)
+        if takes_leftovers or input_ids & doomed:
+            checkpoints.append(checkpoint)
+        else:
+            resumable_on |= input_ids
+
+    # A job takes up shared models unannounced, and a folder without a record may use any.
+    if not busy and damaged == unreadable:
+        spared = set() if takes_leftovers else _models_of_cancelled_work(artifacts, resumable_on)
+        doomed = _with_unused_models(doomed, artifacts, spared)
 
     comparisons = []
     for name, comparison in library.saved_comparisons().items():
@@ -109,21 +119,26 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
             comparisons.append(name)
     return Removal(
         artifacts=[artifact for artifact in reversed(artifacts) if artifact.id in doomed],
-        checkpoints=[] if busy else library.store.unfinished.checkpoints(),
+        checkpoints=checkpoints,
         comparisons=comparisons,
         damaged=damaged,
     )
 
 
-def remove(library: Library, target: str | None, busy: Busy) -> None:
-    """Delete what `plan_removal` names."""
+def refuse_if_in_use(doomed: set[str], busy: Busy) -> None:
+    for title, used_ids in busy.items():
+        if not doomed.isdisjoint(used_ids):
+            raise KindofError(f"The job “{title}” is using this. Cancel the job or let it finish, then delete.")
+
+
+def remove(library: Library, target: str | None, busy: Busy) -> Removal:
+    """Delete what `plan_removal` names, and return that."""
     removal = plan_removal(library, target, busy)
-    for artifact in removal.artifacts:
-        library.loaded.forget(artifact)
+    library.loaded.release({artifact.label for artifact in removal.artifacts})  # Windows moves no open file
 
     # The files go before the catalog is written, which needs room on the disk.
-    if not busy:
-        library.store.unfinished.sweep(needless=lambda _: True)
+    doomed_checkpoints = {checkpoint.name for checkpoint in removal.checkpoints}
+    library.store.unfinished.sweep(needless=doomed_checkpoints.__contains__)
     for folder in removal.folders:
         library.store.discard(folder)
 
@@ -131,6 +146,7 @@ def remove(library: Library, target: str | None, busy: Busy) -> None:
         if artifact.spec.kind == "lists":
             library.catalog.forget_journal(artifact.id)
     _forget_absent_artifacts(library, expected=set().union(*busy.values()))
+    return removal
 
 
 def _with_other_seeds(artifact_id: str, artifacts: list[Artifact]) -> set[str]:
@@ -149,11 +165,19 @@ def _with_dependants(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
         doomed = doomed | dependants
 
 
-def _with_unused_models(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
+def _models_of_cancelled_work(artifacts: list[Artifact], resumable_on: set[str]) -> set[str]:
+    """The models that a cancelled job may have finished or taken up: those that no run has used yet, and those made
+    from the same inputs as a checkpoint."""
+    used_ids = set().union(*(artifact.uses for artifact in artifacts))
+    models = [artifact for artifact in artifacts if artifact.spec.kind == "models"]
+    return {model.id for model in models if model.id not in used_ids or model.uses & resumable_on}
+
+
+def _with_unused_models(doomed: set[str], artifacts: list[Artifact], spared: set[str]) -> set[str]:
     while True:  # a model may be used only by another that goes
         kept = [artifact for artifact in artifacts if artifact.id not in doomed]
         models = {artifact.id for artifact in kept if artifact.spec.kind == "models" and _is_by_product(artifact)}
-        unused = models.difference(*(artifact.uses for artifact in kept))
+        unused = models.difference(spared, *(artifact.uses for artifact in kept))
         if not unused:
             return doomed
         doomed = doomed | unused

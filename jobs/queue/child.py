@@ -1,13 +1,11 @@
 """The process that runs one stage. It sends its worker one JSON object a line: progress, and lastly the outcome."""
 
-import importlib
 import json
 import os
 import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TextIO
@@ -16,7 +14,7 @@ from filelock import FileLock
 
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress
-from kindof.jobs.queue.failures import OUTDATED_JOB, explain_error
+from kindof.jobs.queue.failures import OUTDATED_JOB, can_retry, explain_error
 from kindof.jobs.queue.processes import attach, die
 from kindof.jobs.queue.state import StateFolder
 from kindof.jobs.stage import Stage
@@ -34,8 +32,8 @@ class WorkerChannel:
     def send_progress(self, progress: Progress) -> None:
         self._send({"progress": vars(progress), "time": time.monotonic()})
 
-    def send_outcome(self, error: str | None) -> None:
-        self._send({"error": error})
+    def send_outcome(self, error: str | None, can_retry: bool = True) -> None:
+        self._send({"error": error, "can_retry": can_retry})
 
     def _send(self, message: dict[str, object]) -> None:
         line = json.dumps(message, default=float)  # for numpy's and torch's scalars
@@ -55,31 +53,17 @@ def main(state: StateFolder, job_id: str) -> None:
         # A dead worker's stage lingers while it is inside a call that holds the GIL. On a local queue, the lock keeps
         # the next worker's stage from running beside it.
         with nullcontext() if state.shared_url else FileLock(state.stage_lease):
-            function = _find_function(stage.action)
+            function = stage.function()
+            if function is None:
+                raise KindofError(OUTDATED_JOB)
             function(state.workspace, channel.send_progress, **stage.arguments)
     except BaseException as error:
         with suppress(OSError):  # the disk may be full
             traceback.print_exc()
-        channel.send_outcome(explain_error(error, state.log(job_id)))
+        channel.send_outcome(explain_error(error, state.log(job_id)), can_retry(error))
     else:
         channel.send_outcome(None)
     die()  # an orderly exit would spend a second unloading torch
-
-
-def _find_function(action: str) -> Callable[..., None]:
-    """The function that "module:function" names. A job outlives an upgrade, so the function may have moved."""
-    module_name, _, function_name = action.partition(":")
-    try:
-        module = importlib.import_module(module_name)
-    except ModuleNotFoundError as error:
-        # If what is missing is neither the module nor a package above it, then the module exists and has a bug.
-        if f"{module_name}.".startswith(f"{error.name}."):
-            raise KindofError(OUTDATED_JOB) from error
-        raise
-    if not hasattr(module, function_name):
-        raise KindofError(OUTDATED_JOB)
-    function: Callable[..., None] = getattr(module, function_name)
-    return function
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import signal
 from pathlib import Path
 
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import KindofError, RetryableError
 from kindof.engine.store import disk
 
 OUT_OF_MEMORY = "There was not enough memory. Close other programs or choose smaller settings, then try again."
@@ -37,6 +37,11 @@ def explain_error(error: BaseException, log: Path) -> str:
 
     summary = f"{type(error).__name__}: {text}" if text else type(error).__name__
     return f"{summary} (the traceback is in {log})"
+
+
+def can_retry(error: BaseException) -> bool:
+    """False if the request itself was refused, as for a file that cannot be read, so that it would be again."""
+    return isinstance(error, RetryableError) or not isinstance(error, KindofError)
 
 
 def explain_exit(code: int, log: Path) -> str:

@@ -74,10 +74,19 @@ class JobQueue:
         if job.state not in ("failed", "cancelled"):
             raise KindofError(f'"{job.title}" is {job.state}. Only a failed or cancelled job can be resumed.')
 
+        if not job.can_resume:
+            raise KindofError(f'"{job.title}" would fail in the same way again. {job.error}')
         new_id = self.submit(job.title, _request(workflow).stages)
-        with self._database() as client:
-            client.delete_workflow(job_id)
+        self.dismiss(job_id)
         return new_id
+
+    def dismiss(self, job_id: str) -> None:
+        """Forget a job that has ended, with its log. Does nothing to one that is active or already gone."""
+        with self._database() as client:
+            for workflow in client.list_workflows(workflow_ids=[job_id]):
+                if not self._job_status(workflow).active:
+                    client.delete_workflow(job_id)
+                    self.state.log(job_id).unlink(missing_ok=True)
 
     def wait(self, job_ids: Sequence[str], on_update: Callable[[list[JobStatus]], None]) -> list[JobStatus]:
         """Runs a worker until these jobs have ended, however they end. Ctrl-C cancels them and is raised again."""

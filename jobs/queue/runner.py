@@ -26,6 +26,7 @@ class ChildListener(threading.Thread):
         super().__init__(daemon=True)
         self.has_outcome = False
         self.error: str | None = None
+        self.can_retry = True
         self._messages = messages
         self._tracker = tracker
 
@@ -37,6 +38,7 @@ class ChildListener(threading.Thread):
                 message = json.loads(line)
                 if "error" in message:
                     self.error = message["error"]
+                    self.can_retry = message["can_retry"]
                     self.has_outcome = True
                     return
                 self._tracker.update(Progress(**message["progress"]), message["time"])
@@ -76,4 +78,4 @@ def run_stage(
     error = listener.error if listener.has_outcome else explain_exit(process.returncode, log)
     if error is None:
         return replace(tracker.status, state="done", fraction=1.0, seconds_left=None), None
-    return replace(tracker.status, state="failed", seconds_left=None), error
+    return replace(tracker.status, state="failed", seconds_left=None, can_retry=listener.can_retry), error

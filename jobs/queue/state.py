@@ -10,6 +10,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import platformdirs
 
@@ -55,7 +56,7 @@ class StateFolder:
 
     @property
     def url(self) -> str:
-        return self.shared_url or f"sqlite:///{self.database}"
+        return self.shared_url or f"sqlite:///{quote(str(self.database))}"
 
     @property
     def worker_lease(self) -> Path:

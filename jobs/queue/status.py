@@ -24,6 +24,7 @@ class StageStatus:
     fraction: float | None = None  # of the phase; None when its length is unknown
     seconds_left: float | None = None  # in the phase; None until there is a rate to go by
     losses: list[LossPoint] = field(default_factory=list)  # of the last phase that reported any
+    can_retry: bool = True  # false after a failure that would only repeat
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,10 @@ class JobStatus:
     @property
     def active(self) -> bool:
         return self.state in ("waiting", "running")
+
+    @property
+    def can_resume(self) -> bool:
+        return self.state in ("failed", "cancelled") and all(stage.can_retry for stage in self.stages)
 
 
 def dump_stages(statuses: list[StageStatus]) -> str:

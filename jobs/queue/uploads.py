@@ -4,6 +4,7 @@ Each upload has a folder of its own and keeps its name, because the name gives i
 """
 
 import hashlib
+import os
 import re
 import shutil
 import time
@@ -12,7 +13,9 @@ from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from kindof.jobs.queue.job_queue import JobQueue
+from kindof.jobs.queue.status import JobStatus
 
+ABANDONED_SECONDS = 15 * 60  # since its form was last used
 KEPT_SECONDS = 24 * 3600  # so that a failed or cancelled import can be resumed
 _LONGEST_NAME = 200  # bytes
 _FOLDER_DIGITS = 16  # hexadecimal
@@ -23,6 +26,7 @@ def stage(queue: JobQueue, upload_id: str, name: str, content: bytes | memoryvie
     folder_name = hashlib.sha256(upload_id.encode()).hexdigest()[:_FOLDER_DIGITS]
     path = queue.state.uploads / folder_name / _safe_name(name)
     if path.exists() and path.stat().st_size == len(content):
+        os.utime(path.parent)
         return path
 
     queue.state.create()
@@ -43,18 +47,36 @@ def discard(paths: Iterable[Path]) -> None:
             path.parent.rmdir()
 
 
-def sweep(queue: JobQueue) -> None:
-    """Delete old uploads that no active job needs."""
+def folders(queue: JobQueue) -> list[Path]:
+    """The folder of each upload. A job that needs one has the folder's name among its `uses`."""
     # A shared queue's uploads lie in the workspace, where the user may keep other files beside them.
-    for folder in queue.state.uploads.glob("[0-9a-f]" * _FOLDER_DIGITS):
+    return sorted(queue.state.uploads.glob("[0-9a-f]" * _FOLDER_DIGITS))
+
+
+def delete(queue: JobQueue, folder: Path) -> None:
+    """Delete an upload unless an active job needs it. Other jobs that need it can no longer resume, and go too."""
+    jobs = _jobs_using(queue, folder)
+    if any(job.active for job in jobs):
+        return
+    shutil.rmtree(folder, ignore_errors=True)  # its job may just have done so
+    for job in jobs:
+        if job.can_resume:
+            queue.dismiss(job.id)
+
+
+def sweep(queue: JobQueue) -> None:
+    """Delete abandoned uploads. A form that is still open writes its file again when it is next used."""
+    for folder in folders(queue):
         with suppress(FileNotFoundError):  # its job has just ended
             age = time.time() - folder.stat().st_mtime
-            if age > KEPT_SECONDS and not _is_needed(queue, folder):
-                shutil.rmtree(folder)
+            if age <= ABANDONED_SECONDS:
+                continue
+            if age > KEPT_SECONDS or not any(job.can_resume for job in _jobs_using(queue, folder)):
+                delete(queue, folder)
 
 
-def _is_needed(queue: JobQueue, folder: Path) -> bool:
-    return any(job.active and folder.name in job.uses for job in queue.jobs())
+def _jobs_using(queue: JobQueue, folder: Path) -> list[JobStatus]:
+    return [job for job in queue.jobs() if folder.name in job.uses]
 
 
 def _safe_name(name: str) -> str:

@@ -1,8 +1,8 @@
 """What takes up a workspace's disk, and deleting it with all that depends on it, as `workspace.disk`."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from kindof.app.api.frames import changed_settings
 from kindof.engine.runs.run import run_title
@@ -12,6 +12,8 @@ from kindof.engine.workspace.graders import find_system
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import Named
 from kindof.jobs.plans.plan import in_use
+from kindof.jobs.queue import uploads
+from kindof.jobs.queue.job_queue import JobQueue
 from kindof.jobs.queue.status import JobStatus
 
 # By the store's kind, for what is imported: the kind of its name, and its sizes as a template for its facts.
@@ -36,7 +38,7 @@ class StoredItem:
     """Something that was imported or built, and can be deleted."""
 
     id: str
-    kind: str  # corpora, golds, pairs, lists, models (vector files), runs or graders (trained on a pair set)
+    kind: str  # corpora, golds, pairs, lists, models (vector files), runs, graders (trained on a pair set) or uploads
     title: str
     details: str  # its sizes, or when and with what it was built
     size: int  # bytes
@@ -47,18 +49,19 @@ class Deletion:
     """What deleting something would free, and what would go with it."""
 
     size: int  # bytes
-    runs: list[str]  # the titles of the other runs that are built on it, oldest first
-    trained_systems: list[str]  # the titles of the other systems trained on pair sets that need it
-    comparisons: list[str]  # the names of saved comparisons, which are kept but lose what is deleted
-    unreadable_folders: list[str]  # relative to the workspace
-    loses_verdicts: bool  # it is a term list that has been reviewed
-    loses_checkpoints: bool  # those of all cancelled work
+    jobs: list[str]  # the titles of the failed or cancelled jobs that need it, and could no longer be resumed
+    runs: list[str] = field(default_factory=list)  # the titles of the other runs that are built on it, oldest first
+    trained_systems: list[str] = field(default_factory=list)  # the other systems trained on pair sets that need it
+    comparisons: list[str] = field(default_factory=list)  # saved ones, which are kept but lose what is deleted
+    unreadable_folders: list[str] = field(default_factory=list)  # relative to the workspace
+    loses_verdicts: bool = False  # it is a term list that has been reviewed
+    loses_checkpoints: bool = False  # of cancelled work
 
 
 class Disk:
-    def __init__(self, library: Library, list_jobs: Callable[[], list[JobStatus]]) -> None:
+    def __init__(self, library: Library, queue: JobQueue) -> None:
         self._library = library
-        self._list_jobs = list_jobs
+        self._queue = queue
 
     def total_size(self) -> int:
         """Measure the workspace's folder.
@@ -72,13 +75,14 @@ class Disk:
         """List what can be deleted.
 
         Returns:
-            Everything imported or built, oldest first. A run's size includes its evaluations and its models, so a
-            model that several runs share is counted under each.
+            Everything imported or built, oldest first, then the uploads that have not been imported. A run's size
+            includes its evaluations and its models, so a model that several runs share is counted under each.
         """
-        return [
+        stored = [
             StoredItem(artifact.id, artifact.spec.kind, self._title(artifact), self._details(artifact), size)
             for artifact, size in removal.disk_use(self._library)
         ]
+        return stored + [_upload_item(folder) for folder in uploads.folders(self._queue)]
 
     def preview_deletion(self, item_id: str | None) -> Deletion:
         """Find what `delete` would delete. Nothing is changed.
@@ -92,6 +96,9 @@ class Disk:
         Raises:
             KindofError: If an active job uses any of it.
         """
+        if upload := self._upload(item_id):
+            return Deletion(removal.folder_size(upload), [job.title for job in self._stopped_jobs({upload.name})])
+
         plan = removal.plan_removal(self._library, item_id, self._in_use())
         runs = [self._title(run) for run in reversed(plan.runs) if run.id != item_id]
 
@@ -102,11 +109,12 @@ class Disk:
 
         return Deletion(
             size=plan.size,
+            jobs=[job.title for job in self._stopped_jobs({artifact.id for artifact in plan.artifacts})],
             runs=runs,
             trained_systems=systems,
             comparisons=plan.comparisons,
             unreadable_folders=[f"{folder.parent.name}/{folder.name}" for folder in plan.damaged],
-            loses_verdicts=bool(item_id and self._library.catalog.journal(item_id)),
+            loses_verdicts=bool(item_id and self._library.catalog.has_journal(item_id)),
             loses_checkpoints=bool(plan.checkpoints),
         )
 
@@ -120,10 +128,32 @@ class Disk:
         Raises:
             KindofError: If an active job uses any of it.
         """
-        removal.remove(self._library, item_id, self._in_use())
+        if upload := self._upload(item_id):
+            uploads.delete(self._queue, upload)
+            return
+        removed = removal.remove(self._library, item_id, self._in_use())
+        for job in self._stopped_jobs({artifact.id for artifact in removed.artifacts}):
+            self._queue.dismiss(job.id)
+
+    def free_unneeded(self) -> None:
+        """Let go of what other processes have deleted and of idle runs on a GPU, and delete abandoned uploads."""
+        self._library.loaded.release_unneeded(self._library.store)
+        uploads.sweep(self._queue)
+
+    def _upload(self, item_id: str | None) -> Path | None:
+        """The folder of the upload with this id, if it is one. Raises KindofError if it is being imported."""
+        for folder in uploads.folders(self._queue):
+            if folder.name == item_id:
+                removal.refuse_if_in_use({folder.name}, self._in_use())
+                return folder
+        return None
+
+    def _stopped_jobs(self, item_ids: set[str]) -> list[JobStatus]:
+        """The jobs that could be resumed, and need any of these."""
+        return [job for job in self._queue.jobs() if job.can_resume and job.uses & item_ids]
 
     def _in_use(self) -> removal.Busy:
-        return in_use(self._library, self._list_jobs())
+        return in_use(self._library, self._queue.jobs())
 
     def _title(self, artifact: Artifact) -> str:
         spec = artifact.spec
@@ -133,7 +163,9 @@ class Disk:
         if spec.kind == "graders":
             pair_set = self._library.name_of("pairs", spec.inputs["pairs"])
             return f"{self._grader_name(artifact)} on {pair_set}"
-        return self._library.name_of(_NAMED_AS[spec.kind], artifact.id)
+        # In a workspace of format 1, one import may have several names.
+        names = [name for name, named in self._library.names(_NAMED_AS[spec.kind]).items() if named == artifact.id]
+        return ", also named ".join(names) or artifact.id
 
     def _grader_name(self, grader: Artifact) -> str:
         """The name that it was trained under, or else its system's title."""
@@ -156,3 +188,8 @@ class Disk:
 
         built = time.strftime("Built %d %b %Y at %H:%M", time.localtime(artifact.created))
         return f"{built} with {', '.join(built_with)}" if built_with else built
+
+
+def _upload_item(folder: Path) -> StoredItem:
+    title = ", ".join(path.name for path in folder.glob("*"))
+    return StoredItem(folder.name, "uploads", title, "Not imported", removal.folder_size(folder))

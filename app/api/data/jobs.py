@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from kindof.app.api.base import WorkspaceBase
 from kindof.engine.errors import KindofError
 from kindof.jobs.plans.plan import in_use
+from kindof.jobs.queue import uploads
 from kindof.jobs.queue.status import JobStatus, LossPoint, StageStatus
 
 __all__ = ["JobControl", "JobStatus", "LossPoint", "StageStatus"]
@@ -20,7 +21,7 @@ class JobControl(WorkspaceBase):
         self.queue.cancel(job_id)
 
     def resume_job(self, job_id: str) -> str:
-        """Queue a failed or cancelled job again. It keeps its finished work and continues from its last checkpoint.
+        """Queue a job again, if it `can_resume`. It keeps its finished work and continues from its last checkpoint.
 
         Args:
             job_id: An id from `jobs` or `start`.
@@ -29,6 +30,18 @@ class JobControl(WorkspaceBase):
             The id of the new job, which takes the old one's place.
         """
         return self.queue.resume(job_id)
+
+    def dismiss_job(self, job_id: str) -> None:
+        """Take a job that has ended off the list, and delete the uploads that were kept for it.
+
+        Args:
+            job_id: An id from `jobs` or `start`. A job that is waiting or running is left as it is.
+        """
+        used = {name for job in self.jobs() if job.id == job_id for name in job.uses}
+        self.queue.dismiss(job_id)
+        for folder in uploads.folders(self.queue):
+            if folder.name in used:
+                uploads.delete(self.queue, folder)
 
     def ids_in_use(self, jobs: Sequence[JobStatus]) -> set[str]:
         """Find what jobs are reading or making.

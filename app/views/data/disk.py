@@ -16,6 +16,7 @@ _HEADINGS = {
     "models": "**Vector files**",
     "runs": "**Runs** &nbsp; :gray[:small[A shared model is counted under each of its runs.]]",
     "graders": "**Trained on pair sets**",
+    "uploads": "**Uploads** &nbsp; :gray[:small[They wait outside the workspace, and go by themselves within a day.]]",
 }
 _LEFTOVERS = "Checkpoints of cancelled work, unused models and unreadable folders"
 
@@ -71,8 +72,9 @@ def _describe(deletion: Deletion, title: str) -> None:
     if deletion.loses_verdicts:
         st.markdown("**All the verdicts on this list are deleted too.** Export its taxonomy first to keep them.")
     _list_if_any("It also deletes these unreadable folders:", deletion.unreadable_folders)
+    _list_if_any("These jobs need it, so they are taken off the list:", deletion.jobs)
     if deletion.loses_checkpoints:
-        st.markdown("The checkpoints of all cancelled work go too. If you resume it, its training starts again.")
+        st.markdown("It also deletes checkpoints of cancelled work, whose training would have to start again.")
 
 
 def _list_if_any(lead: str, names: list[str]) -> None:

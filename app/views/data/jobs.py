@@ -1,4 +1,4 @@
-"""The latest jobs: their progress and losses, cancelling and resuming, and why one failed."""
+"""The latest jobs: their progress and losses, cancelling, resuming and dismissing them, and why one failed."""
 
 import time
 from collections.abc import Sequence
@@ -47,10 +47,13 @@ def _active_ids(jobs: Sequence[JobStatus]) -> list[str]:
 
 
 def _in_display_order(jobs: Sequence[JobStatus]) -> list[JobStatus]:
-    """The active jobs in the order that they run, then the ended ones, newest first."""
-    active = [job for job in reversed(jobs) if job.active]
-    ended = [job for job in jobs if not job.active]
-    return active + ended[:_ENDED_JOBS_SHOWN]
+    """The unfinished jobs in the order that they run, then the ended ones, newest first.
+
+    A cancelled job keeps its place, or a double click on Cancel would also cancel the job that moved up.
+    """
+    unfinished = [job for job in reversed(jobs) if job.active or job.state == "cancelled"]
+    ended = [job for job in jobs if job not in unfinished]
+    return unfinished + ended[:_ENDED_JOBS_SHOWN]
 
 
 def _draw_job(workspace: Workspace, job: JobStatus) -> None:
@@ -60,7 +63,7 @@ def _draw_job(workspace: Workspace, job: JobStatus) -> None:
         if job.state != "running" and any(stage.losses for stage in job.stages):
             with st.popover("Loss curve", type="tertiary"):
                 _draw_loss_curves(job, _POPOVER_WIDTH)
-        _offer_cancel_or_resume(workspace, job)
+        _offer_actions(workspace, job)
 
     if job.state == "running":
         for stage in job.stages:
@@ -71,15 +74,21 @@ def _draw_job(workspace: Workspace, job: JobStatus) -> None:
         st.error(forms.message(job.error))
 
 
-def _offer_cancel_or_resume(workspace: Workspace, job: JobStatus) -> None:
-    if job.active:
-        st.button("Cancel", key=f"cancel {job.id}", on_click=workspace.cancel_job, args=(job.id,))
-    elif job.state != "done":
+def _offer_actions(workspace: Workspace, job: JobStatus) -> None:
+    # Resume does not take Cancel's place at the right edge, where a double click would press both.
+    if job.can_resume:
         about = "Keeps the finished work, and continues from the last checkpoint."
         if st.button("Resume", key=f"resume {job.id}", help=about):
             with forms.problems(st.container()):
                 workspace.resume_job(job.id)
                 st.rerun()
+    if job.active:
+        st.button("Cancel", key=f"cancel {job.id}", on_click=workspace.cancel_job, args=(job.id,))
+        return
+    # It asks first, since the next job's button then comes to lie under the pointer.
+    with st.popover("Dismiss", type="tertiary", key=f"ask to dismiss {job.id}"):
+        st.caption("Its finished work stays. Files that were uploaded for it are deleted.")
+        st.button("Take it off the list", key=f"dismiss {job.id}", on_click=workspace.dismiss_job, args=(job.id,))
 
 
 def _draw_loss_curves(job: JobStatus, width: int | None = None) -> None:

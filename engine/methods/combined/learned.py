@@ -208,7 +208,9 @@ class LearnedScorer(Scorer):
 
     def _vectors(self, terms: Sequence[str]) -> list[Floats]:
         new_terms = [term for term in terms if term not in self._stored_vectors]
-        embedded = dict(zip(new_terms, _embed(self._encoder, new_terms), strict=True)) if new_terms else {}
+        embedded: dict[str, Floats] = {}
+        for batch in self._encoder.batches_of_equal_length(new_terms, _BATCH):
+            embedded.update(zip(batch, _embed(self._encoder, batch), strict=True))
         return [embedded[term] if term in embedded else self._stored_vectors[term] for term in terms]
 
 

@@ -4,7 +4,7 @@ import hashlib
 import shutil
 from pathlib import Path
 
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import RetryableError
 from kindof.engine.models.pretrained import model_files
 from kindof.engine.progress import Progress, Report
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
@@ -45,7 +45,7 @@ def _download(name: str, report: Report) -> Path:
         report(Progress(f"Downloading {name} ({megabytes:,.0f} MB)"))
         return Path(snapshot_download(name, allow_patterns=model_files.FILE_PATTERNS))
     except Exception as error:  # the hub's client raises its own errors, and those of its HTTP library
-        raise KindofError(
+        raise RetryableError(
             f"{name} is no folder, and could not be downloaded from the Hugging Face hub. "
             "Check the name and the connection, or give a folder that holds the model. Other methods need no hub."
         ) from error

@@ -1,7 +1,7 @@
 """Run a pretrained Transformer: embed texts, or fill their masks."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -87,6 +87,21 @@ class Transformer:
             if len(ids) > _MAX_TERM_TOKENS:
                 term = str(self.tokenizer.decode(ids[-_MAX_TERM_TOKENS:]))
         return term.translate(_BRACKETS_TO_PARENTHESES)
+
+    def batches_of_equal_length(self, terms: Iterable[str], size: int) -> Iterator[list[str]]:
+        """The terms in batches that need no more padding than each term would alone.
+
+        Padding changes how bf16 rounds, so in any other batch a term's scores would depend on its neighbours.
+        """
+        by_length: dict[int, list[str]] = {}
+        for term in terms:
+            text = self.shortened(term)
+            with self._lock:
+                length = len(self.tokenizer(text, add_special_tokens=False)["input_ids"])
+            by_length.setdefault(length, []).append(term)
+        for group in by_length.values():
+            for start in range(0, len(group), size):
+                yield group[start : start + size]
 
     def _encode(self, texts: Sequence[str], **options: bool) -> Any:
         batch = self.tokenizer(list(texts), padding=True, return_tensors="pt", **options)

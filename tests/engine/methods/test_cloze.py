@@ -24,11 +24,11 @@ def prompts_per_call(monkeypatch):
 
 
 def test_only_new_terms_reach_the_model_sixteen_at_a_time(all_runs, prompts_per_call):
-    new_terms = [f"{'old ' * length}zebra" for length in range(20)]
+    new_terms = [f"zebra {number}" for number in range(20)] + ["old wild zebra"]
     terms = ["dog", *new_terms, "cat", new_terms[0]]  # "dog" and "cat" are in the gold set
     answers = all_runs["cloze"].scorer.score_terms(terms)
     assert [answer.scored_as for answer in answers] == terms
-    assert prompts_per_call == [16 * 4, 4 * 4]
+    assert prompts_per_call == [4, 16 * 4, 4 * 4]  # the longer term needs more padding, so it goes alone
 
 
 def test_a_term_scores_in_a_batch_as_it_does_alone(all_runs):

@@ -90,12 +90,12 @@ def test_only_the_quotes_of_evidence_hold_corpus_text(run):
 
 
 def test_a_batch_gives_each_term_what_it_gets_alone(run):
-    terms = ["yellow bus", "42", "old hammer of the workshop", "yellow bus"]
+    terms = ["yellow bus", "42", "red truck", "old hammer of the workshop", "yellow bus"]
     for term, answer in zip(terms, run.scorer.score_terms(terms), strict=True):
         (alone,) = run.scorer.score_terms([term])
         assert type(answer) is type(alone)
         if isinstance(alone, Scores):
-            np.testing.assert_allclose(answer.raw, alone.raw, atol=0.05)  # padding changes how bf16 rounds
+            np.testing.assert_allclose(answer.raw, alone.raw, atol=1e-4)
 
 
 def test_a_phrase_is_answered(run):

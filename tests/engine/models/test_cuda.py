@@ -77,3 +77,12 @@ def test_sdsn_grades_agree_within_a_twentieth():
 def test_a_full_gpu_is_named_with_what_to_do(tmp_path):
     error = torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 GiB")
     assert explain_error(error, tmp_path) == GPU_OUT_OF_MEMORY
+
+
+@needs_gpu
+def test_deleting_a_run_gives_back_its_memory_on_the_gpu(workspace, runs):
+    before = torch.cuda.memory_allocated()
+    workspace.query("cat", "farm", "sdsn")
+    while_loaded = torch.cuda.memory_allocated()
+    workspace.disk.delete(runs["sdsn"].id)
+    assert before < while_loaded > torch.cuda.memory_allocated()

@@ -106,3 +106,29 @@ def test_the_name_of_a_trained_system_gains_seeds_but_never_stands_for_other_set
     with pytest.raises(KindofError, match="already called 'mine'"):
         library.name_variant("mine", other)
     assert library.variant_ids("p") == {"mine": [spec.id for spec in first]}
+
+
+def change_one_byte(catalog, old, new):
+    content = catalog.path.read_bytes()
+    assert old in content
+    catalog.path.write_bytes(content.replace(old, new))
+
+
+def test_a_changed_byte_in_a_verdict_is_noticed_and_spoils_only_its_list(catalog):
+    catalog.append("diseases", "cancer", len)
+    catalog.append("tools", "hammer", len)
+    change_one_byte(catalog, b"cancer", b"cancar")
+    for use in (lambda: catalog.journal("diseases"), lambda: catalog.append("diseases", "asthma", len)):
+        with pytest.raises(KindofError, match="verdicts on this term list are damaged"):
+            use()
+    assert catalog.journal("tools") == ["hammer"]
+    catalog.forget_journal("diseases")
+    assert catalog.journal("diseases") == []
+
+
+def test_a_changed_byte_in_an_entry_is_noticed_and_no_later_write_hides_it(catalog):
+    catalog.put("alphas", "clogp", 0.125)
+    change_one_byte(catalog, b"0.125", b"0.925")
+    for use in (lambda: catalog.put("alphas", "other", 1), lambda: catalog.entries("alphas")):
+        with pytest.raises(KindofError, match="put back a copy"):
+            use()

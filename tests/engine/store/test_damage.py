@@ -183,3 +183,15 @@ def test_a_sparse_matrix_with_a_column_outside_it_is_refused(tmp_path, column):
     np.array([0, column], "<i4").tofile(tmp_path / "counts.columns")
     with pytest.raises(KindofError, match="damaged"):
         sparse.load(tmp_path, "counts")
+
+
+def test_damage_in_the_middle_of_a_file_stops_a_query_that_had_answered(workspace, corpus):
+    assert workspace.query("cat", "farm", "clogp")["rank"].notna().all()
+    tokens = workspace.path / corpus.artifact.label / "tokens.npy"
+    assert tokens.stat().st_size > 110_000
+    with tokens.open("r+b") as file:
+        file.seek(100_000)
+        file.write(bytes(4096))
+    for reader in (workspace, Workspace(workspace.path)):
+        with pytest.raises(KindofError, match=r"tokens\.npy has changed"):
+            reader.query("cat", "farm", "clogp")

@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import time
 
@@ -116,12 +117,14 @@ def test_a_copied_workspace_gives_the_same_answers_and_holds_no_path(built, work
         assert not any(str(folder).encode() in path.read_bytes() for folder in (built.path, samples))
 
 
-def test_a_stored_view_cannot_read_local_files(tmp_path):
+@pytest.mark.parametrize("name", ["plain", "who's there?"])
+def test_a_stored_view_cannot_read_local_files(tmp_path, name):
     (tmp_path / "private.txt").write_text("private")
-    with duckdb.connect(tmp_path / tables.FILE_NAME) as connection:
-        connection.execute(f"CREATE VIEW vocabulary AS FROM read_text('{tmp_path / 'private.txt'}')")
+    (tmp_path / name).mkdir()
+    with tables.writing(tmp_path / name) as writer:
+        writer.execute(f"CREATE VIEW vocabulary AS FROM read_text('{tmp_path / 'private.txt'}')")
     with pytest.raises(KindofError, match="disabled"):
-        tables.read(tmp_path, "FROM vocabulary")
+        tables.read(tmp_path / name, "FROM vocabulary")
 
 
 def test_a_stored_view_loads_no_extension(tmp_path):
@@ -154,3 +157,29 @@ def test_what_is_kept_of_a_file_is_dropped_when_it_changes_even_within_one_tick(
     assert fresh() == "new"
     write("newer", now)
     assert fresh() == "newer"
+
+
+@pytest.mark.parametrize("read_only", [True, False])
+def test_a_run_that_is_open_in_the_same_python_still_answers(built, workspace, runs, read_only):
+    with duckdb.connect(workspace.path / runs["lm-measure"].artifact.label / tables.FILE_NAME, read_only=read_only):
+        assert workspace.query("cat", "farm", "lm-measure").equals(built.query("cat", "farm", "lm-measure"))
+
+
+def test_a_run_that_another_program_has_locked_still_answers(built, workspace, runs):
+    path = workspace.path / runs["lm-measure"].artifact.label / tables.FILE_NAME
+    script = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); sys.stdin.read()"
+    with subprocess.Popen([sys.executable, "-c", script, path], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        assert workspace.query("cat", "farm", "lm-measure").equals(built.query("cat", "farm", "lm-measure"))
+    assert workspace.library.why_unusable(runs["lm-measure"].id) == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="allows no such name")
+def test_a_path_may_hold_the_marks_of_a_url_or_a_pattern(samples, tmp_path, monkeypatch):
+    folder = tmp_path / "why? [100%25] #1*"
+    monkeypatch.setenv("KINDOF_STATE", str(folder / "state"))
+    workspace = Workspace(folder / "workspace", progress=False)
+    workspace.add_corpus("farm", samples / "corpus.txt")
+    workspace.build("farm", "head-words")
+    assert workspace.query("old hammer", "farm")["candidate"][0] == "hammer"
+    assert list(tmp_path.iterdir()) == [folder]

@@ -52,6 +52,7 @@ def test_runs_that_pin_a_run_depend_on_it(workspace, runs):
 def test_what_an_active_job_needs_stays(workspace, corpus, runs):
     library, checkpoints = workspace.library, workspace.path / "unfinished" / "0123456789ab"
     checkpoints.mkdir()
+    (checkpoints / "weights").touch()
     (job,) = builds.build(library, corpus.id, ["clogp"], None, {"seed": 5}).jobs
     workspace.queue.submit(job.title, job.stages)
     busy = in_use(library, workspace.queue.jobs())
@@ -73,3 +74,35 @@ def test_a_run_is_charged_for_its_model_and_its_evaluation(built, runs):
     assert {artifact.id: size for artifact, size in disk_use(library)}[run.id] == sum(
         file.stat().st_size for file in files
     )
+
+
+def interrupt_training(store, corpus_id):
+    """Leaves a checkpoint, as a cancelled job does, and returns its path."""
+    spec = Spec("models", "slow", 1, {"corpus": corpus_id})
+
+    def train(draft):
+        (draft.scratch / "checkpoint").write_text("halfway")
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        store.ensure(spec, train)
+    return store.unfinished.folder / spec.id / "checkpoint"
+
+
+def test_cancelled_work_keeps_its_checkpoints_and_models_until_its_own_corpus_goes(workspace, corpus, runs):
+    library = workspace.library
+    on_farm = interrupt_training(library.store, corpus.id)
+    elsewhere = interrupt_training(library.store, "0123456789ab")
+    library.store.ensure(Spec("models", "downloaded", 1), lambda draft: {})
+
+    for run in runs.values():
+        remove(library, run.id, {})
+    assert on_farm.exists() and elsewhere.exists()
+    assert makers(library, "models") == ["cblstm", "downloaded", "word2vec"]
+
+    remove(library, corpus.id, {})
+    assert not on_farm.exists() and elsewhere.exists()
+    assert makers(library, "models") == ["downloaded"]
+
+    remove(library, None, {})
+    assert not elsewhere.exists() and makers(library, "models") == []

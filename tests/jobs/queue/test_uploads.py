@@ -1,4 +1,5 @@
 import os
+import time
 
 import pytest
 
@@ -48,3 +49,18 @@ def test_an_import_deletes_its_upload_and_can_be_repeated(queue):
     assert list(queue.state.uploads.iterdir()) == []
     with pytest.raises(KindofError, match="Upload them again"):
         imports.add_vectors(queue.workspace, silent, files, "other", "utf-8")
+
+
+def test_an_hour_old_upload_is_kept_only_for_a_job_that_can_resume(queue):
+    abandoned, cancelled, in_use = (uploads.stage(queue, upload, "v.txt", b"dog 1 2") for upload in "abc")
+    job = imports.vectors_job("mine", cancelled, "utf-8")
+    queue.cancel(queue.submit(job.title, job.stages))
+    for path in (abandoned, cancelled, in_use):
+        os.utime(path.parent, (time.time() - 3600,) * 2)
+    uploads.stage(queue, "c", "v.txt", b"dog 1 2")  # its form is drawn again
+    uploads.sweep(queue)
+    assert [path.exists() for path in (abandoned, cancelled, in_use)] == [False, True, True]
+
+    os.utime(cancelled.parent, (0, 0))
+    uploads.sweep(queue)
+    assert not cancelled.exists() and queue.jobs() == []
