@@ -9,7 +9,7 @@ import numpy as np
 from kindof.app.api.frames import changed_settings
 from kindof.engine.arrays import Floats, nearest
 from kindof.engine.methods import METHODS
-from kindof.engine.runs.run import Run, run_name
+from kindof.engine.runs.run import Run, is_outdated, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace.library import ChosenAlpha, Library
 
@@ -85,7 +85,10 @@ class Column:
 
 
 def run_details(library: Library, runs: Sequence[Artifact]) -> list[str]:
-    """For each run, the least that tells it from the others: its corpus, its settings or, failing those, its id."""
+    """For each run, the least that tells it from the others: its corpus, its settings or, failing those, its id.
+
+    A run by an older version of its method is always marked.
+    """
     several_corpora = len({run.spec.inputs["corpus"] for run in runs}) > 1
     details = []
     taken: set[tuple[str, str]] = set()
@@ -94,6 +97,8 @@ def run_details(library: Library, runs: Sequence[Artifact]) -> list[str]:
         if several_corpora:
             parts.append(library.name_of("corpora", run.spec.inputs["corpus"]))
         parts += _distinctive_traits(library, run, runs)
+        if is_outdated(run):
+            parts.append("older version")
         if (run_name(run), ", ".join(parts)) in taken:
             parts.append(run.id[:4])
 

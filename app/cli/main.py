@@ -6,7 +6,7 @@ import sys
 from typer import Typer
 
 from kindof.app.cli import building, importing, options, pair_sets, papers, querying, serving, taxonomy
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import KindofError, TakenPathError
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 cli.callback()(options.before_any_command)
@@ -42,5 +42,6 @@ def main() -> None:
     except (KindofError, OSError) as error:
         from kindof.app.cli.printing import say
 
-        say(f"Error: {error}", error=True)
+        message = TakenPathError(error.path, "--overwrite") if isinstance(error, TakenPathError) else error
+        say(f"Error: {message}", error=True)
         sys.exit(1)

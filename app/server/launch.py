@@ -17,7 +17,7 @@ from kindof.app.api.read_only import read_only
 from kindof.app.api.workspace import Workspace
 from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
 from kindof.app.server.guard import Guard
-from kindof.app.server.loader import Loader
+from kindof.app.server.loader import Loader, keep_tidy
 from kindof.app.server.routes import routes
 from kindof.app.server.token_file import TokenFile, write_privately
 from kindof.app.state.selection import Selection
@@ -26,6 +26,7 @@ from kindof.app.state.view import View
 from kindof.app.views import dashboard
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import UPLOAD_MEGABYTES
+from kindof.jobs.queue.state import user_folder
 
 _FIRST_PORT = 8501
 _PORTS_TRIED = 100
@@ -70,7 +71,7 @@ def serve(
         shared_as: The name by which colleagues reach this machine. With it, the server listens on every interface.
         sentences: Whether visitors of a shared dashboard may read the corpus's sentences.
     """
-    state_folder = workspace.queue.state.path.parents[1]
+    state_folder = user_folder()
     token_file = TokenFile(state_folder)
     token_file.prepare(reset_token)  # first, so that a reset holds even if a running server has the port
 
@@ -94,6 +95,7 @@ def _make_app(server: Server, access: Access, state_folder: Path, open_browser: 
     async def on_start(app: Any) -> AsyncIterator[None]:
         print(_welcome(url, owners_link, server.sharing), f"Workspace: {server.workspace.path}", sep="\n", flush=True)
         threading.Thread(target=_warm_up, args=(server,), daemon=True).start()
+        threading.Thread(target=keep_tidy, args=(server.workspace,), daemon=True).start()
         if open_browser:
             _open_in_browser(owners_link, redirect_page)
         yield

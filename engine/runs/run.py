@@ -55,6 +55,11 @@ def run_title(run: Artifact) -> str:
     return str(run.spec.settings.get("title") or find_method(run.spec.maker).title)
 
 
+def is_outdated(run: Artifact) -> bool:
+    """Whether an older version of its method made it, so that building again would give other answers."""
+    return run.spec.version < find_method(run.spec.maker).version
+
+
 def ensure_run(
     store: Store,
     spec: Spec,

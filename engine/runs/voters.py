@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence
 from kindof.engine.methods.combined.votes import DEPTH, Votes, cast
@@ -37,6 +38,10 @@ class VotingRun:
             return None
         standing = inspection.standing(ranking, candidate, self._alphas)
         return inspection.evidence(ranking, standing)
+
+    def scored_as(self, term: str, candidate: str) -> Pair:
+        ranking = Ranking(self._run, term, self._filters)
+        return ranking.scores.scored_as, inspection.standing(ranking, candidate, self._alphas).scored_as
 
     def saw_labels(self, term: str) -> bool:
         if self.learnt_from == ["corpus"]:

@@ -41,7 +41,8 @@ def create(root: Path) -> None:
     if (root / MARKER).exists() and _stored_format(root) == FORMAT:
         return
     with disk.writing_to(root):
-        root.mkdir(parents=True, exist_ok=True)
+        # It will hold the user's text. A folder that was made beforehand keeps its permissions.
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
     with disk.replacing(root / MARKER) as draft:
         draft.write_text(json.dumps({"format": FORMAT}), "utf-8")
 

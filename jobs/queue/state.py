@@ -26,6 +26,12 @@ WORKFLOW = "job"
 PROGRESS = "progress"  # the event that holds the statuses of a job's stages
 
 
+def user_folder() -> Path:
+    """The user's state folder, which holds the queues and the dashboard's token."""
+    folder = os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False)
+    return Path(folder).resolve()
+
+
 @dataclass(frozen=True)
 class StateFolder:
     """This machine's folder for a workspace's queue: its locks, its logs and, unless it is shared, its database."""
@@ -40,10 +46,9 @@ class StateFolder:
         if shared_url and not shared_url.startswith("postgresql://"):
             raise KindofError("KINDOF_QUEUE must look like postgresql://user@host/database, or be left unset.")
 
-        root = Path(os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False))
         workspace = workspace.resolve()
         folder_name = hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]
-        return cls(root.resolve() / "queues" / folder_name, workspace, shared_url)
+        return cls(user_folder() / "queues" / folder_name, workspace, shared_url)
 
     @property
     def schema(self) -> str:

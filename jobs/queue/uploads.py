@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
+from kindof.engine.store import layout
 from kindof.jobs.queue.job_queue import JobQueue
 from kindof.jobs.queue.status import JobStatus
 
@@ -30,6 +31,8 @@ def stage(queue: JobQueue, upload_id: str, name: str, content: bytes | memoryvie
         return path
 
     queue.state.create()
+    if queue.state.shared_url:  # its uploads lie in the workspace
+        layout.create(queue.workspace)
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         path.write_bytes(content)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kindof.app.api.frames import changed_settings
-from kindof.engine.runs.run import run_title
+from kindof.engine.runs.run import is_outdated, run_title
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace import removal
 from kindof.engine.workspace.graders import find_system
@@ -187,6 +187,8 @@ class Disk:
             built_with.append(settings)
 
         built = time.strftime("Built %d %b %Y at %H:%M", time.localtime(artifact.created))
+        if spec.kind == "runs" and is_outdated(artifact):
+            built += " by an older version of the method"
         return f"{built} with {', '.join(built_with)}" if built_with else built
 
 

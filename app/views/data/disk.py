@@ -16,7 +16,7 @@ _HEADINGS = {
     "models": "**Vector files**",
     "runs": "**Runs** &nbsp; :gray[:small[A shared model is counted under each of its runs.]]",
     "graders": "**Trained on pair sets**",
-    "uploads": "**Uploads** &nbsp; :gray[:small[They wait outside the workspace, and go by themselves within a day.]]",
+    "uploads": "**Uploads** &nbsp; :gray[:small[Files that were not imported go by themselves within a day.]]",
 }
 _LEFTOVERS = "Checkpoints of cancelled work, unused models and unreadable folders"
 
@@ -88,4 +88,4 @@ def _size_text(size: int) -> str:
         return f"{size / 1e9:,.1f} GB"
     if size >= 1e6:
         return f"{size / 1e6:,.1f} MB"
-    return f"{size / 1e3:,.0f} kB"
+    return f"{max(size / 1e3, 1):,.0f} kB"

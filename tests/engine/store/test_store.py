@@ -183,3 +183,12 @@ def test_a_path_may_hold_the_marks_of_a_url_or_a_pattern(samples, tmp_path, monk
     workspace.build("farm", "head-words")
     assert workspace.query("old hammer", "farm")["candidate"][0] == "hammer"
     assert list(tmp_path.iterdir()) == [folder]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has other permissions")
+def test_a_new_workspace_is_private_and_a_folder_made_for_one_keeps_its_permissions(tmp_path):
+    (tmp_path / "team's").mkdir()
+    (tmp_path / "team's").chmod(0o750)
+    for name, mode in {"new": 0o700, "team's": 0o750}.items():
+        Store(tmp_path / name).create()
+        assert (tmp_path / name).stat().st_mode & 0o777 == mode
