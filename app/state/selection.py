@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from kindof.app.api.browsing import Browsing
-from kindof.app.api.choosing import NO_GOLD, Evaluated
+from kindof.app.api.choosing import NO_GOLD, Chooser, Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.api.comparisons import Comparison
 from kindof.app.state.view import View
@@ -30,7 +30,11 @@ class Selection:
         self.view = view
         self.started_as_demo = started_as_demo
         self.sentences = sentences  # whether evidence may quote the corpus
-        self.chooser = workspace.chooser(scorer=view.scorer)
+        self.judging = False  # whether the page is for figures; it must be set before anything is chosen
+
+    @cached_property
+    def chooser(self) -> Chooser:
+        return self.workspace.chooser(scorer=self.view.scorer, judging=self.judging)
 
     @property
     def unusable(self) -> dict[str, str]:

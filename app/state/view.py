@@ -10,8 +10,8 @@ from typing import Any
 
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.datasets.gold import SCORER_NAMES, SPLITS, Gold, Split
-from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import KINDS, Subset
+from kindof.engine.evaluation.scorers import ALL_METRICS
 from kindof.engine.runs.filters import Filters
 
 MAX_TOP = 100
@@ -163,7 +163,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "split": lambda split: split in SPLITS,
     "only": lambda subset: subset in KINDS,
     "section": lambda section: section in ("leaderboard", "frequency", "pair", "size"),
-    "metric": lambda metric: metric in METRICS,
+    "metric": lambda metric: metric in ALL_METRICS,
     "binned_by": lambda counted: counted in ("hypernym", "term"),
     "more_alphas": _are_numbers,
     "stage": lambda stage: stage in ("review", "tree", "terms"),

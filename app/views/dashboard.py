@@ -21,6 +21,7 @@ class _Page(NamedTuple):
     draw: Callable[[Session], None]
     icon: str  # a Material icon's name
     owner_only: bool = False
+    judging: bool = False  # it shows figures, and so has other defaults: see `Workspace.chooser`
 
 
 _PAGES = {
@@ -28,8 +29,8 @@ _PAGES = {
     "Pair": _Page(pair.page, "compare_arrows"),
     "List": _Page(term_list.page, "list"),
     "Taxonomy": _Page(taxonomy.page, "account_tree"),
-    "Tune": _Page(tune.page, "tune"),
-    "Evaluate": _Page(evaluate.page, "leaderboard"),
+    "Tune": _Page(tune.page, "tune", judging=True),
+    "Evaluate": _Page(evaluate.page, "leaderboard", judging=True),
     "Grades": _Page(grades.page, "scatter_plot"),
     "Present": _Page(present.page, "co_present"),
     "Data": _Page(data.page, "database", owner_only=True),
@@ -47,6 +48,7 @@ def draw(server: Server) -> None:
     reviewers = st.session_state.setdefault("reviewers", {})
     session = Session(server, role, address.read_view(), reviewers)
     page = _navigate(session)
+    session.judging = _PAGES[page.title].judging
     address.write_view(session.view)  # before the page, which may be slow: a change of page has emptied the address
 
     # These two stand above the page, but are filled after it, since they depend on what it used.

@@ -72,12 +72,12 @@ def menu(
 def data(session: Session) -> None:
     """Choose the corpus and the gold set, if there is anything else to choose.
 
-    A scorer that is not the gold set's own is shown here too, since it tunes the α of every page.
+    A scorer that is not the gold set's own is shown here too, since it decides which candidates get a ✓.
     """
     view = session.view
     corpora = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
     golds = {gold_id: name for name, gold_id in session.workspace.names("golds").items()}
-    has_other_scorer = session.gold is not None and session.scorer != session.gold.scorer
+    has_other_scorer = session.gold is not None and session.scorer != session.gold.own_scorer
     if session.corpus is None:
         return
     if len(corpora) < 2 and golds.keys() <= {session.gold_id} and not has_other_scorer:
@@ -86,15 +86,16 @@ def data(session: Session) -> None:
     label = corpora[session.corpus.id]
     if has_other_scorer:
         label += " (scorer changed)"
-    # An α that a link pinned as tuned must not pass for the α of another gold set or scorer.
-    retuned = {"scorer": "", "alphas": session.moved_alphas}
     with st.popover(escaped(label), icon=":material/database:", key="data"):
         resets = {"gold": "", "scorer": "", "runs": [], "alphas": {}}
         menu(view, "corpus", "Corpus", corpora, session.corpus.id, resets)
         if golds:
-            menu(view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD, retuned)
+            # An α that a link pinned as tuned must not pass for the α of another gold set.
+            resets = {"scorer": "", "alphas": session.moved_alphas}
+            menu(view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD, resets)
         if has_other_scorer:
-            st.button("Back to the gold set's own scorer", type="tertiary", on_click=view.update, args=(retuned,))
+            own_scorer = partial(view.update, {"scorer": ""})
+            st.button("Back to the gold set's own scorer", type="tertiary", on_click=own_scorer)
 
 
 def runs(session: Session, columns: list[Column]) -> None:
