@@ -105,9 +105,10 @@ def kinds(column: Column, candidate: str, filters: Filters, top: int) -> Panel:
         rows.append([link(spelling, explore), figure, f"{hyponym.count:,}"])
 
     headings = ["Term", ">Grade" if is_graded else ">Its rank there", ">Count"]
-    notes = [_stand_ins(column, (hyponym.term, candidate), hyponym.scored_as) for hyponym in hyponyms]
-    _insert_notes(headings, rows, notes)
-    return table("", headings, rows, compact=True, context={"kinds of": candidate, "run": column.label})
+    _insert_notes(headings, rows, [_stand_in(column, hyponym.term, hyponym.scored_as[0]) for hyponym in hyponyms])
+    stand_in = _stand_in(column, candidate, hyponyms[0].scored_as[1])
+    caption = f"“{candidate}” is scored as “{stand_in}”." if stand_in else ""
+    return table("", headings, rows, caption, compact=True, context={"kinds of": candidate, "run": column.label})
 
 
 def _question(term: str, candidate: str) -> str:
@@ -129,23 +130,25 @@ def _what_was_scored(column: Column, term: str, candidate: str, filters: Filters
         return ""
     if standing.same_word:
         return no_grade(column.run.corpus.spelling(standing.scored_as))
-    return _stand_ins(column, (term, candidate), (ranking.scores.scored_as, standing.scored_as))
+    term_stand_in = _stand_in(column, term, ranking.scores.scored_as)
+    candidate_stand_in = _stand_in(column, candidate, standing.scored_as)
+    if not (term_stand_in or candidate_stand_in):
+        return ""
+    return f"“{term_stand_in or term}” → “{candidate_stand_in or candidate}”"
 
 
-def _stand_ins(column: Column, asked: Sequence[str], scored_as: Sequence[str]) -> str:
-    """Such as “lung cancer” as “cancer”, for each side that was scored as more than another form of itself."""
+def _stand_in(column: Column, asked: str, scored_as: str) -> str:
+    """The words that were scored. Empty if they are those that were asked for, in the singular or the plural."""
     corpus = column.run.corpus
-    notes = []
-    for side, stand_in in zip(asked, scored_as, strict=True):
-        if stand_in and not is_same_word(normalise(side), stand_in, corpus):
-            notes.append(f"“{side}” as “{corpus.spelling(stand_in)}”")
-    return ", ".join(notes)
+    if is_same_word(normalise(asked), scored_as, corpus):
+        return ""
+    return corpus.spelling(scored_as)
 
 
 def _insert_notes(headings: list[str], rows: list[list[Cell]], notes: Sequence[str]) -> None:
     """Give a table a second column that says what was scored, unless all was scored as it stands."""
     if any(notes):
-        headings.insert(1, "Scored")
+        headings.insert(1, "Scored as")
         for cells, note in zip(rows, notes, strict=True):
             cells.insert(1, note)
 
@@ -214,7 +217,7 @@ def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[
     if math.isnan(standing.raw):
         return []
     gauge = {"kind": "gauge", "run": column.run.id, "value": standing.raw}
-    return [gauge, text(f"{column.label} scored {note}.")] if note else [gauge]
+    return [gauge, text(f"Scored as {note}.")] if note else [gauge]
 
 
 def _quote_groups(explanation: Evidence) -> list[dict[str, Any]]:

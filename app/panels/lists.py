@@ -81,7 +81,7 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
         **header,
         "notes": notes + _caveats(ranking, key, gold if hypernyms else None),
         "thin": ranking.thin,
-        "words": [_word(ranking, place, hypernyms) for place in word_places.tolist()],
+        "words": [_word(ranking, place, gold, hypernyms) for place in word_places.tolist()],
         "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
     }
 
@@ -130,14 +130,14 @@ def _caveats(ranking: Ranking, key: str, gold: Gold | None) -> list[str]:
     return caveats
 
 
-def _word(ranking: Ranking, place: int, hypernyms: Sequence[str]) -> dict[str, Any]:
+def _word(ranking: Ranking, place: int, gold: Gold | None, hypernyms: Sequence[str]) -> dict[str, Any]:
     """What does not change with α. In a blend, "parts" has each voter's title, colour and percentage of the score."""
     name = ranking.pool.names[place]
     word: dict[str, Any] = {
         "key": name,
         "text": ranking.run.corpus.spelling(name),
         "count": int(ranking.pool.counts[place]),
-        "gold": name in hypernyms,
+        "gold": gold is not None and gold.is_among(name, hypernyms),
     }
     scored_as = ranking.candidate_scored_as(name)
     if scored_as != name:

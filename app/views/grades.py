@@ -59,8 +59,7 @@ def _toolbar(session: Session, name_by_id: dict[str, str]) -> PairSet:
             _evaluate_button(session, pair_set)
             with st.popover("Train", icon=":material/construction:", key="train on pairs"):
                 _train_form(session, name)
-        view.pair_set = pair_set.id  # so that a link keeps to this pair set
-        pickers.link(session, [])
+        pickers.link(session, [], pair_set=pair_set.id)
     return pair_set
 
 

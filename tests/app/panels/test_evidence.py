@@ -74,20 +74,18 @@ def test_sides_that_reduce_to_one_word_get_no_grade(columns, term, candidate):
 
 def test_a_pair_says_which_words_were_scored_on_both_sides(columns):
     _, _, note, table = both_ways(columns, "fat cat", "wild animal", Filters())["panels"][0]["panels"]
-    stand_ins = "“fat cat” as “cat”, “wild animal” as “animal”"
-    assert note["text"] == f"SDSN scored {stand_ins}."
+    stand_ins = "“cat” → “animal”"
+    assert note["text"] == f"Scored as {stand_ins}."
     assert [cells[1] for cells in table["rows"]] == [stand_ins] * 3
 
 
-def test_kinds_have_the_grade_of_the_pair_and_say_what_was_scored(built, sdsn, figure):
-    rows = kinds(sdsn, "animal", Filters(), 200)["rows"]
-    by_term = {
-        link["text"]: (scored, figure(grade))
-        for link, scored, grade, _ in kinds(sdsn, "domestic animal", Filters(), 200)["rows"]
-    }
-    assert "animal" not in by_term  # the corpus lacks "domestic", so it would be graded against itself
-    assert by_term["cat"][0] == "“domestic animal” as “animal”"
+def test_kinds_say_what_was_scored_and_leave_out_the_same_word(sdsn):
+    panel = kinds(sdsn, "domestic animal", Filters(), 200)  # the corpus lacks "domestic"
+    assert panel["caption"] == "“domestic animal” is scored as “animal”."
+    assert {"cat", "animal"} & {cells[0]["text"] for cells in panel["rows"]} == {"cat"}
 
-    grades = built.query("cat", "farm", "sdsn", top=200).set_index("candidate")["score"]
-    (cat,) = [cells for cells in rows if cells[0]["text"] == "cat"]  # a validation term, which a fold answers
-    assert figure(cat[-2]) == pytest.approx(grades["animal"], abs=0.03)
+
+def test_a_kind_has_the_grade_of_its_own_list(built, sdsn, figure):
+    grades = built.query("horse", "farm", "sdsn", top=200).set_index("candidate")["score"]  # a fold answers it
+    (horse,) = [cells for cells in kinds(sdsn, "animal", Filters(), 200)["rows"] if cells[0]["text"] == "horse"]
+    assert figure(horse[-2]) == pytest.approx(grades["animal"], abs=0.03)
