@@ -1,13 +1,17 @@
 // The Taxonomy page's panels: the progress bar, the review queue and the tree.
 //
-// A verdict takes its term off the queue at once, and is sent again until the server confirms it. For that, an action
-// carries two fields that the server ignores: `removes`, a term, and `rejects`, a term and its parent.
+// A verdict takes its term off the queue at once, and goes into the outbox. For that, an action carries fields that
+// the server ignores: `removes`, a term, and `step`, which describes it as the server describes what can be undone.
 //
 // The server draws the panels anew after each verdict, so what must outlast that is kept on the board:
-//   termInReview  the term at the front of the queue
-//   typing        the open box for a typed name, as { term, action, text }
-//   sentences     the evidence that was fetched last, as { query, node }
-//   closedTerms   the tree's folded branches
+//   reviewQueue  the card on show, and what is being typed on it
+//   lastClick    the latest click, to tell a double click
+//   sentences    the evidence that was fetched last, as { query, node }
+//   closedTerms  the tree's folded branches
+
+const DOUBLE_CLICK_MS = 350;
+const DOUBLE_CLICK_PIXELS = 8;
+const PAUSE_MS = 500; // how long the keys must rest before the card goes back to a refused term
 
 // A proposal is never certain, so it never reads 0% or 100%.
 function chanceText(chance) {
@@ -36,6 +40,175 @@ function verdictPanel(board, panel) {
   return node;
 }
 
+// A click changes what lies under the pointer, so the second half of a double click would act on something unseen.
+function guardClicks(board, node) {
+  const ignoreSecondClick = (event) => {
+    if (!event.detail || !event.target.closest("button")) return; // a key's click has no detail
+    const last = board.lastClick;
+    board.lastClick = event;
+    const isSoon = last && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MS;
+    const isRepeat = isSoon && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_CLICK_PIXELS;
+    if (event.detail === 1 && !isRepeat) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  node.addEventListener("click", ignoreSecondClick, true);
+  node.addEventListener("pointerdown", () => board.hold()); // a button that is replaced while down loses its click
+}
+
+function reviewQueueOf(board) {
+  board.reviewQueue ??= new ReviewQueue(board.outbox);
+  return board.reviewQueue;
+}
+
+// The server's queue as it will be once the outbox has arrived, and the card on show. News from the server never
+// changes the card, except that a refusal brings its term back.
+class ReviewQueue {
+  constructor(outbox) {
+    this.outbox = outbox;
+    this.card = undefined; // an item as it was first shown, with `seen`, the revision at that time
+    this.wanted = undefined; // { term, after }: the term to show, once the action with the id `after` is answered
+    this.typing = undefined; // the card's open box, as { action, text, selection }
+    this.pause = undefined; // the timer that ends the pause after a refusal
+    this.cardsBefore = new Map(); // by a verdict's id, the card that it was given on
+    this.redraw = () => {};
+  }
+
+  receive(panel) {
+    if (this.panel && panel.basis !== this.panel.basis) {
+      this.cardsBefore.clear();
+      if (this.card) this.turnTo(this.card.term);
+    }
+    this.panel = panel;
+    if (this.card?.hasRejection || this.card?.options.length === 0) this.refillCard();
+  }
+
+  turnTo(term, after) {
+    this.card = undefined;
+    this.typing = undefined;
+    this.wanted = term && { term, after };
+  }
+
+  // Brings the card's figures up to date and adds options at its end, so that every key keeps its meaning.
+  refillCard() {
+    const fresh = this.items().find((item) => item.term === this.card.term);
+    if (!fresh) return;
+    const terms = new Set([...this.card.options, ...fresh.options].map((option) => option.term));
+    const optionFor = (term) => [...fresh.options, ...this.card.options].find((option) => option.term === term);
+    const options = [...terms].slice(0, Math.max(this.card.options.length, fresh.options.length)).map(optionFor);
+    const proposed = this.card.options.length ? this.card.proposed : fresh.proposed;
+    this.card = { ...this.card, about: fresh.about, options, proposed };
+  }
+
+  // The actions in the outbox that are still meant.
+  standing() {
+    return this.outbox.actions.filter((action) => !action.undo && !this.outbox.isUndone(action.id));
+  }
+
+  items() {
+    const actions = this.standing();
+    const removed = new Set(actions.map((action) => action.removes));
+    const verdicts = actions.flatMap((action) => action.verdicts ?? []);
+    const isRuledOut = (item, option) =>
+      verdicts.some(([action, term, other]) => {
+        if (action === "reject") return term === item.term && other === option.term;
+        return term === option.term && other === item.term; // it would close a cycle
+      });
+    return this.panel.queue
+      .filter((item) => !removed.has(item.term))
+      .map((item) => ({ ...item, options: item.options.filter((option) => !isRuledOut(item, option)) }))
+      .map((item) => ({ ...item, seen: this.outbox.revision }));
+  }
+
+  later() {
+    return this.items().filter((item) => item.term !== this.card?.term);
+  }
+
+  // Puts a card on show if there is none, or if a refusal calls for it.
+  chooseCard() {
+    if (!this.typing) this.returnToRefused(); // or the rest of the name would be taken for keys
+    if (this.card) return;
+    if (this.outbox.underWay().some((action) => action.id === this.wanted?.after)) return;
+
+    const items = this.items();
+    this.card = items.find((item) => item.term === this.wanted?.term) ?? items.find((item) => !item.pending);
+    this.wanted = undefined;
+  }
+
+  returnToRefused() {
+    for (const refusal of this.outbox.refusals) {
+      const term = refusal.action.step?.term;
+      if (!refusal.due && term === this.card?.term) return; // one at a time
+      if (!refusal.due) continue;
+
+      refusal.due = false;
+      const item = this.items().find((other) => other.term === term);
+      if (!item && term !== this.card?.term) continue; // someone else has placed it
+      this.turnTo(undefined);
+      this.card = item;
+      this.startPause();
+      return;
+    }
+  }
+
+  // The keys that are on their way were meant for another card.
+  startPause() {
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.pause = undefined;
+      this.redraw();
+    }, PAUSE_MS);
+  }
+
+  // Gives a verdict on the card. `other` is one of its options, or { term, text, typed: true }.
+  give(action, other = { term: "", text: "" }) {
+    const { card } = this;
+    const stays = action === "reject";
+    const verdict = {
+      verdicts: [[action, card.term, other.term]],
+      seen: card.seen,
+      step: { term: card.term, action, names: [card.text, other.text] },
+      removes: stays ? undefined : card.term,
+      pivotal: other.typed,
+      held: other.typed && this.outbox.refusals.some((refusal) => refusal.due), // it was refused during the typing
+    };
+    const front = stays ? card.term : this.later()[0]?.term;
+    this.cardsBefore.set(this.outbox.send(verdict, front), card);
+
+    this.turnTo(undefined);
+    if (stays) this.card = { ...card, options: card.options.filter((option) => option !== other), hasRejection: true };
+  }
+
+  skip() {
+    const { term } = this.card;
+    const [next] = this.later();
+    this.outbox.send({ skip: term, removes: term }, next.term);
+    this.turnTo(next.term);
+  }
+
+  // The latest step that is not being undone, be it saved or on its way.
+  undoable() {
+    const verdicts = this.outbox.underWay().filter((action) => action.verdicts?.length && action.step);
+    const steps = [...this.panel.undoable, ...verdicts.map(({ id, step }) => ({ ...step, id }))];
+    return steps.findLast((step) => !this.outbox.isUndone(step.id));
+  }
+
+  // The step's card comes back at once if this page has it, since the next key is meant for it.
+  undo(step) {
+    const id = this.outbox.send({ undo: step.id, step, pivotal: true }, step.term);
+    this.turnTo(step.term, id);
+    this.card = this.cardsBefore.get(step.id);
+  }
+
+  // A name that was refused is offered again, selected, to be mended or typed over.
+  askForName(action) {
+    const steps = this.outbox.refusals.map((refusal) => refusal.action.step);
+    const refused = steps.find((step) => step?.term === this.card.term && step.action === action);
+    const text = refused?.names[1] ?? "";
+    this.typing = { action, text, selection: [0, text.length] };
+  }
+}
+
 function reviewPanel(board, panel) {
   return new Review(board, panel).node;
 }
@@ -45,56 +218,77 @@ class Review {
     this.board = board;
     this.panel = panel;
     this.node = el("div.review");
+    this.queue = reviewQueueOf(board);
+    this.queue.receive(panel);
+    this.queue.redraw = () => this.draw();
+    board.onClear(() => {
+      this.rememberSelection();
+      this.queue.redraw = () => {};
+    });
     board.onKey(this.node, (event) => this.onKey(event), true);
+    guardClicks(board, this.node);
     this.draw();
   }
 
   onKey(event) {
     const inTextBox = event.target.closest("input:not([type=checkbox], [type=radio]), textarea");
     const popoverIsOpen = document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility();
-    if (inTextBox || popoverIsOpen || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (inTextBox || popoverIsOpen || event.ctrlKey || event.metaKey || event.altKey) return;
 
+    const { queue } = this;
+    if (event.key === "Escape" && queue.typing) this.closeNameBox();
     const shortcut = this.shortcuts[event.key.toLowerCase()];
-    if (!shortcut) return;
-    event.preventDefault();
+    const isDiverted = (queue.pause || queue.typing) && event.key.length === 1;
+    if (!shortcut && !isDiverted) return;
+
     event.stopPropagation(); // Streamlit takes R for a rerun
-    shortcut();
+    if (queue.pause) {
+      queue.startPause();
+    } else if (queue.typing) {
+      this.input.focus(); // a name goes into the open box, even after a click beside it
+    } else {
+      event.preventDefault();
+      if (!event.repeat) shortcut();
+    }
   }
 
   draw() {
+    const { queue } = this;
+    this.rememberSelection();
     this.shortcuts = {}; // by key, what it does; the buttons add themselves
-    const [item, ...later] = this.queue();
-    if (!item?.pending) this.board.termInReview = item?.term;
+    queue.chooseCard();
 
-    const emptyText = this.panel.waiting ? "…" : "Every term is placed. Look at the tree, or export it.";
-    const card = item ? this.proposalCard(item, later[0]) : el("p.question", {}, emptyText);
-    const main = el("div.stack", {}, card, el("div.buttons", {}, this.undoButton()));
-    const evidence = item ? this.sentenceBox(item) : el("div");
-    const lines = later.map((laterItem) => this.queueLine(laterItem));
+    const item = queue.card;
+    const main = el("div.stack");
+    const beside = el("div.stack"); // notices go here, where they are in sight and do not move the card
+    if (queue.pause) {
+      main.append(el("p.question", {}, "That was refused. Going back…"));
+    } else {
+      const card = item ? this.proposalCard(item) : el("p.question", {}, this.emptyText());
+      main.append(card, el("div.buttons", {}, this.undoButton()));
+      beside.append(this.board.outbox.node, item ? this.sentenceBox(item) : "");
+    }
+    const lines = queue.later().map((laterItem) => this.queueLine(laterItem));
     const next = el("section.next", {}, el("h4", {}, "Next"), el("ol", {}, lines));
-    this.node.replaceChildren(main, evidence, next);
+    this.node.replaceChildren(main, beside, next);
   }
 
-  // The server's queue, as it will be once the unconfirmed actions have arrived.
-  queue() {
-    const actions = this.board.outbox.actions;
-    const removed = new Set(actions.map((action) => action.removes));
-    const isRejected = (item, option) =>
-      actions.some(({ rejects }) => rejects?.term === item.term && rejects.parent === option.term);
-    const items = this.panel.queue
-      .filter((item) => !removed.has(item.term))
-      .map((item) => ({ ...item, options: item.options.filter((option) => !isRejected(item, option)) }));
+  emptyText() {
+    if (this.board.outbox.underWay().length) return "Waiting for the server…";
+    if (this.queue.items().length) return "The proposals are being looked up…";
+    return this.panel.waiting ? "…" : "Every term is placed. Look at the tree, or export it.";
+  }
 
-    // What is being read stays in front, however the server has reordered the queue meanwhile.
-    const inReview = (item) => item.term === this.board.termInReview;
-    return [...items.filter(inReview), ...items.filter((item) => !inReview(item))];
+  // A handler that makes a change and shows it.
+  drawingAfter(change) {
+    return () => {
+      change();
+      this.draw();
+    };
   }
 
   queueLine(item) {
-    const onclick = () => {
-      this.board.termInReview = item.term;
-      this.draw();
-    };
+    const onclick = this.drawingAfter(() => this.queue.turnTo(item.term));
     const proposal = item.proposed && item.options[0];
     const name = el("span", {}, item.text, proposal && el("small", {}, ` → ${proposal.text}`));
     const chance = proposal && chanceText(proposal.chance);
@@ -102,86 +296,74 @@ class Review {
   }
 
   undoButton() {
-    const undo = () => {
-      this.board.termInReview = undefined;
-      this.board.outbox.send({ undo: true });
-    };
-    this.shortcuts.z = undo; // even if the button is disabled, a verdict may be on its way
-    const { undoable } = this.panel;
-    const label = undoable ? `Undo ${undoable}` : "Undo";
-    return el("button.chip", { onclick: undo, disabled: !undoable }, el("kbd", {}, "Z"), label);
+    const step = this.queue.undoable();
+    const label = step ? `Undo ${stepText(step)}` : "Undo";
+    return this.button("z", label, step && (() => this.queue.undo(step)));
   }
 
-  proposalCard(item, nextItem) {
+  proposalCard(item) {
+    const { queue } = this;
     const proposal = item.proposed ? item.options[0] : undefined;
     const parent = proposal ? `${proposal.text}?` : "…";
     const heading = el("h2", {}, item.text, el("small", {}, " is a kind of "), parent);
     const note = el("p.note", {}, `Unreviewed. ${item.about}`);
 
-    const options = item.options.map((option, place) => {
-      const accept = () => this.place(item, nextItem, "accept", option.term);
-      return el(option === proposal ? "li.proposed" : "li", {}, this.optionButton(place + 1, option, accept));
-    });
+    const options = item.options.map((option, place) =>
+      el(option === proposal ? "li.proposed" : "li", {}, this.optionButton(place + 1, option)),
+    );
     const buttons = [
-      this.button("a", "Accept", proposal && (() => this.place(item, nextItem, "accept", proposal.term))),
-      this.button("r", "Reject", proposal && (() => this.reject(item, proposal))),
-      this.button("p", "Another parent", () => this.askForName(item, "accept")),
-      this.button("s", "Same as", () => this.askForName(item, "same")),
-      this.button("t", "Top level", () => this.place(item, nextItem, "top")),
-      this.button("n", "Later", nextItem && (() => this.skip(item, nextItem))),
+      this.button("a", "Accept", proposal && (() => queue.give("accept", proposal))),
+      this.button("r", "Reject", proposal && (() => queue.give("reject", proposal))),
+      this.button("p", "Another parent", () => queue.askForName("accept")),
+      this.button("s", "Same as", () => queue.askForName("same")),
+      this.button("t", "Top level", () => queue.give("top")),
+      this.button("n", "Later", queue.later().length > 0 && (() => queue.skip())),
     ];
-    const nameBox = this.board.typing?.term === item.term && this.nameBox(item, nextItem);
+    const nameBox = queue.typing && this.nameBox(queue.typing);
 
     const parts = [heading, note, el("ol", {}, options), el("div.buttons", {}, buttons), nameBox];
     return el("section.card.proposal", { "aria-label": "Proposal", "data-term": item.term }, parts);
   }
 
-  optionButton(number, option, onclick) {
+  optionButton(number, option) {
+    const onclick = this.drawingAfter(() => this.queue.give("accept", option));
     this.shortcuts[number] = onclick;
     const badge = option.new && el("span.badge", { title: "It joins the list if you accept it" }, "new");
     const name = el("span.name", {}, option.text, badge, el("small", {}, option.backers.join(" · ")));
     return el("button", { onclick }, el("kbd", {}, number), name, chanceText(option.chance));
   }
 
-  // Without `onclick`, the button is disabled.
-  button(key, label, onclick) {
+  // Without `change`, the button is disabled.
+  button(key, label, change) {
+    const onclick = change && this.drawingAfter(change);
     this.shortcuts[key] = onclick;
     return el("button.chip", { onclick, disabled: !onclick }, el("kbd", {}, key.toUpperCase()), label);
   }
 
-  // Gives a verdict that takes the item off the queue.
-  place(item, nextItem, action, otherTerm = "") {
-    this.act({ verdicts: [[action, item.term, otherTerm]], removes: item.term, stay: nextItem?.term });
-  }
-
-  reject(item, option) {
-    const rejects = { term: item.term, parent: option.term };
-    this.act({ verdicts: [["reject", item.term, option.term]], rejects, stay: item.term });
-  }
-
-  skip(item, nextItem) {
-    this.act({ skip: item.term, removes: item.term, stay: nextItem.term });
-  }
-
-  act(action) {
-    this.board.typing = undefined;
-    this.board.outbox.send(action);
+  closeNameBox() {
+    this.queue.typing = undefined;
     this.draw();
   }
 
-  askForName(item, action) {
-    this.board.typing = { term: item.term, action, text: "" };
-    this.draw();
+  // The box is drawn anew whenever the server answers.
+  rememberSelection() {
+    if (!this.input?.isConnected) return;
+    this.inputsTyping.selection = [this.input.selectionStart, this.input.selectionEnd];
   }
 
-  nameBox(item, nextItem) {
-    const { typing } = this.board;
-    const onkeydown = ({ key, target }) => {
-      if (key === "Enter" && target.value.trim()) {
-        this.place(item, nextItem, typing.action, target.value);
-      } else if (key === "Escape") {
-        this.board.typing = undefined;
+  nameBox(typing) {
+    const onkeydown = (event) => {
+      const name = event.target.value.trim();
+      if (event.isComposing) return; // Enter and Escape belong to the input method
+      if (event.repeat && !typing.hasBegun) {
+        event.preventDefault(); // the key that opened the box is still down
+      } else if (event.key === "Enter" && name) {
+        this.queue.give(typing.action, { term: name, text: name, typed: true });
         this.draw();
+      } else if (event.key === "Escape") {
+        this.closeNameBox();
+      } else {
+        typing.hasBegun = true;
       }
     };
     const oninput = ({ target }) => {
@@ -196,11 +378,13 @@ class Review {
       onkeydown,
       oninput,
     });
+    this.input = input;
+    this.inputsTyping = typing;
 
     // It can take the focus only once it is in the page.
     queueMicrotask(() => {
       input.focus();
-      input.setSelectionRange(input.value.length, input.value.length);
+      input.setSelectionRange(...typing.selection);
     });
     const suggestions = this.panel.names.map((value) => el("option", { value }));
     return el("div.box", {}, input, el("datalist", { id: "kindof-terms" }, suggestions));
@@ -215,8 +399,11 @@ class Review {
     const node = el("section.evidence", { "aria-label": "Evidence" });
     fetch(`kindof/sentences?${query}`)
       .then((response) => response.json())
-      .catch(() => [])
-      .then((groups) => node.append(...sentenceGroups(groups)));
+      .then((groups) => node.append(...sentenceGroups(groups)))
+      .catch(() => {
+        node.append(el("p.note", {}, "The sentences could not be fetched."));
+        this.board.sentences = undefined; // the next draw tries again
+      });
     this.board.sentences = { query, node };
     return node;
   }
@@ -233,6 +420,9 @@ function sentenceGroups(groups) {
 function treePanel(board, panel) {
   board.closedTerms ??= new Set();
   const tree = el("div.tree");
+  guardClicks(board, tree);
+  const queue = reviewQueueOf(board);
+  if (queue.card) queue.turnTo(queue.card.term); // it is out of sight, so it may be brought up to date
   const parentAtDepth = [tree];
   for (const entry of panel.nodes) {
     const node = entry.children ? treeBranch(board, entry) : el("div.leaf", {}, treeLabel(board, entry));
@@ -247,7 +437,8 @@ function treePanel(board, panel) {
     return el("button.quiet", { onclick }, label);
   };
   const tools = el("span.tools", {}, foldButton("Open all", true), foldButton("Close all", false));
-  return el("section.figure", { "aria-label": "Tree" }, el("header", {}, el("h3", {}, "Tree"), tools), tree);
+  const header = el("header", {}, el("h3", {}, "Tree"), tools);
+  return el("section.figure", { "aria-label": "Tree" }, header, board.outbox.node, tree);
 }
 
 function treeBranch(board, entry) {
@@ -272,13 +463,13 @@ function treeLabel(board, entry) {
 }
 
 // Leads to the Review section, with this term in front. A term that was placed is reopened.
-function reviewButton(board, { term, unreviewed }) {
+function reviewButton(board, { term, text, unreviewed }) {
   if (!board.interactive) return null;
   const onclick = (event) => {
     event.preventDefault(); // a click in a summary would fold its branch
-    board.termInReview = term;
-    const verdicts = unreviewed ? [] : [["reopen", term]];
-    board.outbox.send({ verdicts, stay: term }, { set: { stage: "review" } });
+    const reopening = { verdicts: [["reopen", term]], step: { term, action: "reopen", names: [text] } };
+    const id = board.outbox.send(unreviewed ? {} : reopening, term, { set: { stage: "review" } });
+    reviewQueueOf(board).turnTo(term, id);
   };
   return el("button.quiet", { onclick }, unreviewed ? "review" : "reopen");
 }

@@ -1,10 +1,12 @@
 """A taxonomy's panels: the queue to review, its evidence, the tree and the icicle chart."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from kindof.app.panels.board import Message, Panel, buttons, table, text
+from kindof.app.panels.board import Panel, link, table, text
 from kindof.app.panels.charts import chart, label
+from kindof.app.state.reviewer import Refusal
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.methods import METHODS
@@ -12,17 +14,11 @@ from kindof.engine.taxonomy.hierarchy import Hierarchy, Placement
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 _QUEUE_LENGTH = 14  # terms sent to the browser at a time
+_UNDO_DEPTH = 30  # steps that the browser can take back before it hears from the server
 _ROOT = ""  # what `Hierarchy.children` has as the parent of the top level
 _ICICLE_DEPTH = 4
 _REVIEWED_COLOUR = "#3b5bdb"
 _UNREVIEWED_COLOUR = "#f3d9a4"
-_VERDICT_WORDING = {
-    "accept": "{term} → {other}",
-    "reject": "{term} is not a kind of {other}",
-    "same": "{term} = {other}",
-    "top": "{term} at the top",
-    "reopen": "reopening {term}",
-}
 
 
 def frequency(count: int) -> str:
@@ -36,23 +32,27 @@ def progress(hierarchy: Hierarchy) -> Panel:
     return {"kind": "placed", "placed": hierarchy.placed, "total": len(hierarchy.terms)}
 
 
-def review(hierarchy: Hierarchy, skipped: list[str], first: str) -> Panel:
-    """The next terms to review, the most confident first. The term `first` leads, and skipped terms go last."""
+def review(hierarchy: Hierarchy, skipped: Sequence[str], front: Sequence[str], basis: Sequence[object] = ()) -> Panel:
+    """The next terms to review, the most confident first. The terms in `front` lead, and skipped terms go last.
+
+    The card on show stays as it is until `basis` changes, which holds the analyst's own choices that bear on it.
+    """
     turns = {term: turn for turn, term in enumerate(skipped, 1)}
-    turns[first] = -1
+    turns.update(dict.fromkeys(front, -1))
     queue = sorted(hierarchy.queue, key=lambda placement: turns.get(placement.term, 0))
     return {
         "kind": "review",
         "queue": [_queue_item(hierarchy, placement) for placement in queue[:_QUEUE_LENGTH]],
         "waiting": len(queue),
-        "undoable": _describe_latest_verdicts(hierarchy),
+        "undoable": _undoable(hierarchy),
         "names": sorted(map(hierarchy.label, hierarchy.terms)),
         "corpus": hierarchy.corpus.id,
+        "basis": repr([hierarchy.corpus.id, *basis]),
     }
 
 
-def verdict(taxonomy: Taxonomy, term: str, candidate: str, problem: str) -> list[Panel]:
-    """The verdict on a pair, and buttons that give one. `problem` says why the last verdict was refused, if it was."""
+def verdict(taxonomy: Taxonomy, term: str, candidate: str, refusal: Refusal | None) -> list[Panel]:
+    """The verdict on a pair, and buttons that give one. `refusal` is shown only if it was of one of these."""
     decisions = taxonomy.decisions()
     child, parent = taxonomy.known_as(decisions, term, candidate)
     if parent in decisions.parents.get(child, ()):
@@ -62,16 +62,15 @@ def verdict(taxonomy: Taxonomy, term: str, candidate: str, problem: str) -> list
     else:
         state = "no verdict"
 
-    def message(action: str) -> Message:
-        return {"action": {"verdicts": [[action, child, parent]], "seen": decisions.revision}}
-
-    panels = [
-        text(f"In the taxonomy “{taxonomy.name}”: {state}."),
-        buttons({"✓ Accept": message("accept"), "✗ Reject": message("reject")}),
-    ]
-    if problem:
-        panels.append(text(problem, "problem"))
-    return panels
+    buttons = []
+    reasons = []
+    for name, action, outcome in [("✓ Accept", "accept", "accepted"), ("✗ Reject", "reject", "rejected")]:
+        rows = [[action, child, parent]]
+        message = {"action": {"verdicts": rows, "seen": decisions.revision}}
+        buttons.append({**link(name, message), "given": state == outcome})
+        if refusal and refusal.action["verdicts"] == rows:
+            reasons.append(text(refusal.reason, "problem"))
+    return [{"kind": "verdict", "text": f"In the taxonomy “{taxonomy.name}”: {state}.", "buttons": buttons}, *reasons]
 
 
 def sentences(both: list[Quote], alone: list[Quote]) -> list[dict[str, Any]]:
@@ -184,13 +183,18 @@ def _unreviewed_badge(placement: Placement) -> str:
     return f"unreviewed, {placement.confidence:.0%}"
 
 
-def _describe_latest_verdicts(hierarchy: Hierarchy) -> str:
-    """What Undo would take back, in a few words. Empty if there is nothing to undo."""
-    batches = hierarchy.decisions.batches
-    batch = batches[max(batches)] if batches else []
-    if not batch:
-        return ""
-    if len({verdict.term for verdict in batch}) > 1:
-        return f"{len(batch):,} verdicts"
-    last = batch[-1]
-    return _VERDICT_WORDING[last.action].format(term=hierarchy.label(last.term), other=hierarchy.label(last.other))
+def _undoable(hierarchy: Hierarchy) -> list[dict[str, Any]]:
+    """The latest steps, oldest first. Each has its size in terms, and tells of its last verdict."""
+    decisions = hierarchy.decisions
+    steps = []
+    for revision, batch in list(decisions.batches.items())[-_UNDO_DEPTH:]:
+        last = batch[-1]
+        step = {
+            "id": decisions.ids[revision],
+            "term": batch[0].term,
+            "action": last.action,
+            "names": [hierarchy.label(last.term), hierarchy.label(last.other)],
+            "size": len({verdict.term for verdict in batch}),
+        }
+        steps.append(step)
+    return steps

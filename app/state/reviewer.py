@@ -1,71 +1,81 @@
 """One visitor's review of one taxonomy: turns the actions that their browser sends into verdicts.
 
-An action has one of "verdicts" (rows of action, term and other term), "skip" (a term to put off) and "undo". It may
-also have "seen", the revision that the visitor was looking at, and "stay", the term to show next.
+An action has one of "verdicts" (rows of action, term and other term), "skip" (a term to put off) and "undo" (the id
+of a step). "seen" is the revision that the visitor was looking at. Those from assets/outbox.js also have an "id" and
+an "author", and are "pivotal" if what follows them must wait when they are refused.
 """
 
+import secrets
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from kindof.engine.errors import KindofError
-from kindof.engine.taxonomy.verdicts import Verdict
+from kindof.engine.taxonomy.verdicts import Origin, Verdict
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 Action = dict[str, Any]
 
 
+class Refusal(NamedTuple):
+    action: Action
+    reason: str
+
+
 class Reviewer:
     def __init__(self) -> None:
-        self.confirmed: dict[str, int] = {}  # by the id of a board in the browser, the number of its latest action
-        self.skipped: list[str] = []  # the terms that go to the end of the queue
-        self.next_term = ""  # the term that goes to its front
-        self.problem = ""  # why one of the latest actions was refused
-        self._own_revisions: set[int] = set()
+        self.answers: dict[str, str] = {}  # by id, why each action of the latest message was refused; "" if it was not
+        self.front: list[str] = []  # the terms that go to the front of the queue
+        self.skipped: list[str] = []  # those that go to its end
+        self.problem: Refusal | None = None  # of the latest `apply`
+        self.bulk_steps = 0  # how often "Accept many" has been used
+        self._author = secrets.token_hex(8)  # of the actions that name none
+        self._all_answers: dict[str, str] = {}
         self._lock = threading.Lock()  # Streamlit starts a session's next run while the last one's callback still works
 
     def apply(self, taxonomy: Taxonomy, action: Action) -> None:
+        """Apply an action that is sent only once."""
         with self._lock:
-            self._apply_all(taxonomy, [action])
+            reason = self._answer(taxonomy, action)
+            self.problem = Refusal(action, reason) if reason else None
 
-    def apply_new(self, taxonomy: Taxonomy, board_id: str, actions: Sequence[Action]) -> None:
-        """Apply those of a board's actions that have not been applied yet.
-
-        A board numbers its actions, and repeats them until they are confirmed, so that quick keys lose none.
-        """
+    def accept_many(self, taxonomy: Taxonomy, batch: list[Verdict], seen: int) -> None:
         with self._lock:
-            latest = self.confirmed.get(board_id, 0)
-            new = [action for action in actions if action["number"] > latest]
-            if new:
-                self._apply_all(taxonomy, new)
-                self.confirmed[board_id] = new[-1]["number"]
+            taxonomy.give(batch, Origin(seen, self._author))
+            self.bulk_steps += 1
 
-    def _apply_all(self, taxonomy: Taxonomy, actions: Sequence[Action]) -> None:
-        self.problem = ""
-        for action in actions:
-            self.next_term = action.get("stay", "")
-            try:
-                if action.get("skip"):
-                    self._skip(action["skip"])
-                elif action.get("undo"):
-                    self._undo(taxonomy, action.get("seen"))
-                elif action.get("verdicts"):
-                    self._give(taxonomy, action["verdicts"], action.get("seen"))
-            except KindofError as error:
-                self.problem = str(error)
+    def apply_outbox(self, taxonomy: Taxonomy, actions: Sequence[Action], front: Sequence[str]) -> None:
+        """Answer the actions that a browser repeats until it has their answers, so that quick keys lose none."""
+        with self._lock:
+            answers = {}
+            refused_terms = []
+            for action in actions:
+                action_id = action["id"]
+                if action_id not in self._all_answers:
+                    self._all_answers[action_id] = self._answer(taxonomy, action)
+                answers[action_id] = self._all_answers[action_id]
+                if not answers[action_id]:
+                    continue
+                refused_terms += [term for _, term, *_ in action.get("verdicts", ())]
+                if action.get("pivotal"):
+                    break
+            self.front = [*refused_terms, *front]
+            self.answers = answers
+
+    def _answer(self, taxonomy: Taxonomy, action: Action) -> str:
+        """Apply the action, or return the reason why it is refused."""
+        origin = Origin(action.get("seen"), action.get("author", self._author), action.get("id", ""))
+        try:
+            if action.get("skip"):
+                self._skip(action["skip"])
+            elif action.get("undo"):
+                taxonomy.undo(action["undo"], origin.author)
+            elif action.get("verdicts"):
+                taxonomy.give([Verdict(*row) for row in action["verdicts"]], origin)
+        except KindofError as error:
+            return str(error)
+        return ""
 
     def _skip(self, term: str) -> None:
         others = [other for other in self.skipped if other != term]
         self.skipped = [*others, term]
-
-    def _undo(self, taxonomy: Taxonomy, seen: int | None) -> None:
-        batches = taxonomy.decisions().batches
-        revision = taxonomy.undo(seen, frozenset(self._own_revisions))
-        self._own_revisions.add(revision)
-        undone = batches[max(batches)]
-        self.next_term = undone[0].term
-
-    def _give(self, taxonomy: Taxonomy, rows: Sequence[Sequence[Any]], seen: int | None) -> None:
-        batch = [Verdict(*row) for row in rows]
-        revision = taxonomy.give(batch, seen, frozenset(self._own_revisions))
-        self._own_revisions.add(revision)

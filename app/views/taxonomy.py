@@ -7,17 +7,20 @@ import streamlit as st
 
 from kindof.app.export.taxonomy import FORMATS
 from kindof.app.panels import hierarchy as hierarchy_panels
-from kindof.app.panels.board import Panel, row, text
+from kindof.app.panels.board import Panel, row
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, forms, guidance, pickers, progress, review_board, taxonomy_lists
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.taxonomy.hierarchy import Hierarchy
+from kindof.engine.taxonomy.verdicts import Verdict
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 _VISITORS_SECTIONS = {"tree": "Tree", "terms": "Terms"}
 _OWNERS_SECTIONS = {"review": "Review", **_VISITORS_SECTIONS}
 _LAST_REQUEST = "requested proposals"
+_BULK_IS_OPEN = "bulk"
+_BULK_OFFER = "offered in bulk"  # the revision and the queue from when "Accept many" was opened
 
 
 def page(session: Session) -> None:
@@ -43,10 +46,11 @@ def page(session: Session) -> None:
     if not guidance.has_runs(session) or view.stage == "terms":
         return
 
-    if session.owner:
-        _request_missing_proposals(session, taxonomy)
+    answers = session.reviewer.answers  # taken first, so that the hierarchy has every verdict that they confirm
     hierarchy = taxonomy.hierarchy(view.anywhere)
-    review_board.draw(session, taxonomy, hierarchy.decisions.revision, _panels(session, hierarchy))
+    review_board.draw(session, taxonomy, _panels(session, hierarchy), hierarchy.decisions.revision, answers)
+    if session.owner:
+        _request_missing_proposals(session, taxonomy)  # its button comes and goes, so it must not lie above the card
     with toolbar:
         _hierarchy_tools(session, taxonomy, hierarchy)
     if session.owner and "cloze" not in session.current_runs:
@@ -90,11 +94,10 @@ def _panels(session: Session, hierarchy: Hierarchy) -> list[Panel]:
     reviewer = session.reviewer
     panels = [hierarchy_panels.progress(hierarchy)]
     if session.view.stage == "review":
-        panels.append(hierarchy_panels.review(hierarchy, reviewer.skipped, reviewer.next_term))
+        basis = [session.view.anywhere, reviewer.bulk_steps]
+        panels.append(hierarchy_panels.review(hierarchy, reviewer.skipped, reviewer.front, basis))
     else:
         panels.append(row(hierarchy_panels.tree(hierarchy), hierarchy_panels.icicle(hierarchy)))
-    if reviewer.problem:
-        panels.append(text(reviewer.problem, "problem"))
     return panels
 
 
@@ -110,20 +113,27 @@ def _hierarchy_tools(session: Session, taxonomy: Taxonomy, hierarchy: Hierarchy)
 
 
 def _accept_many(session: Session, taxonomy: Taxonomy, hierarchy: Hierarchy) -> None:
-    with st.popover("Accept many", icon=":material/done_all:", key="bulk", on_change="rerun") as popover:
+    """Accepting makes other proposals more confident. So the offer is fixed while it is open, and a click closes it."""
+
+    @components.refusing()
+    def accept(batch: list[Verdict], seen: int) -> None:
+        st.session_state[_BULK_IS_OPEN] = False
+        session.reviewer.accept_many(taxonomy, batch, seen)
+
+    with st.popover("Accept many", icon=":material/done_all:", key=_BULK_IS_OPEN, on_change="rerun") as popover:
         if not popover.open:
+            st.session_state.pop(_BULK_OFFER, None)
             return
+        revision, queue = st.session_state.setdefault(_BULK_OFFER, (hierarchy.decisions.revision, hierarchy.queue))
         least_percent = st.slider("Least confidence", min_value=50, max_value=99, value=90, format="%d%%")
-        confident = [proposal for proposal in hierarchy.queue if 100 * (proposal.confidence or 0) >= least_percent]
-        action = {
-            "verdicts": [("accept", proposal.term, proposal.parents[0]) for proposal in confident],
-            "seen": hierarchy.decisions.revision,
-        }
+        confident = [proposal for proposal in queue if 100 * (proposal.confidence or 0) >= least_percent]
+        batch = [Verdict("accept", proposal.term, proposal.parents[0]) for proposal in confident]
         st.button(
-            f"Accept {counted(len(confident), 'proposal')}",
+            f"Accept {counted(len(batch), 'proposal')}",
+            key=f"accept {batch}",  # so that a late click cannot land on another batch
             type="primary",
-            disabled=not confident,
-            on_click=partial(session.reviewer.apply, taxonomy, action),
+            disabled=not batch,
+            on_click=partial(accept, batch, revision),
         )
         st.caption("Undo takes them all back at once.")
 
@@ -134,12 +144,14 @@ def _make_gold_set(session: Session, taxonomy: Taxonomy) -> None:
             return
         st.caption(
             "These proposals learn from each verdict by themselves. For the other pages, make the accepted links "
-            "this corpus's gold set: α is tuned on it, and Learned is trained on it if the WordNet blend is built."
+            "this corpus's current gold set: α is tuned on it, and Learned is trained on it if the WordNet blend is built."
         )
         with forms.problems(st.container()):
             if st.button("Use the verdicts as the gold set", type="primary"):
                 session.workspace.taxonomies.start_learning(taxonomy)
                 session.view.update({"gold": "", "runs": []})  # so that the other pages show what the jobs make
+                corpus_name = session.workspace.name_of("corpora", taxonomy.corpus_id)
+                st.toast(escaped(f"The verdicts on “{taxonomy.name}” are now the current gold set of “{corpus_name}”."))
 
 
 def _export(taxonomy: Taxonomy, hierarchy: Hierarchy) -> None:

@@ -2,10 +2,11 @@
 
 The journal is only ever appended to: an undo is an entry too, so it loses nothing. An entry's revision is its place
 in the journal, from 1. Several people may review a list at once, so each says which revision they were looking at,
-and nobody overwrites a verdict that they have not seen.
+and nobody overwrites a verdict that they have not seen. A batch that is given twice is stored once.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, get_args
 
@@ -14,7 +15,7 @@ from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store.catalog import Catalog
 
 Action = Literal["accept", "reject", "same", "top", "reopen"]
-Journal = Sequence[dict[str, Any]]  # an entry is {"verdicts": rows} or {"undo": revision}
+Journal = Sequence[dict[str, Any]]  # an entry is {"verdicts": rows} or {"undo": revision}, maybe with "author" and "id"
 Links = dict[str, list[str]]  # term -> its parents
 
 
@@ -29,6 +30,19 @@ class Verdict:
 Batch = list[Verdict]  # verdicts that are given, and undone, together
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a batch comes from."""
+
+    seen: int | None = None  # the revision that its author was looking at; without one, it overrides any verdict
+    author: str = ""  # authors know of their own verdicts, whatever they have seen
+    id: str = ""  # stays the same when the batch is sent again
+
+
+class _NothingNewError(Exception):
+    """Ends a write that would only repeat what the journal has."""
+
+
 @dataclass
 class Decisions:
     """What the verdicts amount to. A term that is the same as another has no links of its own."""
@@ -40,6 +54,8 @@ class Decisions:
     top: set[str] = field(default_factory=set)  # terms that have no parent
     batches: dict[int, Batch] = field(default_factory=dict)  # revision -> its batch, unless that was undone
     changed: dict[str, list[int]] = field(default_factory=dict)  # term -> the revisions that touched it
+    authors: dict[int, str] = field(default_factory=dict)  # revision -> its author, or ""
+    ids: dict[int, str] = field(default_factory=dict)  # revision -> the id that it came with, or else its number
     revision: int = 0
 
     @classmethod
@@ -47,6 +63,8 @@ class Decisions:
         """Replay the batches that have not been undone."""
         decisions = cls(revision=len(journal))
         for revision, entry in enumerate(journal, 1):
+            decisions.authors[revision] = entry.get("author", "")
+            decisions.ids[revision] = entry.get("id") or str(revision)
             if "undo" in entry:
                 batch = decisions.batches.pop(entry["undo"])
             else:
@@ -65,6 +83,22 @@ class Decisions:
         if term in self.top or term in self.same:
             return True
         return any(self.preferred(parent) != term for parent in self.parents.get(term, ()))
+
+    def has(self, verdict: Verdict) -> bool:
+        """Whether the verdict holds already, so that giving it would change nothing."""
+        term = verdict.term
+        if verdict.action == "accept":
+            return verdict.other in self.parents.get(term, ())
+        if verdict.action == "reject":
+            term = self.preferred(term)
+            is_parent = self._parents_except(term, verdict.other) != self.parents.get(term, [])
+            return (term, verdict.other) in self.rejected and not is_parent
+        if verdict.action == "same":
+            return self.same.get(term) == verdict.other
+        if verdict.action == "top":
+            return term in self.top
+        has_rejections = any(child == term for child, _ in self.rejected)
+        return not (self.is_placed(term) or self.parents.get(term) or has_rejections)
 
     def mentioned(self) -> list[str]:
         """The terms that belong in the taxonomy because of a verdict."""
@@ -156,50 +190,60 @@ def read(catalog: Catalog, list_id: str) -> Decisions:
     return Decisions.of(catalog.journal(list_id))
 
 
-def give(catalog: Catalog, list_id: str, batch: Batch, seen: int | None = None, own: Container[int] = ()) -> int:
-    """Save the batch and return its revision, or refuse all of it with a KindofError.
-
-    `seen` is the revision that the batch's author was looking at, and `own` holds the revisions that they made
-    themselves. Without `seen`, the batch overrides whatever was decided before.
-    """
+def give(catalog: Catalog, list_id: str, batch: Batch, origin: Origin | None = None) -> None:
+    """Save the batch, unless it holds already, or refuse all of it with a KindofError."""
+    origin = origin or Origin()
+    for verdict in batch:
+        _check_form(verdict)
 
     def check(journal: Journal) -> None:
         decisions = Decisions.of(journal)
-        if seen is not None:
-            _check_seen(decisions, batch, seen, own)
+        if origin.id in decisions.ids.values() or all(map(decisions.has, batch)):
+            raise _NothingNewError
+        _check_seen(decisions, batch, origin)
         for verdict in batch:
-            _check_form(verdict)
             _check_not_synonyms(decisions, verdict)
             decisions.apply(verdict)
         _check_no_cycle(decisions, batch)
 
     rows = [astuple(verdict) for verdict in batch]
-    return catalog.append(list_id, {"verdicts": rows}, check)
+    with suppress(_NothingNewError):
+        catalog.append(list_id, {"verdicts": rows, "author": origin.author, "id": origin.id}, check)
 
 
-def undo(catalog: Catalog, list_id: str, seen: int | None = None, own: Container[int] = ()) -> int:
-    """Take back the latest batch, and return the undo's own revision. `seen` and `own` are as for `give`."""
+def undo(catalog: Catalog, list_id: str, batch_id: str = "", author: str = "") -> None:
+    """Take back the latest batch. Given its id, it takes back no other, and does nothing if that one is gone."""
     decisions = read(catalog, list_id)
-    if not decisions.batches:
+    standing = [revision for revision in decisions.batches if batch_id in ("", decisions.ids[revision])]
+    if batch_id and not standing:
+        return
+    if not standing:
         raise KindofError("There is no verdict to undo.")
+    revision = max(standing)
 
     def check(journal: Journal) -> None:
-        has_grown = len(journal) != decisions.revision
-        unseen = [] if seen is None else range(seen + 1, len(journal) + 1)
-        if has_grown or any(revision not in own for revision in unseen):
+        batches = Decisions.of(journal).batches
+        if revision not in batches:
+            raise _NothingNewError
+        if revision != max(batches):
             raise KindofError("Someone else has given a verdict meanwhile. Look at what Undo would take back now.")
 
-    return catalog.append(list_id, {"undo": max(decisions.batches)}, check)
+    with suppress(_NothingNewError):
+        catalog.append(list_id, {"undo": revision, "author": author}, check)
 
 
-def _check_seen(decisions: Decisions, batch: Batch, seen: int, own: Container[int]) -> None:
-    """Refuse a verdict on a term that someone else has decided on since revision `seen`.
+def _check_seen(decisions: Decisions, batch: Batch, origin: Origin) -> None:
+    """Refuse a verdict on a term that someone else has decided on since the revision that its author saw.
 
     Synonyms share their links, so a verdict on one of them is a verdict on all. "Same as" is a verdict on both terms.
     """
+    if origin.seen is None:
+        return
+    later = range(origin.seen + 1, decisions.revision + 1)
+    unseen = {revision for revision in later if not origin.author or decisions.authors[revision] != origin.author}
     decided_meanwhile = {}  # preferred term -> the term that the other person named
     for term, revisions in decisions.changed.items():
-        if any(revision > seen and revision not in own for revision in revisions):
+        if unseen.intersection(revisions):
             decided_meanwhile[decisions.preferred(term)] = term
 
     for verdict in batch:

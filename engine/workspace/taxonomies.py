@@ -77,11 +77,8 @@ class Taxonomy:
         listed.update({term: term for term in terms})
         return [listed.get(name) or listed.get(corpus.lemma(name), name) for name in map(normalise, typed)]
 
-    def give(self, batch: verdicts.Batch, seen: int | None = None, own: frozenset[int] = frozenset()) -> int:
-        """Store verdicts as one step, and return its revision.
-
-        `seen` is the last revision that the analyst saw, and `own` are the later ones that they wrote themselves.
-        """
+    def give(self, batch: verdicts.Batch, origin: verdicts.Origin | None = None) -> None:
+        """Store verdicts as one step, on the terms that the list has for the typed ones."""
         decisions = self.decisions()
         terms = self.known_as(decisions, *(verdict.term for verdict in batch))
         others = self.known_as(decisions, *(verdict.other for verdict in batch))
@@ -90,11 +87,11 @@ class Taxonomy:
             spelling = "" if verdict.other == other else " ".join(verdict.other.split())
             resolved.append(verdicts.Verdict(verdict.action, term, other, spelling))
         self._check_synonyms(resolved, decisions)
-        return verdicts.give(self.library.catalog, self.list_id, resolved, seen, own)
+        verdicts.give(self.library.catalog, self.list_id, resolved, origin)
 
-    def undo(self, seen: int | None = None, own: frozenset[int] = frozenset()) -> int:
-        """Take back the last step, and return the new revision. `seen` and `own` are as in `give`."""
-        return verdicts.undo(self.library.catalog, self.list_id, seen, own)
+    def undo(self, batch_id: str, author: str) -> None:
+        """Take back the step with that id, which must be the latest."""
+        verdicts.undo(self.library.catalog, self.list_id, batch_id, author)
 
     def _check_synonyms(self, batch: verdicts.Batch, decisions: verdicts.Decisions) -> None:
         """A synonym must be on the list, since a mistyped one would take the term's place."""

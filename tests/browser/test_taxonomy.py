@@ -99,7 +99,6 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     page.get_by_role("slider").press("Home")
     press(page, f"Accept {confident} proposals")
     expect(page.get_by_text(f"{confident} of 10 placed")).to_be_visible()
-    page.keyboard.press("Escape")
     press(page, f"Undo {confident} verdicts")
     expect(page.get_by_text("0 of 10 placed", exact=True)).to_be_visible()
 

@@ -8,14 +8,15 @@ from kindof.app.views.widgets import components
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 
-def draw(session: Session, taxonomy: Taxonomy, revision: int, panels: Sequence[Panel]) -> None:
-    """Draw a board on which verdicts are given. `revision` is that of the verdicts which the panels show."""
+def draw(session: Session, taxonomy: Taxonomy, panels: Sequence[Panel], revision: int, answers: dict[str, str]) -> None:
+    """Draw panels that show the verdicts at `revision`. `answers` are the reviewer's, from before those were read."""
 
     def on_message(message: Message) -> None:
-        session.reviewer.apply_new(taxonomy, message["board"], message["actions"])
+        session.reviewer.apply_outbox(taxonomy, message["actions"], message["front"])
         components.apply_message(session, message)
 
+    # With the time of making, what a browser has kept cannot reach the same list in another workspace.
+    created = session.workspace.taxonomies.term_list(taxonomy).artifact.created
     data = board([], panels, session.owner)
-    data["revision"] = revision
-    data["confirmed"] = session.reviewer.confirmed
+    data["outbox"] = {"key": f"kindof outbox {taxonomy.list_id} {created}", "revision": revision, "answers": answers}
     components.mount(components.board_component(), f"taxonomy {taxonomy.list_id}", data, on_message)

@@ -167,16 +167,23 @@ def test_verdicts_become_a_gold_set_that_tunes_alpha_and_retrains_learned(jobs_r
     assert not library.store.has_folder("golds", first)
 
 
-def test_actions_that_a_browser_repeats_count_once(taxonomies, corpus):
+def test_actions_that_a_browser_repeats_count_once_even_on_a_new_server(taxonomies, corpus):
     taxonomy = taxonomies.choose(corpus.id)
-    reviewer = Reviewer()
-    actions = [{"verdicts": [["top", "tool"]]}, {"verdicts": [["accept", "axe", "tool"]]}, {"undo": True}]
-    numbered = [{**action, "number": number, "seen": 0} for number, action in enumerate(actions, 1)]
-    for sent in (numbered[:1], numbered, numbered):
-        reviewer.apply_new(taxonomy, "board", sent)
+    actions = [{"verdicts": [["top", "tool"]]}, {"verdicts": [["accept", "axe", "tool"]]}, {"undo": "b"}]
+    sent = [{**action, "id": name, "author": "me", "seen": 0} for name, action in zip("abc", actions, strict=True)]
+    for message in (sent[:1], sent, sent):
+        reviewer = Reviewer()
+        reviewer.apply_outbox(taxonomy, message, [])
     assert taxonomy.decisions().top == {"tool"}
     assert taxonomy.decisions().links() == {}
-    assert reviewer.problem == ""
+    assert taxonomy.decisions().revision == 3
+    assert reviewer.answers == {"a": "", "b": "", "c": ""}
+
+
+def test_one_undo_takes_back_a_verdict_that_was_given_twice(taxonomies):
+    decide(taxonomies, "accept/cat/tool", "accept/Cats/tool")
+    taxonomies.undo("words")
+    assert parents(taxonomies)["cat"] == "animal"
 
 
 def test_evidence_starts_with_a_sentence_that_has_both(corpus):

@@ -6,6 +6,7 @@ import pytest
 
 from kindof.app.api import Workspace
 from kindof.app.panels.hierarchy import counts, icicle, progress, review, tree, verdict
+from kindof.app.state.reviewer import Refusal
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 VERDICTS = [
@@ -49,10 +50,10 @@ def test_progress_counts_the_terms_that_a_verdict_has_placed(hierarchy):
 
 
 def test_the_queue_has_the_proposals_in_their_order(hierarchy, proposals):
-    panel = review(hierarchy, [], "")
+    panel = review(hierarchy, [], [])
     assert [item["text"] for item in panel["queue"]] == proposals["term"].tolist()
     assert panel["waiting"] == 3
-    assert panel["undoable"] == "cat is not a kind of tool"
+    assert panel["undoable"][-1] == {"id": "6", "term": "cat", "action": "reject", "names": ["cat", "tool"], "size": 1}
 
     first_option = panel["queue"][0]["options"][0]
     assert first_option["text"] == proposals["parent"].iloc[0]
@@ -60,7 +61,7 @@ def test_the_queue_has_the_proposals_in_their_order(hierarchy, proposals):
 
 
 def test_the_chosen_term_leads_the_queue_and_skipped_terms_end_it(hierarchy):
-    queue = review(hierarchy, skipped=["tool", "hammer", "cat"], first="hammer")["queue"]
+    queue = review(hierarchy, skipped=["tool", "hammer", "cat"], front=["hammer"])["queue"]
     assert [item["term"] for item in queue] == ["hammer", "tool", "cat"]
 
 
@@ -91,12 +92,14 @@ def test_the_icicle_chart_marks_unreviewed_terms(hierarchy):
     [("Dogs", "animal", "accepted"), ("cat", "tool", "rejected"), ("cat", "animal", "no verdict")],
 )
 def test_a_pair_shows_its_verdict(taxonomy, term, candidate, state):
-    line, _ = verdict(taxonomy, term, candidate, "")
+    (line,) = verdict(taxonomy, term, candidate, None)
     assert line["text"] == f"In the taxonomy “words”: {state}."
 
 
 def test_a_verdicts_buttons_name_the_listed_terms_and_a_refusal_follows_them(taxonomy):
-    _, buttons, refusal = verdict(taxonomy, "Dogs", "Tool", "Not saved.")
+    refused = Refusal({"verdicts": [["accept", "dog", "tool"]]}, "Not saved.")
+    assert len(verdict(taxonomy, "cat", "tool", refused)) == 1  # it is of another pair
+    buttons, refusal = verdict(taxonomy, "Dogs", "Tool", refused)
     assert [button["message"]["action"] for button in buttons["buttons"]] == [
         {"verdicts": [["accept", "dog", "tool"]], "seen": 6},
         {"verdicts": [["reject", "dog", "tool"]], "seen": 6},

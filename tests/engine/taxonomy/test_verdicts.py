@@ -8,7 +8,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.store.catalog import Catalog
 from kindof.engine.store.store import Store
 from kindof.engine.taxonomy import verdicts
-from kindof.engine.taxonomy.verdicts import Verdict
+from kindof.engine.taxonomy.verdicts import Origin, Verdict
 
 
 @pytest.fixture
@@ -16,10 +16,11 @@ def catalog(tmp_path):
     return Catalog(Store(tmp_path))
 
 
-def give(catalog, *rows, **options):
-    """Give one batch, whose verdicts are written as "accept cat animal"."""
+def give(catalog, *rows, **origin):
+    """Give one batch, whose verdicts are written as "accept cat animal". Returns the revision after it."""
     batch = [Verdict(*row.split()) for row in rows]
-    return verdicts.give(catalog, "list", batch, **options)
+    verdicts.give(catalog, "list", batch, Origin(**origin))
+    return verdicts.read(catalog, "list").revision
 
 
 def test_later_verdicts_change_earlier_ones_and_undo_takes_back_a_whole_batch(catalog):
@@ -78,10 +79,10 @@ def test_nobody_overwrites_or_undoes_a_verdict_that_they_have_not_seen(catalog):
     theirs = give(catalog, "accept cat pet", seen=0)
     with pytest.raises(KindofError, match="Someone else has just decided on “cat”"):
         give(catalog, "top cat", seen=0)
+    give(catalog, "reject dog tool", seen=0, author="me")
+    give(catalog, "accept dog pet", seen=0, author="me")
     with pytest.raises(KindofError, match="Someone else"):
-        verdicts.undo(catalog, "list", seen=0)
-    mine = give(catalog, "reject dog tool", seen=0)
-    give(catalog, "accept dog pet", seen=0, own={mine})
+        verdicts.undo(catalog, "list", str(theirs))
     give(catalog, "top cat", seen=theirs)
     assert verdicts.read(catalog, "list").top == {"cat"}
 
@@ -112,8 +113,22 @@ def test_of_visitors_who_decide_or_undo_at_the_same_moment_exactly_one_succeeds(
 
     give(catalog, "top pet")
     assert successes(lambda number: give(catalog, f"accept cat parent{number}", seen=1)) == 1
-    assert successes(lambda _: verdicts.undo(catalog, "list", seen=2)) == 1
+    successes(lambda _: verdicts.undo(catalog, "list", "2"))
     assert list(verdicts.read(catalog, "list").batches) == [1]
+    assert len(catalog.journal("list")) == 3
+
+
+@pytest.mark.parametrize("row", ["accept cat animal", "reject cat pet", "same cat pet", "top cat", "reopen cat"])
+def test_a_verdict_that_is_given_twice_is_stored_once(catalog, row):
+    give(catalog, "accept cat pet")
+    assert give(catalog, row, seen=1) == 2
+    assert give(catalog, row, seen=1) == 2
+
+
+def test_a_batch_that_is_sent_again_does_not_override_what_came_after_it(catalog):
+    give(catalog, "accept cat pet", id="first")
+    give(catalog, "reject cat pet", id="second")
+    assert give(catalog, "accept cat pet", id="first") == 2
 
 
 @pytest.mark.parametrize("seed", range(3))
