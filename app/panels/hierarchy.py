@@ -153,7 +153,7 @@ def _parent_option(hierarchy: Hierarchy, term: str, parent: str, chance: float) 
         "term": parent,
         "text": hierarchy.label(parent),
         "new": parent not in hierarchy.placements,
-        "chance": round(chance, 3),
+        "chance": float(chance),
         "backers": [f"{METHODS[method].title} #{rank}" for method, rank in rank_by_method.items()],
     }
 

@@ -144,12 +144,13 @@ def _make_gold_set(session: Session, taxonomy: Taxonomy) -> None:
             return
         st.caption(
             "These proposals learn from each verdict by themselves. For the other pages, make the accepted links "
-            "this corpus's current gold set: α is tuned on it, and Learned is trained on it if the WordNet blend is built."
+            "this corpus's current gold set: α is tuned on it, and Learned is trained on it if the WordNet "
+            "blend is built."
         )
         with forms.problems(st.container()):
             if st.button("Use the verdicts as the gold set", type="primary"):
                 session.workspace.taxonomies.start_learning(taxonomy)
-                session.view.update({"gold": "", "runs": []})  # so that the other pages show what the jobs make
+                session.view.follow_new_work()
                 corpus_name = session.workspace.name_of("corpora", taxonomy.corpus_id)
                 st.toast(escaped(f"The verdicts on “{taxonomy.name}” are now the current gold set of “{corpus_name}”."))
 

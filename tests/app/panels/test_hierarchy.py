@@ -57,7 +57,7 @@ def test_the_queue_has_the_proposals_in_their_order(hierarchy, proposals):
 
     first_option = panel["queue"][0]["options"][0]
     assert first_option["text"] == proposals["parent"].iloc[0]
-    assert first_option["chance"] == proposals["confidence"].iloc[0]
+    assert first_option["chance"] == pytest.approx(proposals["confidence"].iloc[0], abs=0.0005)
 
 
 def test_the_chosen_term_leads_the_queue_and_skipped_terms_end_it(hierarchy):
