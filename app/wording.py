@@ -1,6 +1,7 @@
 """Phrases that the terminal and the pages share."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 from kindof.engine.methods import needed_by
 from kindof.engine.methods.base import Method
@@ -8,7 +9,16 @@ from kindof.jobs.queue.status import StageStatus
 
 CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
 TOY_CORPUS = "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark."
+ALPHA_ORIGINS = {
+    "saved": "Saved for this run with “Use this α”.",
+    "tuned": "The best α on the gold set's validation split, and better than the default by more than luck.",
+    "too few labels": "The default stays: there are too few labels to show that another α is better.",
+    "default holds": "The default stays: no other α is clearly better on the validation split.",
+    "untuned": "A default. Build with a gold set to have α tuned.",
+    "given": "As saved in this comparison.",
+}
 
+_MOSTLY = 50  # percent
 _NEXT_UNIT_FROM = 90  # seconds or minutes
 _TERMS_NAMED = 10
 
@@ -38,9 +48,36 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def share(percent: float) -> str:
+    """A whole percentage, rounded down so that "100%" means all."""
+    return f"{math.floor(round(percent, 6))}%"
+
+
 def in_both_splits(terms: Sequence[str]) -> str:
     """The warning about a gold set's terms that are both validation and test terms."""
     return f"In both splits, and so never trained on ({len(terms):,}): {', '.join(terms[:_TERMS_NAMED])}"
+
+
+def scope_sentence(split: str, only: str, terms: int, candidates: str, scorer: str) -> str:
+    """What some figures were measured on, and by which scorer's title."""
+    noun = "terms" if only == "all" else only
+    return f"{split.capitalize()} split, {terms:,} {noun}, {candidates} candidates, {scorer}."
+
+
+def out_of_reach(reach_by_run: Mapping[str, float]) -> str:
+    """The warning about runs that list under half of the gold pairs at any rank. Empty if there are none."""
+    shares = [f"{run} {share(reach)}" for run, reach in reach_by_run.items() if reach < _MOSTLY]
+    if not shares:
+        return ""
+    return (
+        f"⚠ Most of the gold hypernyms are out of reach, whatever α is. Listed at any rank: {', '.join(shares)}. "
+        "The corpus lacks the others or their terms, or they are not among the run's candidates."
+    )
+
+
+def becomes_current_gold(gold: str, corpus: str) -> str:
+    """What building with a gold set does to later answers."""
+    return f"Answers on “{corpus}” use the α that “{gold}” supports, and the runs that learnt from it."
 
 
 def download_notice(method: Method) -> str:

@@ -8,6 +8,7 @@ from kindof.app.api import columns
 from kindof.app.api.comparisons import Comparisons
 from kindof.app.api.querying import Querying
 from kindof.engine.corpus.quotes import Quote
+from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace.names import Named
@@ -88,27 +89,33 @@ class Browsing(Querying):
 
         return supporting(self.library.corpus(corpus_id), normalise(term), normalise(parent))
 
-    def start_evaluation(self, runs: Sequence[Artifact], gold_id: str) -> dict[str, str]:
+    def start_evaluation(
+        self, runs: Sequence[Artifact], gold_id: str, scorer: ScorerName | None = None
+    ) -> dict[str, str]:
         """Start evaluating runs.
 
         Args:
             runs: The runs.
             gold_id: The gold set that is to judge them.
+            scorer: By default, the gold set's own.
 
         Returns:
             By each run's id, the id of the run that will be judged. They differ for a run that may have seen the
             test terms, which is built again without them.
         """
-        plan = builds.evaluate(self.library, runs, gold_id)
+        plan = builds.evaluate(self.library, runs, gold_id, scorer=scorer)
         self.start(plan.jobs)
         return dict(zip([run.id for run in runs], plan.run_ids, strict=True))
 
-    def start_on_samples(self, runs: Sequence[Artifact], fractions: Sequence[float], gold_id: str) -> None:
+    def start_on_samples(
+        self, runs: Sequence[Artifact], fractions: Sequence[float], gold_id: str, scorer: ScorerName | None = None
+    ) -> None:
         """Start building runs again, with their own settings, on samples of their corpus.
 
         Args:
             runs: The runs.
             fractions: Each sample's share of the sentences.
             gold_id: The gold set that is to judge the new runs.
+            scorer: By default, the gold set's own.
         """
-        self.start(builds.build_on_samples(self.library, runs, fractions, gold_id))
+        self.start(builds.build_on_samples(self.library, runs, fractions, gold_id, scorer))

@@ -15,6 +15,7 @@ from kindof.engine.datasets import demo
 from kindof.engine.datasets.gold import Gold, ScorerName, scorer_name
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Evaluation
+from kindof.engine.evaluation.tuning import Tuning
 from kindof.engine.methods import default_columns, find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
@@ -69,7 +70,8 @@ class Chooser:
 
         Args:
             corpus_id: The corpus in use, if there is one.
-            wanted: A gold set's id, or NO_GOLD. Anything else stands for the corpus's current gold set.
+            wanted: A gold set's id, or NO_GOLD. Anything else stands for the corpus's current gold set or, when
+                judging, for one that was added since.
 
         Returns:
             The gold set's id, or None for no gold set.
@@ -78,6 +80,8 @@ class Chooser:
             return wanted
         if wanted == NO_GOLD or corpus_id is None:
             return None
+        if self._judging:
+            return self._library.gold_to_judge_by(corpus_id)
         return self._library.current_gold(corpus_id)
 
     def gold(self, corpus_id: str | None, wanted: str = "") -> Gold | None:
@@ -88,12 +92,13 @@ class Chooser:
             wanted: As for `gold_id`.
 
         Returns:
-            The gold set, or None if there is none or it cannot be loaded.
+            The gold set under the request's scorer, or None if there is none or it cannot be loaded.
         """
         gold_id = self.gold_id(corpus_id, wanted)
         if gold_id is None:
             return None
-        return self._load_or_leave_out(self._library.gold, gold_id)
+        gold = self._load_or_leave_out(self._library.gold, gold_id)
+        return gold.scored_by(self._scorer) if gold else None
 
     def scorer(self, gold_id: str) -> ScorerName:
         """Choose the scorer that measures runs on a gold set.
@@ -121,7 +126,7 @@ class Chooser:
         Returns:
             By method name, in the methods' order, the run that was last asked for.
         """
-        return self._library.current_runs(corpus_id, gold_id)
+        return self._library.current_runs(corpus_id, gold_id, self._judging)
 
     def default_runs(self, current_runs: Mapping[str, Artifact]) -> list[Artifact]:
         """Choose the few runs that stand side by side until the user picks others.
@@ -167,6 +172,7 @@ class Chooser:
 
         known = current | {run.id: run for run in current.values()}
         if not known.keys() >= set(asked):  # listing the older runs takes as long as a query, so it is avoided
+            known = self._library.current_runs(corpus_id, gold_id, judging=True) | known
             known |= {run.id: run for run in self._library.runs(corpus_id)}
 
         names = [name if name in known else find_method(name).name for name in asked]
@@ -213,6 +219,18 @@ class Chooser:
             columns.append(Column(run, run_colour(artifact, self.all_runs), detail, initial, alpha))
         return columns
 
+    def tuning(self, run: Run, gold_id: str) -> Tuning | None:
+        """Find what a gold set says of a run's α, whether or not another α is saved.
+
+        Args:
+            run: The run.
+            gold_id: The gold set. It tunes with its own scorer.
+
+        Returns:
+            The α and why it is that one. None if the run has no α, or is not evaluated.
+        """
+        return self._library.tuning(run, gold_id)
+
     def evaluated_columns(self, columns: Sequence[Column], gold_id: str) -> Evaluated:
         """Find the evaluation of each column's run.
 
@@ -225,7 +243,7 @@ class Chooser:
         """
         evaluated = []
         for column in columns:
-            evaluation = self._library.evaluation(column.run.id, gold_id)
+            evaluation = self._library.evaluation(column.run.id, gold_id, scorer=self._scorer)
             if evaluation is not None:
                 evaluated.append((column, evaluation))
         return evaluated
@@ -244,7 +262,7 @@ class Chooser:
         Returns:
             The runs that have an evaluation.
         """
-        evaluated = [self._library.evaluated_run(run_id, gold_id, alpha, filters) for run_id in run_ids]
+        evaluated = [self._library.evaluated_run(run_id, gold_id, alpha, filters, self._scorer) for run_id in run_ids]
         return [run for run in evaluated if run is not None]
 
     def evaluated_by_size(self, corpus: Corpus, methods: Sequence[str], gold_id: str) -> list[EvaluatedRun]:

@@ -1,13 +1,13 @@
 """Evaluations as DataFrames."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
 
 from kindof.engine.evaluation.frequency import by_hypernym
-from kindof.engine.evaluation.metrics import METRICS
-from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.results import Scope, why_no_figure
 from kindof.engine.evaluation.significance import interval
 from kindof.engine.workspace.library import EvaluatedRun
 
@@ -21,16 +21,17 @@ def metrics(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFram
 
 def _metrics_row(evaluated: EvaluatedRun, scope: Scope) -> Row:
     evaluation = evaluated.evaluation
-    figures = evaluation.curves(scope)[evaluated.step].tolist()
-    low, high = interval(evaluation.per_term(scope, "MAP")[:, evaluated.step])
+    figures = _figures(evaluated, scope)
+    reason = why_no_figure(evaluated.run, evaluation, scope)
+    if reason:
+        figures = dict.fromkeys(figures, math.nan)
+    coverage = figures.pop("coverage")
+    gold_in_reach = figures.pop("gold_in_reach")
     return {
         "method": evaluated.run.name,
-        **dict(zip(METRICS, figures, strict=True)),
-        "MAP_low": low,
-        "MAP_high": high,
-        "best_reachable_MAP": evaluation.reachable(scope, "MAP"),
+        **figures,
         "alpha": evaluation.alphas[evaluated.step] if evaluated.alpha else None,
-        "coverage": evaluation.coverage(scope),
+        "coverage": coverage,
         "learnt_from": ", ".join(evaluated.run.learnt_from),
         "terms_with_labels_seen": evaluation.overlap(scope),
         "circular": evaluation.circular,
@@ -39,6 +40,24 @@ def _metrics_row(evaluated: EvaluatedRun, scope: Scope) -> Row:
         "terms": int(evaluation.rows(scope).sum()),
         "candidates": evaluation.candidate_list,
         "run": evaluated.run.id,
+        "scorer": evaluation.scorer.name,
+        "alpha_origin": evaluated.alpha.origin if evaluated.alpha else None,
+        "gold_in_reach": gold_in_reach,
+        "no_figure_because": reason or None,
+    }
+
+
+def _figures(evaluated: EvaluatedRun, scope: Scope) -> dict[str, float]:
+    evaluation = evaluated.evaluation
+    means = evaluation.curves(scope)[evaluated.step].tolist()
+    low, high = interval(evaluation.per_term(scope, "MAP")[:, evaluated.step])
+    return {
+        **dict(zip(evaluation.scorer.metrics, means, strict=True)),
+        "MAP_low": low,
+        "MAP_high": high,
+        "best_reachable_MAP": evaluation.reachable(scope, "MAP"),
+        "coverage": evaluation.coverage(scope),
+        "gold_in_reach": evaluation.gold_in_reach(scope),
     }
 
 
@@ -47,17 +66,20 @@ def precision_by_frequency(evaluated_runs: Sequence[EvaluatedRun], scope: Scope)
     binned_runs = by_hypernym([evaluated.evaluation for evaluated in evaluated_runs], scope)
     rows = []
     for evaluated, binned in zip(evaluated_runs, binned_runs, strict=True):
+        reason = why_no_figure(evaluated.run, evaluated.evaluation, scope)
         for place, label in enumerate(binned.bins.labels):
             row = {
                 "method": evaluated.run.name,
                 "bin": place + 1,
                 "count": label,
-                "precision": binned.means[evaluated.step, place],
+                "precision": math.nan if reason else binned.means[evaluated.step, place],
                 "hypernyms": len(binned.groups[place]),
                 "left_out": binned.left_out,
                 "split": scope.split,
                 "only": scope.only,
                 "run": evaluated.run.id,
+                "scorer": evaluated.evaluation.scorer.name,
+                "no_figure_because": reason or None,
             }
             rows.append(row)
     return pd.DataFrame(rows)

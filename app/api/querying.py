@@ -8,10 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from kindof.app.api import frames, metric_frames, terminal
-from kindof.app.api.base import File, Names, WorkspaceBase, as_list
+from kindof.app.api.base import File, Names, WorkspaceBase
 from kindof.app.api.choosing import Chooser
 from kindof.app.export import tables
-from kindof.engine.datasets.gold import Split
+from kindof.engine.datasets.gold import Split, scorer_name
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.prediction_files import score_files
@@ -53,9 +53,9 @@ class Querying(WorkspaceBase):
         """Find the likeliest hypernyms of terms.
 
         Args:
-            terms: A term, or a list of terms.
+            terms: A term, or a list or Series of terms. A missing one gets a row with the reason.
             corpus: The name of the corpus that the runs were built on.
-            methods: Method names or run ids. By default, every method that is built.
+            methods: Method names, run ids or imported systems' names. By default, every method that is built.
             alpha: By default each run's saved α, else its tuned one, else its method's default.
             top: How many candidates to give for each term and method.
             gold: The name of the gold set whose tuned α and runs are used. By default, the corpus's current one.
@@ -63,11 +63,12 @@ class Querying(WorkspaceBase):
 
         Returns:
             A row for each term, method and candidate, best first. A term that a method cannot answer has one row,
-            with the reason in `unanswered_because`.
+            with the reason in `unanswered_because`. `scored_as` and `candidate_scored_as` are the words that were
+            scored. Where they are the `same_word`, the score places the candidate but is no grade.
         """
         if top < 1:
             raise KindofError(f"A list needs at least one candidate, not {top}.")
-        terms = as_list(terms)
+        terms = frames.as_terms(terms)
         frames.check_length(terms)
 
         chooser = self.chooser()
@@ -106,8 +107,9 @@ class Querying(WorkspaceBase):
         split: Split = "test",
         alpha: float | None = None,
         filters: Filters | None = None,
+        scorer: str = "",
     ) -> pd.DataFrame:
-        """Measure runs against a gold set with SemEval's official metrics. A run that is new to it is evaluated first.
+        """Measure runs against a gold set. A run that is new to it is evaluated first. No query's answers change.
 
         Args:
             corpus: The name of the corpus that the runs were built on.
@@ -117,15 +119,24 @@ class Querying(WorkspaceBase):
             split: "test" or "validation".
             alpha: By default each run's saved α, else its tuned one, else its method's default.
             filters: Which candidates may be listed. By default, the gold set's candidate list applies.
+            scorer: "semeval" for the task's official metrics, or "textbook". By default, the gold set's own.
 
         Returns:
-            A row for each run, with its metrics in percent and what they were measured on.
+            A row for each run, with its metrics in percent and what they were measured on. Predictions that were
+            imported for other terms have no figures, and the reason in `no_figure_because`.
         """
-        evaluated = self._evaluated_runs(corpus, gold, methods, alpha, filters)
+        evaluated = self._evaluated_runs(corpus, gold, methods, alpha, filters, scorer)
         return metric_frames.metrics(evaluated, Scope(split, only))
 
     def precision_by_frequency(
-        self, corpus: str, gold: str, methods: Names = (), *, only: Subset = "all", split: Split = "test"
+        self,
+        corpus: str,
+        gold: str,
+        methods: Names = (),
+        *,
+        only: Subset = "all",
+        split: Split = "test",
+        scorer: str = "",
     ) -> pd.DataFrame:
         """Measure precision in eight bins of the hypernym's count in the corpus.
 
@@ -135,11 +146,12 @@ class Querying(WorkspaceBase):
             methods: Method names or run ids. By default, every method that is built.
             only: Which terms count: "all", "concepts" or "entities".
             split: "test" or "validation".
+            scorer: As for `evaluate`. It decides which spellings count as a gold hypernym.
 
         Returns:
             A row for each run and bin.
         """
-        evaluated = self._evaluated_runs(corpus, gold, methods, alpha=None, filters=None)
+        evaluated = self._evaluated_runs(corpus, gold, methods, alpha=None, filters=None, scorer=scorer)
         return metric_frames.precision_by_frequency(evaluated, Scope(split, only))
 
     def save_alpha(self, corpus: str, method: str, alpha: float | None) -> None:
@@ -214,12 +226,13 @@ class Querying(WorkspaceBase):
         return self.chooser().gold_id(corpus_id, wanted)
 
     def _evaluated_runs(
-        self, corpus: str, gold: str, methods: Names, alpha: float | None, filters: Filters | None
+        self, corpus: str, gold: str, methods: Names, alpha: float | None, filters: Filters | None, scorer: str
     ) -> list[EvaluatedRun]:
-        chooser = self.chooser()
+        chooser = self.chooser(scorer, judging=True)
         gold_id = self.id_of("golds", gold)
         runs = chooser.named_runs(corpus, methods, gold_id)
-        run_ids = self.carry_out(builds.evaluate(self.library, runs, gold_id, filters))
+        plan = builds.evaluate(self.library, runs, gold_id, filters, scorer_name(scorer) if scorer else None)
+        run_ids = self.carry_out(plan)
         _check_alpha(alpha)
         return chooser.evaluated_runs(run_ids, gold_id, alpha, filters)
 

@@ -58,7 +58,7 @@ def reproduce(workspace: WorkspaceCalls, recipe_file: Path, data: Path, output: 
 
     panels: list[Panel] = []
     for benchmark, grids in zip(recipe.benchmarks, grids_by_benchmark, strict=True):
-        gold = workspace.library.gold(grids[0].gold_id)
+        gold = workspace.library.gold(grids[0].gold_id).scored_by("semeval")
         results = [grid.results() for grid in grids]
         panels += benchmark_panels(benchmark.gold, results, quoted(gold, TEST), task_of(gold), benchmark.example)
     for pair_set in recipe.pair_sets:

@@ -11,7 +11,7 @@ from kindof.app.cli.options import Folder, Format, Settings, open_workspace
 def build(
     corpus: str,
     method: Annotated[list[str] | None, Option("--method", "-m", help="By default lm-measure, clogp, sdsn.")] = None,
-    gold: Annotated[str | None, Option(help="Tune α on its validation split, and learn from its pairs.")] = None,
+    gold: Annotated[str | None, Option(help="Make it the corpus's gold set: tune α, learn its pairs.")] = None,
     setting: Settings = None,
     preset: Annotated[str | None, Option(help="`paper`: the LM-Measure paper's own settings, for a GPU.")] = None,
     fraction: Annotated[float, Option(help="Train on this share of the sentences, kept as a corpus of its own.")] = 1,
@@ -20,6 +20,7 @@ def build(
 ) -> None:
     """Train methods on a corpus. Finished work is reused."""
     from kindof.app.cli import printing
+    from kindof.app.wording import becomes_current_gold
 
     settings = options.settings(setting)
     if preset:
@@ -28,8 +29,12 @@ def build(
     opened = open_workspace(workspace)
     corpus = opened.sample_corpus(corpus, fraction, sample_seed)
     built = opened.build(corpus, method or (), gold=gold, settings=settings)
-    if not built.empty:  # under torchrun, only the first process has runs to show
-        printing.whole_table(built)
+    if built.empty:  # under torchrun, only the first process has runs to show
+        return
+    printing.whole_table(built)
+    if gold:
+        printing.say(f"“{gold}” is now the corpus's current gold set. {becomes_current_gold(gold, corpus)}")
+        printing.alpha_notes(opened.alphas(corpus))
 
 
 def worker(workspace: Folder = None) -> None:

@@ -12,9 +12,10 @@ from rich.table import Table
 from rich.text import Text
 
 from kindof.app.export import tables
-from kindof.app.wording import CIRCULAR, counted
-from kindof.engine.evaluation.metrics import METRICS
+from kindof.app.wording import ALPHA_ORIGINS, CIRCULAR, counted, out_of_reach, scope_sentence
+from kindof.engine.evaluation.scorers import SCORERS
 from kindof.engine.methods import METHODS
+from kindof.engine.text.tokens import normalise
 
 Format = Literal["table", "csv", "json"]
 
@@ -81,17 +82,30 @@ def candidates(frame: pd.DataFrame) -> None:
 def metrics(frame: pd.DataFrame) -> None:
     """The result of `Workspace.evaluate`: what was scored, the figures, and why any of them should be doubted."""
     first = frame.iloc[0]
-    subset = "terms" if first["only"] == "all" else first["only"]
-    say(f"{first['split'].capitalize()} split, {first['terms']:,} {subset}, {first['candidates']} candidates.")
+    scorer = SCORERS[first["scorer"]]
+    say(scope_sentence(first["split"], first["only"], first["terms"], first["candidates"], scorer.title))
 
-    shown = frame[["method", *METRICS, "alpha", "coverage", "learnt_from"]]
+    shown = frame[["method", *scorer.shown, "alpha", "coverage", "gold_in_reach", "learnt_from"]]
     alphas = shown["alpha"].map("{:.3g}".format, na_action="ignore")
-    whole_table(shown.assign(alpha=alphas))
+    whole_table(shown.assign(alpha=alphas).rename(columns={"coverage": "terms_answered"}))
 
+    ours = frame[frame["method"].isin(METHODS)]  # an imported list is cut short, which says nothing of its reach
+    warning = out_of_reach(dict(zip(ours["method"], ours["gold_in_reach"], strict=True)))
+    if warning:
+        say(warning)
+    alpha_notes(frame[frame["alpha_origin"].isin(["too few labels", "default holds"])])
+    for row in frame[frame["no_figure_because"].notna()].itertuples():
+        say(f"{row.method} has no figures here. {row.no_figure_because}")
     for row in frame[frame["terms_with_labels_seen"] > 0].itertuples():
         say(f"{row.method} saw labels for {row.terms_with_labels_seen} of these terms, which flatters its figures.")
     for row in frame[frame["circular"]].itertuples():
         say(f"{row.method}: {CIRCULAR}")
+
+
+def alpha_notes(frame: pd.DataFrame) -> None:
+    """A line for each run that says why its α is what it is."""
+    for row in frame.itertuples():
+        say(f"{row.method}, α {row.alpha:.3g}. {ALPHA_ORIGINS[str(row.alpha_origin)]}")
 
 
 def _term_candidates(term: str, rows: pd.DataFrame) -> None:
@@ -118,8 +132,8 @@ def _notes(term: str, row: pd.Series) -> list[str]:
     if pd.notna(row["unanswered_because"]):
         return [f"{_method_title(row['method'])}: {row['unanswered_because']}"]
     notes = []
-    if row["scored_as"] != term.lower():
-        notes.append(f"Scored as “{row['scored_as']}”.")
+    if row["scored_as"] != normalise(term):
+        notes.append(f"Scored as “{row['scored_as']}” by {_method_title(row['method'])}.")
     if row["thin_evidence"]:
         notes.append("Thin evidence: the corpus has few occurrences.")
     return notes
@@ -131,8 +145,17 @@ def _run_column(rows: pd.DataFrame) -> pd.Series:
     heading = _method_title(first["method"])
     if pd.notna(first["alpha"]):
         heading += f", α {first['alpha']:.3g}"
-    cells = [f"{row.score:6.2f}  {row.candidate}" for row in rows.itertuples()]
+    cells = [_scored_candidate(row) for row in rows.itertuples()]
     return pd.Series(cells, name=heading)
+
+
+def _scored_candidate(row: Any) -> str:
+    """A word that was scored against itself gets no figure."""
+    figure = "     –" if row.same_word else f"{row.score:6.2f}"
+    if row.candidate_scored_as != normalise(row.candidate):
+        return f"{figure}  {row.candidate} (as “{row.candidate_scored_as}”)"
+    remark = " (same word)" if row.same_word else ""
+    return f"{figure}  {row.candidate}{remark}"
 
 
 def _method_title(name: str) -> str:

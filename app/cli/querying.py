@@ -1,6 +1,7 @@
 """Commands that give results: a term's candidates, metrics, and reports."""
 
 import json
+import warnings
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -45,12 +46,13 @@ def evaluate(
     only: Only = "all",
     split: Literal["test", "validation"] = "test",
     alpha: Alpha = None,
+    scorer: Annotated[Literal["semeval", "textbook"] | None, Option(help="By default the gold set's own.")] = None,
     any_candidate: Annotated[bool, Option("--any-candidate", help="Ignore the gold set's candidate list.")] = False,
     paper: Paper = False,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
-    """Score the built methods on a gold set, with the official SemEval metrics."""
+    """Score the built methods on a gold set."""
     from kindof.app.api import PAPER_FILTERS, Filters
     from kindof.app.cli import printing
 
@@ -58,7 +60,9 @@ def evaluate(
     filters = PAPER_FILTERS if paper else Filters()
     if not any_candidate:
         filters = opened.gold_filters(gold, filters)
-    frame = opened.evaluate(corpus, gold, method or (), only=only, split=split, alpha=alpha, filters=filters)
+    frame = opened.evaluate(
+        corpus, gold, method or (), only=only, split=split, alpha=alpha, filters=filters, scorer=scorer or ""
+    )
     printing.result(frame, form, printing.metrics)
 
 
@@ -71,15 +75,20 @@ def score(
     form: Annotated[Literal["table", "json"], Option("--format")] = "table",
     workspace: Annotated[Path | None, Option(hidden=True)] = None,  # unused, but scripts give it to every command
 ) -> None:
-    """Score a SemEval prediction file against a gold file."""
+    """Score a SemEval prediction file against a gold file, with the task's official scorer."""
     from kindof.app import api
     from kindof.app.cli import printing
 
-    figures = api.score(gold, predictions, terms=terms, only=only, encoding=encoding)
+    with warnings.catch_warnings(record=True) as doubts:
+        figures = api.score(gold, predictions, terms=terms, only=only, encoding=encoding)
+    for doubt in doubts:
+        printing.say(str(doubt.message), error=True)
+
     if form == "table":
+        printing.say("Official SemEval scorer, in percent.")
         printing.table(list(figures), [list(figures.values())])
     else:
-        print(json.dumps(figures))
+        print(json.dumps({**figures, "scorer": "semeval"}))
 
 
 def report(

@@ -14,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kindof.app.api.columns import Column
+from kindof.app.wording import ALPHA_ORIGINS
 
 Panel = dict[str, Any]
 Message = dict[str, Any]
@@ -32,12 +33,6 @@ SCRIPTS = (
     "board.js",
 )
 LOADING = "Loading…"
-_ALPHA_ORIGINS = {
-    "saved": "Saved for this run with “Use this α”.",
-    "tuned": "The best α on the gold set's validation split.",
-    "untuned": "A default. Build with a gold set to have α tuned.",
-    "given": "As saved in this comparison.",
-}
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
@@ -163,7 +158,7 @@ def _describe_run(column: Column) -> dict[str, Any]:
             "grid": column.grid.tolist(),
             "home": column.step(column.initial_alpha.value),
             "origin": "as saved" if column.initial_alpha.origin == "given" else column.initial_alpha.origin,
-            "about": _ALPHA_ORIGINS[column.initial_alpha.origin],
+            "about": ALPHA_ORIGINS[column.initial_alpha.origin],
             "ends": ends if method.alpha.sign > 0 else ends[::-1],
         }
     else:

@@ -10,9 +10,9 @@ from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Message, Panel, drawer, following, link, number, numeric, table, term_link
 from kindof.app.panels.charts import DASHES, Trace, chart, error_bars, label, numbers, run_line
-from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.panels.leaderboard import scope_columns, scope_line, with_figures
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
-from kindof.engine.evaluation.results import Evaluation, Scope
+from kindof.engine.evaluation.results import Scope
 
 _NO_BIN = -1  # the view's `bin` while no bin's drawer is open
 
@@ -26,9 +26,15 @@ class FrequencyPanels:
     binned_by: str = "hypernym"  # or "term"
     metric: str = "MAP"  # used only when binned by term
 
+    def __post_init__(self) -> None:
+        _, self._first_evaluation = self.evaluated[0]  # all are on one gold set, so any gives its terms and hypernyms
+        self.evaluated = with_figures(self.evaluated, self.scope)
+
     @cached_property
     def labels(self) -> dict[int, str]:
         """Each bin's range of counts, by index. Bins that no whole number falls in are left out."""
+        if not self.evaluated:
+            return {}
         _, binned = self._binned_runs[0]
         return {index: counts for index, counts in enumerate(binned.bins.labels) if counts}
 
@@ -65,6 +71,7 @@ class FrequencyPanels:
             rows.append(cells)
 
         caption = (
+            f"{scope_line(self._first_evaluation, self.scope)} "
             f"{self._figure_name} in percent, with its 95% interval. Click a bin, here or in the chart, for its terms."
         )
         return table("Bins", headings, rows, caption, context=scope_columns(self._first_evaluation, self.scope))
@@ -79,19 +86,28 @@ class FrequencyPanels:
         if self._is_by_term:
             headings = ["Term", ">Count"]
             rows = self._term_rows(counts)
-            caption = f"{self.metric} of each term."
+            caption = f"{self.metric} of each term, by the {self._first_evaluation.scorer.title}."
         else:
             headings = ["Term", "Hypernym"]
             rows = self._hypernym_rows(set(counts))
             caption = "The hypernym's rank in the term's list."
         headings += numeric(column.label for column, _ in self.evaluated)
 
-        members = table(f"{len(rows):,} in this bin", headings, rows, caption, compact=True)
+        members = table(
+            f"{len(rows):,} in this bin",
+            headings,
+            rows,
+            caption,
+            compact=True,
+            context=scope_columns(self._first_evaluation, self.scope),
+        )
         title = f"{self.binned_by.capitalize()}s that occur {self.labels[index]} times"
         return drawer(title, [members], close={"set": {"bin": _NO_BIN}})
 
     @cached_property
     def _binned_runs(self) -> list[tuple[Column, Binned]]:
+        if not self.evaluated:
+            return []
         columns = [column for column, _ in self.evaluated]
         evaluations = [evaluation for _, evaluation in self.evaluated]
         if self._is_by_term:
@@ -99,12 +115,6 @@ class FrequencyPanels:
         else:
             binned = by_hypernym(evaluations, self.scope)
         return list(zip(columns, binned, strict=True))
-
-    @property
-    def _first_evaluation(self) -> Evaluation:
-        """All are on the same gold set, so any of them gives its terms and hypernyms."""
-        _, evaluation = self.evaluated[0]
-        return evaluation
 
     @property
     def _is_by_term(self) -> bool:
@@ -123,7 +133,7 @@ class FrequencyPanels:
         figures = [binned.means for _, binned in self._binned_runs]
         if intervals:
             figures += [binned.intervals[1] for _, binned in self._binned_runs]
-        return max(float(np.nan_to_num(values).max()) for values in figures)
+        return max((float(np.nan_to_num(values).max()) for values in figures), default=0)
 
     def _chart_caption(self, intervals: bool) -> str:
         caption = scope_line(self._first_evaluation, self.scope)
@@ -139,7 +149,7 @@ class FrequencyPanels:
         return {
             "x": list(self.labels.values()),
             "customdata": [len(binned.groups[index]) for index in self.labels],
-            "hovertemplate": f"%{{y:.1f}}% over %{{customdata}} {self.binned_by}s",
+            "hovertemplate": f"%{{y:.2f}}% over %{{customdata}} {self.binned_by}s",
         }
 
     def _moving_line(self, column: Column, binned: Binned, place: int, intervals: bool) -> Trace:

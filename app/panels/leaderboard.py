@@ -7,49 +7,105 @@ from itertools import groupby
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, following, number, numeric, run_label, table
-from kindof.app.wording import CIRCULAR, counted
-from kindof.engine.evaluation.metrics import METRICS
+from kindof.app.wording import CIRCULAR, counted, out_of_reach, scope_sentence, share
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.published import PublishedResult
-from kindof.engine.evaluation.results import Evaluation, Scope
+from kindof.engine.evaluation.results import Evaluation, Scope, why_no_figure
+from kindof.engine.evaluation.scorers import TEXTBOOK, GoldScorer
 from kindof.engine.evaluation.significance import interval
 
-METRIC_TOOLTIPS = {
-    "MAP": "Mean average precision: the mean of P@1 to P@15.",
+_DEPTHS = (1, 3, 5, 15)
+_SEMEVAL_CUT = "Of a term with n gold hypernyms, only the first n answers count."
+_METRIC_TOOLTIPS = {
+    "semeval": {
+        "MAP": f"SemEval's mean average precision: the mean of its P@1 to P@15. {_SEMEVAL_CUT}",
+        "MRR": f"SemEval's mean reciprocal rank: 100 over the rank of the first right answer. {_SEMEVAL_CUT}",
+        **{
+            f"P@{depth}": f"Right answers among the first {depth}, over {depth} or n if that is less. {_SEMEVAL_CUT}"
+            for depth in _DEPTHS
+        },
+        "P@1": "How often the first answer is right, spelt exactly as in the gold set.",
+    },
+    "textbook": {
+        "MAP": "Mean average precision: the whole list's precision down to each gold hypernym, averaged over them.",
+        "MRR": "Mean reciprocal rank: 100 when the first answer is right, 50 when the second is, and so on.",
+        **{f"hits@{depth}": f"How often a right answer is among the first {depth}." for depth in _DEPTHS},
+        "hits@1": "How often the first answer is right. Plurals, case and hyphens make no difference.",
+    },
+}
+_OTHER_TOOLTIPS = {
     "95% interval": "Where MAP would probably lie on other terms like these, by bootstrap.",
-    "MRR": "Mean reciprocal rank: 100 when the first answer is right, 50 when the second is, and so on.",
-    "P@1": "How often the first answer is right.",
-    "P@3": "The share of right answers among the first 3.",
-    "P@5": "The share of right answers among the first 5.",
-    "P@15": "The share of right answers among the first 15.",
-    "Coverage": "The share of terms that the run can answer. The others count as zero.",
+    "Answered": "The share of terms for which the run gives any list, right or wrong. The others count as zero.",
+    "Gold in reach": "The share of the gold hypernyms that the run lists at any rank. No α can find the others.",
     "Reachable MAP": "MAP if the run put its own candidates in the perfect order.",
 }
-_OTHER_METRICS = [metric for metric in METRICS if metric != "MAP"]
-_HEADINGS = ["Run", *numeric(["α", "MAP", "95% interval", *_OTHER_METRICS, "Coverage", "Reachable MAP"])]
+
+
+def metric_tooltips(scorer: GoldScorer) -> dict[str, str]:
+    """What each heading of a table of metrics means under this scorer."""
+    return _METRIC_TOOLTIPS[scorer.name] | _OTHER_TOOLTIPS
 
 
 def scope_line(evaluation: Evaluation, scope: Scope) -> str:
-    """The sentence of a caption that says which terms and candidates the figures are about."""
-    count = evaluation.rows(scope).sum()
-    noun = "terms" if scope.only == "all" else scope.only
-    return f"{scope.split.capitalize()} split, {count:,} {noun}, {evaluation.candidate_list} candidates."
+    """The sentence of a caption that says which terms, candidates and scorer the figures are about."""
+    count = int(evaluation.rows(scope).sum())
+    return scope_sentence(scope.split, scope.only, count, evaluation.candidate_list, evaluation.scorer.title)
 
 
 def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
     """The scope as columns for each row of a download, so that no figure travels without it."""
-    return {"split": scope.split, "terms": scope.only, "candidates": evaluation.candidate_list}
+    return {
+        "split": scope.split,
+        "terms": scope.only,
+        "candidates": evaluation.candidate_list,
+        "scorer": evaluation.scorer.name,
+    }
+
+
+def with_figures(evaluated: Evaluated, scope: Scope) -> Evaluated:
+    """The runs, less the predictions that were imported for other terms."""
+    return [(column, found) for column, found in evaluated if not why_no_figure(column.run, found, scope)]
+
+
+def no_figure_notes(evaluated: Evaluated, scope: Scope) -> list[str]:
+    """A sentence or two for each run that `with_figures` leaves out."""
+    reasons = {column.label: why_no_figure(column.run, evaluation, scope) for column, evaluation in evaluated}
+    return [f"{label} has no figures here. {reason}" for label, reason in reasons.items() if reason]
+
+
+def reach_warning(evaluated: Evaluated, scope: Scope) -> str:
+    """Empty unless most of the gold is out of some run's reach. An imported list is cut short, so it is left out."""
+    ours = [(column, evaluation) for column, evaluation in evaluated if not column.run.method.is_imported]
+    return out_of_reach({column.label: evaluation.gold_in_reach(scope) for column, evaluation in ours})
+
+
+def metric_cells(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
+    """A cell for each metric that the scorer shows, which follows the run's slider."""
+    curves = [evaluation.curve(scope, metric).tolist() for metric in evaluation.scorer.shown]
+    return [following(column, map(number, curve)) for curve in curves]
 
 
 def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[PublishedResult] = ()) -> Panel:
     """A row for each run, then the published figures in `quoted` that were measured on the task's whole corpus."""
     _, first_evaluation = evaluated[0]
-    caption = f"{scope_line(first_evaluation, scope)} Official SemEval scorer, in percent; higher is better."
-    if any(evaluation.circular for _, evaluation in evaluated):
-        caption += f" {CIRCULAR}"
+    scorer = first_evaluation.scorer
+    measured = with_figures(evaluated, scope)
 
-    rows = _measured_rows(evaluated, scope) + _quoted_rows(quoted)
+    sentences = [scope_line(first_evaluation, scope), "In percent; higher is better."]
+    if any(evaluation.circular for _, evaluation in measured):
+        sentences.append(CIRCULAR)
+    if scorer is TEXTBOOK and any(column.run.method.is_imported for column, _ in measured):
+        sentences.append(
+            f"An imported list ends after {SCORED_ANSWERS} answers, which lowers its MAP and MRR a little."
+        )
+    sentences += [reach_warning(measured, scope), *no_figure_notes(evaluated, scope)]
+    caption = " ".join(filter(None, sentences))
+
+    others = scorer.shown[1:]
+    headings = ["Run", *numeric(["α", "MAP", "95% interval", *others, "Answered", "Gold in reach", "Reachable MAP"])]
+    rows = _measured_rows(measured, scope) + _quoted_rows(quoted, others)
     context = scope_columns(first_evaluation, scope)
-    return table("Leaderboard", _HEADINGS, rows, caption, about=METRIC_TOOLTIPS, context=context)
+    return table("Leaderboard", headings, rows, caption, about=metric_tooltips(scorer), context=context)
 
 
 def as_text(panel: Panel, columns: list[Column]) -> tuple[list[str], list[list[str]]]:
@@ -78,7 +134,7 @@ def _measured_rows(evaluated: Evaluated, scope: Scope) -> list[list[Cell]]:
     def order(pair: tuple[Column, Evaluation]) -> tuple[object, ...]:
         column, evaluation = pair
         sources = column.run.learnt_from
-        mean_precision = evaluation.curves(scope)[column.step(), METRICS.index("MAP")]
+        mean_precision = evaluation.curve(scope, "MAP")[column.step()]
         return "unknown" in sources, "labels" in sources, len(sources), sources, -mean_precision
 
     rows: list[list[Cell]] = []
@@ -93,16 +149,16 @@ def _run_row(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]
     if column.has_alpha:
         alpha = following(column, (f"{value:.3g}".replace("-", "−") for value in column.grid.tolist()))
 
-    curves = evaluation.curves(scope).T.tolist()  # (metrics, alphas)
-    cells = {metric: following(column, map(number, curve)) for metric, curve in zip(METRICS, curves, strict=True)}
+    map_cell, *other_cells = metric_cells(column, evaluation, scope)
     bounds = interval(evaluation.per_term(scope, "MAP")).T.tolist()  # (alphas, 2)
     return [
         run_label(column, _warnings(evaluation, scope)),
         alpha,
-        cells["MAP"],
+        map_cell,
         following(column, (f"{number(low, 1)}–{number(high, 1)}" for low, high in bounds)),
-        *(cells[metric] for metric in _OTHER_METRICS),
-        f"{evaluation.coverage(scope):.0f}%",
+        *other_cells,
+        share(evaluation.coverage(scope)),
+        share(evaluation.gold_in_reach(scope)),
         number(evaluation.reachable(scope, "MAP"), 1),
     ]
 
@@ -118,12 +174,12 @@ def _warnings(evaluation: Evaluation, scope: Scope) -> str:
     return warnings
 
 
-def _quoted_rows(quoted: Sequence[PublishedResult]) -> list[list[Cell]]:
+def _quoted_rows(quoted: Sequence[PublishedResult], other_metrics: Sequence[str]) -> list[list[Cell]]:
     on_whole_corpus = [result for result in quoted if result.percent == 100]
     rows: list[list[Cell]] = []
     for source, results in groupby(on_whole_corpus, key=lambda result: result.source):
         rows.append([f"Quoted from {source}: not measured here, and learnt from the task's own corpus"])
         for result in sorted(results, key=lambda result: -result.figures["MAP"]):
-            others = [number(result.figures.get(metric, math.nan)) for metric in _OTHER_METRICS]
-            rows.append([f"{result.system} (quoted)", "", number(result.figures["MAP"]), "", *others, "", ""])
+            others = [number(result.figures.get(metric, math.nan)) for metric in other_metrics]
+            rows.append([f"{result.system} (quoted)", "", number(result.figures["MAP"]), "", *others, "", "", ""])
     return rows

@@ -9,6 +9,7 @@ from kindof.app.panels.board import Panel, number, numeric, table
 from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers
 from kindof.app.panels.leaderboard import scope_line
 from kindof.app.panels.sizes import SizeLine, size_chart
+from kindof.app.wording import share
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import UnanswerableError
@@ -65,14 +66,14 @@ def pair_table(name: str, frame: pd.DataFrame) -> Panel:
 
     main_metric = "Spearman" if "spearman" in metrics else "F1"
     measured_headings = numeric([*(_PAIR_METRICS[metric] for metric in metrics), "Seeds", "Coverage"])
-    headings = ["System", *measured_headings, f"PublishedResult {main_metric}"]
+    headings = ["System", *measured_headings, f"Published {main_metric}"]
 
     rows = []
     for result in frame.to_dict("records"):
         system = result["system"]
         figures = [_mean_and_deviation(result[metric], result[f"{metric}_sd"]) for metric in metrics]
         seeds = number(result["seeds"], 0)
-        rows.append([system, *figures, seeds, f"{result['coverage']:.0f}%", quotes.get(system, "")])
+        rows.append([system, *figures, seeds, share(result["coverage"]), quotes.get(system, "")])
 
     measured_systems = set(frame["system"])
     blanks = [""] * len(measured_headings)

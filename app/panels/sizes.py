@@ -9,6 +9,7 @@ from kindof.app.api.columns import method_colour
 from kindof.app.panels.board import Panel, number, table
 from kindof.app.panels.charts import Trace, chart, error_bars, label, numbers
 from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.wording import share
 from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.published import PublishedResult
 from kindof.engine.evaluation.results import Scope
@@ -46,13 +47,15 @@ def by_corpus_size(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> list
         lines.append(line)
         for evaluated, words, per_term in zip(runs, line.words, line.per_term, strict=True):
             coverage = evaluated.evaluation.coverage(scope)
-            rows.append([line.name, f"{words:,}", number(per_term.mean()), f"{coverage:.0f}%"])
+            rows.append([line.name, f"{words:,}", number(per_term.mean()), share(coverage)])
 
     first_evaluation = evaluated_runs[0].evaluation
-    headings = ["Method", ">Words", ">MAP", ">Coverage"]
+    headings = ["Method", ">Words", ">MAP", ">Answered"]
     return [
         size_chart(lines, scope_line(first_evaluation, scope)),
-        table("Sizes", headings, rows, context=scope_columns(first_evaluation, scope)),
+        table(
+            "Sizes", headings, rows, scope_line(first_evaluation, scope), context=scope_columns(first_evaluation, scope)
+        ),
     ]
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Panel, card, following, number, numeric, table, text
+from kindof.app.panels.board import Panel, card, number, numeric, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
-from kindof.app.panels.leaderboard import METRIC_TOOLTIPS
+from kindof.app.panels.leaderboard import metric_cells, metric_tooltips, scope_line
 from kindof.app.panels.lists import candidate_list, rankings
-from kindof.engine.arrays import Floats
+from kindof.app.wording import ALPHA_ORIGINS
 from kindof.engine.datasets.gold import Gold
-from kindof.engine.evaluation.metrics import METRICS
 from kindof.engine.evaluation.results import Evaluation, Scope
+from kindof.engine.evaluation.tuning import Tuning
 from kindof.engine.runs.filters import Filters
 from kindof.engine.text.tokens import normalise
 
@@ -25,32 +25,33 @@ def tuning_card(
     filters: Filters,
     gold: Gold | None,
     saveable: bool,
+    tuning: Tuning | None = None,
 ) -> Panel:
     """Without an evaluation, the card has only the slider and the lists. `saveable` offers "Use this α"."""
     panels: list[Panel] = [{"kind": "slider", "run": column.run.id, "saveable": saveable}]
     if evaluation:
-        curves = evaluation.curves(scope).T  # (metrics, alphas)
-        panels.append(_metrics_table(column, curves))
-        panels.append(_curves_chart(column, curves, evaluation.artifact.facts["tuned_alpha"]))
+        panels.append(_metrics_table(column, evaluation, scope))
+        panels.append(_curves_chart(column, evaluation, scope, tuning))
     elif gold:
         panels.append(text("This run is not evaluated on the gold set yet."))
     panels.append(_short_lists(column, terms, filters, gold, scope))
     return card(column, *panels)
 
 
-def _metrics_table(column: Column, curves: Floats) -> Panel:
-    cells = [following(column, map(number, curve)) for curve in curves.tolist()]
-    return table("", numeric(METRICS), [cells], about=METRIC_TOOLTIPS, compact=True, bare=True)
+def _metrics_table(column: Column, evaluation: Evaluation, scope: Scope) -> Panel:
+    headings = numeric(evaluation.scorer.shown)
+    about = metric_tooltips(evaluation.scorer)
+    return table("", headings, [metric_cells(column, evaluation, scope)], about=about, compact=True, bare=True)
 
 
-def _curves_chart(column: Column, curves: Floats, tuned_alpha: float) -> Panel:
-    """Each metric against α, with a star on the MAP curve at the tuned α."""
+def _curves_chart(column: Column, evaluation: Evaluation, scope: Scope, tuning: Tuning | None) -> Panel:
+    """Each metric against α, with a star on the MAP curve if α was tuned."""
     alphas = column.grid.tolist()
     traces = []
-    for metric, curve, dash in zip(METRICS, curves, DASHES, strict=True):
+    for metric, dash in zip(evaluation.scorer.shown, DASHES, strict=True):
         trace = {
             "x": alphas,
-            "y": numbers(curve),
+            "y": numbers(evaluation.curve(scope, metric)),
             "name": metric,
             "mode": "lines",
             "hovertemplate": "%{y:.2f} at α %{x:.3f}",
@@ -58,10 +59,14 @@ def _curves_chart(column: Column, curves: Floats, tuned_alpha: float) -> Panel:
         }
         traces.append(trace)
 
-    best = column.step(tuned_alpha)
-    traces.append(_star(alphas[best], curves[METRICS.index("MAP"), best], column.colour))
+    caption = scope_line(evaluation, scope)
+    if tuning and tuning.outcome == "tuned":
+        best = column.step(tuning.alpha)
+        traces.append(_star(alphas[best], evaluation.curve(scope, "MAP")[best], column.colour))
+        caption += f" ★ The gold set's own scorer has its best validation MAP at α = {number(alphas[best], 3)}."
+    elif tuning:
+        caption += f" {ALPHA_ORIGINS[tuning.outcome]}"
 
-    caption = f"★ The best MAP on the validation split is at α = {number(alphas[best], 3)}."
     margin = {"l": 44, "r": 12, "t": 48, "b": 36, "autoexpand": False}
     y = {"title": "Percent", "rangemode": "tozero"}
     panel = alpha_chart(column, "", caption, traces, y, height=240, margin=margin)

@@ -9,10 +9,9 @@ from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.evaluation.significance import PairedTest, paired_test
+from kindof.engine.evaluation.significance import SIGNIFICANCE_LEVEL, PairedTest, paired_test
 
 _LISTED_DISAGREEMENTS = 25
-_SIGNIFICANCE_LEVEL = 0.05
 _SMALLEST_P_VALUE = 0.001  # that is printed in full
 
 
@@ -30,7 +29,7 @@ def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
     test = paired_test(first.per_term(scope, metric), second.per_term(scope, metric))
     context = scope_columns(first.evaluation, scope)
     return [
-        text(_conclusion(test, first.label, second.label, metric), "question"),
+        text(_conclusion(test, first.label, second.label, f"{metric} ({first.evaluation.scorer.title})"), "question"),
         _test_table(test, first, second, scope, metric, context),
         row(_found_only_table(first, second, scope, context), _found_only_table(second, first, scope, context)),
         _disagreements_table(first, second, scope, metric, context),
@@ -38,7 +37,7 @@ def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
 
 
 def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
-    if test.p_value >= _SIGNIFICANCE_LEVEL:
+    if test.p_value >= SIGNIFICANCE_LEVEL:
         return f"These terms do not show that either is better in {metric}."
     better, worse = (first, second) if test.difference > 0 else (second, first)
     return f"{better} beats {worse} by {abs(test.difference):.2f} {metric}."
@@ -85,7 +84,14 @@ def _disagreements_table(
 
     labels = [first.label, second.label]
     headings = ["Term", *numeric(labels), *(f"{label} finds (rank)" for label in labels)]
-    return table(f"Terms on which their {metric} differs most", headings, rows, context=context, compact=True)
+    return table(
+        f"Terms on which their {metric} differs most",
+        headings,
+        rows,
+        scope_line(first.evaluation, scope),
+        context=context,
+        compact=True,
+    )
 
 
 def _describe_hits(hits: list[tuple[str, int]]) -> str:

@@ -8,13 +8,13 @@ from kindof.app.api.choosing import Evaluated
 from kindof.app.export import tables
 from kindof.app.panels.board import Panel, sliders
 from kindof.app.panels.frequency import FrequencyPanels
-from kindof.app.panels.leaderboard import as_text, leaderboard
+from kindof.app.panels.leaderboard import as_text, leaderboard, no_figure_notes, with_figures
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, corpus_sizes, downloads, forms, guidance, pickers, unevaluated
-from kindof.engine.evaluation.metrics import METRICS
+from kindof.app.views.widgets import components, corpus_sizes, downloads, forms, guidance, judging, pickers, unevaluated
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.scorers import SCORERS
 
 _SECTIONS = {"leaderboard": "Leaderboard", "frequency": "By frequency", "pair": "Two runs", "size": "By corpus size"}
 _SPLITS = {"test": "Test split", "validation": "Validation split"}
@@ -32,6 +32,7 @@ def page(session: Session) -> None:
         return
 
     _toolbar(session)
+    judging.heading(session)
     unevaluated.offer(session, session.leaderboard_columns)
     _section(session, Scope(session.view.split, session.subset))
     guidance.demo_notice(session)
@@ -61,10 +62,15 @@ def _section(session: Session, scope: Scope) -> None:
         return
     if section == "leaderboard":
         _leaderboard(session, evaluated, scope)
-    elif section == "frequency":
-        _by_frequency(session, evaluated, scope)
-    else:
-        _two_runs(session, evaluated, scope)
+        return
+
+    for note in no_figure_notes(evaluated, scope):
+        st.caption(components.escaped(note))
+    measured = with_figures(evaluated, scope)
+    if section == "pair":
+        _two_runs(session, measured, scope)
+    elif measured:
+        _by_frequency(session, measured, scope)
 
 
 def _leaderboard(session: Session, evaluated: Evaluated, scope: Scope) -> None:
@@ -98,7 +104,7 @@ def _by_frequency(session: Session, evaluated: Evaluated, scope: Scope) -> None:
             **pickers.bound(view, "more_alphas", pressed),
         )
 
-    binned = FrequencyPanels(evaluated, scope, view.binned_by, view.metric)
+    binned = FrequencyPanels(evaluated, scope, view.binned_by, _metric(session))
     panels = [binned.chart(view.more_alphas), binned.bins()]
     if view.bin in binned.labels:
         panels.append(binned.members(view.bin))
@@ -120,7 +126,7 @@ def _two_runs(session: Session, evaluated: Evaluated, scope: Scope) -> None:
 
     by_id = {column.run.id: (column, evaluation) for column, evaluation in evaluated}
     pair = [by_id[first], by_id[second]]
-    _draw_with_sliders(session, pair, two_runs(pair, scope, session.view.metric))
+    _draw_with_sliders(session, pair, two_runs(pair, scope, _metric(session)))
 
 
 def _run_picker(session: Session, field: str, label: str, label_by_id: dict[str, str]) -> str:
@@ -132,9 +138,16 @@ def _run_picker(session: Session, field: str, label: str, label_by_id: dict[str,
     return run_id
 
 
+def _metric(session: Session) -> str:
+    """The view's metric, or MAP if the scorer has none of that name."""
+    assert session.gold
+    return session.view.metric if session.view.metric in SCORERS[session.gold.scorer].shown else "MAP"
+
+
 def _metric_picker(session: Session) -> None:
-    metrics = {name: name for name in METRICS}
-    pickers.menu(session.view, "metric", "Metric", metrics, label_visibility="collapsed", width=110)
+    assert session.gold
+    metrics = {name: name for name in SCORERS[session.gold.scorer].shown}
+    pickers.menu(session.view, "metric", "Metric", metrics, _metric(session), label_visibility="collapsed", width=110)
 
 
 def _draw_with_sliders(session: Session, evaluated: Evaluated, panels: list[Panel]) -> None:

@@ -5,9 +5,10 @@ import streamlit as st
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.frequency import FrequencyPanels
+from kindof.app.panels.leaderboard import reach_warning
 from kindof.app.panels.tuning import tuning_card
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, guidance, pickers, unevaluated
+from kindof.app.views.widgets import components, guidance, judging, pickers, unevaluated
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.results import Scope
 
@@ -21,9 +22,11 @@ def page(session: Session) -> None:
     terms = session.view.pinned or session.examples[:_EXAMPLE_TERMS]
     _toolbar(session, terms)
     if session.gold is None:
-        st.info("With a gold set, this page would also show MAP, MRR and P@k against α, and mark the best α.")
+        st.info("With a gold set, this page would also show MAP and MRR against α, and tune α.")
         guidance.to_gold(session)
-    elif session.view.tuning_on_test:
+    else:
+        judging.heading(session)
+    if session.gold and session.view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 
     columns = [column for column in session.load_columns() if column.has_alpha]
@@ -31,7 +34,11 @@ def page(session: Session) -> None:
         st.info("None of these runs has an α. Pick others under Runs.")
         return
     unevaluated.offer(session, columns)
-    components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms[:_MAX_TERMS]))])
+    scope = Scope("test" if session.view.tuning_on_test else "validation", session.subset)
+    warning = reach_warning(session.evaluated(columns), scope)
+    if warning:
+        st.caption(components.escaped(warning))
+    components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms[:_MAX_TERMS], scope))])
     guidance.demo_notice(session)
 
 
@@ -43,12 +50,13 @@ def _toolbar(session: Session, terms: list[str]) -> None:
         if session.gold:
             pickers.subset(session)
             st.toggle("Show the test split", **pickers.bound(session.view, "tuning_on_test"))
+        else:  # with a gold set, the lists are those that the metrics measure
+            pickers.filters(session)
         pickers.link(session, session.columns)
 
 
-def _panels(session: Session, columns: list[Column], terms: list[str]) -> list[Panel]:
+def _panels(session: Session, columns: list[Column], terms: list[str], scope: Scope) -> list[Panel]:
     gold = session.gold
-    scope = Scope("test" if session.view.tuning_on_test else "validation", session.subset)
     filters = gold_filters(gold) if gold else session.filters  # the lists must be those that the metrics measure
     evaluated = session.evaluated(columns)
     evaluation_by_run = {column.run.id: evaluation for column, evaluation in evaluated}
@@ -56,7 +64,8 @@ def _panels(session: Session, columns: list[Column], terms: list[str]) -> list[P
     panels = []
     for column in columns:
         evaluation = evaluation_by_run.get(column.run.id)
-        panels.append(tuning_card(column, evaluation, scope, terms, filters, gold, saveable=session.owner))
+        tuning = session.chooser.tuning(column.run, gold.id) if gold else None
+        panels.append(tuning_card(column, evaluation, scope, terms, filters, gold, session.owner, tuning))
     if evaluated:
         panels.append(FrequencyPanels(evaluated, scope).chart(intervals=False, height=430))
     return panels

@@ -7,8 +7,9 @@ from copy import copy
 from dataclasses import astuple
 from typing import Literal
 
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold_files import Entry
-from kindof.engine.datasets.matching import AnySpelling, match_key
+from kindof.engine.datasets.matching import AnySpelling, corpus_spellings, match_key
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
@@ -58,6 +59,12 @@ class Gold:
         """Whether the scorer takes a candidate for one of these hypernyms."""
         return self.key(candidate) in map(self.key, hypernyms)
 
+    def as_listed_by_runs(self, hypernyms: Iterable[str], corpus: Corpus) -> dict[str, str]:
+        """For each hypernym, the spelling that runs on the corpus should learn and offer."""
+        if self.scorer == "textbook":
+            return corpus_spellings(hypernyms, corpus)
+        return {hypernym: hypernym for hypernym in hypernyms}
+
     @property
     def candidates(self) -> frozenset[str] | None:
         """The only answers allowed, if the gold set lists them."""
@@ -90,6 +97,12 @@ def entries_with_splits(splits: Mapping[Split, Sequence[Entry]]) -> list[tuple[S
     for split in SPLITS:
         rows += [(split, entry) for entry in splits[split]]
     return rows
+
+
+def in_both_splits(splits: Mapping[Split, Sequence[Entry]]) -> list[str]:
+    """The validation terms that are test terms too, under any spelling."""
+    test_keys = {match_key(entry.term) for entry in splits["test"]}
+    return sorted({entry.term for entry in splits["validation"] if match_key(entry.term) in test_keys})
 
 
 def split_by_seed(entries: Sequence[Entry], seed: int) -> dict[Split, list[Entry]]:
@@ -139,13 +152,11 @@ def import_gold(
             writer.append("entries", columns)
             writer.append("candidates", {"candidate": allowed})
 
-        validation_terms = {entry.term for entry in splits["validation"]}
-        test_terms = {entry.term for entry in splits["test"]}
         return {
             "validation": len(splits["validation"]),
             "test": len(splits["test"]),
             "candidates": len(allowed),
-            "in_both_splits": sorted(validation_terms & test_terms),
+            "in_both_splits": in_both_splits(splits),
         }
 
     settings = {"content": _content_hash(rows, allowed), "from_wordnet": from_wordnet, **origin}

@@ -1,36 +1,47 @@
 """Which labels a run may learn from, given the gold set that it will be judged on."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.datasets.gold import Gold
+from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.datasets.matching import match_key
 
 
 class Labels:
     """The validation entries that may be trained on, dealt into folds, and the terms that a lexicon must not teach.
 
-    Terms are compared in the singular, so that "drugs" cannot give away the test term "drug".
+    Terms are compared across plural and hyphens, so that "t-cells" cannot give away the test term "t cell".
     """
 
     def __init__(self, gold: Gold | None, corpus: Corpus, known: int, folds: int, seed: int) -> None:
         """`known` is the size of the model's vocabulary: only a word with an id below it can stand in for a term."""
         self._corpus = corpus
         self._known = known
-        validation = gold.splits["validation"] if gold else []
+        validation = _as_runs_spell_them(gold, corpus) if gold else []
         test = gold.splits["test"] if gold else []
 
         test_lemmas = {corpus.lemma(entry.term) for entry in test}
-        self.training = [entry for entry in validation if corpus.lemma(entry.term) not in test_lemmas]
+        test_keys = {match_key(entry.term) for entry in test}
+        self.training = [
+            entry
+            for entry in validation
+            if corpus.lemma(entry.term) not in test_lemmas and match_key(entry.term) not in test_keys
+        ]
 
         lemmas = sorted({corpus.lemma(entry.term) for entry in self.training})
-        places = np.random.default_rng(seed).permutation(len(lemmas)).tolist()
+        keys = list(dict.fromkeys(map(match_key, lemmas)))
+        place_of = dict(zip(keys, np.random.default_rng(seed).permutation(len(keys)).tolist(), strict=True))
         # From a training term in the singular to its fold. Folds are numbered from 1.
-        self.fold_of = {lemma: 1 + place % folds for lemma, place in zip(lemmas, places, strict=True)}
+        self.fold_of = {lemma: 1 + place_of[match_key(lemma)] % folds for lemma in lemmas}
 
         self._withheld: set[str] = set()
         for entry in validation + test:
             self._withheld |= self._lemmas(entry.term)
+        self._withheld_keys = {match_key(entry.term) for entry in validation + test}
 
     def stand_in(self, term: str) -> int | None:
         """The id of the word that the model scores in place of the term, if it knows one."""
@@ -38,7 +49,7 @@ class Labels:
 
     def is_withheld_from_lexicon(self, term: str) -> bool:
         """Whether the term or its stand-in is a term of the gold set, or the stand-in of one."""
-        return not self._withheld.isdisjoint(self._lemmas(term))
+        return match_key(term) in self._withheld_keys or not self._withheld.isdisjoint(self._lemmas(term))
 
     def sole_folds(self) -> dict[str, int]:
         """The hypernyms whose training terms all lie in one fold, each with that fold."""
@@ -56,3 +67,14 @@ class Labels:
         if stand_in is not None:
             lemmas.add(self._corpus.lemmas[stand_in])
         return lemmas
+
+
+def _as_runs_spell_them(gold: Gold, corpus: Corpus) -> list[Entry]:
+    """The validation entries, so spelt that the label "drugs" teaches the candidate "drug" if the scorer takes it."""
+    entries = gold.splits["validation"]
+    spelling_of = gold.as_listed_by_runs({hypernym for entry in entries for hypernym in entry.hypernyms}, corpus)
+    respelt = []
+    for entry in entries:
+        hypernyms = dict.fromkeys(spelling_of[hypernym] for hypernym in entry.hypernyms)
+        respelt.append(replace(entry, hypernyms=tuple(hypernyms)))
+    return respelt

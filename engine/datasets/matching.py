@@ -13,6 +13,7 @@ from kindof.engine.text.morphology import singular_guesses
 from kindof.engine.text.tokens import normalise
 
 _WORD_BREAK = re.compile(r"[ -]")
+_IRREGULAR = {"bacteria": "bacterium", "lenses": "lens", "people": "person"}  # missing from WordNet's list
 # For words that WordNet lacks: an ending, and what the singular has in its place. The first that fits applies.
 _ENDINGS = [
     *((ending, ending) for ending in ("us", "is")),
@@ -71,12 +72,15 @@ def _spellings(hypernym: str, corpus: Corpus) -> Sequence[str]:
 def _singular(word: str) -> str:
     """Unlike a corpus's lemmas, this takes "organs" for a plural although WordNet has it as a noun of its own."""
     lexicon = wordnet.parts_of_speech()
-    if word in lexicon.singulars:
-        return lexicon.singulars[word]
+    irregular = _IRREGULAR.get(word) or lexicon.singulars.get(word)
+    if irregular:
+        return irregular
 
     guesses = singular_guesses(word)
     if word.endswith("men") and word not in lexicon.nouns:
         guesses = [word.removesuffix("men") + "man"]
+    if word.endswith("ses"):
+        guesses.append(word.removesuffix("es") + "is")
     for guess in guesses:
         if guess in lexicon.nouns:
             return guess

@@ -3,7 +3,7 @@
 An evaluation has three tables, which `results.Evaluation` reads back:
 
 - `terms`: a row for each entry of the gold set, the validation split first. `term_id` is the row's number.
-- `metrics`: a row for each term and α, with the official metrics.
+- `metrics`: a row for each term and α, with the metrics of the gold set's scorer.
 - `hypernyms`: a row for each gold hypernym of each term, with its rank and the precision down to it at every α.
 """
 
@@ -12,20 +12,22 @@ from typing import Any
 
 import numpy as np
 
-from kindof.engine.arrays import Floats, Ints, nearest
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.gold import Gold, Split, entries_with_splits
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.evaluation.metrics import METRICS, precisions_at_ranks, term_metrics
+from kindof.engine.evaluation.metrics import precisions_at_ranks
+from kindof.engine.evaluation.scorers import SCORERS
+from kindof.engine.evaluation.tuning import tune, tuning_rows
 from kindof.engine.progress import Progress, Report
-from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
 
-_TIE_DECIMALS = 9  # in tuning, two values of MAP that agree to so many decimals are equal
+Names = dict[str, list[str]]  # a run's candidates, under `Gold.key`
 
 
 @dataclass(frozen=True)
@@ -49,54 +51,86 @@ def evaluation_spec(run_id: str, gold: Gold, filters: Filters) -> Spec:
     settings = asdict(replace(filters, allowed=None))
     # The gold set's id already stands for its candidates, so it is enough to say whether they apply.
     settings["allowed"] = filters.allowed is not None
-    return Spec("evaluations", "official", 4, {"run": run_id, "gold": gold.id}, settings)
+    scorer = SCORERS[gold.scorer]
+    return Spec("evaluations", scorer.maker, scorer.version, {"run": run_id, "gold": gold.id}, settings)
 
 
 def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, report: Report) -> Artifact:
     """The stored evaluation of the run under these filters, made now if there is none."""
 
     def make(draft: Draft) -> Facts:
+        scorer = SCORERS[gold.scorer]
         alphas = run.method.alpha.grid if run.method.alpha else np.zeros(1)
-        results = _rank_gold_terms(run, gold, filters, alphas, report)
-        metrics = np.stack([term_metrics(result.ranks) for result in results])  # (terms, alphas, METRICS)
+        names_by_key = _candidates_by_key(run, gold, filters)
+        results = _rank_gold_terms(run, gold, filters, names_by_key, alphas, report)
+        metrics = np.stack([scorer.term_metrics(result.ranks) for result in results])  # (terms, alphas, metrics)
 
+        terms_table = _terms_table(run, results)
         with tables.writing(draft.folder) as writer:
-            writer.append("terms", _terms_table(run, results))
-            writer.append("metrics", _metrics_table(metrics, alphas))
-            writer.append("hypernyms", _hypernyms_table(run, filters, results))
-        return {
-            "alphas": alphas.tolist(),
-            "tuned_alpha": _tuned_alpha(run, gold, alphas, metrics),
-            "circular": run.is_circular(gold),
-        }
+            writer.append("terms", terms_table)
+            writer.append("metrics", _metrics_table(scorer.metrics, metrics, alphas))
+            writer.append("hypernyms", _hypernyms_table(run, gold, names_by_key, results))
+
+        facts = {"alphas": alphas.tolist(), "circular": run.is_circular(gold)}
+        if run.method.alpha:  # kept in the record, so that a query need not read the tables
+            map_by_term = metrics[tuning_rows(terms_table), :, scorer.metrics.index("MAP")]
+            facts["tuning"] = asdict(tune(map_by_term, alphas, run.method.alpha.default))
+        return facts
 
     return store.ensure(evaluation_spec(run.id, gold, filters), make)
 
 
-def _rank_gold_terms(run: Run, gold: Gold, filters: Filters, alphas: Floats, report: Report) -> list[_TermResult]:
-    entries = entries_with_splits(gold.splits)
+def _candidates_by_key(run: Run, gold: Gold, filters: Filters) -> Names:
+    """The names that the run can list, grouped where the scorer takes them for one hypernym."""
+    names_by_key: Names = {}
+    for name in run.pool(NO_FILTERS if run.method.is_imported else filters).index:
+        names_by_key.setdefault(gold.key(name), []).append(name)
+    return names_by_key
+
+
+def _scored_entries(gold: Gold) -> list[tuple[Split, Entry]]:
+    """Every entry, with one spelling throughout for what the scorer takes for one hypernym."""
+    spelling_by_key: dict[str, str] = {}
+    entries = []
+    for split, entry in entries_with_splits(gold.splits):
+        spellings = [spelling_by_key.setdefault(gold.key(hypernym), hypernym) for hypernym in entry.hypernyms]
+        entries.append((split, replace(entry, hypernyms=tuple(dict.fromkeys(spellings)))))
+    return entries
+
+
+def _rank_gold_terms(
+    run: Run, gold: Gold, filters: Filters, names_by_key: Names, alphas: Floats, report: Report
+) -> list[_TermResult]:
+    entries = _scored_entries(gold)
     # A ranking has a score for every candidate, so each is taken in turn and only its gold ranks are kept.
     rankings = rank_terms(run, [entry.term for _, entry in entries], filters)
     results = []
     for done, (split, entry) in enumerate(entries):
         report(Progress("Evaluating", done, len(entries)))
-        results.append(_term_result(run, split, entry, next(rankings), alphas))
+        spellings = [names_by_key.get(gold.key(hypernym), []) for hypernym in entry.hypernyms]
+        results.append(_term_result(run, split, entry, spellings, next(rankings), alphas))
     return results
 
 
 def _term_result(
-    run: Run, split: Split, entry: Entry, ranking: Ranking | UnanswerableError, alphas: Floats
+    run: Run,
+    split: Split,
+    entry: Entry,
+    spellings: list[list[str]],
+    ranking: Ranking | UnanswerableError,
+    alphas: Floats,
 ) -> _TermResult:
+    """`spellings` are the run's names for each of the entry's hypernyms."""
+    ranks = np.zeros((len(entry.hypernyms), len(alphas)), np.int64)
     if isinstance(ranking, UnanswerableError):
-        unranked = np.zeros((len(entry.hypernyms), len(alphas)), np.int64)
-        return _TermResult(split, entry, unranked, unanswered_because=str(ranking))
-    return _TermResult(
-        split,
-        entry,
-        ranking.ranks(entry.hypernyms, alphas),
-        scored_as=ranking.scores.scored_as,
-        labels_seen=run.saw_labels(entry.term, ranking.scores),
-    )
+        return _TermResult(split, entry, ranks, unanswered_because=str(ranking))
+
+    for row, names in enumerate(spellings):
+        listed = [name for name in names if ranking.place(name) is not None]
+        if listed:
+            ranks[row] = ranking.ranks(listed, alphas).min(axis=0)
+    labels_seen = run.saw_labels(entry.term, ranking.scores)
+    return _TermResult(split, entry, ranks, scored_as=ranking.scores.scored_as, labels_seen=labels_seen)
 
 
 def _terms_table(run: Run, results: list[_TermResult]) -> dict[str, Any]:
@@ -113,27 +147,29 @@ def _terms_table(run: Run, results: list[_TermResult]) -> dict[str, Any]:
     }
 
 
-def _metrics_table(metrics: Floats, alphas: Floats) -> dict[str, Any]:
+def _metrics_table(names: tuple[str, ...], metrics: Floats, alphas: Floats) -> dict[str, Any]:
     term_count = len(metrics)
     columns: dict[str, Any] = {
         "term_id": _term_ids(term_count).repeat(len(alphas)),
         "alpha": np.tile(alphas, term_count),
     }
-    for index, metric in enumerate(METRICS):
+    for index, metric in enumerate(names):
         columns[metric] = metrics[:, :, index].ravel()
     return columns
 
 
-def _hypernyms_table(run: Run, filters: Filters, results: list[_TermResult]) -> dict[str, Any]:
+def _hypernyms_table(run: Run, gold: Gold, names_by_key: Names, results: list[_TermResult]) -> dict[str, Any]:
     hypernyms: list[str] = []
     for result in results:
         hypernyms += result.entry.hypernyms
     hypernyms_per_term = [len(result.entry.hypernyms) for result in results]
+    spelling_of = gold.as_listed_by_runs(set(hypernyms), run.corpus)
     return {
         "term_id": _term_ids(len(results)).repeat(hypernyms_per_term),
         "hypernym": hypernyms,
-        "count": run.corpus.count(hypernyms),
-        "is_candidate": _are_candidates(run, filters, hypernyms),
+        "count": run.corpus.count(spelling_of[hypernym] for hypernym in hypernyms),
+        # An imported system could have offered anything, so all that it does not list is a miss.
+        "is_candidate": [run.method.is_imported or gold.key(hypernym) in names_by_key for hypernym in hypernyms],
         "ranks": np.concatenate([result.ranks for result in results]),
         "precisions": np.concatenate([precisions_at_ranks(result.ranks) for result in results]),
     }
@@ -141,27 +177,3 @@ def _hypernyms_table(run: Run, filters: Filters, results: list[_TermResult]) -> 
 
 def _term_ids(term_count: int) -> Ints:
     return np.arange(term_count, dtype=np.int32)
-
-
-def _are_candidates(run: Run, filters: Filters, hypernyms: list[str]) -> list[bool]:
-    """Whether the run could have offered each hypernym at all."""
-    if run.method.is_imported:
-        # An imported system could have offered anything, so all that it does not list is a miss.
-        return [True] * len(hypernyms)
-    pool = run.pool(filters)
-    return [hypernym in pool.index for hypernym in hypernyms]
-
-
-def _tuned_alpha(run: Run, gold: Gold, alphas: Floats, metrics: Floats) -> float | None:
-    """The α with the best MAP on the validation concepts; among equals, the nearest to the method's default."""
-    if run.method.alpha is None:
-        return None
-
-    validation = gold.splits["validation"]  # its terms are the first rows of `metrics`
-    rows = [row for row, entry in enumerate(validation) if entry.kind == "concept"]
-    if not rows:  # a gold set of entities alone
-        rows = list(range(len(validation)))
-
-    map_by_alpha = metrics[rows, :, METRICS.index("MAP")].mean(axis=0).round(_TIE_DECIMALS)
-    best_alphas = alphas[map_by_alpha == map_by_alpha.max()]
-    return float(best_alphas[nearest(best_alphas, run.method.alpha.default)])

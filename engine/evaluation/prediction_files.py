@@ -3,36 +3,28 @@
 from pathlib import Path
 
 from kindof.engine.datasets.gold_files import line_kinds, read_semeval_lines
+from kindof.engine.datasets.predictions import Lines, read_predictions, without_spare_lines
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.metrics import score_answers
 from kindof.engine.evaluation.results import KINDS, Subset
-
-Lines = list[list[str]]  # the fields on each line of a file
 
 
 def score_files(gold: Path, predictions: Path, terms: Path | None, only: Subset, encoding: str) -> dict[str, float]:
     """Each metric in percent, and under "terms" how many terms were scored.
 
-    The files are matched by line number. The terms file is needed only to tell concepts from entities.
+    The files are matched by line number. The terms file tells concepts from entities, and terms from answers.
     """
     if only != "all" and terms is None:
         raise KindofError(f"To score only {only}, give the terms file too (--terms), since it says which they are.")
 
-    gold_lines = _read_lines(gold, encoding)
-    answer_lines = _read_lines(predictions, encoding, expected=len(gold_lines))
-    if terms is None:
-        kinds = ["concept"] * len(gold_lines)
-    else:
-        term_lines = _read_lines(terms, encoding, expected=len(gold_lines))
-        kinds = line_kinds(term_lines, terms.name)
+    # An empty line at the end of the gold file is a term without hypernyms if another file has a line for it.
+    other_lines = without_spare_lines(read_semeval_lines(terms or predictions, encoding))
+    gold_lines = without_spare_lines(read_semeval_lines(gold, encoding), needed=len(other_lines))
+    term_lines = _term_lines(terms, gold, len(gold_lines), encoding) if terms else []
+    term_names = [fields[0] if fields else "" for fields in term_lines]
+    answer_lines = read_predictions(predictions, encoding, gold_lines, term_names, gold.name)
 
-    for path, line_count in ((predictions, len(answer_lines)), (terms, len(kinds))):
-        if line_count != len(gold_lines):
-            raise KindofError(
-                f"{path} has {line_count} lines but {gold} has {len(gold_lines)}. "
-                "Each needs one line a term, in the same order; leave a line empty for a term with no answer."
-            )
-
+    kinds = line_kinds(term_lines, terms.name) if terms else ["concept"] * len(gold_lines)
     chosen = [line for line, kind in enumerate(kinds) if kind in KINDS[only]]
     if not chosen:
         wanted = "terms" if only == "all" else only
@@ -43,9 +35,11 @@ def score_files(gold: Path, predictions: Path, terms: Path | None, only: Subset,
     return figures
 
 
-def _read_lines(path: Path, encoding: str, expected: int = 0) -> Lines:
-    """A file's lines, without empty ones at its end. Up to `expected` lines, an empty one is a term's and is kept."""
-    lines = read_semeval_lines(path, encoding)
-    while len(lines) > expected and not lines[-1]:
-        lines.pop()
+def _term_lines(terms: Path, gold: Path, line_count: int, encoding: str) -> Lines:
+    lines = without_spare_lines(read_semeval_lines(terms, encoding), needed=line_count)
+    if len(lines) != line_count:
+        raise KindofError(
+            f"{terms} has {len(lines)} lines but {gold} has {line_count}. "
+            "Each needs one line a term, in the same order."
+        )
     return lines

@@ -50,8 +50,8 @@ def task_of(gold: Gold) -> str | None:
 
 
 def quoted(gold: Gold, scope: Scope) -> list[PublishedResult]:
-    """The published results that are about the same terms as `scope`."""
-    if scope.split != "test":
+    """The published results that are about the same terms as `scope`, and were measured by the same scorer."""
+    if scope.split != "test" or gold.scorer != "semeval":
         return []
     task = task_of(gold)
     if task is None:

@@ -8,7 +8,10 @@ import numpy as np
 from kindof.engine.arrays import Bools, Floats, nearest
 from kindof.engine.datasets.gold import SPLITS, Split
 from kindof.engine.errors import KindofError
-from kindof.engine.evaluation.metrics import METRICS, term_metrics
+from kindof.engine.evaluation.scorers import SCORERS, GoldScorer
+from kindof.engine.evaluation.tuning import Tuning, tune, tuning_rows
+from kindof.engine.methods import imported
+from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 
@@ -34,6 +37,7 @@ class Evaluation:
 
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
+        (self.scorer,) = [scorer for scorer in SCORERS.values() if scorer.maker == artifact.spec.maker]
         self.alphas: Floats = np.array(artifact.facts["alphas"])
         self.candidate_list = "the gold set's" if artifact.spec.settings["allowed"] else "the run's own"
         self.circular: bool = artifact.facts["circular"]  # the run looks answers up where the gold set got them
@@ -41,8 +45,9 @@ class Evaluation:
         self.hypernyms = tables.read(artifact.folder, "FROM hypernyms")
 
         columns = tables.read(artifact.folder, "FROM metrics")
-        stacked = np.column_stack([columns[metric] for metric in METRICS])
-        self.metrics: Floats = stacked.reshape(-1, len(self.alphas), len(METRICS))  # (terms, alphas, METRICS)
+        stacked = np.column_stack([columns[metric] for metric in self.scorer.metrics])
+        self.metrics: Floats = stacked.reshape(-1, len(self.alphas), stacked.shape[1])  # (terms, alphas, metrics)
+        self._tunings: dict[float, Tuning] = {}
 
     def step(self, alpha: float) -> int:
         """The index of the evaluated α that is nearest to this one."""
@@ -58,13 +63,25 @@ class Evaluation:
         return in_scope
 
     def curves(self, scope: Scope) -> Floats:
-        """The mean over the scope's terms, as (alphas, METRICS). An unanswered term counts as zero."""
+        """The mean over the scope's terms, as (alphas, the scorer's metrics). An unanswered term counts as zero."""
         curves: Floats = self.metrics[self.rows(scope)].mean(axis=0)
         return curves
 
+    def curve(self, scope: Scope, metric: str) -> Floats:
+        """One metric's mean at each α."""
+        curve: Floats = self.per_term(scope, metric).mean(axis=0)
+        return curve
+
+    def tuning(self, default: float) -> Tuning:
+        """What the validation terms say of α, given the method's default."""
+        if default not in self._tunings:
+            map_by_term = self.metrics[tuning_rows(self.terms), :, self.scorer.metrics.index("MAP")]
+            self._tunings[default] = tune(map_by_term, self.alphas, default)
+        return self._tunings[default]
+
     def per_term(self, scope: Scope, metric: str) -> Floats:
         """One metric for each of the scope's terms, as (terms, alphas)."""
-        return self.metrics[self.rows(scope), :, METRICS.index(metric)]
+        return self.metrics[self.rows(scope), :, self.scorer.metrics.index(metric)]
 
     def reachable(self, scope: Scope, metric: str) -> float:
         """The figure if every gold hypernym that the run lists at all came first."""
@@ -77,23 +94,43 @@ class Evaluation:
         # Terms with the same two counts have the same best figures, so each case is scored once.
         counts = np.column_stack([gold_counts, listed_counts])
         cases, terms_per_case = np.unique(counts, axis=0, return_counts=True)
-        best = [_best_metrics(gold_count, listed_count) for gold_count, listed_count in cases]
+        best = [_best_metrics(self.scorer, gold_count, listed_count) for gold_count, listed_count in cases]
         means = np.average(best, axis=0, weights=terms_per_case)
-        return float(means[METRICS.index(metric)])
+        return float(means[self.scorer.metrics.index(metric)])
 
     def coverage(self, scope: Scope) -> float:
         """The percentage of the scope's terms that the run could answer."""
         is_answered = self.terms["unanswered_because"][self.rows(scope)] == ""
         return 100 * float(np.mean(is_answered))
 
+    def gold_in_reach(self, scope: Scope) -> float:
+        """The percentage of the scope's gold pairs that the run lists at any rank."""
+        in_scope = self.rows(scope)[self.hypernyms["term_id"]]
+        is_listed = self.hypernyms["ranks"][in_scope, 0] > 0
+        return 100 * int(is_listed.sum()) / max(len(is_listed), 1)
+
     def overlap(self, scope: Scope) -> int:
         """How many of the scope's terms the run saw labels for."""
         return int(self.terms["labels_seen"][self.rows(scope)].sum())
 
 
-def _best_metrics(gold_count: int, listed_count: int) -> Floats:
-    """The METRICS of a list that starts with `listed_count` of a term's gold hypernyms, and lacks the rest."""
+def why_no_figure(run: Run, evaluation: Evaluation, scope: Scope) -> str:
+    """Why zero would misreport the run on this split; empty if it has figures there."""
+    if not run.method.is_imported:
+        return ""
+    answered = imported.answered_terms(run.scorer)
+    terms = evaluation.terms
+    fitting_splits = [split for split in SPLITS if answered <= set(terms["term"][terms["split"] == split])]
+    if scope.split in fitting_splits:
+        return ""
+    if fitting_splits:
+        return f"Its file answers the {fitting_splits[0]} split only."
+    return "Its file answers the terms of another gold set."
+
+
+def _best_metrics(scorer: GoldScorer, gold_count: int, listed_count: int) -> Floats:
+    """The metrics of a list that starts with `listed_count` of a term's gold hypernyms, and lacks the rest."""
     ranks = np.zeros((gold_count, 1), np.int64)
     ranks[:listed_count, 0] = np.arange(1, listed_count + 1)
-    metrics: Floats = term_metrics(ranks)[0]
+    metrics: Floats = scorer.term_metrics(ranks)[0]
     return metrics

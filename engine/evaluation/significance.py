@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Bools, Floats, Ints
 
+SIGNIFICANCE_LEVEL = 0.05
 _RESAMPLES = 1000
 _INTERVAL_QUANTILES = (0.025, 0.975)
 _SIGN_FLIPS = 5000
@@ -49,15 +50,32 @@ def paired_test(first: Floats, second: Floats) -> PairedTest:
     )
 
 
+def best_of_many_p_value(gains: Floats, chosen: int) -> float:
+    """How often random signs let any option gain as clearly as the chosen one does (Westfall and Young's max-T test).
+
+    `gains` is (terms, options): each option's figure less that of a common baseline. The test is one-sided.
+    """
+    gains = gains[np.abs(gains).max(axis=1) > _TIE]
+    scaled = gains / np.maximum(np.linalg.norm(gains, axis=0), _TIE)  # so that luck favours every option alike
+    luckiest = (_random_signs(len(gains)) @ scaled).max(axis=1)
+    return _p_value(luckiest >= scaled[:, chosen].sum() - _TIE)
+
+
 def _sign_flip_p_value(differences: Floats) -> float:
     """How often random signs give the differences a sum as far from zero as the real one.
 
     If two runs were equally good, each term's difference would be as likely to have the other sign.
     """
-    coins = np.random.default_rng(0).integers(2, size=(_SIGN_FLIPS, len(differences)), dtype=np.int8)
-    signs = 2 * coins - 1
-    flipped_sums = signs @ differences
-    as_extreme = np.abs(flipped_sums) >= abs(differences.sum()) - _TIE
+    flipped_sums = _random_signs(len(differences)) @ differences
+    return _p_value(np.abs(flipped_sums) >= abs(differences.sum()) - _TIE)
+
+
+def _random_signs(size: int) -> Ints:
+    coins = np.random.default_rng(0).integers(2, size=(_SIGN_FLIPS, size), dtype=np.int8)
+    return 2 * coins - 1
+
+
+def _p_value(as_extreme: Bools) -> float:
     # The real signs count as one more draw, so that the p-value is never zero.
     return (int(np.count_nonzero(as_extreme)) + 1) / (_SIGN_FLIPS + 1)
 

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kindof.engine.datasets.answers import SCORED_ANSWERS, tidy_answers
+from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import KindofError, UnanswerableError
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
+from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
@@ -22,20 +21,6 @@ class Settings:
 def content_hash(answers: dict[str, list[str]]) -> str:
     """As a setting, it gives a run with other answers another id."""
     return hashlib.sha256(json.dumps(answers).encode()).hexdigest()
-
-
-def pair_up(terms: Sequence[str], lines: list[list[str]], file_name: str) -> dict[str, list[str]]:
-    """Each term's answers. The file names no terms: its lines follow the split's order."""
-    while len(lines) > len(terms) and not lines[-1]:  # spare empty lines at the end
-        lines.pop()
-    if len(lines) != len(terms):
-        raise KindofError(
-            f"{file_name} has {len(lines):,} lines but the split has {len(terms):,} terms. "
-            "It needs one line a term, in the split's order; leave a line empty for a term with no answer."
-        )
-    if not any(lines):
-        raise KindofError(f"{file_name} holds no answers.")
-    return {term: tidy_answers(line) for term, line in zip(terms, lines, strict=True)}
 
 
 def store_answers(answers: dict[str, list[str]], fitting: Fitting) -> Fitted:
@@ -62,6 +47,7 @@ class ImportedScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._answers = tables.read(loading.run.folder, "FROM answers")
+        self.terms = frozenset(self._answers["term"])
 
     def score(self, term: str) -> Scores:
         for_term = self._answers["term"] == term
@@ -71,6 +57,12 @@ class ImportedScorer(TermByTermScorer):
         rows = [candidates.rows[name] for name in self._answers["candidate"][for_term]]
         scores = SCORED_ANSWERS + 1 - self._answers["rank"][for_term]
         return Scores(candidates.dense(rows, scores), scored_as=term)
+
+
+def answered_terms(scorer: Scorer) -> frozenset[str]:
+    """The terms for which an imported run's file has answers."""
+    assert isinstance(scorer, ImportedScorer)
+    return scorer.terms
 
 
 METHOD = Method(

@@ -11,12 +11,13 @@ from typing import Any, Literal, TypeVar
 
 from kindof.engine.arrays import nearest
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.datasets.gold import Gold
+from kindof.engine.datasets.gold import Gold, ScorerName
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.errors import ArtifactError, KindofError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
+from kindof.engine.evaluation.tuning import Outcome, Tuning
 from kindof.engine.methods import METHODS, find_method
 from kindof.engine.methods.base import Voter
 from kindof.engine.runs.filters import Filters
@@ -28,12 +29,13 @@ from kindof.engine.workspace.loaded import Loaded
 from kindof.engine.workspace.names import Names, check_name
 
 T = TypeVar("T")
+_NEVER_ASKED = 0  # in place of the time at which a build asked for a run
 
 
 @dataclass(frozen=True)
 class ChosenAlpha:
     value: float
-    origin: Literal["given", "saved", "tuned", "untuned"]
+    origin: Literal["given", "saved", "untuned"] | Outcome
 
 
 @dataclass(frozen=True)
@@ -121,15 +123,30 @@ class Library(Names):
 
     # What answers when the user names no run or gold set
 
-    def current_runs(self, corpus_id: str, gold_id: str | None = None) -> dict[str, Artifact]:
-        """Each method's run that was last asked for, in the methods' order. A run that fits the gold set wins."""
+    def current_runs(self, corpus_id: str, gold_id: str | None = None, judging: bool = False) -> dict[str, Artifact]:
+        """Each method's run that a build last asked for, in the methods' order. A run that fits the gold set wins.
+
+        A side run, which no build asked for, changes no answer under the corpus's own gold set. It counts when runs are
+        being judged, under another gold set, or if nothing else is built.
+        """
         asked_at = self.catalog.entries("asked")
+        runs = self.runs(corpus_id)
+
+        def is_built(run: Artifact) -> bool:
+            return asked_at.get(run.id) != _NEVER_ASKED and not METHODS[run.spec.maker].is_imported
+
+        def is_for_gold(run: Artifact) -> bool:
+            return gold_id is not None and run.spec.inputs.get("gold") == gold_id
 
         def preference(run: Artifact) -> tuple[bool, float]:
-            fits_gold = not METHODS[run.spec.maker].reads_gold or gold_id in (None, run.spec.inputs.get("gold"))
+            fits_gold = not METHODS[run.spec.maker].reads_gold or gold_id is None or is_for_gold(run)
             return fits_gold, asked_at.get(run.id, run.created)
 
-        preferred = {run_name(run): run for run in sorted(self.runs(corpus_id), key=preference)}  # the last stays
+        if not judging and any(map(is_built, runs)):
+            is_other_gold = gold_id != self.current_gold(corpus_id)
+            runs = [run for run in runs if is_built(run) or (is_other_gold and is_for_gold(run))]
+
+        preferred = {run_name(run): run for run in sorted(runs, key=preference)}  # the last stays
         method_order = list(METHODS)
         names = sorted(preferred, key=lambda name: method_order.index(preferred[name].spec.maker))
         return {name: preferred[name] for name in names}
@@ -139,13 +156,35 @@ class Library(Names):
         self.catalog.put("asked", run_id, time.time())
 
     def keep_from_becoming_current(self, run_id: str) -> None:
-        """Keep a new run from taking the place of an older one, unless a build has asked for it."""
-        self.catalog.add("asked", run_id, 0)
+        """Make a run that is yet to be made a side run, unless a build has asked for it."""
+        if not self.store.has_folder("runs", run_id):
+            self.catalog.add("asked", run_id, _NEVER_ASKED)
 
     def current_gold(self, corpus_id: str) -> str | None:
-        """The gold set that the corpus was last built with, or else first evaluated on."""
+        """The gold set that the corpus was last built with, or last learnt from verdicts with."""
         gold_id: str | None = self.catalog.entries("current_golds").get(corpus_id)
         return gold_id if gold_id in self.names("golds").values() else None
+
+    def gold_to_judge_by(self, corpus_id: str) -> str | None:
+        """A gold set that was added since the corpus was last built, else its current one, else the newest.
+
+        A set that has served only other corpora is about their subjects, and is passed over.
+        """
+        current_id = self.current_gold(corpus_id)
+        named_ids = self.names("golds").values()
+        golds = [gold for gold in self.store.all("golds") if gold.id in named_ids]
+        if current_id:
+            asked_at = self.catalog.entries("asked")
+            built_at = max([asked_at.get(run.id, run.created) for run in self.current_runs(corpus_id).values()] or [0])
+            golds = [gold for gold in golds if gold.created > built_at]
+
+        for gold in reversed(golds):
+            if gold.id == current_id:
+                break
+            served = self._corpora_served_by(gold.id)
+            if not served or corpus_id in served:
+                return gold.id
+        return current_id
 
     def set_current_gold(self, corpus_id: str, gold_id: str) -> None:
         self.catalog.put("current_golds", corpus_id, gold_id)
@@ -156,19 +195,26 @@ class Library(Names):
 
     # Evaluations and α
 
-    def evaluation(self, run_id: str, gold_id: str, filters: Filters | None = None) -> Evaluation | None:
-        """None if the run has yet to be evaluated, or to be evaluated again."""
-        evaluation_id = self._evaluation_id(run_id, gold_id, filters)
+    def evaluation(
+        self, run_id: str, gold_id: str, filters: Filters | None = None, scorer: ScorerName | None = None
+    ) -> Evaluation | None:
+        """None if the run has yet to be evaluated, or to be evaluated again. The defaults are the gold set's own."""
+        evaluation_id = self._evaluation_id(run_id, gold_id, filters, scorer)
         try:
             return self._load("evaluations", evaluation_id, Evaluation)
         except ArtifactError:
             return None
 
     def evaluated_run(
-        self, run_id: str, gold_id: str, alpha: float | None = None, filters: Filters | None = None
+        self,
+        run_id: str,
+        gold_id: str,
+        alpha: float | None = None,
+        filters: Filters | None = None,
+        scorer: ScorerName | None = None,
     ) -> EvaluatedRun | None:
         run = self.run(run_id)
-        evaluation = self.evaluation(run_id, gold_id, filters)
+        evaluation = self.evaluation(run_id, gold_id, filters, scorer)
         if evaluation is None:
             return None
         return EvaluatedRun(run, evaluation, self.alpha(run, gold_id, alpha))
@@ -182,10 +228,27 @@ class Library(Names):
         saved = self.catalog.entries("alphas").get(run.id)
         if saved is not None:
             return ChosenAlpha(saved, "saved")
-        tuned = self._tuned_alpha(run, gold_id) if gold_id else None
-        if tuned is not None:
-            return ChosenAlpha(tuned, "tuned")
+        tuning = self.tuning(run, gold_id) if gold_id else None
+        if tuning is not None:
+            return ChosenAlpha(tuning.alpha, tuning.outcome)
         return ChosenAlpha(run.method.alpha.default, "untuned")
+
+    def tuning(self, run: Run, gold_id: str) -> Tuning | None:
+        """What the gold set, under its own scorer and filters, says of the run's α. None if it has not been asked."""
+        if run.method.alpha is None:
+            return None
+        try:
+            record = self.store.get("evaluations", self._evaluation_id(run.id, gold_id, None, None))
+        except ArtifactError:
+            return None
+        if record.created <= run.artifact.created:  # the run has been built again since
+            return None
+        if "tuning" in record.facts:
+            return Tuning(**record.facts["tuning"])
+
+        # An earlier release recorded only the best α, whatever the evidence, so the rule is applied to its tables.
+        evaluation = self.evaluation(run.id, gold_id)
+        return evaluation.tuning(run.method.alpha.default) if evaluation else None
 
     def save_alpha(self, run: Run, alpha: float | None) -> None:
         """Keep the slider's nearest step for this run, everywhere. None forgets it."""
@@ -236,20 +299,16 @@ class Library(Names):
         """Store `new` only if the comparison is still `old`, and say whether it was. None stands for no comparison."""
         return self.catalog.replace("comparisons", name, old, new)
 
-    def _tuned_alpha(self, run: Run, gold_id: str) -> float | None:
-        """It is read from the evaluation's record, so that the state of the evaluation's tables changes no list."""
-        evaluation_id = self._evaluation_id(run.id, gold_id, None)
-        try:
-            evaluation = self.store.get("evaluations", evaluation_id)
-        except ArtifactError:
-            return None
-        if evaluation.created <= run.artifact.created:  # the run has been built again since
-            return None
-        tuned: float | None = evaluation.facts["tuned_alpha"]
-        return tuned
+    def _corpora_served_by(self, gold_id: str) -> set[str]:
+        """The corpora that have the gold set as their current one, or have a run that it has judged."""
+        evaluations = [found for found in self.store.all("evaluations") if found.spec.inputs.get("gold") == gold_id]
+        judged_ids = {evaluation.spec.inputs["run"] for evaluation in evaluations}
+        corpus_ids = {run.spec.inputs["corpus"] for run in self.runs() if run.id in judged_ids}
+        current_golds = self.catalog.entries("current_golds")
+        return corpus_ids | {corpus_id for corpus_id in current_golds if current_golds[corpus_id] == gold_id}
 
-    def _evaluation_id(self, run_id: str, gold_id: str, filters: Filters | None) -> str:
-        gold = self.gold(gold_id)
+    def _evaluation_id(self, run_id: str, gold_id: str, filters: Filters | None, scorer: ScorerName | None) -> str:
+        gold = self.gold(gold_id).scored_by(scorer)
         return evaluation_spec(run_id, gold, filters or gold_filters(gold)).id
 
     def _load(self, kind: Kind, artifact_id: str, load: Callable[[Artifact], T]) -> T:

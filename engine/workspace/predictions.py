@@ -3,8 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from kindof.engine.datasets.gold import Split
-from kindof.engine.datasets.gold_files import read_semeval_lines
+from kindof.engine.datasets.answers import tidy_answers
+from kindof.engine.datasets.gold import SCORER_NAMES, Split
+from kindof.engine.datasets.predictions import read_predictions
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
 from kindof.engine.methods import METHODS, imported
@@ -22,7 +23,11 @@ def import_predictions(
     check_name(name)
     gold = library.gold(gold_id)
     terms = [entry.term for entry in gold.splits[split]]
-    answers = imported.pair_up(terms, read_semeval_lines(path, encoding), path.name)
+    hypernyms = [entry.hypernyms for entry in gold.splits[split]]
+    lines = read_predictions(path, encoding, hypernyms, terms, f"the {split} split")
+    if not any(lines):
+        raise KindofError(f"{path.name} holds no answers.")
+    answers = {term: tidy_answers(line) for term, line in zip(terms, lines, strict=True)}
     settings = {"title": name, "content": imported.content_hash(answers)}
     spec = run_spec(imported.METHOD, corpus_id, None, settings)
 
@@ -33,6 +38,7 @@ def import_predictions(
         fit = partial(imported.store_answers, answers)
         run = ensure_run(library.store, spec, library.corpus(corpus_id), silent, fit)
 
-    ensure_evaluation(library.store, library.run(run.id), gold, gold_filters(gold), silent)
-    library.offer_current_gold(corpus_id, gold_id)
+    for scorer in SCORER_NAMES:  # this is quick, so either scorer has figures at once
+        scored = gold.scored_by(scorer)
+        ensure_evaluation(library.store, library.run(run.id), scored, gold_filters(scored), silent)
     return run

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from kindof.engine.corpus.samples import ensure_sample, sample_name
+from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.run import ensure_run, voter_ids
@@ -33,10 +34,17 @@ def make_run(
         ensure_evaluation(library.store, library.run(run_spec.id), gold, gold_filters(gold), report)
 
 
-def evaluate_run(workspace: Path, report: Report, run_id: str, gold_id: str, filters: dict[str, Any]) -> None:
-    """`filters` holds those that differ from the gold set's own."""
+def evaluate_run(
+    workspace: Path,
+    report: Report,
+    run_id: str,
+    gold_id: str,
+    filters: dict[str, Any],
+    scorer: ScorerName | None = None,
+) -> None:
+    """`filters` holds those that differ from the gold set's own, and `scorer` is None for its own."""
     library = Library(workspace)
-    gold = library.gold(gold_id)
+    gold = library.gold(gold_id).scored_by(scorer)
     ensure_evaluation(library.store, library.run(run_id), gold, replace(gold_filters(gold), **filters), report)
 
 
@@ -50,15 +58,22 @@ def choose_run(workspace: Path, report: Report, specs: Sequence[SpecAsJSON], gol
 
 
 def make_run_on_sample(
-    workspace: Path, report: Report, spec: SpecAsJSON, whole_id: str, fraction: float, gold_id: str
+    workspace: Path,
+    report: Report,
+    spec: SpecAsJSON,
+    whole_id: str,
+    fraction: float,
+    gold_id: str,
+    scorer: ScorerName | None = None,
 ) -> None:
     library = Library(workspace)
     name = make_sample(library, whole_id, fraction, 0, report)
     sample_id = library.resolve("corpora", name)
-    library.offer_current_gold(sample_id, gold_id)
     on_sample = Spec(**spec)
     on_sample = replace(on_sample, inputs={**on_sample.inputs, "corpus": sample_id})
+    library.keep_from_becoming_current(on_sample.id)
     make_run(workspace, report, asdict(on_sample), gold_id)
+    evaluate_run(workspace, report, on_sample.id, gold_id, {}, scorer)
 
 
 def make_sample(library: Library, corpus_id: str, fraction: float, seed: int, report: Report) -> str:

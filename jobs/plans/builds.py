@@ -1,17 +1,19 @@
 """Plans for what users ask of runs: build, evaluate, repair, or build again on samples."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from itertools import product
 from typing import Any
 
+from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, searches
 from kindof.jobs.plans.plan import Job, Plan, is_done, plan_runs
-from kindof.jobs.plans.specs import run_specs, specs_to_evaluate
+from kindof.jobs.plans.specs import run_specs, specs_to_evaluate, specs_to_tune
 from kindof.jobs.stage import Stage
 
 
@@ -24,31 +26,47 @@ def build(
     and a list of values for `searches.SEARCHED` asks for a search.
     """
     specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    runs_by_method = Counter(spec.maker for spec in specs)
     if gold_id:
         library.set_current_gold(corpus_id, gold_id)
     for spec in specs:
-        library.make_current(spec.id)
+        if runs_by_method[spec.maker] == 1:
+            library.make_current(spec.id)
+        else:  # a search makes its winner current, and no other even if it is cancelled
+            library.keep_from_becoming_current(spec.id)
     library.corpus(corpus_id)  # if it cannot be read, that is reported once, before anything is queued
 
     planned = plan_runs(library, specs, evaluating_gold_id)
-    for method in dict.fromkeys(spec.maker for spec in specs):
-        tried = [spec for spec in specs if spec.maker == method]
-        if evaluating_gold_id and len(tried) > 1:
+    for method, run_count in runs_by_method.items():
+        if evaluating_gold_id and run_count > 1:
+            tried = [spec for spec in specs if spec.maker == method]
             planned.jobs.extend(_choose_best(library, tried, evaluating_gold_id))
+    if gold_id:
+        planned.jobs.extend(plan_runs(library, specs_to_tune(library, corpus_id, specs), gold_id).jobs)
     return planned
 
 
-def evaluate(library: Library, runs: Sequence[Artifact], gold_id: str, filters: Filters | None = None) -> Plan:
-    """Plan the runs' evaluation on a gold set. Where a run needs a twin, the plan has the twin's id."""
+def evaluate(
+    library: Library,
+    runs: Sequence[Artifact],
+    gold_id: str,
+    filters: Filters | None = None,
+    scorer: ScorerName | None = None,
+) -> Plan:
+    """Plan the runs' evaluation on a gold set. Where a run needs a twin, the plan has the twin's id.
+
+    Neither the gold set nor a twin becomes current.
+    """
     evaluated: list[Spec] = []
     voters: list[Spec] = []
     for run in runs:
-        library.offer_current_gold(run.spec.inputs["corpus"], gold_id)
         *needed, spec = specs_to_evaluate(library, run.spec, gold_id)
         evaluated.append(spec)
         voters += needed
+    for spec in (*voters, *evaluated):
+        library.keep_from_becoming_current(spec.id)
     voters_plan = plan_runs(library, voters, gold_id)
-    main_plan = plan_runs(library, evaluated, gold_id, filters, planned_elsewhere=voters)
+    main_plan = plan_runs(library, evaluated, gold_id, filters, planned_elsewhere=voters, scorer=scorer)
     return Plan(main_plan.run_ids, voters_plan.jobs + main_plan.jobs)
 
 
@@ -57,7 +75,13 @@ def repair(library: Library, run: Artifact) -> Plan:
     return plan_runs(library, [run.spec], library.current_gold(run.spec.inputs["corpus"]))
 
 
-def build_on_samples(library: Library, runs: Sequence[Artifact], fractions: Sequence[float], gold_id: str) -> list[Job]:
+def build_on_samples(
+    library: Library,
+    runs: Sequence[Artifact],
+    fractions: Sequence[float],
+    gold_id: str,
+    scorer: ScorerName | None = None,
+) -> list[Job]:
     """The runs again, with their own settings, on shares of the whole corpus."""
     jobs = []
     for fraction, run in product(sorted(fractions), runs):
@@ -65,7 +89,7 @@ def build_on_samples(library: Library, runs: Sequence[Artifact], fractions: Sequ
         whole_id = corpus.artifact.spec.settings.get("sample_of", corpus.id)
         title = find_method(run.spec.maker).title
         arguments = {"spec": asdict(run.spec), "whole_id": whole_id, "fraction": fraction, "gold_id": gold_id}
-        stage = Stage.calling(title, actions.make_run_on_sample, [whole_id, gold_id], **arguments)
+        stage = Stage.calling(title, actions.make_run_on_sample, [whole_id, gold_id], **arguments, scorer=scorer)
         jobs.append(Job(f"{title} on {fraction:.0%} of {library.name_of('corpora', whole_id)}", [stage]))
     return jobs
 

@@ -10,7 +10,7 @@ from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans.plan import is_done
 from kindof.jobs.plans.searches import SEARCHED
-from kindof.jobs.plans.specs import run_specs
+from kindof.jobs.plans.specs import run_specs, specs_to_tune
 
 _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
 
@@ -45,7 +45,8 @@ def estimate(
                 pieces[name + ending] = seconds
 
     if evaluating_gold_id:
-        unevaluated = [spec for spec in specs if not library.evaluation(spec.id, evaluating_gold_id)]
+        evaluated = specs + specs_to_tune(library, corpus_id, specs) if gold_id else specs
+        unevaluated = [spec for spec in evaluated if not library.evaluation(spec.id, evaluating_gold_id)]
         terms = sum(map(len, library.gold(evaluating_gold_id).splits.values()))
         if unevaluated:
             pieces["evaluation"] = len(unevaluated) * terms * _SECONDS_A_GOLD_TERM

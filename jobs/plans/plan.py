@@ -1,8 +1,10 @@
 """A plan: the jobs that are still to do before some runs exist and are evaluated."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
+from kindof.engine.datasets.gold import ScorerName
+from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
@@ -32,13 +34,16 @@ def plan_runs(
     gold_id: str | None,
     filters: Filters | None = None,
     planned_elsewhere: Sequence[Spec] = (),
+    scorer: ScorerName | None = None,
 ) -> Plan:
-    """Make these runs and evaluate them on the gold set, also under `filters` if those are not its own.
+    """Make these runs and evaluate them on the gold set, also under `filters` and `scorer` if those are not its own.
 
     `planned_elsewhere` are voters that other jobs are to make.
     """
     planned = {spec.id: spec for spec in (*planned_elsewhere, *specs)}
     changed_filters = _changed_filters(library, gold_id, filters)
+    is_other_scorer = bool(gold_id and scorer and scorer != library.gold(gold_id).scorer)
+    needs_second_evaluation = is_other_scorer or bool(changed_filters)
     jobs = []
     for spec in specs:
         title = find_method(spec.maker).title
@@ -51,8 +56,12 @@ def plan_runs(
             voters = [asdict(voter) for voter in _planned_voters(spec, planned).values()]
             stage = Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=voters)
             stages.append(stage)
-        if gold_id and changed_filters and (stages or not library.evaluation(spec.id, gold_id, filters)):
-            arguments = {"run_id": spec.id, "gold_id": gold_id, "filters": changed_filters}
+        if (
+            gold_id
+            and needs_second_evaluation
+            and (stages or not library.evaluation(spec.id, gold_id, filters, scorer))
+        ):
+            arguments = {"run_id": spec.id, "gold_id": gold_id, "filters": changed_filters, "scorer": scorer}
             stages.append(Stage.calling(title, actions.evaluate_run, uses, **arguments))
         if stages:
             corpus_name = library.name_of("corpora", spec.inputs["corpus"])
@@ -94,4 +103,8 @@ def _changed_filters(library: Library, gold_id: str | None, filters: Filters | N
     if not (gold_id and filters):
         return {}
     usual = gold_filters(library.gold(gold_id))
+    if filters.allowed is not None and set(filters.allowed) != set(usual.allowed or ()):
+        raise KindofError("An evaluation allows the gold set's own candidates, or any. Add a gold set with this list.")
+    if filters.allowed is not None:
+        filters = replace(filters, allowed=usual.allowed)  # how it is matched is the scorer's affair
     return {name: value for name, value in vars(filters).items() if value != getattr(usual, name)}

@@ -15,8 +15,9 @@ SEARCHED = "vector_dim"  # only this takes a list: elsewhere a comma is likelier
 @dataclass(frozen=True)
 class Trial:
     run_id: str
-    alpha: float | None  # the best for this run; None for a method without α
+    alpha: float | None  # the tuned one, or the default; None for a method without α
     validation_map: float  # in percent, on the concepts if the split has any
+    scorer: str  # the title of the one that measured it
 
 
 def variants(values: Mapping[str, Any]) -> list[dict[str, Any]]:
@@ -38,9 +39,10 @@ def trials(library: Library, run_ids: Sequence[str], gold_id: str, filters: Filt
         evaluation = library.evaluation(run_id, gold_id, filters)
         if evaluation is None:
             raise KindofError(f"The run {run_id} failed or was not evaluated, so the best is unknown. Build it again.")
-        alpha = evaluation.artifact.facts["tuned_alpha"]
+        method_alpha = library.run(run_id).method.alpha
+        alpha = evaluation.tuning(method_alpha.default).alpha if method_alpha else None
         term_figures = evaluation.per_term(scope, "MAP")[:, evaluation.step(alpha or 0)]
-        results.append(Trial(run_id, alpha, float(term_figures.mean())))
+        results.append(Trial(run_id, alpha, float(term_figures.mean()), evaluation.scorer.title))
     return sorted(results, key=lambda trial: -trial.validation_map)
 
 
@@ -57,4 +59,4 @@ def summary(library: Library, ranked: Sequence[Trial]) -> str:
         value = library.store.get("runs", trial.run_id).spec.settings[SEARCHED]
         at_alpha = "" if trial.alpha is None else f" (α {trial.alpha:.3g})"
         descriptions.append(f"{trial.validation_map:.2f} at {value}{at_alpha}")
-    return f"Validation MAP by {SEARCHED}, the chosen first: {', '.join(descriptions)}"
+    return f"Validation MAP ({ranked[0].scorer}) by {SEARCHED}, the chosen first: {', '.join(descriptions)}"

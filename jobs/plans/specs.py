@@ -54,6 +54,16 @@ def run_specs(
     return [*specs.values(), *rivals], evaluating_gold_id
 
 
+def specs_to_tune(library: Library, corpus_id: str, built: Sequence[Spec]) -> list[Spec]:
+    """The corpus's other current runs that have an α.
+
+    A build with a gold set tunes these too. Otherwise their answers would change later, when they are first evaluated.
+    """
+    built_methods = {spec.maker for spec in built}
+    others = [run for run in library.current_runs(corpus_id).values() if run.spec.maker not in built_methods]
+    return [run.spec for run in others if find_method(run.spec.maker).alpha and not library.why_unusable(run.id)]
+
+
 def specs_to_evaluate(library: Library, spec: Spec, gold_id: str) -> list[Spec]:
     """The run that is evaluated for a stored one, last, after the voters that it needs to any depth.
 

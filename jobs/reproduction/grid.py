@@ -9,6 +9,7 @@ from typing import Any
 
 from kindof.engine import settings
 from kindof.engine.arrays import Floats
+from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.methods import METHODS
 from kindof.engine.runs.filters import Filters
@@ -21,6 +22,7 @@ from kindof.jobs.reproduction.systems import SYSTEMS, System
 
 TEST = Scope("test", "concepts")
 VALIDATION = Scope("validation", "concepts")
+_SCORER: ScorerName = "semeval"  # the paper's, whichever the gold set has
 _SEARCHES_VECTOR_DIM = ("clogp", "wds")
 
 
@@ -76,8 +78,7 @@ class Grid:
         jobs: list[Job] = []
         for (run_id, filters), spec in specs.items():
             self.library.keep_from_becoming_current(run_id)  # no variant may take the place of the user's own run
-            jobs += plan_runs(self.library, [spec], self.gold_id, filters).jobs
-        self.library.offer_current_gold(self.corpus_id, self.gold_id)
+            jobs += plan_runs(self.library, [spec], self.gold_id, filters, scorer=_SCORER).jobs
         return jobs
 
     def results(self) -> dict[str, Result]:
@@ -88,7 +89,7 @@ class Grid:
         """Every run and α that the system may choose. Among equals the first wins, so α starts from 0."""
         for spec in self._specs(system):
             run = self.library.run(spec.id)
-            evaluation = self.library.evaluation(spec.id, self.gold_id, system.filters)
+            evaluation = self.library.evaluation(spec.id, self.gold_id, system.filters, _SCORER)
             assert evaluation
             for alpha in system.alphas or sorted(evaluation.alphas, key=abs):
                 yield Result(run, evaluation, evaluation.step(alpha), system.filters)

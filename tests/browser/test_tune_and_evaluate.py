@@ -24,7 +24,7 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     expect(page.get_by_role("alert")).to_contain_text("test split")
     expect(card.locator("td").first).to_have_text(figure("test"))
     card.get_by_role("button", name="Forget").click()
-    expect(card.locator(".badge")).to_have_text("tuned")
+    expect(card.locator(".badge")).to_have_text("too few labels")
 
 
 def test_tuning_hides_a_test_terms_answers_until_the_test_split_is_asked_for(page, site):
@@ -81,6 +81,9 @@ def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, 
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator('tr[data-method="imported"] td').nth(2)).to_have_text("100.00")
     oracle = workspace.runs()["run"].iloc[-1]
+    page.goto(f"{url}/evaluate?split=validation")
+    expect(page.get_by_text("oracle has no figures here. Its file answers the test split only.")).to_be_visible()
+    expect(page.locator('tr[data-method="imported"]')).to_have_count(0)
     page.goto(f"{url}/evaluate?section=pair&first={oracle}")
     paired_test = page.get_by_role("region", name="Paired test: oracle against LM-Measure")
     expect(paired_test.locator("td").last).to_have_text("0")
@@ -115,3 +118,29 @@ def test_runs_are_evaluated_on_a_new_gold_set_and_built_on_a_sample_from_the_pag
     page.get_by_text("30%", exact=True).click()
     page.get_by_role("button", name="Build", exact=True).click()
     expect(sizes).to_have_count(2, timeout=60_000)
+
+
+def test_a_gold_set_that_was_just_added_is_shown_by_name_under_either_scorer(page, serve, workspace, runs, tmp_path):
+    (tmp_path / "validation.csv").write_text("term,hypernym\ndog,animals\naxe,implements\nvan,conveyances\n")
+    (tmp_path / "test.csv").write_text("term,hypernym\ncat,animals\ndrill,implements\nbus,conveyances\n")
+    workspace.add_gold("mine", validation=tmp_path / "validation.csv", test=tmp_path / "test.csv")
+    url = serve(workspace.path)
+    page.goto(f'{url}/evaluate?runs=["{runs["clogp"].id}"]')
+    expect(page.get_by_text("Gold set mine")).to_be_visible()
+    page.get_by_role("button", name="Evaluate now").click()
+    board = page.get_by_role("region", name="Leaderboard")
+    expect(board).to_contain_text("textbook scorer", timeout=60_000)
+    expect(board).to_contain_text("out of reach, whatever α is. Listed at any rank: ClogP 33%")
+    expect(board.get_by_role("columnheader", name="hits@5")).to_be_visible()
+    assert "gold=" not in page.url
+    assert workspace.current_gold("farm") == "kinds"
+
+    page.get_by_role("combobox", name="Scorer").click()
+    page.get_by_role("option", name="Official SemEval scorer").click()
+    page.get_by_role("button", name="Evaluate now").click()
+    expect(board).to_contain_text("official SemEval scorer", timeout=60_000)
+    expect(board.locator("tr[data-method] td").nth(2)).to_have_text("0.00")
+
+    page.goto(f'{url}/tune?runs=["{runs["clogp"].id}"]&pinned=["dog"]')
+    expect(page.get_by_text("Gold set mine")).to_be_visible()
+    expect(page.locator(".badge")).to_have_text("too few labels")

@@ -27,12 +27,13 @@ class Building(JobControl):
         Args:
             corpus: The corpus's name.
             methods: One method's name or several. By default, those of `default_methods`.
-            gold: A gold set's name. α is tuned on its validation split, and supervised methods learn from its pairs.
+            gold: A gold set's name. It becomes the corpus's current one: α is tuned on its validation split, and
+                supervised methods learn from its pairs.
             settings: Values under "name", for every method that has the setting, or under "method.name" for one.
                 "preset" stands for several settings. A list of values for "vector_dim" asks for a search.
 
         Returns:
-            One row a run, as from `runs`. A search adds the column `validation_MAP`.
+            One row a run, as from `runs`. A search adds the columns `validation_MAP` and `scorer`.
         """
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
 
@@ -121,7 +122,7 @@ class Building(JobControl):
         return specs.default_methods(self.library, corpus_id, gold_id)
 
     def current_gold(self, corpus: str) -> str | None:
-        """Find the gold set that a corpus was last built with, or else first evaluated on.
+        """Find the gold set that a corpus was last built with, whose tuned α its queries use.
 
         Args:
             corpus: The corpus's name.
@@ -131,6 +132,25 @@ class Building(JobControl):
         """
         gold_id = self.library.current_gold(self.id_of("corpora", corpus))
         return self.library.name_of("golds", gold_id) if gold_id else None
+
+    def alphas(self, corpus: str) -> pd.DataFrame:
+        """List the α that a query uses if it is given none.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            A row for each current run that has an α: `method`, `alpha` and `alpha_origin`, which is "saved", "tuned",
+            "too few labels", "default holds" or "untuned".
+        """
+        corpus_id = self.id_of("corpora", corpus)
+        gold_id = self.library.current_gold(corpus_id)
+        rows = []
+        for name, run in self.library.current_runs(corpus_id, gold_id).items():
+            alpha = self.library.alpha(self.library.run(run.id), gold_id)
+            if alpha:
+                rows.append((name, alpha.value, alpha.origin))
+        return pd.DataFrame(rows, columns=["method", "alpha", "alpha_origin"])
 
     def has_runs(self, corpus: str) -> bool:
         """Say whether anything is built on a corpus.
@@ -189,4 +209,4 @@ class Building(JobControl):
             return frame
         trials = searches.trials(self.library, run_ids, gold_id)
         map_by_run = {trial.run_id: trial.validation_map for trial in trials}
-        return frame.assign(validation_MAP=frame["run"].map(map_by_run))
+        return frame.assign(validation_MAP=frame["run"].map(map_by_run), scorer=self.library.gold(gold_id).scorer)

@@ -12,7 +12,7 @@ from kindof.app.views.data import steps
 from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.views.widgets.settings import setting_grid
-from kindof.app.wording import download_notice, duration
+from kindof.app.wording import becomes_current_gold, download_notice, duration
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Method
 
@@ -53,7 +53,10 @@ def _ask_gold(session: Session, corpus: str) -> str | None:
     suggested = st.session_state.get(steps.ADDED_GOLD) or session.workspace.current_gold(corpus)
     index = golds.index(suggested) if suggested in golds else None
     about = "Methods are tuned on its validation terms, and scored on its test terms."
-    return st.selectbox("Gold set", golds, index, placeholder="None", help=about)
+    gold = st.selectbox("Gold set", golds, index, placeholder="None", help=about)
+    if gold and gold != session.workspace.current_gold(corpus):
+        st.caption(escaped(f"Building makes it the corpus's current gold set. {becomes_current_gold(gold, corpus)}"))
+    return gold
 
 
 def _ask_methods(defaults: Sequence[str]) -> list[Method]:

@@ -157,7 +157,7 @@ def test_verdicts_become_a_gold_set_that_tunes_alpha_and_retrains_learned(jobs_r
     first = library.resolve("golds", name)
     assert library.gold(first).find("cat")[1].hypernyms == ("animal", "being")
     run = library.run(library.current_runs(library.resolve("corpora", "farm"))["lm-measure"].id)
-    assert library.alpha(run, library.current_gold(run.corpus.id)).origin == "tuned"
+    assert library.alpha(run, library.current_gold(run.corpus.id)).origin == "too few labels"
 
     decide(taxonomies, *links[20:])
     taxonomies.learn("words", "farm")

@@ -18,7 +18,7 @@ def test_a_heading_that_starts_with_an_angle_has_numbers_under_it():
 def test_only_runs_with_an_alpha_get_a_slider(columns, clogp, sdsn):
     assert sliders([clogp, sdsn])["runs"] == [clogp.run.id]
     runs = board(columns, [])["runs"]
-    assert runs[clogp.run.id]["alpha"]["origin"] == "tuned"
+    assert runs[clogp.run.id]["alpha"]["origin"] == "too few labels"
     assert list(runs[sdsn.run.id]["scale"]) == [0, 10]
 
 

@@ -26,4 +26,4 @@ def test_each_method_has_a_line_and_the_map_that_evaluate_gives(built, selection
 
     expected = built.evaluate("farm", "kinds", ["lm-measure", "clogp", "sdsn"])
     assert [figure(row[2]) for row in table["rows"]] == pytest.approx(expected["MAP"].tolist(), abs=0.006)
-    assert [figure(row[3]) for row in table["rows"]] == expected["coverage"].round().tolist()
+    assert [figure(row[3]) for row in table["rows"]] == expected["coverage"].astype(int).tolist()

@@ -2,6 +2,7 @@ import pytest
 
 from kindof.app.panels.tuning import tuning_card
 from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.tuning import Tuning
 from kindof.engine.runs.filters import Filters
 
 
@@ -22,12 +23,18 @@ def test_the_metrics_and_their_curves_are_those_that_evaluate_gives(built, selec
         assert curves[metric][step] == pytest.approx(expected[metric], abs=0.006)
 
 
-def test_the_star_is_at_the_tuned_alpha(built, selection, evaluated):
-    _, _, chart, _ = panels_of(*evaluated[1], selection.gold)
-    star = chart["figure"]["data"][-1]
-    tuned = built.evaluate("farm", "kinds", "clogp", split="validation").iloc[0]
-    assert star["x"] == [tuned["alpha"]]
-    assert star["y"] == pytest.approx([tuned["MAP"]], abs=0.006)
+def test_a_star_marks_alpha_only_if_it_was_tuned(built, selection, evaluated):
+    def chart(tuning):
+        return tuning_card(*evaluated[1], Scope("validation"), [], Filters(), selection.gold, True, tuning)["panels"][2]
+
+    star = chart(Tuning(0.2, "tuned"))["figure"]["data"][-1]
+    expected = built.evaluate("farm", "kinds", "clogp", split="validation", alpha=0.2)["MAP"][0]
+    assert star["x"] == [0.2]
+    assert star["y"] == pytest.approx([expected], abs=0.006)
+
+    untuned = chart(Tuning(0.1, "too few labels"))
+    assert {trace["mode"] for trace in untuned["figure"]["data"]} == {"lines"}
+    assert "too few labels" in untuned["caption"]
 
 
 @pytest.mark.parametrize(("split", "marked"), [("validation", ["dog"]), ("test", ["dog", "cat"])])

@@ -31,14 +31,14 @@ def test_the_better_run_is_named_whichever_comes_first(systems):
     for pair, expected in ((systems, ["+71.43", "10", "4", "0"]), (systems[::-1], ["−71.43", "0", "4", "10"])):
         conclusion, test, _, _ = two_runs(pair, Scope(), "P@1")
         ((difference, _, p_value, *counts),) = test["rows"]
-        assert conclusion["text"] == "Oracle beats Parrot by 71.43 P@1."
+        assert conclusion["text"].startswith("Oracle beats Parrot by 71.43 P@1 (")
         assert [difference, *counts] == expected
         assert float(p_value) == pytest.approx(2 / 2**10, abs=0.002)  # the chance of 10 equal signs
 
 
 def test_a_run_does_not_beat_itself(systems):
     conclusion, test, _, disagreements = two_runs([systems[0], systems[0]], Scope(), "MAP")
-    assert conclusion["text"] == "These terms do not show that either is better in MAP."
+    assert conclusion["text"].startswith("These terms do not show that either is better in MAP (")
     assert test["rows"] == [["+0.00", "0.00 to 0.00", "1.000", "0", "14", "0"]]
     assert disagreements["rows"] == []
 

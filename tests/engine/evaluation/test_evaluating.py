@@ -17,30 +17,13 @@ def answers(built, term, method, alpha, top=15):
 
 
 @pytest.mark.parametrize(("method", "alpha"), [("lm-measure", 0.0), ("lm-measure", 0.9), ("clogp", 0.02), ("sdsn", 0)])
-def test_stored_metrics_are_those_of_the_lists_that_a_query_gives(built, gold, method, alpha):
+def test_stored_metrics_are_those_of_the_lists_that_a_query_gives(workspace, jobs_run_here, gold, method, alpha):
     entries = gold.splits["test"]
-    lists = [answers(built, entry.term, method, alpha) for entry in entries]
+    lists = [answers(workspace, entry.term, method, alpha) for entry in entries]
     expected = score_answers([entry.hypernyms for entry in entries], lists)
-    row = built.evaluate("farm", "kinds", method, alpha=alpha).iloc[0]
+    row = workspace.evaluate("farm", "kinds", method, alpha=alpha, scorer="semeval").iloc[0]
     assert row[list(METRICS)].to_dict() == pytest.approx(expected)
     assert row["coverage"] == pytest.approx(100 * 13 / 14)  # the corpus has no unicorn
-
-
-def test_alpha_is_tuned_on_the_validation_split_alone(workspace, tmp_path):
-    # Only a high α lifts a rare sibling above the frequent hypernym, so the two splits want opposite things.
-    for term in ("plum", "pear", "cat", "wolf", "axe", "drill", "van", "tram"):
-        frequent = answers(workspace, term, "lm-measure", alpha=-1.0)[0]
-        rare = answers(workspace, term, "lm-measure", alpha=1.0)[0]
-        if frequent != rare:
-            break
-    else:
-        pytest.fail("α changes no term's first answer.")
-    (tmp_path / "general.tsv").write_text(f"{term}\t{frequent}\n")
-    (tmp_path / "specific.tsv").write_text(f"{term}\t{rare}\n")
-    for wins, loses in (("general", "specific"), ("specific", "general")):
-        workspace.add_gold(wins, validation=tmp_path / f"{wins}.tsv", test=tmp_path / f"{loses}.tsv")
-        assert workspace.evaluate("farm", wins, "lm-measure", split="validation")["MAP"][0] == 100
-        assert workspace.evaluate("farm", wins, "lm-measure")["MAP"][0] == 0
 
 
 def test_precision_by_frequency_follows_the_papers_formula(built, gold):

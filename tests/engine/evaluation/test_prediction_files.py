@@ -108,3 +108,7 @@ def test_every_line_weighs_the_same_and_an_empty_one_counts_as_zero(score):
     )
     # MAP = (1 + 7/15 + 0) / 3 = 22/45. P@1 = (1 + 0 + 0) / 3. The others are (1 + 1/2 + 0) / 3 = 1/2.
     assert figures == pytest.approx([22 / 45, 1 / 2, 1 / 3, 1 / 2, 1 / 2, 1 / 2])
+
+
+def test_the_last_term_may_have_no_hypernyms(score):
+    assert score((["city"], ["city"]), ([], ["tool"])) == pytest.approx([1 / 2] * 6)
