@@ -136,7 +136,7 @@ def _warn_of_terms(path: Path, answers: Lines, right: list[set[str]]) -> None:
     if is_varied and not _right_count(first_fields, right) and _right_count(answers, right):
         message = (
             f"{path.name}: no first answer is right and hardly two are alike, as if each line started with the term "
-            "itself. If so, delete that column, which lowers the figures. Give the terms file to have this checked."
+            "itself. If so, these figures are too low: delete that column. Give the terms file to have this checked."
         )
         warnings.warn(message, SuspectFileWarning, stacklevel=1)
 

@@ -1,7 +1,8 @@
 """A stored evaluation, and the figures that are read from it. `evaluating` describes its tables."""
 
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
@@ -42,12 +43,16 @@ class Evaluation:
         self.candidate_list = "the gold set's" if artifact.spec.settings["allowed"] else "the run's own"
         self.circular: bool = artifact.facts["circular"]  # the run looks answers up where the gold set got them
         self.terms = tables.read(artifact.folder, "FROM terms")
-        self.hypernyms = tables.read(artifact.folder, "FROM hypernyms")
 
         columns = tables.read(artifact.folder, "FROM metrics")
         stacked = np.column_stack([columns[metric] for metric in self.scorer.metrics])
         self.metrics: Floats = stacked.reshape(-1, len(self.alphas), stacked.shape[1])  # (terms, alphas, metrics)
         self._tunings: dict[float, Tuning] = {}
+
+    @cached_property
+    def hypernyms(self) -> dict[str, Any]:
+        """The largest table, which tuning does not need."""
+        return tables.read(self.artifact.folder, "FROM hypernyms")
 
     def step(self, alpha: float) -> int:
         """The index of the evaluated α that is nearest to this one."""
