@@ -14,7 +14,7 @@ from kindof.engine.methods import find_method
 from kindof.engine.methods.scored_as import no_grade
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
-from kindof.engine.runs.run import Run, run_name
+from kindof.engine.runs.run import Run, is_outdated, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace.graders import chosen_settings, find_system
@@ -27,9 +27,9 @@ _MISSING_TERM = "The term is missing."
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
-    *("candidate_scored_as", "same_word"),
+    *("candidate_scored_as", "same_word", "outdated"),
 ]
-_RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built"]
+_RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built", "outdated"]
 
 
 def as_terms(given: object) -> list[str]:
@@ -73,6 +73,7 @@ def candidates(
                 "term_count": term_counts[run.corpus][place],
                 "alpha": alpha if run.method.alpha else None,
                 "corpus": corpus_names[run.corpus],
+                "outdated": is_outdated(run.artifact),
             }
             rows_by_term[place] += [context | row for row in answer]
     rows = [row for term_rows in rows_by_term for row in term_rows]
@@ -145,6 +146,7 @@ def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
             "learnt_from": ", ".join(run.facts["learnt_from"]),
             "settings": changed_settings(library, run),
             "built": f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M}",
+            "outdated": is_outdated(run),
         }
         for run in artifacts
     ]

@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from kindof.engine.datasets.answers import SCORED_ANSWERS
-from kindof.engine.errors import KindofError
+from kindof.engine.errors import TakenPathError
 from kindof.engine.reading.formula_guard import guard
 from kindof.engine.store import disk
 
@@ -46,7 +46,7 @@ def check_free(paths: Iterable[Path], overwrite: bool) -> None:
         return
     for path in paths:
         if path.exists():
-            raise KindofError(f"{path} exists. Choose another name, or pass --overwrite.")
+            raise TakenPathError(path)
 
 
 def write(path: Path, content: bytes) -> None:

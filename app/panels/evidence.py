@@ -26,6 +26,7 @@ from kindof.app.panels.board import (
     text,
 )
 from kindof.app.state.selection import Selection
+from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.base import Evidence
@@ -130,8 +131,13 @@ def _what_was_scored(column: Column, term: str, candidate: str, filters: Filters
         return ""
     if standing.same_word:
         return no_grade(column.run.corpus.spelling(standing.scored_as))
-    term_stand_in = _stand_in(column, term, ranking.scores.scored_as)
-    candidate_stand_in = _stand_in(column, candidate, standing.scored_as)
+    return _pair_note(column, term, candidate, (ranking.scores.scored_as, standing.scored_as))
+
+
+def _pair_note(column: Column, term: str, candidate: str, scored_as: Pair) -> str:
+    """Such as “cancer” → “disease”. Empty unless other words stood in for a side."""
+    term_stand_in = _stand_in(column, term, scored_as[0])
+    candidate_stand_in = _stand_in(column, candidate, scored_as[1])
     if not (term_stand_in or candidate_stand_in):
         return ""
     return f"“{term_stand_in or term}” → “{candidate_stand_in or candidate}”"
@@ -197,10 +203,15 @@ def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[
 
     votes = ranking.scores.parts.of(standing.row, dict(filters.weights))
     largest_first = sorted(votes, key=lambda method: -votes[method])
-    rows = [[METHODS[method].title, number(votes[method])] for method in largest_first if votes[method]]
-    if not rows:
+    voted = [method for method in largest_first if votes[method]]
+    if not voted:
         return []
-    return [table(f"What carried it in {column.label}", ["Method", ">Weighted vote"], rows, compact=True)]
+
+    headings = ["Method", ">Weighted vote"]
+    rows: list[list[Cell]] = [[METHODS[method].title, number(votes[method])] for method in voted]
+    scored_as = [column.run.voters[method].scored_as(term, candidate) for method in voted]
+    _insert_notes(headings, rows, [_pair_note(column, term, candidate, sides) for sides in scored_as])
+    return [table(f"What carried it in {column.label}", headings, rows, compact=True)]
 
 
 def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:

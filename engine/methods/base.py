@@ -96,6 +96,9 @@ class Voter(Protocol):
     def explain(self, term: str, candidate: str) -> Evidence | None:
         """Its evidence for the pair, if it has any."""
 
+    def scored_as(self, term: str, candidate: str) -> Pair:
+        """A pair that it voted for, or the words that stood in for its sides."""
+
     def saw_labels(self, term: str) -> bool:
         """Whether its answer comes from a model that had been told the term's hypernyms."""
 

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from kindof.app.export import tables
+from kindof.engine.errors import KindofError
 from kindof.engine.reading.formula_guard import unguard
 
 
@@ -24,6 +25,11 @@ def test_formulas_stay_text_in_the_headings_and_cells_of_csv():
 def test_the_guard_against_formulas_can_be_undone(text, written):
     assert tables.to_csv(pd.DataFrame({"term": [text]})) == f"term\n{written}\n"
     assert unguard(written) == text
+
+
+def test_python_callers_are_told_of_their_own_argument(tmp_path):
+    with pytest.raises(KindofError, match=r"pass overwrite=True\.$"):
+        tables.check_free([tmp_path], overwrite=False)
 
 
 def test_markup_stays_text_in_markdown_and_latex():

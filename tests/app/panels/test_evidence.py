@@ -79,6 +79,13 @@ def test_a_pair_says_which_words_were_scored_on_both_sides(columns):
     assert [cells[1] for cells in table["rows"]] == [stand_ins] * 3
 
 
+def test_a_blends_votes_say_which_voter_scored_one_word(everything, all_runs):
+    selection = Selection(everything, View(runs=[all_runs["blend"].id]))
+    votes = why(selection, selection.columns, "yellow bus", "bus")["panels"][2]
+    scored_as = {method: note for method, note, _ in votes["rows"]}
+    assert (scored_as["Head words"], scored_as["ClogP"]) == ("", "“bus” → “bus”")
+
+
 def test_kinds_say_what_was_scored_and_leave_out_the_same_word(sdsn):
     panel = kinds(sdsn, "domestic animal", Filters(), 200)  # the corpus lacks "domestic"
     assert panel["caption"] == "“domestic animal” is scored as “animal”."
