@@ -122,7 +122,7 @@ class Fitting:
     def phrase_candidates(self) -> list[str]:
         """The gold set's candidate list if there is one, else the corpus's frequent phrases."""
         if self.gold and self.gold.candidates:
-            return sorted(self.gold.candidates)
+            return sorted(set(self.gold.as_listed_by_runs(self.gold.candidates, self.corpus).values()))
         phrases = frequent_phrases(self.corpus, min_count=3, limit=100_000)
         return [self.corpus.lemma(" ".join(self.corpus.words[list(ids)])) for ids in phrases]
 
