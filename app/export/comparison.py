@@ -18,6 +18,7 @@ from kindof.app.state.selection import Selection
 from kindof.app.wording import TOY_CORPUS
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.scorers import SCORERS
 from kindof.engine.runs.run import Run
 
 _PACKAGES = ("kindof", "torch", "gensim", "numpy", "duckdb", "plotly")
@@ -58,7 +59,7 @@ def _about_metrics(selection: Selection, columns: list[Column], evaluated: Evalu
     if selection.gold is None:
         return "This comparison has no gold set, and so no metrics."
     name = selection.workspace.name_of("golds", selection.gold.id)
-    about = f"Metrics are on the gold set “{name}”, by the {selection.scorer} scorer."
+    about = f"Metrics are on the gold set “{name}”, by the {SCORERS[selection.gold.scorer].title}."
 
     evaluated_ids = {column.run.id for column, _ in evaluated}
     left_out = [column.label for column in columns if column.run.id not in evaluated_ids]

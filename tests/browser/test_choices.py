@@ -162,7 +162,7 @@ def test_notes_outlast_a_reload_in_their_own_tab_only(page, url, copy):
     notes.fill("Second thoughts")
     page.reload()
     expect(notes).to_have_value("Second thoughts")
-    page.get_by_role("button", name="Discard them").click()
+    page.get_by_role("button", name="Discard changes").click()
     expect(notes).to_have_value("Still typing")
     page.get_by_role("combobox", name="Comparison").click()
     page.get_by_role("option", name="A new one").click()

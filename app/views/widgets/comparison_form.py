@@ -109,12 +109,12 @@ def _status(session: Session, saved: dict[str, Comparison], edited: Comparison, 
 
     if saved.get(opened.name) != opened:
         st.caption("Changed or deleted elsewhere", width="content")
-        st.button("Discard my version", type="tertiary", on_click=discard)
+        st.button("Discard my version", type="tertiary", icon=":material/undo:", on_click=discard)
     elif _is_as_saved(edited, opened):
         st.caption("Saved", width="content")
     else:
         st.caption("Unsaved changes", width="content")
-        st.button("Discard them", type="tertiary", on_click=discard)
+        st.button("Discard changes", type="tertiary", icon=":material/undo:", on_click=discard)
 
 
 def _is_as_saved(shown: Comparison, saved: Comparison) -> bool:

@@ -102,7 +102,11 @@ def runs(session: Session, columns: list[Column]) -> None:
     """Pick which runs are on show. `columns` are those that are on show now."""
     view = session.view
     picked = [column.run.id for column in columns]
-    with st.popover(f"Runs ({len(picked)})", icon=":material/view_column:", key="runs", on_change="rerun") as popover:
+    look = "primary" if view.runs else "secondary"  # as for filters: a link's or a comparison's runs hold on every page
+    popover = st.popover(
+        f"Runs ({len(picked)})", type=look, icon=":material/view_column:", key="runs", on_change="rerun"
+    )
+    with popover:
         if not popover.open:
             return
         for heading, label_by_id in _runs_by_heading(session).items():
