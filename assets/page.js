@@ -24,6 +24,7 @@ async function holdUntilSettled(event) {
   const label = control.textContent;
   const alike = () => [...document.querySelectorAll(HANDING_OVER)].filter((other) => other.textContent === label);
   const place = alike().indexOf(control);
+  const page = location.pathname;
 
   for (const root of boardsAheadOfServer()) root.parentElement.board.tell({});
   document.body.classList.add("settling");
@@ -31,7 +32,7 @@ async function holdUntilSettled(event) {
     await new Promise((resolve) => setTimeout(resolve, SETTLING_CHECK_MS));
   } while (boardsAheadOfServer().length > 0 || !document.querySelector('[data-test-script-state="notRunning"]'));
   document.body.classList.remove("settling");
-  alike()[place]?.click();
+  if (location.pathname === page) alike()[place]?.click();
 }
 
 function boardsAheadOfServer() {
