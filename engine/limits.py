@@ -7,6 +7,8 @@ LONGEST_TERM = 300  # characters
 LONGEST_LINE = 10_000_000  # characters, in a table or a gold file
 TABLE_ROWS = 1_000_000  # of gold sets, pairs and lists, which are read whole
 SHEET_CELLS = 50_000_000  # from A1 to the last one that is filled
+SPARSE_SHEET_CELLS = 100_000  # are always allowed
+SPARSE_SHEET_RATIO = 100  # to the filled ones, beyond them
 
 # No fixed size tells a large corpus from a small file that unpacks without end, but text packs about five to one.
 UNPACKED_MEGABYTES = 100  # are always allowed

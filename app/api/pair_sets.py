@@ -10,11 +10,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from kindof.app.api import frames
 from kindof.app.api.base import File, Names
-from kindof.app.api.frames import changed_settings
+from kindof.app.api.data import table_choices
+from kindof.app.api.data.table_choices import Columns, ColumnsByPart, HeaderByPart
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
 from kindof.engine.datasets.pair_sets import (
     JUDGED_SPLITS,
@@ -29,10 +30,11 @@ from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.grading.results import Result
 from kindof.engine.methods.graders.base import System
 from kindof.engine.methods.graders.metrics import GRADED_METRICS, YES_NO_METRICS
+from kindof.engine.reading.roles import PAIRS, Reading
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.text.tokens import normalise
-from kindof.engine.workspace.graders import SYSTEMS, find_system, grade
-from kindof.engine.workspace.grading import results, variant_result
+from kindof.engine.workspace.graders import SYSTEMS, find_system
+from kindof.engine.workspace.grading import results, trained_result
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import grading
 from kindof.jobs.plans.plan import Plan
@@ -66,6 +68,8 @@ class PairSets:
         seed: int = 0,
         encoding: str = "utf-8",
         sheet: str | Mapping[str, str | None] | None = None,
+        columns: ColumnsByPart = (),
+        header: HeaderByPart = None,
     ) -> Facts:
         """Import a pair set from a file for each split, or from one file to divide.
 
@@ -80,17 +84,28 @@ class PairSets:
             split: One file to divide among the three, in their place. All pairs of a term go to one split.
             seed: Decides how `split` is divided.
             encoding: Of text files.
-            sheet: Which sheet of a workbook to read, or a sheet for each of "train", "validation", "test" and "split".
+            sheet: Which sheet of a workbook to read.
+            columns: The headings of the roles "term", "candidate", "label", "relation" and "ignore", as in
+                {"label": "Votes"}. By default known headings decide.
+            header: The line of a table's header, or 0 if it has none. By default it is found.
+
+            Each of `sheet`, `columns` and `header` can also be a dict with a value for each of "train", "validation",
+            "test" and "split".
 
         Returns:
             The number of pairs under "train", "validation" and "test"; "graded", which is false for yes/no pairs;
-            "lexical", whether the test split shares no term or candidate with the train split; and
-            "test_pairs_in_train", the number of test pairs that the train split repeats.
+            "lexical", whether the test split shares no term or candidate with the train split;
+            "test_pairs_in_train", the number of test pairs that the train split repeats; and how the "tables" were
+            read, as for `Workspace.add_corpus`.
         """
+        readings: list[Reading] = []
 
         def read(part: str, file: File) -> LabelledPairs:
             part_sheet = sheet.get(part) if isinstance(sheet, Mapping) else sheet
-            return read_labelled_pairs(Path(file), encoding, part_sheet)
+            choices = table_choices.of_part(part, PAIRS, columns, header)
+            labelled, reading = read_labelled_pairs(Path(file), encoding, part_sheet, choices)
+            readings.append(reading)
+            return labelled
 
         if train and validation and test and not split:
             files: dict[PairSplit, File] = {"train": train, "validation": validation, "test": test}
@@ -101,7 +116,7 @@ class PairSets:
             raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
 
         artifact = self._library.register("pairs", name, lambda: import_pair_set(self._library.store, splits))
-        return artifact.facts
+        return {**artifact.facts, "tables": readings}
 
     def get(self, pairs: str) -> PairSet:
         """Load a pair set.
@@ -149,7 +164,7 @@ class PairSets:
         name, plan = self.plan_training(pairs, system, name=name, corpus=corpus, seeds=seeds, settings=settings)
         self._carry_out(plan)
         pair_set = self.get(pairs)
-        result = variant_result(name, self._graders(pairs, name), pair_set, "validation")
+        result = trained_result(self._library, name, self._graders(pairs, name), pair_set, "validation")
         return self.table(pair_set, [result], "validation")
 
     def plan_training(
@@ -196,7 +211,8 @@ class PairSets:
             A row for each variant, for each run, and for the baseline of yes/no pairs. The columns are `system` and
             `kind`; the mean of each metric over the seeds, with its standard deviation as `NAME_sd` (`spearman` for
             graded pairs; `precision`, `recall`, `F1` and `AP`, then `threshold`, for yes/no pairs); `seeds`,
-            `coverage` in percent, `learnt_from`, `terms_with_labels_seen`, `split`, `pairs`, `corpus` and `settings`.
+            `coverage` in percent, `learnt_from`, `terms_with_labels_seen`, `split`, `pairs`, `corpus`, `settings`,
+            `training_pairs` (how many of the train split it could use) and `outdated` (it should be evaluated again).
         """
         pair_set = self.get(pairs)
         _check_split(split)
@@ -255,6 +271,8 @@ class PairSets:
         *,
         encoding: str = "utf-8",
         sheet: str | None = None,
+        columns: Columns = (),
+        header: int | None = None,
     ) -> pd.DataFrame:
         """Grade any pairs from 0 to 10, by a variant that was trained on a pair set.
 
@@ -264,18 +282,24 @@ class PairSets:
             name: The variant's name. It may be left out if the pair set has only one.
             encoding: Of a text file.
             sheet: Which sheet of a workbook to read.
+            columns, header: As for `add`.
 
         Returns:
-            A row for each pair: `term`, `candidate`, `score` (the mean of the seeds) and `spread` (their standard
-            deviation, if there are several). A pair that the variant cannot read has NaN.
+            A row for each pair: `term`, `candidate`, `score` (the mean of the seeds), `spread` (their standard
+            deviation, if there are several), and the words that were read, as `scored_as` and `candidate_scored_as`.
+            A pair that the variant cannot read, or whose sides are read as the same word, has NaN, with the reason in
+            `unanswered_because`. The frame's `attrs["tables"]` says how a file was read.
         """
         graders = self._graders(pairs, name)
-        asked = _pairs_to_score(given, encoding, sheet)
-        grades = grade(self._library, graders, asked).astype(float)  # (seeds, pairs)
+        readings = []
+        if isinstance(given, str | os.PathLike):
+            asked, reading = read_pairs(Path(given), encoding, sheet, table_choices.of_table(PAIRS, columns, header))
+            readings.append(reading)
+        else:
+            asked = _checked_pairs(given)
 
-        frame = pd.DataFrame(asked, columns=["term", "candidate"])
-        frame["score"] = grades.mean(axis=0)
-        frame["spread"] = grades.std(axis=0, ddof=1) if len(graders) > 1 else np.nan
+        frame = frames.grades(self._library, graders, asked)
+        frame.attrs["tables"] = readings
         return frame
 
     def _graders(self, pairs: str, name: str | None) -> list[Artifact]:
@@ -302,13 +326,15 @@ class PairSets:
             "pairs": len(result.split),
             "corpus": "",
             "settings": "",
+            "training_pairs": result.training_pairs,
+            "outdated": result.outdated,
         }
         for metric, figure in result.metrics.items():
             row[metric] = figure.mean
             row[f"{metric}_sd"] = figure.spread
         if result.artifact:
             row["corpus"] = self._library.name_of("corpora", result.artifact.spec.inputs.get("corpus", ""))
-            row["settings"] = changed_settings(self._library, result.artifact)
+            row["settings"] = frames.changed_settings(self._library, result.artifact)
         return row
 
 
@@ -319,6 +345,7 @@ def _columns(graded: bool) -> list[str]:
     if not graded:
         columns.append("threshold")
     columns += ["seeds", "coverage", "learnt_from", "terms_with_labels_seen", "split", "pairs", "corpus", "settings"]
+    columns += ["training_pairs", "outdated"]
     return columns
 
 
@@ -327,11 +354,8 @@ def _check_split(split: PairSplit) -> None:
         raise KindofError(f"The split must be validation or test, not {split!r}.")
 
 
-def _pairs_to_score(source: File | Iterable[tuple[str, str]], encoding: str, sheet: str | None) -> list[Pair]:
-    if isinstance(source, str | os.PathLike):
-        pairs = read_pairs(Path(source), encoding, sheet)
-    else:
-        pairs = [(normalise(term), normalise(candidate)) for term, candidate in source]
+def _checked_pairs(given: Iterable[tuple[str, str]]) -> list[Pair]:
+    pairs = [(normalise(term), normalise(candidate)) for term, candidate in map(frames.as_terms, given)]
     if not pairs or not all(term and candidate for term, candidate in pairs):
         raise KindofError("Give at least one pair, each with a term and a candidate.")
     return pairs

@@ -13,13 +13,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from kindof.app.api import terminal
+from kindof.app.api import frames, terminal
 from kindof.app.api.base import File, WorkspaceBase
+from kindof.app.api.data import table_choices
+from kindof.app.api.data.table_choices import Columns
 from kindof.app.export import tables
 from kindof.app.export import taxonomy as taxonomy_files
 from kindof.engine.corpus.characteristic_terms import characteristic_terms
 from kindof.engine.datasets.term_files import TermTable, read_term_table
-from kindof.engine.datasets.term_lists import TermList, as_table, import_list
+from kindof.engine.datasets.term_lists import TermList, as_table, check_list, import_list
+from kindof.engine.reading.roles import TERMS
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.taxonomy import verdicts
 from kindof.engine.taxonomy.hierarchy import Hierarchy
@@ -38,51 +41,93 @@ class Taxonomies:
         self._library = workspace.library
         self._progress = progress
 
-    def read(self, terms: Terms, *, encoding: str = "utf-8", sheet: str | None = None) -> TermTable:
+    def read(
+        self,
+        terms: Terms,
+        *,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        columns: Columns = (),
+        header: int | None = None,
+    ) -> TermTable:
         """Read terms as `add` would, without keeping them.
 
         Args:
-            terms: As for `add`.
-            encoding: As for `add`.
-            sheet: As for `add`.
+            terms, encoding, sheet, columns, header: As for `add`.
 
         Returns:
             The rows, and which column holds the terms.
         """
         if isinstance(terms, TermTable):
-            return terms
-        if isinstance(terms, str | os.PathLike):
-            return read_term_table(Path(terms), encoding, sheet)
-        return as_table(terms)
+            table = terms
+        elif isinstance(terms, str | os.PathLike):
+            table = read_term_table(Path(terms), encoding, sheet, table_choices.of_table(TERMS, columns, header))
+        else:
+            table = as_table(frames.as_terms(terms))
+        check_list(table)
+        return table
 
-    def add(self, name: str, terms: Terms, *, encoding: str = "utf-8", sheet: str | None = None) -> Facts:
+    def add(
+        self,
+        name: str,
+        terms: Terms,
+        *,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        columns: Columns = (),
+        header: int | None = None,
+    ) -> Facts:
         """Add a term list.
 
         Args:
             name: What to call it.
-            terms: A file, whose other columns are kept; a list of strings; or what `read` returned.
+            terms: A file, whose other columns are kept; a list of strings, in which None and NaN are rows without a
+                term; or what `read` returned.
             encoding: Of a file without a byte order mark.
             sheet: Of a workbook.
+            columns: The headings of the roles "term", "id", "definition", "parent", "synonyms" and "ignore", as in
+                {"term": "Label"}. By default known headings decide.
+            header: The line of a table's header, or 0 if it has none. By default it is found.
 
         Returns:
-            The number of terms, the table's headings, and which column holds the terms.
+            The number of `terms`, the table's `headings`, which `column` holds the terms, and under `tables`, how a
+            file was read, as for `Workspace.add_corpus`.
         """
-        table = self.read(terms, encoding=encoding, sheet=sheet)
+        table = self.read(terms, encoding=encoding, sheet=sheet, columns=columns, header=header)
         term_list = self._library.register("lists", name, lambda: import_list(self._library.store, table))
-        return term_list.facts
+        return {**term_list.facts, "tables": [table.reading] if table.reading else []}
 
-    def name_for(self, file: File, *, encoding: str = "utf-8", sheet: str | None = None) -> str:
+    def name_for(
+        self,
+        file: File,
+        *,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        columns: Columns = (),
+        header: int | None = None,
+    ) -> str:
         """Find the list that has a file's content. If there is none, add it under the file's own name.
 
         Args:
             file: A table or a text file of terms.
-            encoding: Of a file without a byte order mark.
-            sheet: Of a workbook.
+            encoding, sheet, columns, header: As for `add`.
 
         Returns:
             The list's name.
         """
-        term_list = import_list(self._library.store, self.read(file, encoding=encoding, sheet=sheet))
+        return self.keep(self.read(file, encoding=encoding, sheet=sheet, columns=columns, header=header), file)
+
+    def keep(self, table: TermTable, file: File) -> str:
+        """As `name_for`, for a file that is read already.
+
+        Args:
+            table: What `read` returned.
+            file: The file that it read.
+
+        Returns:
+            The list's name.
+        """
+        term_list = import_list(self._library.store, table)
         id_by_name = self._library.names("lists")
         if term_list.id not in id_by_name.values():
             name = Path(file).stem.strip()[: MAX_NAME_LENGTH - _ID_SUFFIX_LENGTH]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
-from kindof.app.cli.options import Encoding, Folder, Seed, Sheet, open_workspace
+from kindof.app.cli.options import Columns, Encoding, Folder, Header, Seed, Sheet, open_workspace, say_how_read
 
 corpus_commands = Typer(help="Your text.", no_args_is_help=True)
 gold_commands = Typer(help="Terms with known hypernyms.", no_args_is_help=True)
@@ -20,7 +20,8 @@ def add_corpus(
     subject: Annotated[str, Option(help='What the text is about, such as "medicine".')] = "",
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
-    column: Annotated[list[str] | None, Option(help="A table's column of text; may be repeated.")] = None,
+    column: Annotated[list[str] | None, Option(help="A column of text, or ROLE=HEADING; may be repeated.")] = None,
+    header: Header = None,
     id_column: Annotated[str | None, Option(help="The column that names a row.")] = None,
     keep_repeats: Annotated[bool, Option("--keep-repeats", help="Count repeated lines each time.")] = False,
     tokenised: Annotated[bool, Option("--tokenised", help="Spaces part the tokens; a line is a sentence.")] = False,
@@ -34,11 +35,13 @@ def add_corpus(
         encoding=encoding,
         sheet=sheet,
         columns=column or (),
+        header=header,
         id_column=id_column,
         keep_repeats=keep_repeats,
         tokenised=tokenised,
     )
     print(f"Added {name}: {facts['words']:,} words in {facts['sentences']:,} sentences.")
+    say_how_read(facts["tables"])
     if facts["repeats"]:
         print(f"Repeated lines left out: {facts['repeats']:,}. --keep-repeats counts them.")
 
@@ -57,12 +60,20 @@ def add_gold(
     from_wordnet: Annotated[bool, Option("--from-wordnet", help="Flag WordNet look-ups as circular.")] = False,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
+    column: Columns = None,
+    header: Header = None,
+    true: Annotated[list[str] | None, Option(metavar="VALUE", help="A verdict that marks a true pair.")] = None,
+    candidates_column: Annotated[list[str] | None, Option(metavar="ROLE=HEADING", help="As --column.")] = None,
+    candidates_header: Annotated[int | None, Option(min=0, metavar="LINE", help="As --header.")] = None,
+    scorer: Annotated[Literal["semeval", "textbook"] | None, Option(help="By default as suits the files.")] = None,
     workspace: Folder = None,
 ) -> None:
-    """Import a gold set under a name."""
+    """Import a gold set under a name. The roles of columns are term, hypernyms, kind, verdict and ignore."""
     from kindof.app.cli.printing import say
     from kindof.app.wording import in_both_splits
+    from kindof.engine.evaluation.scorers import SCORERS
 
+    splits = ("validation", "test", "split")
     facts = open_workspace(workspace).add_gold(
         name,
         validation=validation,
@@ -76,8 +87,14 @@ def add_gold(
         from_wordnet=from_wordnet,
         encoding=encoding,
         sheet=sheet,
+        columns={**dict.fromkeys(splits, column or ()), "candidates": candidates_column or ()},
+        header={**dict.fromkeys(splits, header), "candidates": candidates_header},
+        true=true or (),
+        scorer=scorer,
     )
     say(f"Added {name}: {facts['validation']:,} validation terms, {facts['test']:,} test terms.")
+    say_how_read(facts["tables"])
+    say(f"Its figures come from the {SCORERS[facts['scorer']].title}. --scorer chooses the other.")
     if facts["in_both_splits"]:
         say(in_both_splits(facts["in_both_splits"]))
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option, Typer
 
 from kindof.app.cli import options
-from kindof.app.cli.options import Encoding, Folder, Format, Methods, Sheet, open_workspace
+from kindof.app.cli.options import Columns, Encoding, Folder, Format, Header, Methods, Sheet, open_workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,16 +28,31 @@ def add(
     seed: options.Seed = 0,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
+    column: Columns = None,
+    header: Header = None,
     workspace: Folder = None,
 ) -> None:
-    """Import a pair set under a name. Labels are grades from 0 to 10, or true and false."""
+    """Import a pair set under a name. Labels are grades from 0 to 10, or true and false.
+
+    The roles of columns are term, candidate, label, relation and ignore.
+    """
     from kindof.app.cli import printing
     from kindof.app.panels import grade_tables
 
     facts = open_workspace(workspace).pairs.add(
-        name, train=train, validation=validation, test=test, split=split, seed=seed, encoding=encoding, sheet=sheet
+        name,
+        train=train,
+        validation=validation,
+        test=test,
+        split=split,
+        seed=seed,
+        encoding=encoding,
+        sheet=sheet,
+        columns=column or (),
+        header=header,
     )
     printing.say(f"Added {name}: {grade_tables.description(facts)}")
+    options.say_how_read(facts["tables"])
 
 
 @pair_set_commands.command()
@@ -79,17 +94,21 @@ def score(
     name: Annotated[str | None, Option(help="Which variant, if several are trained on the pair set.")] = None,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
+    column: Columns = None,
+    header: Header = None,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
     """Grade a file of pairs from 0 to 10, by a system that was trained on a pair set."""
     from kindof.app.cli import printing
 
-    frame = open_workspace(workspace).pairs.score(file, pairs, name, encoding=encoding, sheet=sheet)
+    pair_sets = open_workspace(workspace).pairs
+    frame = pair_sets.score(file, pairs, name, encoding=encoding, sheet=sheet, columns=column or (), header=header)
+    options.say_how_read(frame.attrs["tables"], error=True)
     printing.result(frame, form)
     unscored = frame["score"].isna().sum()
     if unscored:
-        printing.say(f"No score for {unscored:,} of the pairs: the term or the candidate has no vector.", error=True)
+        printing.say(f"No score for {unscored:,} of the pairs. Each of their rows says why.", error=True)
 
 
 @pair_set_commands.command()

@@ -5,20 +5,42 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from kindof.app.cli.options import Encoding, Folder, Format, Overwrite, Sheet, open_workspace
+from kindof.app.cli.options import (
+    Columns,
+    Encoding,
+    Folder,
+    Format,
+    Header,
+    Overwrite,
+    Sheet,
+    open_workspace,
+    say_how_read,
+)
+from kindof.engine.errors import KindofError
 
 list_commands = Typer(help="Your own terms.", no_args_is_help=True)
 
 
 @list_commands.command("add")
 def add_list(
-    name: str, file: Path, encoding: Encoding = "utf-8", sheet: Sheet = None, workspace: Folder = None
+    name: str,
+    file: Path,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    column: Columns = None,
+    header: Header = None,
+    workspace: Folder = None,
 ) -> None:
-    """Import terms, with their other columns, under a name."""
+    """Import terms, with their other columns, under a name.
+
+    The roles of columns are term, id, definition, parent, synonyms and ignore.
+    """
     from kindof.app.cli.printing import say
 
-    facts = open_workspace(workspace).taxonomies.add(name, file, encoding=encoding, sheet=sheet)
+    taxonomies = open_workspace(workspace).taxonomies
+    facts = taxonomies.add(name, file, encoding=encoding, sheet=sheet, columns=column or (), header=header)
     say(f"Added {name}: {facts['terms']:,} terms.")
+    say_how_read(facts["tables"])
 
 
 def taxonomy(
@@ -29,6 +51,8 @@ def taxonomy(
     overwrite: Overwrite = False,
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
+    column: Columns = None,
+    header: Header = None,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
@@ -39,8 +63,12 @@ def taxonomy(
     opened.id_of("corpora", corpus)  # an unknown corpus is refused before the list is kept
     if not terms.is_file() and str(terms) in opened.names("lists"):
         name = str(terms)
+        if column or header is not None:
+            raise KindofError(f"The list {name} is read already. To use --column or --header, give its file.")
     else:
-        name = opened.taxonomies.name_for(terms, encoding=encoding, sheet=sheet)
+        table = opened.taxonomies.read(terms, encoding=encoding, sheet=sheet, columns=column or (), header=header)
+        say_how_read([table.reading] if table.reading else [], error=True)
+        name = opened.taxonomies.keep(table, terms)
 
     if output:
         opened.taxonomies.export(name, corpus, output, anywhere=anywhere, overwrite=overwrite)

@@ -6,7 +6,7 @@ Arrow and DuckDB work on a second core while Python has the first.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from kindof.engine.arrays import Ints
 from kindof.engine.corpus.corpus import TOKENS_FILE
 from kindof.engine.corpus.vocabulary import SpellingCounts, Vocabulary, build_vocabulary
 from kindof.engine.errors import KindofError
+from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passage, PassageStream
 from kindof.engine.store import tables
@@ -24,8 +25,11 @@ from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.encoder import Encoded, Encoder, chunked
 from kindof.engine.text.languages import SpacingCheck
+from kindof.engine.text.morphology import WordClass
 
 MIN_WORDS = 1000
+_CANDIDATE_COUNT = 3  # by default, no method knows a rarer word
+_FEWEST_CANDIDATES = 2  # since a term is no candidate for itself
 _BATCH_CHARACTERS = 8_000_000
 _BLOCK_TOKENS = 4_000_000  # renumbered at a time
 
@@ -42,6 +46,16 @@ def import_corpus(store: Store, passages: PassageStream, subject: str, report: R
         return Spec("corpora", "import", 1, settings=settings), facts
 
     return store.add(make)
+
+
+def check_text(passages: Sequence[Passage], tokenised: bool, repeats: int) -> None:
+    """Refuse these passages if an import would, but store nothing. `repeats` is how many were left out."""
+    SpacingCheck().check(passages)
+    encoder = Encoder(tokenised)
+    counts = SpellingCounts()
+    encoded = encoder.encode(chunked([passage.text for passage in passages]))
+    counts.add(encoded, len(encoder.spellings))
+    _require_words(build_vocabulary(list(encoder.spellings), counts), repeats)
 
 
 class _SplitBatch(NamedTuple):
@@ -73,18 +87,16 @@ class _Importer:
                 tokens = self._length - self._sentences
                 _require_enough(tokens, self._passages.repeats)
                 vocabulary = build_vocabulary(list(self._encoder.spellings), self._counts)
+                _require_words(vocabulary, self._passages.repeats)
             for write in sentence_writes:
                 write.result()  # raises the helper's error, if it had one
             writer.append("vocabulary", vocabulary.columns)
         self._write_tokens(vocabulary)
 
-        is_word = vocabulary.columns["is_word"]
-        words = int(vocabulary.columns["count"][is_word].sum())
-        _require_enough(words, self._passages.repeats)
         return {
             "tokens": tokens,
-            "words": words,
-            "distinct_words": int(is_word.sum()),
+            "words": vocabulary.word_count,
+            "distinct_words": int(vocabulary.columns["is_word"].sum()),
             "sentences": self._sentences,
             "repeats": self._passages.repeats,
             "english": vocabulary.english,
@@ -156,6 +168,22 @@ def _write_sentences(writer: tables.TableWriter, encoded: Encoded, bounds: Ints,
     """Sentence i has the corpus's tokens from `bounds[i]` up to `bounds[i + 1]`, its END marker among them."""
     columns = {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": encoded.sentence_texts()}
     writer.append("sentences", columns)
+
+
+def _require_words(vocabulary: Vocabulary, repeats: int) -> None:
+    """Refuse a text on which no method could offer a candidate."""
+    columns = vocabulary.columns
+    if not vocabulary.word_count:
+        raise KindofError("The text has no words, only numbers or signs. Give files or a column with sentences.")
+    _require_enough(vocabulary.word_count, repeats)
+
+    may_be_noun = columns["is_word"] & (columns["word_class"] >= WordClass.UNKNOWN)
+    recurring = columns["word"][may_be_noun & (columns["count"] >= _CANDIDATE_COUNT)]
+    if len(set(recurring) - stop_words()) < _FEWEST_CANDIDATES:
+        raise KindofError(
+            f"Hardly any noun occurs {_CANDIDATE_COUNT} times in the text, as in a list of ids or terms, so there "
+            "would be no candidates. Give files or a column with sentences."
+        )
 
 
 def _require_enough(words: int, repeats: int) -> None:

@@ -38,6 +38,11 @@ class Vocabulary:
     word_of_spelling: Ints  # the encoder's id -> word id
     english: bool
 
+    @property
+    def word_count(self) -> int:
+        """The tokens of the text that are neither numbers nor punctuation."""
+        return int(self.columns["count"][self.columns["is_word"]].sum())
+
 
 def build_vocabulary(spellings: list[str], counts: SpellingCounts) -> Vocabulary:
     words, word_counts, word_of_spelling = _fold_case(spellings, counts.anywhere)

@@ -1,61 +1,58 @@
-"""Tables of terms, read whole, and which of their columns hold what: decided once for gold sets, pairs and lists."""
+"""Tables of terms, read whole, with the roles of their columns: what gold sets, pairs and lists share."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
+from pathlib import Path
 from typing import TypeVar
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_TERM, TABLE_ROWS
-from kindof.engine.reading.rows import Row, listed
-from kindof.engine.reading.tables import Table, heading
+from kindof.engine.reading.cells import KINDS, are_codes, number
+from kindof.engine.reading.files import open_file
+from kindof.engine.reading.roles import IGNORE, Choices, Reading, Schema, heading, listed, stem
+from kindof.engine.reading.rows import Row
+from kindof.engine.reading.tables import Places, Table, read_table
 from kindof.engine.text.tokens import normalise
 
 T = TypeVar("T")
-KINDS = ("concept", "entity")
-YES = {"true", "yes", "1", "1.0"}
-NO = {"false", "no", "0", "0.0"}
-# Headings in order of preference. Most are words that data could hold too, so one alone seldom makes a header.
-TERM = (
-    *("term", "hyponym", "word1", "term1", "word", "narrower", "child", "subclass", "subtype"),
-    *("query", "phrase", "keyword", "name"),
-)
-HYPERNYM = (
-    *("hypernym", "hyperonym", "word2", "term2", "broader", "parent", "superclass", "supertype"),
-    *("gold", "is a", "kind of", "category", "class"),
-)
-VERDICT = ("label", "verdict", "correct", "valid", "accepted", "is hypernym")
-# These say too little of what their column holds, but a whole row of them is no data.
-_VAGUE = "candidate code concept count entity frequency group id item source target type begriff oberbegriff"
-_HEADING_WORDS = {*TERM, *HYPERNYM, *VERDICT, *_VAGUE.split()}
-_NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _MARKDOWN_RULE = re.compile(r"[|: -]*-\s*:?\|[|: -]*")  # under the header of a Markdown table
-_TOP_ROWS = 3  # where a header is likely
-_SEARCHED_ROWS = 10  # where one is possible
+_TOP_ROWS = 3
+_EXAMPLES = 5  # in a message
 
 
-@dataclass(frozen=True)
+@dataclass
 class Grid:
-    """A table with all its rows in memory, except a last row of totals."""
+    """A table with all its rows in memory. Its reader adds the roles that only the cells can tell."""
 
     table: Table
     rows: list[Row]
+    roles: Places
+    notes: list[str]
 
     @classmethod
-    def of(cls, table: Table) -> "Grid":
-        rows = limited(table.name, table.rows)
+    def read(cls, path: Path, schema: Schema, encoding: str, sheet: str | None, choices: Choices) -> "Grid":
+        with open_file(path) as file:
+            table = read_table(file, schema, encoding, sheet, choices)
+            rows = limited(table.name, table.rows)
         for row in rows[:_TOP_ROWS]:
             if _MARKDOWN_RULE.fullmatch(row.cells[0][:LONGEST_TERM]):
                 raise KindofError(f"{table.name}, line {row.number}: this is a Markdown table. Save it as CSV.")
-        grid = cls(table, rows)
+
+        grid = cls(table, rows, table.roles() if rows else {}, [])
         if len(rows) > 1 and grid._ends_in_a_total():
-            return cls(table, rows[:-1])
+            grid.notes.append(f"Left out the total on line {rows.pop().number}.")
         return grid
 
     @property
+    def reading(self) -> Reading:
+        return self.table.reading(self.roles, self.notes)
+
+    @cached_property
     def used(self) -> list[int]:
         """The columns with anything in them."""
         places: set[int] = set()
@@ -63,35 +60,65 @@ class Grid:
             places.update(place for place, cell in enumerate(row.cells) if cell)
         return sorted(places)
 
-    def named(self, roles: Sequence[str]) -> list[int]:
-        """The columns with the most preferred of these roles."""
-        header_roles = [role(cell) for cell in self.table.header]
-        for wanted in roles:
-            if wanted in header_roles:
-                return [place for place, header_role in enumerate(header_roles) if header_role == wanted]
-        return []
+    @property
+    def spare(self) -> list[int]:
+        """The columns that are in use, and have no role so far."""
+        taken = set(chain.from_iterable(self.roles.values()))
+        return [place for place in self.used if place not in taken]
 
-    def only(self, roles: Sequence[str], what: str) -> int:
-        """The one column with the most preferred of these roles. Messages call its cells `what`."""
-        places = self.named(roles)
-        if len(places) > 1:
-            names = listed(self.table.header[place] for place in places)
-            raise KindofError(f"{self.table.name} has several columns of {what}s: {names}. Rename all but one.")
-        if not places:
-            raise self.unheaded(what)
-        return places[0]
+    def place(self, role: str) -> int:
+        """The column of a role that the table must have."""
+        if role not in self.roles:
+            raise self.table.ask_for(role)
+        return self.roles[role][0]
+
+    def is_chosen(self, role: str) -> bool:
+        """Whether the user has named the role's columns."""
+        return bool(self.table.choices.headings(role))
+
+    def is_aside(self, column: int) -> bool:
+        """Whether a column is headed as one of ids, definitions, notes or the like."""
+        return bool(IGNORE.best_matches([stem(self.table.column(column))]))
 
     def values(self, column: int) -> set[str]:
         """The distinct cells of a column, in lower case."""
         return {row.cell(column).lower() for row in self.rows} - {""}
 
+    def examples(self, column: int) -> str:
+        cells = dict.fromkeys(row.cell(column)[:40] for row in self.rows if row.cell(column))
+        return examples(list(cells))
+
     def holds_numbers(self, column: int) -> bool:
-        """Whether a column holds only numbers. Its first row is passed over, as it may be an unrecognised header."""
-        cells = [row.cell(column) for row in self.rows[1:] or self.rows]
-        return any(cells) and all(number(cell) is not None for cell in cells if cell)
+        values = self.values(column)
+        return bool(values) and all(number(cell) is not None for cell in values)
+
+    def holds_codes(self, column: int) -> bool:
+        return self.holds_numbers(column) or are_codes(self.values(column))
 
     def term(self, row: Row, column: int) -> str:
         return checked_term(row.cell(column), self.table.name, row.number)
+
+    def settle_term_column(self) -> int:
+        """The column of terms: the one chosen or headed so, else the first that nothing else is known of."""
+        if "term" in self.roles:
+            return self.place("term")
+        spare = self.spare
+        if not spare:
+            raise self.table.ask_for("term")
+
+        first = spare[0]
+        if self.table.header:
+            # After an id or a definition, an unknown heading may as well stand for a chapter or an owner.
+            parents = self.roles.get("parent", []) + self.roles.get("hypernyms", []) + self.roles.get(IGNORE.name, [])
+            has_others_before = any(place < first and place not in parents for place in self.used)
+            if len(spare) > 1 or has_others_before or self.is_aside(first) or self.values(first) <= set(KINDS):
+                raise self.table.ask_for("term")
+        if len(self.used) > 1 and self.holds_codes(first):
+            raise self.table.ask_for(
+                "term", f'"{self.table.column(first)}" holds numbers or codes, and maybe no terms.'
+            )
+        self.roles["term"] = [first]
+        return first
 
     def require_headings(self) -> None:
         """Refuse a row that is wider than the header, if there is one."""
@@ -105,26 +132,11 @@ class Grid:
                     "Put quotation marks around text or a number that holds the separator, or add the missing heading.",
                 )
 
-    def require_no_header(self) -> None:
-        """Refuse a table in which no header was found, if one of its first rows looks like one after all."""
-        for place, row in enumerate(self.rows[:_SEARCHED_ROWS]):
-            at_top = place < _TOP_ROWS
-            after_gap = place > 0 and row.number > self.rows[place - 1].number + 1
-            likely = row.filled > 1 or at_top or after_gap  # elsewhere a lone "term" is just a word of the list
-            names_terms = role(row.cells[0]) in ("term", "hyponym") and row.cells[-1].lower() not in KINDS
-            if (likely and names_terms) or (at_top and only_headings(row.cells)):
-                raise self.fault(
-                    row,
-                    "this could be the header. "
-                    'If it is, delete the rows above it; if not, start with a header row that names "term".',
-                )
+    def where(self, row: Row) -> str:
+        return f"{self.table.name}, line {row.number}"
 
     def fault(self, row: Row, problem: str) -> KindofError:
-        return KindofError(f"{self.table.name}, line {row.number}: {problem}")
-
-    def unheaded(self, what: str) -> KindofError:
-        table = self.table
-        return KindofError(f'{table.name}: head the column of {what}s "{what}". It has {listed(table.columns)}.')
+        return KindofError(f"{self.where(row)}: {problem}")
 
     def _ends_in_a_total(self) -> bool:
         """Whether the last row sums the others. If it does not add up, "total" may be a term with its count."""
@@ -146,60 +158,9 @@ class Grid:
         raise self.fault(last, f'"{last.cells[label]}" could be a total or a term. Delete the row, or move it up.')
 
 
-def term_column(grid: Grid) -> int:
-    """The column of terms in a gold set or a list: the one headed so, else the only one left, else the first."""
-    return _headed_term_column(grid) if grid.table.header else _unheaded_term_column(grid)
-
-
-def _headed_term_column(grid: Grid) -> int:
-    roles = (*TERM, "candidate")
-    if grid.named(roles):
-        return grid.only(roles, "term")
-    others = [place for place in grid.used if place not in grid.named(HYPERNYM)]
-    if len(others) != 1 or grid.values(others[0]) <= set(KINDS) or grid.holds_numbers(others[0]):
-        raise grid.unheaded("term")
-    return others[0]
-
-
-def _unheaded_term_column(grid: Grid) -> int:
-    grid.require_no_header()
-    first, *others = grid.used
-    if others and grid.holds_numbers(first):
-        raise KindofError(f'{grid.table.name}: the first column holds numbers. Head the column of terms "term".')
-
-    wide_rows = [row for row in grid.rows if row.filled > 1]
-    top, *below = wide_rows or grid.rows
-    for place in others:
-        has_word_on_top = top.cell(place) and number(top.cell(place)) is None
-        if has_word_on_top and below and all(number(row.cell(place)) is not None for row in below):
-            raise grid.fault(top, 'this stands above numbers, like a header. Head the column of terms "term".')
-    return first
-
-
-def role(cell: str) -> str:
-    """A heading without number or plural: "hypernym" for "Gold hypernyms" and "Hypernym 2"."""
-    name = heading(cell)
-    unspaced = name.replace(" ", "")
-    if unspaced in ("word1", "word2", "term1", "term2"):
-        return unspaced
-    if name in TERM + HYPERNYM + VERDICT or name.startswith("avg score"):  # HyperLex's differ only in their numbers
-        return name
-    name = re.sub(r" ?\d+$| \(\w\w+\)$", "", name)  # "hypernym 2", "term (en)"
-    name = re.sub(r"ies$", "y", name)  # "categories"
-    name = re.sub(r"(?:\(s\)|(?<=ss)es|(?<!s)s)$", "", name)  # "parent(s)", "classes", "terms"
-    name = re.sub(r"^gold (?=hyper)|^preferred (?=term)", "", name)
-    return re.sub(r"^(broader|narrower|parent|child) (?:term|concept|class|category|name)$", r"\1", name)
-
-
-def only_headings(cells: Sequence[str]) -> bool:
-    """Whether a row has several cells, and every one is a word that headings use."""
-    roles = [role(cell) for cell in cells if cell]
-    return len(roles) > 1 and set(roles) <= _HEADING_WORDS and roles[-1] not in KINDS
-
-
-def number(cell: str) -> float | None:
-    """The number in a cell, written with a decimal point or a decimal comma. None if it holds anything else."""
-    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+def examples(texts: Sequence[str]) -> str:
+    """The first few texts, as a message lists them."""
+    return listed(texts, _EXAMPLES)
 
 
 def checked_term(text: str, name: str, line: int) -> str:

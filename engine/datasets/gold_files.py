@@ -7,13 +7,15 @@ empty line keeps its place.
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from kindof.engine.datasets.columns import NO, YES, Grid, checked_kind, checked_term, limited
-from kindof.engine.datasets.gold_tables import Layout, is_gold_header, layout
+from kindof.engine.datasets import gold_tables
+from kindof.engine.datasets.columns import Grid, checked_kind, checked_term, limited
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.files import lines, open_file
+from kindof.engine.reading.roles import GOLD, NO_CHOICES, Choices, Reading
 from kindof.engine.reading.rows import Row
-from kindof.engine.reading.tables import TABLES, read_table
+from kindof.engine.reading.tables import TABLES
 
 _SEPARATOR = re.compile(r"[;|\n\t]")  # always separates the hypernyms in a cell
 _LIST_COMMA = re.compile(r",\s|(?<=[^\W\d]{2}),(?=[^\W\d]{2})")  # not the comma of "1,3-diene" or "N,N-dimethyl"
@@ -30,15 +32,33 @@ class Entry:
     hypernyms: tuple[str, ...]
 
 
-def read_split(path: Path, gold: Path | None = None, encoding: str = "utf-8", sheet: str | None = None) -> list[Entry]:
+class GoldFile(NamedTuple):
+    entries: list[Entry]
+    reading: Reading | None  # SemEval's files have no columns to choose
+
+
+def read_split(
+    path: Path,
+    gold: Path | None = None,
+    encoding: str = "utf-8",
+    sheet: str | None = None,
+    choices: Choices = NO_CHOICES,
+) -> GoldFile:
     """The entries of a table, or of a SemEval terms file and its `gold` file.
 
     A table gives one entry a term. SemEval's files give one a line, because its scorer averages over lines.
     """
-    entries = _table_entries(path, encoding, sheet) if gold is None else _semeval_entries(path, gold, encoding)
-    if not any(entry.hypernyms for entry in entries):
+    if gold is None:
+        _refuse_semeval_gold_file(path)
+        grid = Grid.read(path, GOLD, encoding, sheet, choices)
+        read = GoldFile(_table_entries(grid), grid.reading)
+    elif choices.columns or choices.header:
+        raise KindofError("SemEval's files have no header and no columns to choose. Choose none, or give one table.")
+    else:
+        read = GoldFile(_semeval_entries(path, gold, encoding), None)
+    if not any(entry.hypernyms for entry in read.entries):
         raise KindofError(f"{(gold or path).name} holds no hypernyms. Give a file of terms with their hypernyms.")
-    return entries
+    return read
 
 
 def read_semeval_lines(path: Path, encoding: str = "utf-8") -> list[list[str]]:
@@ -104,32 +124,25 @@ def _semeval_entries(path: Path, gold: Path, encoding: str) -> list[Entry]:
     return entries
 
 
-def _table_entries(path: Path, encoding: str, sheet: str | None) -> list[Entry]:
-    with open_file(path) as file:
-        grid = Grid.of(read_table(file, encoding, sheet, [is_gold_header]))
+def _table_entries(grid: Grid) -> list[Entry]:
     if not grid.rows:
         return []
-    if not grid.table.header:
-        _refuse_semeval_gold_file(path)
+    gold_tables.settle_roles(grid)
+    splits_at_commas = gold_tables.splits_at_commas(grid)
 
-    columns = layout(grid)
     hypernyms_by_term: dict[str, list[str]] = {}
     kind_by_term: dict[str, str] = {}
-    for row in grid.rows:
-        if columns.verdict is not None and not _pair_holds(row, columns.verdict, path.name):
-            continue
-        term = grid.term(row, columns.term)
-        hypernyms = _row_hypernyms(row, columns, path.name)
-        _require_term_and_hypernyms(term, hypernyms, _where(path.name, row))
+    for row in gold_tables.true_rows(grid):
+        term = grid.term(row, grid.place("term"))
+        hypernyms = _row_hypernyms(grid, row, splits_at_commas)
+        _require_term_and_hypernyms(term, hypernyms, grid.where(row))
         hypernyms_by_term.setdefault(term, []).extend(hypernyms)
 
-        if columns.kind is not None and row.cell(columns.kind):
-            kind = checked_kind(row.cell(columns.kind), path.name, row.number)
-            earlier_kind = kind_by_term.setdefault(term, kind)
-            if kind != earlier_kind:
-                raise KindofError(
-                    f'{_where(path.name, row)}: "{term}" is both a concept and an entity. Give it one kind.'
-                )
+        written_kind = row.cell(grid.place("kind")) if grid.roles["kind"] else ""
+        if written_kind:
+            kind = checked_kind(written_kind, grid.table.name, row.number)
+            if kind != kind_by_term.setdefault(term, kind):
+                raise grid.fault(row, f'"{term}" is both a concept and an entity. Give it one kind.')
 
     return [
         Entry(term, kind_by_term.get(term, "concept"), _without_repeats(hypernyms))
@@ -144,21 +157,11 @@ def _refuse_semeval_gold_file(path: Path) -> None:
         raise KindofError(f"{path.name} is a SemEval gold file. Give {terms_file.name} as the split, and it as gold.")
 
 
-def _pair_holds(row: Row, verdict_column: int, name: str) -> bool:
-    verdict = row.cell(verdict_column).lower()
-    if verdict not in YES and verdict not in NO:
-        raise KindofError(
-            f'{_where(name, row)}: "{verdict}" does not say whether the pair holds. '
-            "Write true or false, or rename the column if it is about something else."
-        )
-    return verdict in YES
-
-
-def _row_hypernyms(row: Row, columns: Layout, name: str) -> list[str]:
+def _row_hypernyms(grid: Grid, row: Row, splits_at_commas: bool) -> list[str]:
     hypernyms = []
-    for column in columns.hypernyms:
-        texts = _split_cell(row.cell(column), columns.splits_at_commas, _where(name, row))
-        hypernyms += _checked_hypernyms(texts, name, row.number)
+    for column in grid.roles["hypernyms"]:
+        texts = _split_cell(row.cell(column), splits_at_commas, grid.where(row))
+        hypernyms += _checked_hypernyms(texts, grid.table.name, row.number)
     return hypernyms
 
 
@@ -197,7 +200,3 @@ def _checked_hypernyms(texts: list[str], name: str, line: int) -> list[str]:
 
 def _without_repeats(hypernyms: list[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(hypernyms))
-
-
-def _where(name: str, row: Row) -> str:
-    return f"{name}, line {row.number}"

@@ -1,149 +1,152 @@
-"""Which columns of a gold set's table hold hypernyms, kinds and verdicts."""
+"""The roles in a gold set's table that only its cells can tell, and which of its rows are true pairs.
 
-from dataclasses import dataclass
+A column that nothing is known of might say which pairs are true, so it is never passed over without asking.
+"""
 
-from kindof.engine.datasets.columns import (
-    HYPERNYM,
-    KINDS,
-    NO,
-    TERM,
-    VERDICT,
-    YES,
-    Grid,
-    only_headings,
-    role,
-    term_column,
-)
+from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.errors import KindofError
+from kindof.engine.reading.cells import KINDS, NO, YES, is_label
+from kindof.engine.reading.roles import IGNORE, TableQuestion, column_option, heading, stem
 from kindof.engine.reading.rows import Row
-from kindof.engine.reading.tables import heading
 
 _PLURAL_ENDINGS = ("ms", "ts", "es", "(s)")  # of "hypernyms", "parents", "classes" and "parent(s)"
+_TRUE = {*YES, "accepted"}  # with the words of an exported taxonomy
+_FALSE = {*NO, "rejected", "unreviewed"}
 
 
-@dataclass(frozen=True)
-class Layout:
-    """The places of a gold set's columns."""
+def settle_roles(grid: Grid) -> None:
+    """Give every column of a gold set's table its role, or ask."""
+    if not grid.table.header:
+        _refuse_terms_alone(grid)
+    grid.settle_term_column()
+    if "kind" not in grid.roles:
+        grid.roles["kind"] = _kind_columns(grid)[:1]
 
-    term: int
-    hypernyms: list[int]
-    kind: int | None
-    verdict: int | None  # rows marked false are not pairs
-    splits_at_commas: bool  # the heading of the hypernyms is a plural, so a cell may list several
-
-
-def is_gold_header(cells: list[str]) -> bool:
-    roles = set(map(role, cells))
-    names_both = roles & set(TERM) and roles & set(HYPERNYM)
-    return bool(roles & {"term", "hyponym", "hypernym"} or names_both) or only_headings(cells)
-
-
-def layout(grid: Grid) -> Layout:
-    term = term_column(grid)
-    others = [place for place in grid.used if place != term]
     if grid.table.header:
-        return _headed_layout(grid, term, others)
-    return _unheaded_layout(grid, term, others)
+        grid.place("hypernyms")
+        _add_unheaded_hypernyms(grid)
+    elif "hypernyms" not in grid.roles:
+        _take_the_rest_as_hypernyms(grid)
 
-
-def _headed_layout(grid: Grid, term: int, others: list[int]) -> Layout:
-    header = grid.table.header
-    named = grid.named(HYPERNYM) or grid.named(["candidate"])
-    hypernyms = [place for place in named if place != term]
-    if not hypernyms:
-        raise grid.unheaded("hypernym")
-    spare = [place for place in others if place not in hypernyms]
-
-    # Under a plural heading, the hypernyms may run on into columns that have no heading.
-    last = hypernyms[-1]
-    is_plural = heading(header[last]).endswith(_PLURAL_ENDINGS)
-    run_on = [place for place in spare if place > last and not any(header[last + 1 : place + 1])]
-    beyond_header = {place for place in spare if place >= len(header)}
-    stray = beyond_header.difference(run_on) if is_plural else beyond_header.union(run_on)
-    for row in grid.rows:
-        if any(row.cell(place) for place in stray):
-            raise grid.fault(
-                row,
-                "a cell has no heading. "
-                'Give it one, or head the last column "hypernyms" if the cells after it hold more of them.',
-            )
-
-    for place in hypernyms:
+    for place in grid.roles["hypernyms"]:
         values = grid.values(place)
-        if grid.holds_numbers(place) or (values and values <= YES | NO):
-            raise grid.unheaded("hypernym")
-    return Layout(term, hypernyms + run_on, _headed_kind_column(grid, spare), _verdict_column(grid, spare), is_plural)
+        are_labels = bool(values) and all(map(is_label, values))
+        if not grid.is_chosen("hypernyms") and (are_labels or grid.holds_codes(place)):
+            name = grid.table.column(place)
+            raise grid.table.ask_for("hypernyms", f'"{name}" holds {grid.examples(place)}, which seem no hypernyms.')
+    if not grid.roles.get("verdict"):
+        _ask_about_spare_columns(grid)
 
 
-def _column_of_only_kinds(grid: Grid, places: list[int]) -> int | None:
-    for place in places:
-        if grid.values(place) <= set(KINDS):
-            return place
-    return None
+def splits_at_commas(grid: Grid) -> bool:
+    """Whether the heading of the hypernyms is a plural, so that a cell may list several."""
+    return any(heading(grid.table.column(place)).endswith(_PLURAL_ENDINGS) for place in grid.roles["hypernyms"])
 
 
-def _headed_kind_column(grid: Grid, spare: list[int]) -> int | None:
-    only_kinds = _column_of_only_kinds(grid, spare)
-    if only_kinds is not None:
-        return only_kinds
-    # One misspelt kind must be reported, not turn every entity into a concept.
-    for place in grid.named(("kind", "type")):
-        if grid.values(place) & set(KINDS):
-            return place
-    return None
+def true_rows(grid: Grid) -> list[Row]:
+    """The rows that no verdict marks as false."""
+    chosen = {verdict.lower() for verdict in grid.table.choices.true}
+    if not grid.roles.get("verdict"):
+        return grid.rows
+    column = grid.place("verdict")
+    name = grid.table.column(column)
+    advice = f"Name each verdict that marks a true pair with --true, or give {column_option(IGNORE.name, name)}."
+
+    rows = []
+    for row in grid.rows:
+        verdict = row.cell(column).lower()
+        if not chosen and verdict not in _TRUE and verdict not in _FALSE:
+            problem = f'{grid.where(row)}: "{verdict}" under "{name}" does not say whether the pair holds.'
+            raise TableQuestion(problem, advice, ["true", IGNORE.name])
+        if verdict in (chosen or _TRUE):
+            rows.append(row)
+    if not rows:
+        problem = f'{grid.table.name}: no pair is marked as true. "{name}" holds {grid.examples(column)}.'
+        raise TableQuestion(problem, advice, ["true", IGNORE.name])
+
+    false_verdicts = sorted({row.cell(column).lower() for row in grid.rows} - (chosen or _TRUE))
+    if false_verdicts:
+        left_out = len(grid.rows) - len(rows)
+        grid.notes.append(f"Left out {left_out:,} of {len(grid.rows):,} rows, marked {examples(false_verdicts)}.")
+    return rows
 
 
-def _verdict_column(grid: Grid, spare: list[int]) -> int | None:
-    """The column that is headed as a verdict; of several, the first with a yes or a no in it.
+def _refuse_terms_alone(grid: Grid) -> None:
+    def is_term_and_kind(row: Row) -> bool:
+        cells = [cell for cell in row.cells if cell]
+        return len(cells) == 2 and cells[-1].lower() in KINDS
 
-    It counts even if none of its cells is understood, since to pass it over would make the false pairs gold.
-    """
-    places = []
-    for name in (*VERDICT, "gold"):
-        places += [place for place in grid.named([name]) if place in spare]
-    return max(places, key=lambda place: bool(grid.values(place) & (YES | NO)), default=None)
-
-
-def _unheaded_layout(grid: Grid, term: int, others: list[int]) -> Layout:
-    rows = grid.rows
     # Most rows and not all, since SemEval's own terms files have a stray field on a few lines.
-    is_terms_file = 2 * sum(_is_term_and_kind(row) for row in rows) > len(rows)
-    if not others or is_terms_file:
+    is_terms_file = 2 * sum(map(is_term_and_kind, grid.rows)) > len(grid.rows)
+    if len(grid.used) == 1 or (is_terms_file and not grid.is_chosen("hypernyms")):
         raise KindofError(
             f"{grid.table.name} holds terms but no hypernyms. "
             "Give its gold file too (--validation-gold, --test-gold or --split-gold), "
             'or a table with the columns "term" and "hypernym".'
         )
 
-    kind = _column_of_only_kinds(grid, others)
-    if kind is not None and not all(row.cell(kind) for row in rows):
-        kind = None  # "entity" is then just one term's last hypernym
-    verdict = others[-1] if len(others) > 1 and grid.values(others[-1]) <= YES | NO else None
-    hypernyms = [place for place in others if place not in (kind, verdict)]
 
-    has_stray_verdicts = any(grid.values(place) <= YES | NO for place in hypernyms[1:])
-    has_numbers = any(grid.holds_numbers(place) for place in hypernyms)
-    if _starts_like_a_header(rows) or has_stray_verdicts or has_numbers:
-        raise grid.fault(
-            rows[0], 'it is unclear what the columns hold. Start with a header row that names "term" and "hypernym".'
-        )
-    return Layout(term, hypernyms, kind, verdict, splits_at_commas=False)
+def _kind_columns(grid: Grid) -> list[int]:
+    only_kinds = [place for place in grid.spare if grid.values(place) <= set(KINDS)]
+    if not grid.table.header:  # in a column with gaps, "entity" is just one term's last hypernym
+        return [place for place in only_kinds if all(row.cell(place) for row in grid.rows)]
+    # One misspelt kind must be reported, not turn every entity into a concept.
+    headed = [place for place in grid.spare if stem(grid.table.column(place)) in ("kind", "type")]
+    return only_kinds + [place for place in headed if grid.values(place) & set(KINDS)]
 
 
-def _is_term_and_kind(row: Row) -> bool:
-    cells = [cell for cell in row.cells if cell]
-    return len(cells) == 2 and cells[-1].lower() in KINDS
+def _add_unheaded_hypernyms(grid: Grid) -> None:
+    """Under a plural heading, the hypernyms may run on into columns that have no heading."""
+    header = grid.table.header
+    last = max(grid.roles["hypernyms"])
+    if splits_at_commas(grid):
+        grid.roles["hypernyms"] += [
+            place for place in grid.spare if place > last and not any(header[last + 1 : place + 1])
+        ]
+
+    beyond_header = [place for place in grid.spare if place >= len(header)]
+    for row in grid.rows:
+        if any(row.cell(place) for place in beyond_header):
+            raise grid.fault(
+                row,
+                "a cell has no heading. "
+                'Give it one, or head the last column "hypernyms" if the cells after it hold more of them.',
+            )
 
 
-def _starts_like_a_header(rows: list[Row]) -> bool:
-    """Whether the first row has capitalised words that never recur, above rows that are mostly in lower case."""
-    first, *below = rows
-    top_cells = [cell for cell in first.cells if cell]
-    if len(below) < 2 or not all(cell[0].isupper() for cell in top_cells):
-        return False
-    top_words = {cell.lower() for cell in top_cells}
-    for row in below:
-        if any(cell.lower() in top_words for cell in row.cells):
-            return False
-    lower_case_rows = sum("".join(row.cells).islower() for row in below)
-    return 2 * lower_case_rows >= len(below)
+def _take_the_rest_as_hypernyms(grid: Grid) -> None:
+    """Without a header, all other columns are hypernyms, except a last one of verdicts."""
+    if not grid.spare:
+        raise grid.table.ask_for("hypernyms")
+    first, *further = grid.spare
+    if further and "verdict" not in grid.roles and grid.values(further[-1]) <= _TRUE | _FALSE:
+        grid.roles["verdict"] = [further.pop()]
+
+    # Where a term has several rows, each is likely one pair, and a column that all of them fill says what kind of pair.
+    has_repeats = len(grid.values(grid.place("term"))) < len(grid.rows)
+    for place in further:
+        values = grid.values(place)
+        is_full = all(row.cell(place) for row in grid.rows)
+        if (is_full and has_repeats) or 2 * len(values & (_TRUE | _FALSE)) >= len(values) or grid.holds_numbers(place):
+            raise _question(grid, place)
+    grid.roles["hypernyms"] = [first, *further]
+
+
+def _ask_about_spare_columns(grid: Grid) -> None:
+    line_numbers = {str(number) for number in range(len(grid.rows) + 1)}
+    for place in grid.spare:
+        values = grid.values(place)
+        numbers_rows = place < grid.place("term") and len(values) == len(grid.rows) and values <= line_numbers
+        says_yes_or_no = any(not value[0].isdigit() for value in values & (_TRUE | _FALSE))
+        if says_yes_or_no or not (grid.is_aside(place) or numbers_rows):
+            raise _question(grid, place)
+
+
+def _question(grid: Grid, place: int) -> TableQuestion:
+    name = grid.table.column(place)
+    return TableQuestion(
+        f'{grid.table.name}: does "{name}" say which pairs are true? It holds {grid.examples(place)}.',
+        f"If so, give {column_option('verdict', name)}; if not, {column_option(IGNORE.name, name)}. "
+        "If it holds more hypernyms, name each of their columns with --column hypernyms=HEADING.",
+        ["verdict", IGNORE.name, "hypernyms"],
+    )

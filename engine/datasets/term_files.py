@@ -1,17 +1,17 @@
 """Lists of terms or candidates: one a line, a SemEval terms file, or a table with a column of them."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from kindof.engine.datasets.columns import KINDS, TERM, Grid, role, term_column
-from kindof.engine.datasets.gold_tables import is_gold_header
+from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.errors import KindofError
-from kindof.engine.reading.files import open_file
+from kindof.engine.reading.cells import BULLET, KINDS
+from kindof.engine.reading.roles import NO_CHOICES, TERMS, Choices, Reading, TableQuestion, column_option, stem
 from kindof.engine.reading.rows import Row
-from kindof.engine.reading.tables import read_table
 
-_BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+_END_MARK = re.compile(r"[.,;]$")
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,8 @@ class TermTable:
     rows: list[list[str]]
     column: int  # the column that holds the terms
     terms: list[str]  # normalised, one a row; empty where a row has none
+    numbers: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that a workbook had as a number
+    reading: Reading | None = None  # if it comes from a file
 
 
 def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
@@ -27,65 +29,97 @@ def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) ->
     return [term for term in read_term_table(path, encoding, sheet).terms if term]
 
 
-def read_term_table(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> TermTable:
+def read_term_table(
+    path: Path, encoding: str = "utf-8", sheet: str | None = None, choices: Choices = NO_CHOICES
+) -> TermTable:
     """The file's terms, with the other cells of their rows."""
-    with open_file(path) as file:
-        is_csv = file.suffix == ".csv"
-        table = read_table(file, encoding, sheet, [_is_header], plain=not is_csv)
-        grid = _without_bullets(Grid.of(table))
+    grid = Grid.read(path, TERMS, encoding, sheet, choices)
+    table = grid.table
     if not grid.rows:
         raise KindofError(f"{path.name} holds no terms. Write one on each line.")
+    if "term" not in grid.roles:
+        _ask_about_outline(grid)
     if not table.header:
-        _refuse_unclear_cells(grid, path.name, is_csv)
+        _refuse_unclear_cells(grid, is_csv=".csv" in path.name.lower())
 
-    column = term_column(grid)
+    column = grid.settle_term_column()
     grid.require_headings()
+    _remove_list_marks(grid, column)
     terms = [grid.term(row, column) for row in grid.rows]
     if not any(terms):
-        raise KindofError(f'{path.name} has nothing in the column "{table.columns[column]}". Write the terms there.')
+        raise table.ask_for("term", f'there is nothing in the column "{table.column(column)}".')
+    _note_gaps_and_repeats(grid, terms)
 
     headings = table.columns if table.header else _default_headings(grid, column)
     rows = [_padded(row, len(headings)) for row in grid.rows]
-    return TermTable(headings, rows, column, terms)
+    numbers = frozenset((place, column) for place, row in enumerate(grid.rows) for column in row.numbers)
+    return TermTable(headings, rows, column, terms, numbers, grid.reading)
 
 
-def _refuse_unclear_cells(grid: Grid, name: str, is_csv: bool) -> None:
+def _ask_about_outline(grid: Grid) -> None:
+    """An outline has terms in a column for each level, and to read one column would drop the others."""
+    first = grid.used[0]
+    levels = [place for place in grid.used if stem(grid.table.column(place)) == "level"]
+    indented = [row for row in grid.rows if not row.cell(first)]
+    is_indented = indented and (not grid.table.header or all(row.filled == 1 for row in grid.rows))
+    if len(levels) > 1 or is_indented:
+        row = (indented or grid.rows)[0]
+        raise TableQuestion(
+            f"{grid.where(row)}: this looks like an outline, with terms in several columns or indented by tabs. "
+            "A list takes its terms from one column, and no parents, so put them all in one.",
+            f"To read only one of these columns, give it as in {column_option('term', grid.table.column(first))}.",
+            ["term"],
+        )
+
+
+def _refuse_unclear_cells(grid: Grid, is_csv: bool) -> None:
     """Without a header, several cells in a row may be several terms, or one term with a comma in it."""
     rows = grid.rows
     if len(rows) == 1 and rows[0].filled > 1 and rows[0].cells[-1].lower() not in KINDS:
-        raise KindofError(f"{name} has one row of several cells. Write one term on each line.")
+        raise KindofError(f"{grid.table.name} has one row of several cells. Write one term on each line.")
     wide = [row for row in rows if row.filled > 1]
-    if is_csv and wide and any(len(row.cells) == 1 for row in rows):
+    if is_csv and wide and any(len(row.cells) == 1 for row in rows) and not grid.is_chosen("term"):
         raise grid.fault(
             wide[0], "this could be one term or two cells. Put it in quotation marks, or add a header row."
         )
+    for row in rows:
+        if "\n" in row.cells[0]:
+            raise grid.fault(row, "one term runs over several lines. Write each term on its own, without quotes.")
+
+
+def _remove_list_marks(grid: Grid, column: int) -> None:
+    """Strip the bullet or the punctuation that a list copied from a document has on every line."""
+    texts = [row.cell(column) for row in grid.rows]
+    if all(BULLET.match(text) for text in texts):
+        texts = [BULLET.sub("", text, count=1) for text in texts]
+        grid.notes.append("Removed the bullet or number before each term.")
+
+    # The last item may lack its comma. A single term may end in a full stop of its own, as "Candida sp." does.
+    marked = texts if _END_MARK.search(texts[-1]) else texts[:-1]
+    if len(marked) > 1 and all(_END_MARK.search(text) for text in marked):
+        texts = [_END_MARK.sub("", text).rstrip() for text in texts]
+        grid.notes.append("Removed the punctuation after each term.")
+
+    for row, text in zip(grid.rows, texts, strict=True):
+        if text != row.cell(column):
+            row.cells[column] = text
+
+
+def _note_gaps_and_repeats(grid: Grid, terms: list[str]) -> None:
+    gaps = [row.number for row, term in zip(grid.rows, terms, strict=True) if not term]
+    if gaps:
+        grid.notes.append(f"Rows without a term: {len(gaps):,}, the first on line {gaps[0]}.")
+    repeated = [term for term, count in Counter(terms).items() if term and count > 1]
+    if repeated:
+        grid.notes.append(f"On several rows, but one term each: {examples(repeated)}.")
 
 
 def _default_headings(grid: Grid, column_of_terms: int) -> list[str]:
     width = max(len(row.cells) for row in grid.rows)
-    headings = [f"column {place + 1}" for place in range(width)]
+    headings = [grid.table.column(place) for place in range(width)]
     headings[column_of_terms] = "term"
     return headings
 
 
 def _padded(row: Row, width: int) -> list[str]:
     return [row.cell(place) for place in range(width)]
-
-
-def _is_header(cells: list[str]) -> bool:
-    if cells[-1].lower() in KINDS:  # a line of a SemEval terms file
-        return False
-    roles = [role(cell) for cell in cells if cell]
-    names_terms = any(name in (*TERM, "candidate") for name in roles)
-    describes_terms = any(name in ("id", "definition", "description") for name in roles)
-    if is_gold_header(cells) or (names_terms and describes_terms):
-        return True
-    return roles[0] in ("word", "candidate", "keyword") or cells == ["Name"]
-
-
-def _without_bullets(grid: Grid) -> Grid:
-    """Strip the bullet or number that a list copied from a document has on every line."""
-    if not all(row.filled == 1 and _BULLET.match(row.cells[0]) for row in grid.rows):
-        return grid
-    rows = [Row(row.number, [_BULLET.sub("", row.cells[0], count=1)]) for row in grid.rows]
-    return Grid(grid.table, rows)

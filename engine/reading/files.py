@@ -1,17 +1,18 @@
 """Local files as streams of lines: smart_open unpacks, webencodings decodes, and nothing is guessed."""
 
+import codecs
 import io
 import lzma
 import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, NamedTuple
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_LINE, UNPACKED_MEGABYTES, UNPACKED_RATIO
@@ -29,6 +30,15 @@ _NOT_TEXT = {
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "an archive or an Office document. Unpack it, or save it as plain text",
     (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY"): "compressed. Unpack it, or end its name in .gz, .xz or .bz2",
 }
+_IMAGE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|....ftyp(?:hei|avif)", re.S
+)
+_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+
+
+class Chunk(NamedTuple):
+    line: int  # the one that it starts in
+    text: str  # with every line end as LF
 
 
 @dataclass(frozen=True)
@@ -134,8 +144,13 @@ def lines(file: File, encoding: str, cut_at: int | None = None) -> Iterator[str]
     With `cut_at`, a line of more characters than that comes in pieces. Without it, lines come whole, and one
     over LONGEST_LINE is refused.
     """
+    return split_lines(file, decoded_chunks(file, encoding), cut_at)
+
+
+def split_lines(file: File, chunks: Iterable[Chunk], cut_at: int | None = None) -> Iterator[str]:
+    """As `lines`, from the file's `decoded_chunks`."""
     unfinished = ""  # the start of a line that goes on in the next chunk
-    for line_number, text in _decoded_chunks(file, encoding):
+    for line_number, text in chunks:
         finished = unicodedata.normalize("NFC", unfinished + text).split("\n")
         unfinished = finished.pop()
         if cut_at is None:
@@ -165,8 +180,8 @@ def pieces(text: str, longest: int) -> list[str]:
     return parts
 
 
-def _decoded_chunks(file: File, encoding: str) -> Iterator[tuple[int, str]]:
-    """Chunks of text with every line end as LF, each with the number of the line that it starts in."""
+def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
+    """The file's text, in at least one chunk."""
     import webencodings
 
     if webencodings.lookup(encoding) is None:
@@ -175,8 +190,13 @@ def _decoded_chunks(file: File, encoding: str) -> Iterator[tuple[int, str]]:
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
 
     line_number = 1
+    is_ascii_so_far = True
     for chunk in _chunks_of_text_file(file):
         is_last = not chunk
+        if is_ascii_so_far and not chunk.isascii():
+            is_ascii_so_far = False
+            if not webencodings.lookup(encoding).name.startswith("utf-"):
+                _refuse_utf8(file, line_number, chunk, encoding)
         try:
             text = decoder.decode(chunk, final=is_last)
         except UnicodeDecodeError as error:
@@ -190,7 +210,7 @@ def _decoded_chunks(file: File, encoding: str) -> Iterator[tuple[int, str]]:
             ) from None
         text = line_ends.decode(text, final=is_last)
         _refuse_binary(file, line_number, text)
-        yield line_number, text
+        yield Chunk(line_number, text)
         line_number += text.count("\n")
 
 
@@ -198,10 +218,31 @@ def _chunks_of_text_file(file: File) -> Iterator[bytes]:
     """The file's chunks, then an empty one to flush the decoders. A format that is known not to be text is refused."""
     chunks = file.chunks()
     first = next(chunks, b"")
+    refuse_image(file.name, first)
     for signatures, advice in _NOT_TEXT.items():
         if first.startswith(signatures):
             raise KindofError(f"{file.name} is not text: it is {advice}.")
     return chain([first], chunks, [b""])
+
+
+def refuse_image(name: str, first_bytes: bytes) -> None:
+    if _IMAGE.match(first_bytes):
+        raise KindofError(f"{name} is not text: it is an image. Leave it out, or give its text, as read by OCR.")
+
+
+def _refuse_utf8(file: File, first_line_number: int, chunk: bytes, encoding: str) -> None:
+    """Older encodings take any bytes, and would garble the UTF-8 file among others without an error."""
+    try:
+        text = codecs.getincrementaldecoder("utf-8")().decode(chunk)
+    except UnicodeDecodeError:
+        return
+    letter = _NOT_ASCII.search(text)
+    if letter and not chunk.startswith(codecs.BOM_UTF8):
+        line_number = first_line_number + text.count("\n", 0, letter.start())
+        raise KindofError(
+            f'{file.name}, line {line_number}: this file is UTF-8, and {encoding} would garble its "{letter[0]}". '
+            f"Give utf-8 as --encoding, and save as UTF-8 any other files that are {encoding}."
+        )
 
 
 def _refuse_binary(file: File, first_line_number: int, text: str) -> None:

@@ -7,23 +7,32 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
+from kindof.engine.reading.cells import is_code
 from kindof.engine.reading.files import File, lines, open_file
 from kindof.engine.reading.folders import ListedFile, Member, files_under, members
 from kindof.engine.reading.paragraphs import LONGEST_PASSAGE, paragraphs
-from kindof.engine.reading.rows import listed
-from kindof.engine.reading.tables import TABLES, TEXT_HEADINGS, Table, heading, read_text_table, require_prose
+from kindof.engine.reading.roles import CORPUS, IGNORE, TEXT_HEADINGS, Choices, Reading, heading, listed
+from kindof.engine.reading.tables import TABLES, Places, Table, read_table, require_prose
 
 _WORDS_IN_PROSE = 4  # a column holds prose if its cells have at least so many words on average
+_TELLING_CELLS = 20  # fewer cannot show that a column holds only ids or numbers
+_MOST_CODES = 0.9  # of the cells of a column of text
 
 
 @dataclass(frozen=True)
 class ReadOptions:
     encoding: str = "utf-8"
     sheet: str | None = None
-    columns: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()  # each ROLE=HEADING, or the heading of a column of text
     id_column: str | None = None
     keep_repeats: bool = False
     tokenised: bool = False  # spaces separate the tokens, and a line is a sentence
+    header: int | None = None  # as in `Choices`
+
+    @property
+    def choices(self) -> Choices:
+        id_columns = [f"id={self.id_column}"] if self.id_column else []
+        return Choices.of(CORPUS, [*self.columns, *id_columns], self.header)
 
 
 class Passage(NamedTuple):
@@ -55,6 +64,7 @@ class Passages:
         self._stream = self._read()
 
         self.tokenised = options.tokenised
+        self.readings: list[Reading] = []  # of the tables so far
         self.repeats = 0
         self.done = 0
         self.total = sum(file.size for file in self._files)
@@ -79,10 +89,10 @@ class Passages:
         names = listed(self._path_names)
         if not saw_text:
             raise KindofError(f"There is no text in {names}. Give files or a column with text in them.")
-        if (options.columns or options.id_column) and not self._saw_table:
+        if (options.columns or options.id_column or options.header) and not self._saw_table:
             raise KindofError(
-                f"--column and --id-column need a table, and there is none in {names}. "
-                "Leave them out, or end the table's name in .csv or .tsv."
+                f"Columns and a header need a table, and there is none in {names}. "
+                "Choose none, or end the table's name in .csv or .tsv."
             )
 
     def _read_with_repeats(self) -> Iterator[Passage]:
@@ -106,8 +116,12 @@ class Passages:
         if file.suffix not in TABLES:
             return _prose_passages(file, options)
         self._saw_table = True
-        table = read_text_table(file, options.encoding, options.sheet, options.columns)
-        return _table_passages(table, options)
+        table = read_table(file, CORPUS, options.encoding, options.sheet, options.choices)
+        if not table.sample:
+            return iter(())
+        roles = _text_roles(table)
+        self.readings.append(table.reading(roles))
+        return _table_passages(table, roles, options)
 
 
 def _contents(file: File, size: int) -> Iterable[Member]:
@@ -125,15 +139,7 @@ def _prose_passages(file: File, options: ReadOptions) -> Iterator[Passage]:
         yield Passage(text, file.name)
 
 
-def _table_passages(table: Table, options: ReadOptions) -> Iterator[Passage]:
-    if not table.sample:
-        return
-
-    id_column = table.find(options.id_column, "--id-column") if options.id_column else None
-    if options.columns:
-        text_columns = [table.find(name, "--column") for name in options.columns]
-    else:
-        text_columns = [_guess_text_column(table, id_column)]
+def _table_passages(table: Table, roles: Places, options: ReadOptions) -> Iterator[Passage]:
     width = len(table.header or table.sample[0].cells)
 
     for row in table.rows:
@@ -142,33 +148,46 @@ def _table_passages(table: Table, options: ReadOptions) -> Iterator[Passage]:
                 f"{table.name}, line {row.number}: {len(row.cells)} cells, but the first row has {width}. "
                 "Put quotation marks around text that holds the separator."
             )
-        row_id = "" if id_column is None else row.cell(id_column)
+        row_id = row.cell(roles["id"][0]) if "id" in roles else ""
         source = row_id or table.name
-        for column in text_columns:
+        for column in roles["text"]:
             # A cell is read like a small file, so that the signature under each ticket counts as a repeat.
             for text in paragraphs(row.cell(column).splitlines(), keep_lines=options.tokenised):
                 yield Passage(text, source)
 
 
-def _guess_text_column(table: Table, id_column: int | None) -> int:
+def _text_roles(table: Table) -> Places:
+    roles = table.roles()
+    if "text" not in roles:
+        roles["text"] = [_evident_text_column(table, roles.get("id", []) + roles.get(IGNORE.name, []))]
+
+    cells = [row.cell(column) for column in roles["text"] for row in table.sample if row.cell(column)]
+    if len(cells) >= _TELLING_CELLS and sum(map(is_code, cells)) > _MOST_CODES * len(cells):
+        names = listed(map(table.column, roles["text"]))
+        raise table.ask_for("text", f'{names} holds ids or numbers, such as "{cells[0][:40]}", and no text.')
+    return roles
+
+
+def _evident_text_column(table: Table, taken: list[int]) -> int:
     """The column headed "text"; else the only one with prose or a likely heading; else the only one in use."""
     headed_text = []
     likely = []
     in_use = []
     for column, name in enumerate(table.columns):
+        if column in taken:
+            continue
         cells = [row.cell(column) for row in table.sample if row.cell(column)]
-        is_used = bool(cells) and column != id_column
         if heading(name) == "text":
             headed_text.append(column)
-        if heading(name) in TEXT_HEADINGS or (is_used and _is_prose(cells)):
+        if heading(name) in TEXT_HEADINGS or (cells and _is_prose(cells)):
             likely.append(column)
-        if is_used:
+        if cells:
             in_use.append(column)
 
-    choices = headed_text or likely or in_use
-    if len(choices) != 1:
-        raise KindofError(f"{table.name}: say which columns hold the text. --column takes {listed(table.columns)}.")
-    return choices[0]
+    columns = headed_text or likely or in_use
+    if len(columns) != 1:
+        raise table.ask_for("text", "say which columns hold the text.")
+    return columns[0]
 
 
 def _is_prose(cells: list[str]) -> bool:

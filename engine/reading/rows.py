@@ -1,23 +1,22 @@
-"""Each table format as numbered rows of strings. "null", "NA" and "nan" stay words."""
+"""CSV, JSON and Parquet as numbered rows of strings. "null", "NA" and "nan" stay words."""
 
 import csv
 import io
 import json
 import math
+import re
 import unicodedata
-import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kindof.engine.errors import KindofError
-from kindof.engine.limits import LONGEST_LINE, SHEET_CELLS
-from kindof.engine.reading.files import File, lines, reading
+from kindof.engine.limits import LONGEST_LINE, TABLE_ROWS
+from kindof.engine.reading.files import File, decoded_chunks, reading, split_lines
+from kindof.engine.reading.roles import heading, listed
 
 if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
-    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _RECORDS_FOR_KEYS = 1000  # the keys of so many JSON records become the table's columns
 _PARQUET_BATCH = 256  # records; few, as their size is known only once they are unpacked
@@ -26,6 +25,7 @@ _PARQUET_BATCH = 256  # records; few, as their size is known only once they are 
 class Row(NamedTuple):
     number: int  # the line or sheet row where it starts, for messages
     cells: list[str]
+    numbers: frozenset[int] = frozenset()  # the columns in which a workbook has a number, and not text
 
     def cell(self, column: int) -> str:
         """The cell in a column; empty if the row ends before it."""
@@ -37,15 +37,10 @@ class Row(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-def listed(names: Iterable[str]) -> str:
-    """Names as a message lists them: quoted, with commas between."""
-    return ", ".join(f'"{name}"' for name in names)
-
-
 def delimited_rows(name: str, text: Iterable[str], delimiter: str, strict: bool = True) -> Iterator[Row]:
     """The rows in lines of CSV or TSV. Unless `strict`, one stray quotation mark swallows the rows after it."""
     csv.field_size_limit(LONGEST_LINE)
-    ended_lines = (line + "\n" for line in text)
+    ended_lines = (line + "\n" for line in _requoted(text, delimiter))
     reader = csv.reader(ended_lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     number = 1
     try:
@@ -59,104 +54,79 @@ def delimited_rows(name: str, text: Iterable[str], delimiter: str, strict: bool 
         ) from None
 
 
-def sheets(file: File) -> list[str]:
-    """The names of a workbook's sheets."""
-    with _open_workbook(file) as workbook:
-        return workbook.sheet_names
+def _requoted(text: Iterable[str], delimiter: str) -> Iterator[str]:
+    """The lines, in which a cell that only starts with a quotation, as `"big" data` does, is quoted whole."""
+    starts_with_quotation = re.compile(rf'(?<![^{delimiter}])"[^"{delimiter}]+"(?![,;]")[^"{delimiter}][^{delimiter}]*')
+    for line in text:
+        if '"' in line:
+            line = starts_with_quotation.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
+        yield line
 
 
-def sheet_rows(file: File, sheet: str | None) -> Iterator[Row]:
-    """The rows of the named sheet, else of the only visible sheet with anything in it."""
-    with _open_workbook(file) as workbook:
-        chosen = _only_sheet(file, workbook) if sheet is None else _named_sheet(file, workbook, sheet)
-        if chosen is None:
-            return iter(())
-        _refuse_huge_sheet(file, chosen)
-        rows = chosen.to_python(skip_empty_area=False)
+def json_rows(file: File, encoding: str, wanted: Sequence[str], streamed: bool) -> Iterator[Row]:
+    """A row of keys, then a row for each record.
 
-    # A workbook stores a repeated text once, so the sizes that its archive declares are only a first check.
-    characters = 0
-    for values in rows:
-        characters += sum(len(value) for value in values if isinstance(value, str))
-    file.require_proportion(characters, file.raw.seek(0, io.SEEK_END))
-    return (Row(number, _cells(values)) for number, values in enumerate(rows, 1))
-
-
-@contextmanager
-def _open_workbook(file: File) -> Iterator["CalamineWorkbook"]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        with reading(file.name):
-            stream = file.unpacked()
-            if zipfile.is_zipfile(stream):  # as every format but .xls is
-                file.as_zip(stream).close()  # opened only to have its size checked
-            stream.seek(0)
-            with CalamineWorkbook.from_filelike(stream) as workbook:
-                yield workbook
-    except CalamineError as error:
-        raise KindofError(f"{file.name} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
-
-
-def _only_sheet(file: File, workbook: "CalamineWorkbook") -> "CalamineSheet | None":
-    """The only visible sheet with anything in it, or None if all are empty."""
-    from python_calamine import SheetVisibleEnum
-
-    filled = {}
-    for metadata in workbook.sheets_metadata:
-        if metadata.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(metadata.name, load_merged_cells=False)
-            if sheet.height:
-                filled[metadata.name] = sheet
-    if len(filled) > 1:
-        raise KindofError(f"{file.name} has several sheets. Choose one with --sheet: {listed(filled)}.")
-    return next(iter(filled.values()), None)
-
-
-def _named_sheet(file: File, workbook: "CalamineWorkbook", wanted: str) -> "CalamineSheet":
-    for name in workbook.sheet_names:
-        if name.strip().lower() == wanted.strip().lower():
-            return workbook.get_sheet_by_name(name, load_merged_cells=False)
-    raise KindofError(f'{file.name} has no sheet "{wanted}". --sheet takes {listed(workbook.sheet_names)}.')
-
-
-def _refuse_huge_sheet(file: File, sheet: "CalamineSheet") -> None:
-    """Every cell from A1 to the last filled one takes memory, so one stray cell far away could use it all."""
-    last_row, last_column = sheet.end or (0, 0)
-    height = last_row + 1
-    width = last_column + 1
-    if height * width > SHEET_CELLS:
-        raise KindofError(
-            f"{file.name} reaches row {height:,} and column {width:,}, which makes over "
-            f"{SHEET_CELLS:,} cells. Delete the stray ones, or save the sheet as CSV."
-        )
-
-
-def json_rows(file: File, encoding: str) -> Iterator[Row]:
-    """A row of keys, then a row for each record of a JSON Lines file."""
+    The keys of a `streamed` file are those of its first records, and the `wanted` ones, wherever they first appear.
+    """
     records = _json_records(file, encoding)
-    first_records = list(islice(records, _RECORDS_FOR_KEYS))
+    first_records = list(islice(records, _RECORDS_FOR_KEYS if streamed else TABLE_ROWS + 1))
     keys = list(dict.fromkeys(chain.from_iterable(record for _, record in first_records)))
-    yield Row(1, keys)
+    late_keys = []
+    if len(first_records) == _RECORDS_FOR_KEYS and streamed:
+        late_keys = [name for name in wanted if heading(name) not in map(heading, keys)]
+    yield Row(1, keys + late_keys)
 
+    unseen = list(late_keys)
     for number, record in chain(first_records, records):
-        cells = [_cell_text(record.get(key)) for key in keys]
+        values = [record.get(key) for key in keys]
+        if late_keys:
+            by_heading = {heading(key): value for key, value in record.items()}
+            values += [by_heading.get(heading(key)) for key in late_keys]
+            unseen = [key for key in unseen if heading(key) not in by_heading]
+        try:
+            cells = _cells(values)
+        except RecursionError:
+            raise _too_deep(f"{file.name}, line {number}") from None
         # JSON can spell half an emoji, which could never be stored as UTF-8.
         yield Row(number, [cell.encode(errors="ignore").decode() for cell in cells])
+    if unseen:
+        raise KindofError(f'No record of {file.name} has the key "{unseen[0]}". The first have {listed(keys)}.')
 
 
 def _json_records(file: File, encoding: str) -> Iterator[tuple[int, dict[str, object]]]:
-    """Each record, with the number of its line."""
-    for number, line in enumerate(lines(file, encoding), 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise KindofError(f"{file.name}, line {number}: not a JSON object. Write one whole {{...}} on each line.")
-        yield number, record
+    """Each record of an array or of JSON Lines, with its number in the one or its line in the other."""
+    chunks = decoded_chunks(file, encoding)
+    first_chunk = next(chunks)
+    chunks = chain([first_chunk], chunks)
+    if first_chunk.text.lstrip().startswith("["):
+        items = _parsed("".join(chunk.text for chunk in chunks), file.name, first_line=1)
+        for number, item in enumerate(items, 1):
+            yield number, item if isinstance(item, dict) else {"text": item}
+        return
+
+    for number, line in enumerate(split_lines(file, chunks), 1):
+        if line.strip():
+            record = _parsed(line, file.name, number)
+            if not isinstance(record, dict):
+                raise _not_records(file.name, number)
+            yield number, record
+
+
+def _parsed(text: str, name: str, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise _too_deep(f"{name}, line {first_line}") from None
+    except ValueError as error:
+        raise _not_records(name, first_line + getattr(error, "lineno", 1) - 1) from None
+
+
+def _not_records(name: str, line: int) -> KindofError:
+    return KindofError(f"{name}, line {line}: not a JSON object. Write one whole {{...}} on each line, or one array.")
+
+
+def _too_deep(where: str) -> KindofError:
+    return KindofError(f"{where}: the JSON is nested too deeply to be read. Give records whose values are text.")
 
 
 def parquet_rows(file: File) -> Iterator[Row]:
@@ -198,10 +168,10 @@ def _parquet_records(table: "ParquetFile") -> Iterator[dict[str, object]]:
 
 
 def _cells(values: Iterable[object]) -> list[str]:
-    return [_cell_text(value) for value in values]
+    return [cell_text(value) for value in values]
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     """A value of a workbook, JSON or Parquet as text. The items of a list come one to a line."""
     match value:
         case str():
@@ -220,5 +190,5 @@ def _cell_text(value: object) -> str:
                 return text + "\n"
             return text
         case dict():
-            return _cell_text(list(value.values()))
+            return cell_text(list(value.values()))
     return str(value)

@@ -1,62 +1,168 @@
-"""Where a table starts, which row is its header and what separates its cells: decided once, for every reader.
+"""The one table reader, for corpora, gold sets, pairs and lists: it parts the cells, finds the header, gives roles.
 
-A reader only says what its own header looks like.
+What the user has chosen comes first, then known headings. Where two readings are plausible, it asks.
 """
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, dropwhile, islice, takewhile
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from kindof.engine.errors import KindofError
+from kindof.engine.reading import header
 from kindof.engine.reading.files import File, lines, open_file
-from kindof.engine.reading.rows import Row, delimited_rows, json_rows, listed, parquet_rows, sheet_rows, sheets
-
-HeaderTest = Callable[[list[str]], bool]
+from kindof.engine.reading.formula_guard import unguard
+from kindof.engine.reading.roles import (
+    IGNORE,
+    NO_CHOICES,
+    NO_HEADER,
+    TEXT_HEADINGS,
+    Choices,
+    Reading,
+    Role,
+    Schema,
+    TableQuestion,
+    column_option,
+    heading,
+    listed,
+    stem,
+)
+from kindof.engine.reading.rows import Row, delimited_rows, json_rows, parquet_rows
+from kindof.engine.reading.workbooks import read_sheet, sheets
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _JSON = {".jsonl", ".ndjson", ".json"}
 TABLES = {".csv", ".tsv", ".parquet", *WORKBOOKS, *_JSON}
-TEXT_HEADINGS = {"text", "body", "content", "abstract", "description", "sentence", "paragraph", "message", "comment"}
 _SAMPLE = 200  # rows
-_MOST_TITLES = 10  # rows above a header
-_LONGEST_LABEL = 5  # words
+_LISTED_COLUMNS = 12  # in a message
+_QUOTED_CHARACTERS = 60  # of a row
 _FENCE = re.compile(r"```\w*")  # around a table that was copied from Markdown
 _REMARK = re.compile(r"#+ .*|sep=.?", re.DOTALL)  # above a table: a comment, or the separator for Excel
-_NUMBER_OR_SENTENCE = re.compile(r"^[\d\W]+$|\w{4}[.!]$")
 _NOT_DECIMAL_COMMA = re.compile(r"(?<!\d),|,(?!\d)")
+
+Places = dict[str, list[int]]  # the columns of each role
 
 
 @dataclass(frozen=True)
 class Table:
     name: str
+    schema: Schema
+    choices: Choices
     header: list[str]  # empty when there is none
+    header_line: int | None  # as in `Reading`
     sample: list[Row]  # the first of `rows`
     rows: Iterator[Row]  # without titles, header and empty rows
+    top: Sequence[Row] = ()  # the rows that the user could make the header
+    possible_header: Row | None = None  # a row that the user must be asked about
+    notes: Sequence[str] = ()
 
     @property
     def columns(self) -> list[str]:
         """The headings, with "column 2" where one is missing."""
-        header = self.header or [""] * max((len(row.cells) for row in self.sample), default=0)
-        return [name or f"column {place}" for place, name in enumerate(header, 1)]
+        width = len(self.header) or max((len(row.cells) for row in self.sample), default=0)
+        return [self.column(place) for place in range(width)]
 
-    def find(self, column: str, option: str) -> int:
-        """The place of the column that the user named with a command-line option."""
-        places = [place for place, name in enumerate(self.columns) if heading(name) == heading(column)]
+    def column(self, place: int) -> str:
+        written = self.header[place] if place < len(self.header) else ""
+        return written or f"column {place + 1}"
+
+    def roles(self) -> Places:
+        """The columns that the user has chosen for each role, else those whose headings are known."""
+        if self.possible_header:
+            row = self.possible_header
+            raise TableQuestion(
+                f'{self.name}, line {row.number}: "{row_text(row)}" could be a header or a title, or it could be data.',
+                f"Give --header {row.number} to skip it, or --header {NO_HEADER} if there is no header.",
+                ["header"],
+            )
+
+        roles = self._chosen_roles()
+        for role in self.schema.roles:
+            if role.name not in roles:
+                taken = set(chain.from_iterable(roles.values()))
+                stems = ["" if place in taken else stem(cell) for place, cell in enumerate(self.header)]
+                roles[role.name] = self._headed_columns(role, stems)
+        return {name: places for name, places in roles.items() if places}
+
+    def ask_for(self, role: str, problem: str = "") -> TableQuestion:
+        """The question which column has a role."""
+        problem = problem or f'it is unclear which column has the role "{role}".'
+        return TableQuestion(
+            f"{self.name}: {problem}",
+            f"Give --column {role}=HEADING. It has {listed(self.columns, _LISTED_COLUMNS)}.",
+            [role],
+        )
+
+    def reading(self, roles: Mapping[str, Sequence[int]], notes: Sequence[str] = ()) -> Reading:
+        """What an import tells the user, once the roles are settled."""
+        in_use = {role.name: roles[role.name] for role in self.schema.roles if roles.get(role.name)}
+        taken = set(chain.from_iterable(in_use.values()))
+        others = [place for place in range(len(self.columns)) if place not in taken]
+        return Reading(
+            file=self.name,
+            header=self.header_line,
+            columns={role: [self.column(place) for place in places] for role, places in in_use.items()},
+            other_columns=[self.column(place) for place in others if any(row.cell(place) for row in self.sample)],
+            notes=[*self.notes, *notes],
+        )
+
+    def _chosen_roles(self) -> Places:
+        """Of the headings given for a role, those that this file has: the files of one import may differ."""
+        roles: Places = {}
+        for role in (*self.schema.roles, IGNORE):
+            names = self.choices.headings(role.name)
+            if not names:
+                continue
+            found = [self._find(name) for name in names]
+            places = list(dict.fromkeys(place for place in found if place is not None))
+            needs_all = self.schema.prose and role is not IGNORE
+            if (not places and role is not IGNORE) or (needs_all and None in found):
+                raise self.ask_for(role.name, f'there is no column "{names[found.index(None)]}".')
+            if len(places) > 1 and not role.several:
+                raise self.ask_for(role.name, f'only one column can have the role "{role.name}".')
+            for other_role, other_places in roles.items():
+                shared = [self.column(place) for place in places if place in other_places]
+                if shared and not self.schema.prose:
+                    raise self.ask_for(role.name, f'"{shared[0]}" cannot be both {other_role} and {role.name}.')
+            roles[role.name] = places
+        return roles
+
+    def _find(self, name: str) -> int | None:
+        """The place of the column that the user named. "column 2" serves even if that has a heading."""
+        columns = self.columns
+        places = [place for place, column in enumerate(columns) if column == name]
+        places = places or [place for place, column in enumerate(columns) if heading(column) == heading(name)]
+        places = places or [place for place in range(len(columns)) if heading(name) == f"column {place + 1}"]
         if len(places) > 1:
-            raise KindofError(f'{self.name} has {len(places)} columns named "{column}". Rename all but one.')
-        if not places:
-            raise KindofError(f'{self.name} has no column "{column}". {option} takes {listed(self.columns)}.')
-        return places[0]
+            raise KindofError(f'{self.name} has {len(places)} columns named "{name}". Rename all but one.')
+        return places[0] if places else None
+
+    def _headed_columns(self, role: Role, stems: list[str]) -> list[int]:
+        """The columns whose headings tell the role. `stems` is empty where a column is taken."""
+        best = role.best_matches(stems)
+        if role.several or not best:
+            return best
+        rivals = best
+        if stems[best[0]] not in (role.name, *role.headings[:2]):
+            others = {name for other in self.schema.roles if other.needed and other != role for name in other.headings}
+            rivals = [place for place, name in enumerate(stems) if place in best or name in {*role.headings} - others]
+        if len(rivals) > 1 and role.name not in ("id", "definition"):  # which nothing depends on
+            names = listed(map(self.column, rivals))
+            raise TableQuestion(
+                f'{self.name} has several columns that could have the role "{role.name}": {names}.',
+                f"Choose one, as in {column_option(role.name, self.column(best[0]))}.",
+                [role.name],
+            )
+        return best[:1]
 
 
-def heading(cell: str) -> str:
-    """The spelling by which headings are matched."""
-    words = cell.lower().replace("_", " ").replace("-", " ").split()
-    return " ".join(words).strip("#:* ")
+def row_text(row: Row) -> str:
+    """The start of a row, to quote."""
+    text = " ".join(", ".join(filter(None, row.cells)).split())
+    return text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…"
 
 
 def sheet_names(path: Path) -> list[str]:
@@ -65,129 +171,97 @@ def sheet_names(path: Path) -> list[str]:
         return sheets(file) if file.suffix in WORKBOOKS else []
 
 
-def read_text_table(file: File, encoding: str, sheet: str | None, wanted: Sequence[str] = ()) -> Table:
-    """A table of a corpus. Its columns can be called anything, so failing a known heading, short labels will do."""
-    known = TEXT_HEADINGS | {heading(name) for name in wanted}
-
-    def has_known_heading(cells: list[str]) -> bool:
-        return any(heading(cell) in known for cell in cells)
-
-    return read_table(file, encoding, sheet, [has_known_heading, _are_labels])
-
-
-def read_table(file: File, encoding: str, sheet: str | None, tests: Sequence[HeaderTest], plain: bool = False) -> Table:
-    """A file as a table, with the header that the first of `tests` to find one finds.
-
-    In `plain` text, commas and semicolons separate cells only if that reveals a header.
-    """
+def read_table(file: File, schema: Schema, encoding: str, sheet: str | None, choices: Choices = NO_CHOICES) -> Table:
+    """A file as a table. Any question about its header or columns waits until its `roles` are asked for."""
     if file.suffix in _JSON or file.suffix == ".parquet":
-        rows = json_rows(file, encoding) if file.suffix in _JSON else parquet_rows(file)
-        header = next(rows).cells
-        return _table(file.name, header, rows)
+        wanted = [name for role, name in choices.columns if role != IGNORE.name]
+        rows = json_rows(file, encoding, wanted, schema.prose) if file.suffix in _JSON else parquet_rows(file)
+        keys = next(rows).cells
+        return Table(file.name, schema, choices, keys, None, *_sampled(rows, keys))
 
-    strictest = tests[0]
     if file.suffix in WORKBOOKS:
-        rows = sheet_rows(file, sheet)
-    else:
-        text = lines(file, encoding)
-        first_lines = list(islice(text, _SAMPLE))
-        delimiter = _delimiter(file, first_lines, strictest, plain)
-        rows = delimited_rows(file.name, chain(first_lines, text), delimiter)
-    rows = _without_fences_and_remarks(rows, strictest)
+        rows, notes = read_sheet(file, sheet)
+        return _table_of(file, rows, schema, choices, notes)
 
+    text = lines(file, encoding)
+    first_lines = list(islice(text, _SAMPLE))
+    if not schema.prose and first_lines and _is_hyperlex_header(first_lines):
+        rows = (Row(number, line.split()) for number, line in enumerate(chain(first_lines, text), 1))
+        return _table_of(file, rows, schema, choices, [])
+
+    rows = delimited_rows(file.name, chain(first_lines, text), _delimiter(file, first_lines, schema, choices))
+    if file.suffix == ".csv":
+        rows = map(_unguarded, rows)
+    indents = {len(line) - len(line.lstrip(" ")) for line in first_lines if line.strip()}
+    is_outline = schema.plain and 0 in indents and max(indents) > 1
+    return _table_of(file, rows, schema, choices, ["Indentation is not read as parents."] if is_outline else [])
+
+
+def _table_of(file: File, rows: Iterator[Row], schema: Schema, choices: Choices, notes: list[str]) -> Table:
+    rows = _without_fences_and_remarks(rows, schema, choices)
     head = list(islice(rows, _SAMPLE))
-    for test in tests:
-        place = _header_place(head, test)
-        if place is None:
-            continue
-        # A loose test is no reason to drop the rows above a lone cell.
-        if test is strictest or head[place].filled > 1 or place == _filled_places(head)[0]:
-            return _table(file.name, head[place].cells, chain(head[place + 1 :], rows))
-    return _table(file.name, [], chain(head[_past_titles(head) :], rows))
+    top = [row for row in head if row.filled][: header.MOST_TITLES + 1]
 
+    place = header.find_header(head, schema, choices)
+    if choices.header and top and (place is None or not head[place].filled):
+        raise TableQuestion(
+            f"{file.name} has no header on line {choices.header}.",
+            f"Give --header with another line, or --header {NO_HEADER} if there is none.",
+            ["header"],
+        )
+    if place is None and schema.prose and choices.header is None:
+        place = header.find_labels(head)
+    start = header.past_titles(head, choices) if place is None else place
+    titles = [row for row in head[:start] if row.filled]
+    notes = notes + [f'Skipped line {row.number} as a title: "{row_text(row)}".' for row in titles]
 
-def _without_fences_and_remarks(rows: Iterator[Row], is_header: HeaderTest) -> Iterator[Row]:
-    def is_only(row: Row, pattern: re.Pattern[str]) -> bool:
-        return bool(row.cells and pattern.fullmatch(row.cells[0]) and row.filled == 1)
+    if place is not None:
+        headings = head[place].cells
+        sample, rows = _sampled(chain(head[place + 1 :], rows), headings)
+        return Table(file.name, schema, choices, headings, head[place].number, sample, rows, top, None, notes)
 
-    def is_empty_or_remark(row: Row) -> bool:
-        return not row.filled or (is_only(row, _REMARK) and not is_header(row.cells))
-
-    unfenced = (row for row in rows if not is_only(row, _FENCE))
-    return dropwhile(is_empty_or_remark, unfenced)
-
-
-def _table(name: str, header: list[str], rows: Iterator[Row]) -> Table:
-    # Exports that were joined end to end repeat their header.
-    rows = (row for row in rows if any(row.cells) and row.cells != header)
-    sample = list(islice(rows, _SAMPLE))
-    return Table(name, header, sample, chain(sample, rows))
+    sample, rows = _sampled(chain(head[start:], rows), [])
+    possible_header = None
+    if sample and not (schema.prose or choices.deny_header or choices.named_headings):
+        possible_header = header.possible_header(sample, is_spreadsheet=file.suffix in TABLES)
+    return Table(file.name, schema, choices, [], NO_HEADER, sample, rows, top, possible_header, notes)
 
 
 def require_prose(name: str, first_line: str) -> None:
     """Refuse a text file that starts with a header: Excel's "Unicode text" is a table in a .txt file."""
     cells = first_line.split("\t")
-    if len(cells) > 1 and any(heading(cell) in TEXT_HEADINGS for cell in cells) and _are_labels(cells):
+    if len(cells) > 1 and any(heading(cell) in TEXT_HEADINGS for cell in cells) and header.are_labels(cells):
         raise KindofError(f"{name}, line 1: this is the header of a table. End the file's name in .tsv.")
 
 
-def _are_labels(cells: list[str]) -> bool:
-    """Whether the cells could all be headings: short, and neither numbers nor sentences."""
-    if len(cells) == 1:
-        words = heading(cells[0]).split()
-        if len(words) > 1 and TEXT_HEADINGS.isdisjoint(words):
-            return False  # the first of a column of short texts
-    return all(len(cell.split()) <= _LONGEST_LABEL and not _NUMBER_OR_SENTENCE.search(cell) for cell in cells if cell)
+def _is_hyperlex_header(first_lines: list[str]) -> bool:
+    """Whether the file is laid out as HyperLex is, with spaces between its cells."""
+    first_line = next((line for line in first_lines if line.strip()), "")
+    return " AVG_SCORE " in first_line.replace("\t", " ") and first_line.upper().split()[-1] == "SCORES.."
 
 
-def _header_place(head: list[Row], test: HeaderTest) -> int | None:
-    """The place of the widest row that passes the test and has nothing but titles above it."""
-    filled = _filled_places(head)[: _MOST_TITLES + 1]
-    wide = [place for place in filled if head[place].filled > 1]
-    after_gap = [place for place in filled[1:] if not head[place - 1].filled]
-
-    possible = {*filled[:1], *wide[:1]}
-    # Headings of groups of columns leave holes in their row, and the header comes under them.
-    if len(wide) > 1 and _has_holes(head[wide[0]]):
-        possible.add(wide[1])
-    # A list's terms come in groups too, so only one title can stand above a lone heading.
-    if after_gap and (after_gap[0] in wide or after_gap[0] == filled[1]):
-        possible.add(after_gap[0])
-    possible.update(place for place in wide if _is_under_titles(head, place))
-
-    passing = [place for place in sorted(possible) if test(head[place].cells)]
-    return max(passing, key=lambda place: head[place].filled, default=None)
+def _unguarded(row: Row) -> Row:
+    """Without the apostrophes that our own CSV files put before what a spreadsheet would run."""
+    return Row(row.number, [unguard(cell) if cell.startswith("'") else cell for cell in row.cells])
 
 
-def _has_holes(row: Row) -> bool:
-    return not all(row.cells[: row.filled])
+def _without_fences_and_remarks(rows: Iterator[Row], schema: Schema, choices: Choices) -> Iterator[Row]:
+    def is_only(row: Row, pattern: re.Pattern[str]) -> bool:
+        return bool(row.cells and pattern.fullmatch(row.cells[0]) and row.filled == 1)
+
+    def is_empty_or_remark(row: Row) -> bool:
+        return not row.filled or (is_only(row, _REMARK) and header.find_header([row], schema, choices) is None)
+
+    unfenced = (row for row in rows if not is_only(row, _FENCE))
+    return dropwhile(is_empty_or_remark, unfenced)
 
 
-def _has_digit(row: Row) -> bool:
-    return any(re.search(r"\d", cell) for cell in row.cells)
-
-
-def _is_under_titles(head: list[Row], place: int) -> bool:
-    """Whether a row holds labels, and every row above it could be a title.
-
-    A title of several cells, as "Export, May 2024" is, has a date or a version, or is narrower than the table.
-    """
-    header = head[place]
-    if _has_digit(header) or not _are_labels(header.cells):
-        return False
-    is_even = all(len(row.cells) == len(header.cells) for row in head[place:] if row.filled)
-    return all(row.filled <= 1 or _has_digit(row) or (is_even and row.filled < header.filled) for row in head[:place])
-
-
-def _filled_places(head: list[Row]) -> list[int]:
-    return [place for place, row in enumerate(head) if row.filled]
-
-
-def _past_titles(head: list[Row]) -> int:
-    """Where a table without a header starts. A lone cell is a title only if an empty row parts it from wider rows."""
-    narrow = list(takewhile(lambda row: row.filled <= 1, head))
-    are_titles = 0 < len(narrow) < min(len(head), _MOST_TITLES) and not narrow[-1].filled
-    return len(narrow) if are_titles else 0
+def _sampled(rows: Iterator[Row], headings: list[str]) -> tuple[list[Row], Iterator[Row]]:
+    """The first of the rows that hold data, and all of them."""
+    # Exports that were joined end to end repeat their header.
+    rows = (row for row in rows if any(row.cells) and row.cells != headings)
+    sample = list(islice(rows, _SAMPLE))
+    return sample, chain(sample, rows)
 
 
 class _Fit(NamedTuple):
@@ -201,23 +275,26 @@ class _Fit(NamedTuple):
     even_share: float  # of the rows, that have the commonest number of cells above one
 
 
-def _delimiter(file: File, first_lines: list[str], test: HeaderTest, plain: bool) -> str:
+def _delimiter(file: File, first_lines: list[str], schema: Schema, choices: Choices) -> str:
     """The delimiter that reveals the header, else the one that splits most rows evenly. A tab also stands for none."""
+    is_plain = schema.plain and file.suffix != ".csv"
     fits: dict[str, _Fit] = {}
     has_lone_heading = False
     for delimiter in "\t;,":
         trial = delimited_rows(file.name, first_lines, delimiter, strict=False)
-        head = list(_without_fences_and_remarks(trial, test))
-        place = _header_place(head, test)
-        reveals_header = place is not None and len(head[place].cells) > 1
-        if place is not None and not reveals_header:
-            has_lone_heading = True
-
-        start = _past_titles(head) if place is None else place
+        head = list(_without_fences_and_remarks(trial, schema, choices))
+        place = header.find_header(head, schema, choices)
+        start = header.past_titles(head, choices) if place is None else place
         rows = [row for row in head[start:] if row.filled]
         widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
         splits_most = 2 * widths.total() > len(rows)
-        if reveals_header or (splits_most and (delimiter == "\t" or not plain)):
+
+        # A line that the user calls the header may be a title, with a comma in it.
+        is_wide = place is not None and len(head[place].cells) > 1
+        reveals_header = is_wide and (splits_most or not choices.header)
+        if place is not None and not is_wide:
+            has_lone_heading = True
+        if reveals_header or (splits_most and (delimiter == "\t" or not is_plain)):
             fits[delimiter] = _Fit(reveals_header, widths.total() / len(rows), max(widths.values()) / len(rows))
 
     if not fits:

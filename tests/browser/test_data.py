@@ -156,6 +156,49 @@ def test_one_workbook_gives_each_split_from_a_sheet_of_its_own(page, upload, ope
     assert pair_set.splits["test"].pairs == [("cod", "fish"), ("seal", "fish")]
 
 
+def test_questions_about_a_table_are_answered_in_its_form(page, upload, open_data, tmp_path):
+    (tmp_path / "stock.csv").write_text("sku,price\n" + "".join(f"K{n},{n}.5\n" for n in range(1500)))
+    (tmp_path / "stock.txt").write_text("".join(f"{n}\n" for n in range(1500)))
+    (tmp_path / "birds.csv").write_text(
+        "Bird,Family,Link\nWren,Songbird,up\nWren,Nest,beside\nTeal,Duck,up\nKite,Raptor,up\nSwift,Air,beside\n"
+    )
+    workspace = Workspace(tmp_path / "empty")
+    alert = page.get_by_role("alert")
+    open_data(workspace.path)
+    upload("Text files", tmp_path / "stock.csv")
+    choose(page, "Text columns", "price")
+    page.keyboard.press("Escape")
+    expect(alert).to_contain_text("holds ids or numbers")
+    expect(page.get_by_role("button", name="Add this corpus")).to_have_count(0)
+    page.reload()
+    upload("Text files", tmp_path / "stock.txt")
+    expect(alert).to_contain_text("only numbers")
+    expect(page.get_by_role("textbox", name="Name")).to_have_value("stock")
+    expect(page.get_by_role("button", name="Add this corpus")).to_have_count(0)
+
+    turn_to(page, "Add a gold set")
+    page.get_by_text("One table to split").click()
+    upload("Whole table", tmp_path / "birds.csv")
+    expect(alert).to_contain_text("could be a header")
+    choose(page, "Header", "Line 1: Bird, Family, Link")
+    choose(page, "Term column", "Bird")
+    expect(alert).to_contain_text("Answer with “Hypernym columns”")
+    choose(page, "Hypernym columns", "Family")
+    page.keyboard.press("Escape")
+    expect(alert).to_contain_text("say which pairs are true")
+    choose(page, "Verdict column", "Link")
+    expect(alert).to_contain_text("Answer with “True verdicts”")
+    choose(page, "True verdicts", "up")
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("Left out 2 of 5 rows")).to_be_visible()
+    press(page, "Add this gold set")
+    expect(page.get_by_text("gold is added")).to_be_visible()
+    gold = workspace.library.gold(workspace.id_of("golds", "gold"))
+    pairs = {entry.term: entry.hypernyms for entries in gold.splits.values() for entry in entries}
+    assert pairs == {"wren": ("songbird",), "teal": ("duck",), "kite": ("raptor",)}
+    assert gold.scorer == "textbook"
+
+
 def test_a_job_is_cancelled_and_resumed_and_protects_its_corpus(page, open_data, workspace):
     open_data(workspace.path)
     untick(page, "ClogP", "SDSN")

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kindof.app.api import terminal
-from kindof.app.api.base import File, Names, WorkspaceBase, as_list
-from kindof.engine.datasets.gold import Split, import_gold, split_by_seed
+from kindof.app.api.base import File, WorkspaceBase
+from kindof.app.api.data import table_choices
+from kindof.app.api.data.table_choices import CANDIDATES, Columns, ColumnsByPart, HeaderByPart, NamesByPart
+from kindof.engine.datasets.gold import Split, import_gold, in_both_splits, split_by_seed
 from kindof.engine.datasets.gold_files import Entry, read_split
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.term_files import TermTable, read_term_table
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.reading.passages import Passages, ReadOptions
+from kindof.engine.reading.roles import GOLD, TERMS, Choices, Reading, TableQuestion
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.workspace.predictions import import_predictions
 from kindof.jobs.plans import actions, imports
@@ -36,7 +39,8 @@ class Importing(WorkspaceBase):
         subject: str = "",
         encoding: str = "utf-8",
         sheet: str | None = None,
-        columns: Names = (),
+        columns: Columns = (),
+        header: int | None = None,
         id_column: str | None = None,
         keep_repeats: bool = False,
         tokenised: bool = False,
@@ -49,25 +53,30 @@ class Importing(WorkspaceBase):
             subject: What the text is about, such as "medicine".
             encoding: The encoding of files that have no byte order mark.
             sheet: Which sheet of a workbook to read.
-            columns: The columns of a table that hold the text. By default they are detected.
+            columns: The columns of a table that hold the text, or {"text": ..., "id": ...}. By default the text's
+                column is detected.
+            header: The line of a table's header, or 0 if it has none. By default it is found.
             id_column: The column that names a row, shown beside each sentence that is quoted as evidence.
             keep_repeats: Count a repeated line each time, instead of once.
             tokenised: Spaces alone part the tokens, and each line is a sentence.
 
         Returns:
-            The corpus's sizes, among them `words`, `sentences` and `repeats` (the lines left out).
+            The corpus's sizes, among them `words`, `sentences` and `repeats` (the lines left out); and under
+            `tables`, how each table was read: its `file`, `header`, `columns` by role, `other_columns` and `notes`.
         """
         options = ReadOptions(
             encoding=encoding,
             sheet=sheet,
-            columns=tuple(as_list(columns)),
+            columns=tuple(table_choices.column_texts(columns)),
+            header=header,
             id_column=id_column,
             keep_repeats=keep_repeats,
             tokenised=tokenised,
         )
         passages = Passages([Path(path) for path in paths], options)
         with terminal.reporting(name, self._progress) as report:
-            return imports.register_corpus(self.library, name, passages, subject, report).facts
+            corpus = imports.register_corpus(self.library, name, passages, subject, report)
+        return {**corpus.facts, "tables": passages.readings}
 
     def sample_corpus(self, corpus: str, fraction: float, seed: int = 0) -> str:
         """Keep a random share of a corpus's sentences as a corpus of its own.
@@ -101,6 +110,10 @@ class Importing(WorkspaceBase):
         from_wordnet: bool = False,
         encoding: str = "utf-8",
         sheet: str | Mapping[str, str | None] | None = None,
+        columns: ColumnsByPart = (),
+        header: HeaderByPart = None,
+        true: NamesByPart = (),
+        scorer: str | None = None,
     ) -> Facts:
         """Import terms with known hypernyms as a gold set. Give `validation` and `test`, or one file to `split`.
 
@@ -116,15 +129,28 @@ class Importing(WorkspaceBase):
             candidates: A file of the only answers allowed, one a line.
             from_wordnet: The hypernyms come from WordNet, so runs that look them up there are flagged as circular.
             encoding: The encoding of files that have no byte order mark.
-            sheet: Which sheet of a workbook to read, or a sheet for each of "validation", "test" and "split".
+            sheet: Which sheet of a workbook to read.
+            columns: The headings of the roles "term", "hypernyms", "kind", "verdict" and "ignore", as in
+                {"term": "Disease"}. By default known headings decide.
+            header: The line of a table's header, or 0 if it has none. By default it is found.
+            true: The values of the verdict column that mark a pair as true, if they are not yes or true.
+            scorer: "semeval" or "textbook". By default "semeval" for SemEval's files, else "textbook".
+
+            Each of `sheet`, `columns`, `header` and `true` can also be a dict with a value for each of "validation",
+            "test", "split" and "candidates". Only then does it apply to the candidates.
 
         Returns:
-            The numbers of `validation` terms, `test` terms and `candidates`, and the terms `in_both_splits`.
+            The numbers of `validation` terms, `test` terms and `candidates`; the terms `in_both_splits`, under any
+            spelling; the `scorer`; and how the `tables` were read, as for `add_corpus`.
         """
+        readings: list[Reading | None] = []
 
         def read(part: str, terms: File, hypernyms: File | None) -> list[Entry]:
             part_sheet = sheet.get(part) if isinstance(sheet, Mapping) else sheet
-            return read_split(Path(terms), Path(hypernyms) if hypernyms else None, encoding, part_sheet)
+            choices = table_choices.of_part(part, GOLD, columns, header, true)
+            file = read_split(Path(terms), Path(hypernyms) if hypernyms else None, encoding, part_sheet, choices)
+            readings.append(file.reading)
+            return file.entries
 
         if split and not (validation or test or validation_gold or test_gold):
             splits = split_by_seed(read("split", split, split_gold), seed)
@@ -135,11 +161,21 @@ class Importing(WorkspaceBase):
             }
         else:
             raise KindofError("Give a validation file and a test file (--validation, --test), or one file to --split.")
-        allowed = read_terms(Path(candidates), encoding) if candidates else []
+        if scorer is None:
+            scorer = "textbook" if any(readings) else "semeval"
+
+        allowed = []
+        if candidates:
+            candidates_sheet = sheet.get(CANDIDATES) if isinstance(sheet, Mapping) else None
+            choices = table_choices.of_part(CANDIDATES, TERMS, columns, header)
+            listed = _read_candidates(Path(candidates), encoding, candidates_sheet, choices)
+            readings.append(listed.reading)
+            allowed = [term for term in listed.terms if term]
 
         store = self.library.store
-        gold = self.library.register("golds", name, lambda: import_gold(store, splits, allowed, from_wordnet))
-        return gold.facts
+        gold = self.library.register("golds", name, lambda: import_gold(store, splits, allowed, from_wordnet, scorer))
+        tables = [reading for reading in readings if reading]
+        return {**gold.facts, "in_both_splits": in_both_splits(splits), "scorer": scorer, "tables": tables}
 
     def add_vectors(self, name: str, file: File, *, encoding: str = "utf-8") -> Facts:
         """Import pretrained word vectors.
@@ -172,3 +208,12 @@ class Importing(WorkspaceBase):
         gold_id = self.id_of("golds", gold)
         checked_split = Scope(split).split  # Scope refuses an unknown split
         import_predictions(self.library, name, Path(path), corpus_id, gold_id, checked_split, encoding)
+
+
+def _read_candidates(path: Path, encoding: str, sheet: str | None, choices: Choices) -> TermTable:
+    """As any list is read. Its questions name the options that are for the candidates, and not for the splits."""
+    try:
+        return read_term_table(path, encoding, sheet, choices)
+    except TableQuestion as question:
+        options = question.options.replace("--", "--candidates-")
+        raise TableQuestion(question.problem, options, question.choices) from None

@@ -8,23 +8,26 @@ from functools import lru_cache
 from pathlib import Path
 
 from kindof.app.api.base import WorkspaceBase
+from kindof.engine.corpus.importing import check_text
 from kindof.engine.datasets.gold import Split, split_by_seed
-from kindof.engine.datasets.gold_files import Entry, read_split
-from kindof.engine.datasets.pair_files import read_labelled_pairs
+from kindof.engine.datasets.gold_files import Entry, GoldFile, read_split
+from kindof.engine.datasets.pair_files import LabelledFile, read_labelled_pairs
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, split_pairs_by_seed
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.term_files import TermTable, read_term_table
 from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
-from kindof.engine.reading import tables
+from kindof.engine.reading import preview, tables
 from kindof.engine.reading.passages import ReadOptions
-from kindof.engine.reading.preview import Preview, preview, table_columns
+from kindof.engine.reading.preview import Offer, Preview
+from kindof.engine.reading.roles import Choices, Schema
 from kindof.jobs.plans import imports
 from kindof.jobs.queue import uploads
 
 _sheet_names = lru_cache(64)(tables.sheet_names)
-_table_columns = lru_cache(16)(table_columns)
-_preview = lru_cache(16)(preview)
+_offer = lru_cache(16)(preview.offer)
+_preview = lru_cache(16)(preview.preview)
+_check_text = lru_cache(1)(check_text)
 _read_split = lru_cache(4)(read_split)
-_read_terms = lru_cache(1)(read_terms)
+_read_term_table = lru_cache(2)(read_term_table)
 _read_labelled_pairs = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
 _read_vectors = lru_cache(4)(read_vectors)
 
@@ -54,18 +57,6 @@ class Uploads:
 
     # Previews: how files would be read, with nothing imported
 
-    def column_names(self, paths: Sequence[Path], encoding: str, sheet: str | None) -> list[str]:
-        """List the columns that a corpus's text could be in.
-
-        Args:
-            paths: Paths from `save`.
-            encoding, sheet: As for `Workspace.add_corpus`.
-
-        Returns:
-            The headings of each table, and of each archive's first table, each once.
-        """
-        return _table_columns(tuple(paths), encoding, sheet)
-
     def preview_corpus(self, paths: Sequence[Path], options: ReadOptions) -> Preview:
         """Read files as a corpus, for about a second at most.
 
@@ -78,24 +69,37 @@ class Uploads:
         """
         return _preview(tuple(paths), options)
 
-    def preview_gold(self, terms: Path, hypernyms: Path | None, encoding: str, sheet: str | None) -> list[Entry]:
+    def check_corpus(self, previewed: Preview, options: ReadOptions) -> None:
+        """Raise the error that an import would end in, as far as the start of the text shows one.
+
+        Args:
+            previewed: The result of `preview_corpus`.
+            options: Those that it was given.
+        """
+        left_out = 0 if options.keep_repeats else previewed.repeats
+        _check_text(tuple(previewed.first), options.tokenised, left_out)
+
+    def preview_gold(
+        self, terms: Path, hypernyms: Path | None, encoding: str, sheet: str | None, choices: Choices
+    ) -> GoldFile:
         """Read one split of a gold set, or the terms to divide into both.
 
         Args:
             terms: A table of terms and hypernyms, or SemEval's terms file.
             hypernyms: SemEval's file of hypernyms, or None for a table.
             encoding, sheet: As for `Workspace.add_gold`.
+            choices: What the user has said of its header and columns.
 
         Returns:
-            Each term with its kind and its hypernyms.
+            Each term with its kind and its hypernyms, and how a table was read.
         """
-        return _read_split(terms, hypernyms, encoding, sheet)
+        return _read_split(terms, hypernyms, encoding, sheet, choices)
 
     def preview_gold_splits(self, entries: Sequence[Entry], seed: int) -> dict[Split, list[Entry]]:
         """Divide terms as `Workspace.add_gold` would.
 
         Args:
-            entries: The result of `preview_gold`.
+            entries: Those of `preview_gold`.
             seed: Decides which term goes where.
 
         Returns:
@@ -103,35 +107,37 @@ class Uploads:
         """
         return split_by_seed(entries, seed)
 
-    def preview_candidates(self, path: Path, encoding: str) -> list[str]:
-        """Read a gold set's list of allowed answers.
+    def preview_terms(self, path: Path, encoding: str, sheet: str | None, choices: Choices) -> TermTable:
+        """Read a list of terms, or a gold set's list of allowed answers.
 
         Args:
             path: A path from `save`.
-            encoding: As for `Workspace.add_gold`.
+            encoding, sheet: As for `Workspace.taxonomies.add`.
+            choices: What the user has said of its header and columns.
 
         Returns:
-            The candidates.
+            The terms with the other cells of their rows, and how the file was read.
         """
-        return _read_terms(path, encoding)
+        return _read_term_table(path, encoding, sheet, choices)
 
-    def preview_pairs(self, path: Path, encoding: str, sheet: str | None) -> LabelledPairs:
+    def preview_pairs(self, path: Path, encoding: str, sheet: str | None, choices: Choices) -> LabelledFile:
         """Read one split of a pair set, or the pairs to divide into all three.
 
         Args:
             path: A path from `save`.
             encoding, sheet: As for `Workspace.pairs.add`.
+            choices: What the user has said of its header and columns.
 
         Returns:
-            The pairs with their labels and relations.
+            The pairs with their labels and relations, and how the file was read.
         """
-        return _read_labelled_pairs(path, encoding, sheet)
+        return _read_labelled_pairs(path, encoding, sheet, choices)
 
     def preview_pair_splits(self, pairs: LabelledPairs, seed: int) -> dict[PairSplit, LabelledPairs]:
         """Divide pairs as `Workspace.pairs.add` would.
 
         Args:
-            pairs: The result of `preview_pairs`.
+            pairs: Those of `preview_pairs`.
             seed: Decides which pair goes where.
 
         Returns:
@@ -189,6 +195,20 @@ def discard(paths: Iterable[Path]) -> None:
         paths: Paths from `Uploads.save`.
     """
     uploads.discard(paths)
+
+
+def offer(paths: Sequence[Path], schema: Schema, encoding: str, sheet: str | None, header: int | None) -> Offer:
+    """List the lines that could be the header of some tables, and their columns.
+
+    Args:
+        paths: Paths from `Uploads.save`.
+        schema: What kind of table they are.
+        encoding, sheet, header: As for `Workspace.add_corpus`.
+
+    Returns:
+        The first table's first lines, and the columns of each table and of each archive's first.
+    """
+    return _offer(tuple(paths), schema, encoding, sheet, header)
 
 
 def sheet_names(paths: Sequence[Path]) -> list[str]:

@@ -1,18 +1,24 @@
 """Upload terms with known hypernyms, see how they were read, and add them as a gold set."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from kindof.app import wording
+from kindof.app.api.data.table_choices import CANDIDATES
 from kindof.app.state.session import Session
 from kindof.app.views.data import steps
-from kindof.app.views.widgets import forms
+from kindof.app.views.widgets import forms, table_roles
 from kindof.app.views.widgets.components import draw_table, escaped
-from kindof.app.wording import counted, in_both_splits
-from kindof.engine.datasets.gold import SPLITS, Split
+from kindof.app.wording import counted
+from kindof.engine.datasets.gold import SPLITS, ScorerName, Split, in_both_splits
 from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.evaluation.scorers import SCORERS
+from kindof.engine.reading.roles import GOLD, TERMS, Choices
 
 _INTRODUCTION = (
     "##### A gold set scores the methods\n"
@@ -42,8 +48,10 @@ class _Reading(NamedTuple):
 
     encoding: str
     sheets: dict[str, str | None]  # by part
+    choices: dict[str, Choices]  # by part
     seed: int
     splits: dict[Split, list[Entry]]  # those that are uploaded so far
+    candidates: list[str]
 
 
 def section(session: Session) -> None:
@@ -65,12 +73,10 @@ def section(session: Session) -> None:
             )
 
         options_row = st.container(horizontal=True)
-        with options_row:
-            reading = _read(session, files)
+        reading = _read(session, files, candidates, options_row)
         with preview_area:
             _show_splits(reading.splits)
-            if candidates:
-                _show_candidates(session.workspace.uploads.preview_candidates(candidates, reading.encoding))
+            _show_candidates(reading.candidates)
         if len(reading.splits) < len(SPLITS):
             st.caption("Upload the other split too.")
             return
@@ -79,8 +85,9 @@ def section(session: Session) -> None:
 
         with options_row:
             name = forms.name(session, "golds", "gold")
+        scorer = _ask_scorer(files)
         if st.button("Add this gold set", type="primary", disabled=not name):
-            _add(session, name, files, candidates, reading)
+            _add(session, name, files, candidates, reading, scorer)
             st.rerun()
 
 
@@ -101,31 +108,78 @@ def _ask_files(session: Session) -> dict[str, _Files]:
     return files
 
 
-def _read(session: Session, files: Mapping[str, _Files]) -> _Reading:
-    """Ask how to read the files, and read them. Each part has its own sheet, so that one workbook can hold both."""
+def _read(
+    session: Session, files: Mapping[str, _Files], candidates: Path | None, options_row: DeltaGenerator
+) -> _Reading:
+    """Ask how to read the files, and read them. Each part has its own sheet, so that one workbook can hold them all."""
     uploads = session.workspace.uploads
-    encoding = forms.encoding()
-    sheets = {}
+    with options_row:
+        encoding = forms.encoding()
+        sheets = {part: forms.sheet([file.terms], f"{_LABELS[part]} sheet") for part, file in files.items()}
+        sheets[CANDIDATES] = forms.sheet([candidates] if candidates else [], "Candidates sheet")
+        seed = forms.seed() if "split" in files else 0
+
+    choices = {}
     entries = {}
     for part, (terms, hypernyms) in files.items():
-        sheets[part] = forms.sheet([terms, hypernyms] if hypernyms else [terms], f"{_LABELS[part]} sheet")
-        entries[part] = uploads.preview_gold(terms, hypernyms, encoding, sheets[part])
+        reader = partial(uploads.preview_gold, terms, hypernyms, encoding, sheets[part])
+        tables = [] if hypernyms else [terms]
+        title = f"{_LABELS[part]} table: header and columns"
+        choices[part], file = table_roles.read(tables, GOLD, encoding, sheets[part], reader, title)
+        table_roles.show([file.reading])
+        entries[part] = file.entries
+
+    allowed = []
+    if candidates:
+        sheet = sheets[CANDIDATES]
+        list_reader = partial(uploads.preview_terms, candidates, encoding, sheet)
+        title = "Candidates: header and columns"
+        choices[CANDIDATES], listed = table_roles.read([candidates], TERMS, encoding, sheet, list_reader, title)
+        table_roles.show([listed.reading])
+        allowed = [term for term in listed.terms if term]
 
     if "split" in entries:
-        seed = forms.seed()
         splits = uploads.preview_gold_splits(entries["split"], seed)
     else:
-        seed = 0
         splits = {split: entries[split] for split in SPLITS if split in entries}
-    return _Reading(encoding, sheets, seed, splits)
+    return _Reading(encoding, sheets, choices, seed, splits, allowed)
 
 
-def _add(session: Session, name: str, files: Mapping[str, _Files], candidates: Path | None, reading: _Reading) -> None:
+def _ask_scorer(files: Mapping[str, _Files]) -> ScorerName:
+    is_semeval = all(file.hypernyms for file in files.values())
+    names: list[ScorerName] = ["semeval", "textbook"] if is_semeval else ["textbook", "semeval"]
+    about = (
+        "The textbook metrics suit a few hypernyms a term, and match across plural, case and hyphens. "
+        "SemEval’s scorer gives figures that compare with published ones."
+    )
+    return st.radio(
+        "Score it with the", names, format_func=lambda name: SCORERS[name].title, horizontal=True, help=about
+    )
+
+
+def _add(
+    session: Session,
+    name: str,
+    files: Mapping[str, _Files],
+    candidates: Path | None,
+    reading: _Reading,
+    scorer: ScorerName,
+) -> None:
     paths: dict[str, Any] = {"candidates": candidates}
     for part, (terms, hypernyms) in files.items():
         paths[part] = terms
         paths[f"{part}_gold"] = hypernyms
-    session.workspace.add_gold(name, **paths, seed=reading.seed, encoding=reading.encoding, sheet=reading.sheets)
+    session.workspace.add_gold(
+        name,
+        **paths,
+        seed=reading.seed,
+        encoding=reading.encoding,
+        sheet=reading.sheets,
+        columns={part: table_roles.as_texts(choices) for part, choices in reading.choices.items()},
+        header={part: choices.header for part, choices in reading.choices.items()},
+        true={part: choices.true for part, choices in reading.choices.items()},
+        scorer=scorer,
+    )
 
     forms.hand_over(path for path in paths.values() if path)
     st.session_state[steps.ADDED_GOLD] = name
@@ -145,8 +199,6 @@ def _show_candidates(candidates: list[str]) -> None:
 
 
 def _warn_of_shared_terms(splits: Mapping[Split, list[Entry]]) -> None:
-    validation_terms = {entry.term for entry in splits["validation"]}
-    test_terms = {entry.term for entry in splits["test"]}
-    shared_terms = sorted(validation_terms & test_terms)
+    shared_terms = in_both_splits(splits)
     if shared_terms:
-        st.warning(escaped(in_both_splits(shared_terms)))
+        st.warning(escaped(wording.in_both_splits(shared_terms)))

@@ -1,16 +1,19 @@
 """Upload graded or yes/no pairs, see how they were read, and add them as a pair set."""
 
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import forms
+from kindof.app.views.widgets import forms, table_roles
 from kindof.app.views.widgets.components import draw_table
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit
+from kindof.engine.reading.roles import PAIRS, Choices
 
 _INTRODUCTION = (
     "##### A pair set says how far each term is a kind of its candidate\n"
@@ -32,6 +35,7 @@ class _Reading(NamedTuple):
 
     encoding: str
     sheets: dict[str, str | None]  # by part
+    choices: dict[str, Choices]  # by part
     seed: int
     splits: dict[PairSplit, LabelledPairs]  # those that are uploaded so far
 
@@ -45,8 +49,7 @@ def section(session: Session) -> None:
             return
 
         options_row = st.container(horizontal=True)
-        with options_row:
-            reading = _read(session, files)
+        reading = _read(session, files, options_row)
         with preview_area:
             for split, pairs in reading.splits.items():
                 _show_split(split, pairs)
@@ -75,27 +78,40 @@ def _ask_files(session: Session) -> dict[str, Path]:
     return files
 
 
-def _read(session: Session, files: Mapping[str, Path]) -> _Reading:
+def _read(session: Session, files: Mapping[str, Path], options_row: DeltaGenerator) -> _Reading:
     """Ask how to read the files, and read them. Each part has its own sheet, so that one workbook can hold all."""
     uploads = session.workspace.uploads
-    encoding = forms.encoding()
-    sheets = {}
+    with options_row:
+        encoding = forms.encoding()
+        sheets = {part: forms.sheet([path], f"{_LABELS[part]} sheet") for part, path in files.items()}
+        seed = forms.seed() if "split" in files else 0
+
+    choices = {}
     pairs = {}
     for part, path in files.items():
-        sheets[part] = forms.sheet([path], f"{_LABELS[part]} sheet")
-        pairs[part] = uploads.preview_pairs(path, encoding, sheets[part])
+        reader = partial(uploads.preview_pairs, path, encoding, sheets[part])
+        title = f"{_LABELS[part]} pairs: header and columns"
+        choices[part], file = table_roles.read([path], PAIRS, encoding, sheets[part], reader, title)
+        table_roles.show([file.reading])
+        pairs[part] = file.labelled
 
     if "split" in pairs:
-        seed = forms.seed()
         splits = uploads.preview_pair_splits(pairs["split"], seed)
     else:
-        seed = 0
         splits = {split: pairs[split] for split in PAIR_SPLITS if split in pairs}
-    return _Reading(encoding, sheets, seed, splits)
+    return _Reading(encoding, sheets, choices, seed, splits)
 
 
 def _add(session: Session, name: str, files: Mapping[str, Path], reading: _Reading) -> None:
-    session.workspace.pairs.add(name, **files, seed=reading.seed, encoding=reading.encoding, sheet=reading.sheets)
+    session.workspace.pairs.add(
+        name,
+        **files,
+        seed=reading.seed,
+        encoding=reading.encoding,
+        sheet=reading.sheets,
+        columns={part: table_roles.as_texts(choices) for part, choices in reading.choices.items()},
+        header={part: choices.header for part, choices in reading.choices.items()},
+    )
     forms.hand_over(files.values())
 
 

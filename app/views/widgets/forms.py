@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -11,16 +12,17 @@ from streamlit.delta_generator import DeltaGenerator
 from kindof.app.api.base import MAX_NAME_LENGTH, Named
 from kindof.app.api.data import uploads
 from kindof.app.state.session import Session
+from kindof.app.views.widgets import table_roles
 from kindof.app.views.widgets.components import escaped
+from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
+from kindof.engine.reading.roles import TERMS
 
 _ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "macintosh", "windows-1250", "windows-1251", "shift_jis", "gb18030")
 # The readers' messages name options of the command line. These are the labels of the same controls here.
 _LABEL_BY_OPTION = {
     "--encoding": "Encoding",
     "--sheet": "Sheet",
-    "--column": "Text columns",
-    "--id-column": "Id column",
     "--validation-gold, --test-gold or --split-gold": "SemEval’s two files",
 }
 # A count in the session's state. It is part of each upload box's key, since only a new key empties a box.
@@ -63,6 +65,17 @@ def sheet(paths: Sequence[Path], label: str = "Sheet") -> str | None:
     return st.selectbox(label, names) if len(names) > 1 else None
 
 
+def term_table(session: Session, path: Path) -> TermTable:
+    """Ask how to read a file of terms, read it, and say how it was read."""
+    with st.container(horizontal=True):
+        chosen_encoding = encoding()
+        chosen_sheet = sheet([path])
+    reader = partial(session.workspace.uploads.preview_terms, path, chosen_encoding, chosen_sheet)
+    _, table = table_roles.read([path], TERMS, chosen_encoding, chosen_sheet, reader)
+    table_roles.show([table.reading])
+    return table
+
+
 def seed() -> int:
     return st.number_input("Seed", 0, help="The same seed gives the same split.")
 
@@ -94,4 +107,5 @@ def message(text: str) -> str:
     """An error's text as Markdown, naming the form's controls in place of the command line's options."""
     any_option = "|".join(_LABEL_BY_OPTION)
     reworded = re.sub(any_option, lambda match: f"“{_LABEL_BY_OPTION[match[0]]}”", text)
+    reworded = reworded.replace("--keep-repeats counts them", "To count them, untick “Count repeated lines once”")
     return escaped(reworded)

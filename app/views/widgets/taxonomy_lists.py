@@ -1,7 +1,5 @@
 """Add a term list, from a file or from the corpus, and choose among the lists."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from kindof.app.panels import hierarchy
@@ -47,10 +45,10 @@ def form(session: Session) -> None:
         if session.taxonomy:
             st.button("Back", type="tertiary", icon=":material/arrow_back:", on_click=_close_form)
 
-        about = "A table with a column headed “term”, whose other columns are kept, or one term on each line."
+        about = "A table with a column of terms, whose other columns are kept, or one term on each line."
         paths = forms.upload(session, "Glossary", about=about)
         if paths:
-            table = _read_upload(session, paths)
+            table = session.workspace.taxonomies.read(forms.term_table(session, paths[0]))
             suggested_name = paths[0].name
         elif st.toggle("I have no glossary: take the corpus's most characteristic terms"):
             table = _take_from_corpus(session)
@@ -68,13 +66,6 @@ def form(session: Session) -> None:
             forms.hand_over(paths)
             _close_form()
             st.rerun()
-
-
-def _read_upload(session: Session, paths: list[Path]) -> TermTable:
-    with st.container(horizontal=True):
-        encoding = forms.encoding()
-        sheet = forms.sheet(paths)
-    return session.workspace.taxonomies.read(paths[0], encoding=encoding, sheet=sheet)
 
 
 def _take_from_corpus(session: Session) -> TermTable:

@@ -57,3 +57,13 @@ def test_a_corpus_too_small_to_learn_from_is_refused_and_leaves_nothing(tmp_path
         workspace.add_corpus("tiny", tmp_path / "tiny.txt")
     assert workspace.library.names("corpora") == {}
     assert not list(workspace.path.rglob("*.duckdb"))
+
+
+@pytest.mark.parametrize(
+    ("line", "message"), [("ref{}x", "no candidates"), ("case {}", "no candidates"), ("{}", "only numbers")]
+)
+def test_a_text_that_would_give_no_candidates_is_refused(tmp_path, line, message):
+    (tmp_path / "ids.txt").write_text("\n".join(line.format(number) for number in range(1500)))
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    with pytest.raises(KindofError, match=message):
+        workspace.add_corpus("ids", tmp_path / "ids.txt")

@@ -1,11 +1,16 @@
 import pytest
 import xlsxwriter
 
-from kindof.engine.datasets.gold_files import Entry, line_kinds, read_semeval_lines, read_split
+from kindof.engine.datasets import gold_files
+from kindof.engine.datasets.gold_files import Entry, line_kinds, read_semeval_lines
 from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 
 ENTRIES = [Entry("dog", "concept", ("animal", "pet")), Entry("heart attack", "concept", ("null",))]
+
+
+def read_split(*paths):
+    return gold_files.read_split(*paths).entries
 
 
 @pytest.fixture
@@ -57,7 +62,7 @@ def test_either_semeval_file_alone_is_refused(write):
         "dog,animal\nheart attack,null\ndog,pet\ndog,pet\n",
         "dog\tanimal\tpet\nheart attack\tnull\n",
         "My pairs\n\ndog;animal\ndog;pet\nheart attack;null\n",
-        'Pairs, checked\n\n Term ; Hypernym ; Score\nDOG ; Animal;1,5\n;;\n"dog";pet;2,5\nheart_attack;NULL;3,0\n',
+        'Pairs, checked\n\n Term ; Hypernym ; Count\nDOG ; Animal;1,5\n;;\n"dog";pet;2,5\nheart_attack;NULL;3,0\n',
         "id,parent,child\n1,animal,dog\n2,pet,dog\n3,null,heart attack\n",
         'term,hypernyms\ndog,"animal, pet"\nheart attack,null\n',
         "term,hypernyms\ndog,animal;pet\nheart attack,null\n",
@@ -68,6 +73,7 @@ def test_either_semeval_file_alone_is_refused(write):
         "# exported today\ndog,animal\ndog,pet\nheart attack,null\n",
         "term,candidate,label\ndog,animal,yes\ndog,cat,no\ndog,pet,yes\nheart attack,null,yes\n",
         "term,hypernym,correct\ndog,animal,1.0\ndog,cat,0.0\ndog,pet,1.0\nheart attack,null,1.0\n",
+        "term,candidate,gold\ndog,animal,yes\ndog,cat,no\ndog,pet,yes\nheart attack,null,yes\n",
         "parent_term,child_term\nanimal,dog\npet,dog\nnull,heart attack\n",
         "Category,Item\nAnimal,Dog\nPet,Dog\nNull,Heart attack\n",
         "Gold set, March 2024\nparent,child\nanimal,dog\npet,dog\nnull,heart attack\n",
@@ -97,8 +103,9 @@ def test_a_column_of_kinds_is_not_a_column_of_hypernyms(write, text):
 
 
 def test_words_that_could_be_headings_or_kinds_are_data_in_a_pair(write):
-    assert read_split(write("gold.csv", "mother,parent\nthing,entity\n")) == [
+    assert read_split(write("gold.csv", "mother,parent\nfather,parent\nthing,entity\n")) == [
         Entry("mother", "concept", ("parent",)),
+        Entry("father", "concept", ("parent",)),
         Entry("thing", "concept", ("entity",)),
     ]
 
@@ -117,22 +124,23 @@ def test_commas_inside_a_hypernym_can_be_kept(write):
         ("term,hypernym\ndog,animal,pet\n", "line 2: a cell has no heading"),
         ("term,hypernym\ndog,animal\n,pet\n", "line 3: there is no term"),
         ("term,hypernym\ndog,animal\ncat,\n", 'line 3: "cat" has no hypernym'),
-        ("hypernym,kind\npet,concept\n", "head the column of terms"),
-        ("term,notes\ndog,barks\n", "head the column of hypernyms"),
+        ("hypernym,kind\npet,concept\n", 'which column has the role "term"'),
+        ("term,notes\ndog,barks\n", 'which column has the role "hypernyms"'),
         ("term,hypernym,kind\ndog,pet,concept\ndog,animal,entity\n", "line 3: .* both a concept and an entity"),
         ("term,hypernym,kind\ndog,pet,concept\nParis,city,entty\n", 'line 3: "entty"'),
-        ("Begriff,Oberbegriff\ndog,pet\ncat,pet\n", "head the column of terms"),
-        ("Exported,today\nterm,hypernym\ndog,pet\n", "line 2: this could be the header"),
-        ("Gold set, medical\nparent,child\npet,dog\n", "line 2: this could be the header"),
-        ("Chose,Genre\ndog,pet\nHIV,virus\ncat,pet\n", "line 1: it is unclear"),
-        ("term;hypernym;label\ndog;pet;WAHR\ndog;cat;FALSCH\n", 'line 2: "wahr" does not say'),
-        ("dog,pet,True,hyper\ndog,cat,False,coord\n", "line 1: it is unclear"),
+        ("Begriff,Oberbegriff\ndog,pet\ncat,pet\n", "line 1: .* could be a header"),
+        ("Exported,today\nterm,hypernym\ndog,pet\n", "line 2: .* could be a header"),
+        ("Gold set, medical\nparent,child\npet,dog\n", "line 2: .* could be a header"),
+        ("Chose,Genre\ndog,pet\nHIV,virus\ncat,pet\n", "line 1: .* could be a header"),
+        ("term;hypernym;label\ndog;pet;WAHR\ndog;cat;FALSCH\n", 'line 2: "wahr" under "label" does not say'),
+        ("dog,pet,True,hyper\ndog,cat,False,coord\n", 'does "column 3" say which pairs are true'),
         ("term,hypernym\ndog,pet\ncat,pet\n\nSource: MeSH, 2024\n", "line 5: the number 2024"),
-        ("dog,pet,0.9\ncat,pet,0.8\n", "line 1: it is unclear"),
-        ("1,dog,pet\n2,cat,pet\n", "first column holds numbers"),
+        ("dog,pet,0.9\ncat,pet,0.8\n", 'does "column 3" say which pairs are true'),
+        ("1,dog,pet\n2,cat,pet\n", '"column 1" holds numbers'),
         ("dog,animal;pet\ncat,animal;pet\n", "commas or semicolons"),
-        ("term,term,hypernym\ndog,cat,pet\n", "several columns of terms"),
-        ("term,candidate,gold\ndog,pet,yes\ndog,cat,no\n", "head the column of hypernyms"),
+        ("term,term,hypernym\ndog,cat,pet\n", 'several columns that could have the role "term"'),
+        ("term,gold\ndog,yes\ncat,no\n", "seem no hypernyms"),
+        ("id,term,parent\nA1,dog,A3\nA2,oak,A4\n", "seem no hypernyms"),
         ("term,hypernym\n", "holds no hypernyms"),
     ],
 )
@@ -178,11 +186,11 @@ def test_total_without_figures_is_a_term(write):
         ("term,n\n,3\n", "nothing in the column"),
         ("dog,cat", "one row"),
         ("term,n\ndog,5\ntotal,2", "line 3: .* a total or a term"),
-        ("My glossary\nTerm\ndog", "line 2: this could be the header"),
+        ("My glossary\nTerm\ndog", "line 2: .* could be a header"),
         ("| term | n |\n|---|---|\n| dog | 5 |", "line 2: this is a Markdown table"),
-        ("Title\nBy\nDate\nVersion\n\nTerm\ndog", "line 6: this could be the header"),
-        ("Code,Label\nJ45,asthma", "head the column of terms"),
-        ("Produkt,Anzahl\ndog,3\ncat,4", "line 1: this stands above numbers"),
+        ("Title\nBy\nDate\nVersion\n\nTerm\ndog", "line 6: .* could be a header"),
+        ("Code,Description,Chapter\nJ45,asthma,lungs", 'which column has the role "term"'),
+        ("Produkt,Anzahl\ndog,3\ncat,4", "line 1: .* could be a header"),
         ("cancer, lung\ncancer, breast\nasthma", "line 1: this could be one term or two"),
         ("a" * 301, "line 1: a term of"),
     ],

@@ -1,12 +1,20 @@
 import pytest
 import xlsxwriter
 
-from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
+from kindof.engine.datasets import pair_files
 from kindof.engine.datasets.pair_sets import PairSet, import_pair_set, training_pairs
 from kindof.engine.errors import KindofError
 from kindof.engine.store.store import Store
 
 PAIRS = [("hunting dog", "animal"), ("null", "na"), ("term", "word")]
+
+
+def read_labelled_pairs(path):
+    return pair_files.read_labelled_pairs(path).labelled
+
+
+def read_pairs(path):
+    return pair_files.read_pairs(path).pairs
 
 
 @pytest.fixture
@@ -84,9 +92,9 @@ def test_pairs_to_score_need_no_labels(read):
         ("cat,animal,true\ndog,animal,maybe", 'line 2: "maybe" is not true or false'),
         ("cat,animal,true\ndog,animal,", "line 2: there is no label"),
         ("cat,animal,true\ndog,,false", "line 2: there is no candidate"),
-        ("left,right,how much\ncat,animal,9", 'line 1: the third cell, "how much", is not a grade'),
-        ("1,cat,animal,9\n2,dog,animal,8", "line 1: the first column holds numbers"),
-        ("term,candidate,votes\ncat,animal,9", 'head the column of labels "label"'),
+        ("left,right,how much\ncat,animal,9", '"how much" on line 1 is not a grade'),
+        ("1,cat,animal,9\n2,dog,animal,8", "column 1 holds numbers"),
+        ("term,candidate,votes\ncat,animal,9", 'which column has the role "label"'),
         ("cat,animal\ndog,animal", "line 1: too few cells"),
         ("", "holds no pairs"),
     ],

@@ -55,7 +55,7 @@ def saved(folder, header, rows, delimiter, end, encoding, above, typed, gaps, pa
 @given(PAIRS, WAYS)
 def test_gold_sets_lists_and_corpora_come_back(folder, pairs, way):
     path = saved(folder, ["term", "hypernym"], pairs, **way)
-    assert {(entry.term, name) for entry in read_split(path) for name in entry.hypernyms} == set(pairs)
+    assert {(entry.term, name) for entry in read_split(path).entries for name in entry.hypernyms} == set(pairs)
     assert read_terms(path) == [term for term, _ in pairs]
     passages = Passages([path], ReadOptions(columns=("hypernym",), keep_repeats=True))
     assert [passage.text.lower() for passage in passages] == [name for _, name in pairs]
@@ -65,7 +65,7 @@ def test_gold_sets_lists_and_corpora_come_back(folder, pairs, way):
 @given(PAIRS, st.integers(11, 100), st.sampled_from(".,"), WAYS)
 def test_graded_pairs_come_back(folder, pairs, tenths, point, way):
     rows = [(*pair, f"{tenths // 10}{point}{tenths % 10}") for pair in pairs]
-    labelled = read_labelled_pairs(saved(folder, ["term", "candidate", "grade"], rows, **way))
+    labelled = read_labelled_pairs(saved(folder, ["term", "candidate", "grade"], rows, **way)).labelled
     assert (labelled.pairs, labelled.gold.tolist()) == (pairs, [tenths / 10] * len(pairs))
 
 
@@ -78,7 +78,7 @@ def test_any_jumble_gives_whole_terms_or_a_message(folder, pieces):
     with suppress(KindofError):
         terms += read_terms(path)
     with suppress(KindofError):
-        terms += [name for entry in read_split(path) for name in (entry.term, *entry.hypernyms)]
+        terms += [name for entry in read_split(path).entries for name in (entry.term, *entry.hypernyms)]
     with suppress(KindofError):
-        terms += [name for pair in read_labelled_pairs(path).pairs for name in pair]
+        terms += [name for pair in read_labelled_pairs(path).labelled.pairs for name in pair]
     assert all(term and term == " ".join(term.lower().split()) for term in terms)

@@ -19,7 +19,8 @@ from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.files import lines, open_file
 from kindof.engine.reading.folders import members
-from kindof.engine.reading.rows import parquet_rows, sheet_rows
+from kindof.engine.reading.rows import parquet_rows
+from kindof.engine.reading.workbooks import read_sheet
 
 ALLOWANCE = 1_000_000
 ENDLESS = b"a\n" * ALLOWANCE
@@ -87,14 +88,7 @@ def test_workbooks_and_parquet_that_unpack_hugely_are_refused(tmp_path):
         read(tmp_path / "a.parquet", parquet_rows)
     for path in (tmp_path / "repeats.xlsx", zipped(tmp_path / "a.xlsx", {"xl/workbook.xml": ENDLESS})):
         with pytest.raises(KindofError, match="unpacks to more than"):
-            read(path, lambda file: sheet_rows(file, None))
-
-
-def test_a_sheet_with_a_cell_in_its_far_corner_is_refused(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
-        book.add_worksheet().write("XFD1048576", "stray")
-    with pytest.raises(KindofError, match="row 1,048,576 and column 16,384"):
-        read_terms(tmp_path / "a.xlsx")
+            read(path, lambda file: read_sheet(file, None))
 
 
 @pytest.mark.parametrize("reader", [read_terms, read_split, read_pairs, lambda path: read_split(path, path)])

@@ -10,7 +10,8 @@ from pyarrow import parquet
 
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.passages import Passages, ReadOptions
-from kindof.engine.reading.preview import table_columns
+from kindof.engine.reading.preview import offer
+from kindof.engine.reading.roles import CORPUS
 from kindof.engine.reading.tables import sheet_names
 
 JAM = "The printer jams, then beeps."
@@ -36,6 +37,10 @@ def read(*paths, **options):
 
 def texts(*paths, **options):
     return [passage.text for passage in read(*paths, **options)]
+
+
+def table_columns(path):
+    return list(offer([path], CORPUS, "utf-8", None, None).columns)
 
 
 def workbook(path, **sheets):
@@ -139,15 +144,15 @@ def test_one_of_several_sheets_must_be_chosen(tmp_path):
 
 def test_two_text_columns_must_be_chosen(write):
     path = write("t.tsv", f"Export\nid\tproblem\tanswer\n1\t{JAM}\t{DARK}")
-    assert table_columns([path], "utf-8", None) == ["id", "problem", "answer"]
+    assert table_columns(path) == ["id", "problem", "answer"]
     assert texts(path, columns=("Answer", "problem")) == [DARK, JAM]
-    with pytest.raises(KindofError, match='--column takes "id", "problem", "answer"'):
+    with pytest.raises(KindofError, match=r'--column text=HEADING. It has "id", "problem", "answer"'):
         read(path)
 
 
 def test_plain_text_has_no_columns_or_sheets(write):
     path = write("t.txt", "id,text\n1,dog")
-    assert table_columns([path], "utf-8", None) == sheet_names(path) == []
+    assert table_columns(path) == sheet_names(path) == []
 
 
 @pytest.mark.parametrize(
@@ -171,7 +176,13 @@ def test_no_row_or_part_of_one_is_lost(write, text, expected):
         ("t.csv", "id,text\n1,dog", {"columns": ("body",)}, 'no column "body"'),
         ("t.csv", "text,text\ncat,dog", {"columns": ("text",)}, '2 columns named "text"'),
         ("t.txt", "dog", {"columns": ("body",)}, "need a table"),
-        ("t.json", '[\n{"text": "dog"}\n]', {}, "line 1: not a JSON object"),
+        ("t.json", '[\n{"text": "dog"}\n{"text": "cat"}]', {}, "line 3: not a JSON object"),
+        pytest.param("t.jsonl", '{"text": ' + "[" * 900 + "]" * 900 + "}", {}, "line 1: .* too deeply", id="deep"),
+        pytest.param("t.json", "[" * 200_000, {}, "too deeply", id="deeper"),
+        ("t.png", b"\x89PNG\r\n\x1a\n\0", {}, "it is an image"),
+        ("t.csv", b"\xff\xd8\xff\xe0", {"encoding": "windows-1252"}, "it is an image"),
+        ("t.xlsx", b"GIF89a\0", {}, "it is an image"),
+        ("t.txt", "A title\nMénière's disease", {"encoding": "windows-1252"}, 'line 2: this file is UTF-8.*"é"'),
         ("t.txt", " \n\n", {}, "no text"),
         ("t.zip", "PK", {}, "cut off"),
         ("t.xlsx", "PK", {}, "cannot be read as a workbook"),
@@ -208,3 +219,36 @@ def test_a_table_saved_as_unicode_text_is_not_read_as_prose(tmp_path):
     (tmp_path / "tickets.txt").write_text("Owner\tText\nAnn\tThe printer is broken.\n", "utf-16")
     with pytest.raises(KindofError, match=r"line 1: .* \.tsv"):
         list(Passages([tmp_path / "tickets.txt"], ReadOptions()))
+
+
+@pytest.mark.parametrize("items", [[{"text": JAM}, {"text": DARK}], [JAM, DARK]])
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_array_gives_a_passage_for_each_item(write, items, indent):
+    assert texts(write("t.json", json.dumps(items, indent=indent))) == [JAM, DARK]
+
+
+def test_a_key_that_was_asked_for_is_read_however_late_it_first_appears(write):
+    records = [{"text": f"Line {number}."} for number in range(1500)] + [{"text": JAM, "Reply": DARK}]
+    path = write("t.jsonl", "\n".join(map(json.dumps, records)))
+    assert texts(path, columns=("text", "reply"))[-2:] == [JAM, DARK]
+    with pytest.raises(KindofError, match='has the key "answer"'):
+        texts(path, columns=("text", "answer"))
+
+
+@pytest.mark.parametrize(("name", "separator"), [("t.tsv", "\t"), ("t.csv", ",")])
+def test_a_cell_may_start_with_a_quotation(write, name, separator):
+    table = 'id;text\n1;"Jammed" is all it "says"\n2;"He wrote ""no""\n""yes"" later"'.replace(";", separator)
+    assert texts(write(name, table)) == ['"Jammed" is all it "says"', 'He wrote "no"', '"yes" later']
+
+
+@pytest.mark.parametrize("cell", ["TCK-{}", "{}.5", "2024-05-01 10:{}", "https://example.org/page{}"])
+def test_a_column_of_ids_or_numbers_is_no_text(write, cell):
+    path = write("t.csv", "key,text\n" + "".join(f"{cell.format(number)},{DARK}\n" for number in range(30)))
+    with pytest.raises(KindofError, match='"key" holds ids or numbers'):
+        read(path, columns=("key",))
+
+
+def test_columns_are_chosen_by_role_and_the_header_by_its_line(write):
+    path = write("t.csv", f"Ann,Paper jam\nBo,{DARK}")
+    assert texts(path) == [DARK]
+    assert read(path, columns=("text=column 2", "id=column 1"), header=0) == [("Paper jam", "Ann"), (DARK, "Bo")]

@@ -1,7 +1,8 @@
 import zipfile
 
 from kindof.engine.reading.passages import ReadOptions
-from kindof.engine.reading.preview import preview, table_columns
+from kindof.engine.reading.preview import offer, preview
+from kindof.engine.reading.roles import CORPUS
 
 
 def test_repeats_are_counted_whether_or_not_they_are_kept(tmp_path):
@@ -25,4 +26,4 @@ def test_columns_are_offered_from_inside_an_archive(tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("about.txt", "Tickets of May.")
         archive.writestr("tickets.csv", "id,body\n1,The pump leaks.\n")
-    assert table_columns([tmp_path / "export.zip"], "utf-8", None) == ["id", "body"]
+    assert list(offer([tmp_path / "export.zip"], CORPUS, "utf-8", None, None).columns) == ["id", "body"]
