@@ -187,6 +187,7 @@ def test_a_deleted_corpus_is_not_replaced_under_its_comparisons_title(page, url,
     expect(page.get_by_role("alert")).to_contain_text("its corpus. Showing farm instead")
 
 
+@pytest.mark.slow
 def test_charts_and_suggestions_recover_from_a_failed_fetch(page, url):
     page.route("**/kindof/plotly.min.js", lambda route: route.abort(), times=1)
     page.route("**/kindof/suggest*", lambda route: route.abort(), times=1)
