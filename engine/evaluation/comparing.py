@@ -24,7 +24,8 @@ class Side:
     @property
     def ranks(self) -> Ints:
         """The rank of each gold hypernym of each term; 0 where the run does not list it."""
-        return self.evaluation.hypernyms["ranks"][:, self.step]
+        ranks: Ints = self.evaluation.hypernyms["ranks"][:, self.step]
+        return ranks
 
     def figures(self, scope: Scope, metric: str) -> Floats:
         """The metric for each term in the scope."""
