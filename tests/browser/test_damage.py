@@ -22,7 +22,7 @@ def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(pag
 
     (workspace.path / "runs" / runs["clogp"].id / "tables.duckdb").write_bytes(b"cut off")
     landmarks = {
-        "Tune": "The best MAP",
+        "Tune": "Show the test split",
         "Evaluate": "Leaderboard as LaTeX",
         "Pair": "a kind of “cat”?",
         "Present": "Start presenting",

@@ -144,7 +144,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
         "Taxonomy": "Icicle chart",
         "Evaluate": "Leaderboard as LaTeX",
         "Grades": "needs a pair set",
-        "Tune": "The best MAP",
+        "Tune": "Show the test split",
     }
     for title, landmark in landmarks.items():
         page.get_by_role("link", name=title).click()
@@ -156,7 +156,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     expect(page.get_by_role("button", name=WRITING)).to_have_count(0)
 
     # What the owner's buttons would send.
-    message = {"save": runs["clogp"].id, "keep": True}
+    message = {"save": {"run": runs["clogp"].id, "alpha": 0.5}}
     page.locator(".board").evaluate("(node, message) => node.parentElement.board.tell(message)", message)
     expect(page.get_by_test_id("stToast")).to_contain_text(OWNER_ONLY)
     page.get_by_role("link", name="Taxonomy").click()
