@@ -25,12 +25,19 @@ def proposals(hierarchy: Hierarchy) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["term", *_PLACEMENT_HEADINGS])
 
 
-def with_users_columns(hierarchy: Hierarchy) -> pd.DataFrame:
-    """The user's table with each term's placement added, then rows for the terms that verdicts brought in."""
+def with_users_columns(hierarchy: Hierarchy, numbers: bool = False) -> pd.DataFrame:
+    """The user's table with each term's placement added, then rows for the terms that verdicts brought in.
+
+    The user's cells are text. With `numbers`, those that were numbers in their workbook are numbers again.
+    """
     term_list = hierarchy.listed
     rows = []
-    for term, texts in [*term_list.rows, *_rows_of_added_terms(hierarchy)]:
-        cells: list[str | float | None] = list(texts)
+    for row, (term, texts) in enumerate([*term_list.rows, *_rows_of_added_terms(hierarchy)]):
+        cells: list[str | float | None] = []
+        for column, text in enumerate(texts):
+            is_number = numbers and (row, column) in term_list.numbers
+            cells.append(float(text) if is_number else text)
+
         if term:
             cells += _placement_cells(hierarchy, hierarchy.placements[term])
         else:
@@ -40,7 +47,7 @@ def with_users_columns(hierarchy: Hierarchy) -> pd.DataFrame:
 
 
 def to_excel(hierarchy: Hierarchy, title: str) -> bytes:
-    return tables.to_excel(with_users_columns(hierarchy))
+    return tables.to_excel(with_users_columns(hierarchy, numbers=True))
 
 
 def to_csv(hierarchy: Hierarchy, title: str) -> bytes:

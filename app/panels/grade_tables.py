@@ -40,17 +40,20 @@ def results_table(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     """The headings, and a row of texts for each system."""
     metrics = [name for name in frame.columns if f"{name}_sd" in frame]
     metric_headings = [name[0].upper() + name[1:] for name in metrics]  # `capitalize` would give "Ap"
-    headings = ["System", *metric_headings, "Seeds", "Coverage", "Learnt from"]
+    headings = ["System", *metric_headings, "Seeds", "Coverage", "Training pairs", "Learnt from"]
 
     rows = []
     for label, result in zip(labels(frame), frame.to_dict("records"), strict=True):
         figures = [_figure(result[name], result[f"{name}_sd"]) for name in metrics]
         seeds = str(result["seeds"]) if result["kind"] == "trained" else ""
         coverage = f"{math.floor(result['coverage'])}%"  # rounded down, so that 100% means every pair
+        training_pairs = "" if pd.isna(result["training_pairs"]) else f"{result['training_pairs']:,.0f}"
         sources = result["learnt_from"]
         if result["terms_with_labels_seen"]:
             sources += f" ⚠ saw labels for {counted(result['terms_with_labels_seen'], 'term')}"
-        rows.append([label, *figures, seeds, coverage, sources])
+        if result["outdated"]:
+            sources += " ⚠ scored by an earlier release: evaluate it again"
+        rows.append([label, *figures, seeds, coverage, training_pairs, sources])
     return headings, rows
 
 

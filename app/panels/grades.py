@@ -27,6 +27,7 @@ _ABOUT = {
     "F1": "The harmonic mean of precision and recall.",
     "AP": "Average precision: how well the scores order the pairs, whatever the threshold.",
     "Coverage": "The share of pairs that it has a score for.",
+    "Training pairs": "How many of the train split it could use: those that it can read and no other split repeats.",
 }
 
 

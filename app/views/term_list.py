@@ -17,7 +17,6 @@ from kindof.app.views.widgets import components, downloads, forms, guidance, pic
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
 from kindof.engine.datasets.answers import SCORED_ANSWERS
-from kindof.engine.datasets.term_files import read_terms
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.runs.filters import Filters
 
@@ -68,13 +67,10 @@ def _fill_from_upload(session: Session) -> None:
     paths = forms.upload(session, "Or upload a list: text, CSV, Excel or SemEval's terms file")
     if not paths:
         return
-    with st.container(horizontal=True):
-        encoding = forms.encoding()
-        sheet = forms.sheet(paths)
+    terms = [term for term in forms.term_table(session, paths[0]).terms if term]
 
-    upload = (paths[0], encoding, sheet)
+    upload = (paths[0], terms)
     if st.session_state.get(_LAST_UPLOAD) != upload:  # reading it again would undo the user's edits
-        terms = read_terms(paths[0], encoding, sheet)
         check_length(terms)
         st.session_state[_PASTED] = "\n".join(terms)
         st.session_state[_LAST_UPLOAD] = upload

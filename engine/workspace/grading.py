@@ -42,21 +42,6 @@ def results(library: Library, pair_set: PairSet, split: PairSplit) -> list[Resul
     return finished
 
 
-def variant_result(name: str, graders: list[Artifact], pair_set: PairSet, split: PairSplit) -> Result:
-    """`graders` are the variant's finished seeds."""
-    spec = graders[0].spec
-    return Result(
-        name=name,
-        kind="trained",
-        split=pair_set.splits[split],
-        scores=np.stack([read_scores(grader, split)["score"] for grader in graders]),
-        threshold=MIDDLE_GRADE,
-        learnt_from=find_system(spec.maker).learns_from(chosen_settings(spec)),
-        scored_as=pair_set.splits[split].pairs,
-        artifact=graders[0],
-    )
-
-
 def trained_result(library: Library, name: str, graders: list[Artifact], pair_set: PairSet, split: PairSplit) -> Result:
     """`graders` are the variant's finished seeds."""
     first = graders[0]

@@ -94,6 +94,15 @@ def test_a_workbook_keeps_codes_as_text_and_rows_without_a_term(workspace, tmp_p
     assert sheet["code"].tolist() == ["410", "250.1", "007"]
 
 
+def test_a_workbook_keeps_each_cell_as_the_number_or_text_that_it_was(workspace, tmp_path):
+    codes = [410, "410", 250.1, "250.1"]
+    terms = pd.DataFrame({"term": ["cat", "dog", "axe", "animal"], "code": codes})
+    terms.to_excel(tmp_path / "terms.xlsx", index=False)
+    workspace.taxonomies.add("words", tmp_path / "terms.xlsx")
+    workspace.taxonomies.export("words", "farm", tmp_path / "out.xlsx")
+    assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine", dtype=object)["code"].tolist() == codes
+
+
 def test_parents_can_come_from_anywhere(workspace):
     workspace.taxonomies.add("words", ["truck", "plum", "hunting dog"])
     assert set(parents(workspace.taxonomies).values()) <= {"truck", "plum", "hunting dog", ""}

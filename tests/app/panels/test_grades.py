@@ -1,11 +1,12 @@
 """What a pair set's results say of phrases, of unscored pairs and of labels."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
-from kindof.app.api import Workspace, frames
+from kindof.app.api import Workspace
 from kindof.app.panels import grades
 from kindof.engine.datasets.pair_sets import LabelledPairs
 from kindof.engine.evaluation.grading.results import Result
@@ -49,10 +50,11 @@ def test_a_grader_says_what_it_read_and_does_not_grade_a_word_against_itself(gra
     result = graded.pairs.results(pair_set)[0]
     assert np.isnan(result.predicted).tolist() == [False, False, False, True, False]
     assert "fat camel (as “camel”)" in [cells[0] for cells in grades.worst_misses(result)["rows"]]
-    assert result.training_pairs == 3  # the corpus has no orc and no elf
+    panel = grades.systems(graded.pairs.evaluate("few"))
+    column = [heading["text"] for heading in panel["headings"]].index("Training pairs")
+    assert panel["rows"][0][column] == "3"  # of 5, since the corpus has no orc and no elf
 
-    graders = graded.library.variants(pair_set.id)["sdsn"]
-    frame = frames.grades(graded.library, graders, [("cat", "fat cat"), ("fat cat", "old tool"), ("orc", "tool")])
+    frame = graded.pairs.score([("cat", "fat cat"), ("fat cat", "old tool"), ("orc", "tool")], "few")
     assert frame["score"].isna().tolist() == [True, False, True]
     assert frame.loc[1, ["scored_as", "candidate_scored_as"]].tolist() == ["cat", "old tool"]
     assert frame["unanswered_because"][0] == "No grade: both sides are scored as “cat”."
@@ -64,6 +66,19 @@ def test_labels_count_as_seen_for_a_stand_in_from_wordnet_but_not_for_a_held_out
     saw_labels = dict(zip(scores["term"], scores["saw_labels"].tolist(), strict=True))
     # "horse" is a validation term of the gold set. "camel" is in neither split, so WordNet taught it.
     assert (saw_labels["horse"], saw_labels["fat camel"]) == (False, True)
+
+
+def test_a_runs_scores_from_the_first_release_are_marked_until_it_is_evaluated_again(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[2] / "fixtures" / "format-1.zip", tmp_path)
+    workspace = Workspace(tmp_path, progress=False)
+    pair_set = workspace.pairs.get("graded")
+    old = next(result for result in workspace.pairs.results(pair_set) if result.kind == "run")
+    (cells,) = grades.systems(workspace.pairs.table(pair_set, [old]))["rows"]
+    assert cells[-1].endswith("evaluate it again")
+    assert workspace.pairs.plan_evaluation(pair_set, [old.artifact]).jobs
+
+    ensure_run_scores(workspace.library.store, workspace.library.run(old.artifact.id), pair_set, silent)
+    assert not next(result for result in workspace.pairs.results(pair_set) if result.kind == "run").outdated
 
 
 def test_no_method_grades_a_word_against_itself(all_runs):
