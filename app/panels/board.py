@@ -29,6 +29,7 @@ SCRIPTS = (
     "charts.js",
     "layout.js",
     "outbox.js",
+    "review_queue.js",
     "taxonomy.js",
     "board.js",
 )
