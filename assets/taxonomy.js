@@ -1,8 +1,5 @@
 // The Taxonomy page's panels: the progress bar, the review queue and the tree.
 //
-// A verdict takes its term off the queue at once, and goes into the outbox. For that, an action carries fields that
-// the server ignores: `removes`, a term, and `step`, which describes it as the server describes what can be undone.
-//
 // The server draws the panels anew after each verdict, so what must outlast that is kept on the board:
 //   reviewQueue  the card on show, and what is being typed on it
 //   lastClick    the latest click, to tell a double click
@@ -11,7 +8,6 @@
 
 const DOUBLE_CLICK_MS = 350;
 const DOUBLE_CLICK_PIXELS = 8;
-const PAUSE_MS = 500; // how long the keys must rest before the card goes back to a refused term
 
 // A proposal is never certain, so it never reads 0% or 100%.
 function chanceText(chance) {
@@ -54,159 +50,6 @@ function guardClicks(board, node) {
   };
   node.addEventListener("click", ignoreSecondClick, true);
   node.addEventListener("pointerdown", () => board.hold()); // a button that is replaced while down loses its click
-}
-
-function reviewQueueOf(board) {
-  board.reviewQueue ??= new ReviewQueue(board.outbox);
-  return board.reviewQueue;
-}
-
-// The server's queue as it will be once the outbox has arrived, and the card on show. News from the server never
-// changes the card, except that a refusal brings its term back.
-class ReviewQueue {
-  constructor(outbox) {
-    this.outbox = outbox;
-    this.card = undefined; // an item as it was first shown, with `seen`, the revision at that time
-    this.wanted = undefined; // { term, after }: the term to show, once the action with the id `after` is answered
-    this.typing = undefined; // the card's open box, as { action, text, selection }
-    this.pause = undefined; // the timer that ends the pause after a refusal
-    this.cardsBefore = new Map(); // by a verdict's id, the card that it was given on
-    this.redraw = () => {};
-  }
-
-  receive(panel) {
-    if (this.panel && panel.basis !== this.panel.basis) {
-      this.cardsBefore.clear();
-      if (this.card) this.turnTo(this.card.term);
-    }
-    this.panel = panel;
-    if (this.card?.hasRejection || this.card?.options.length === 0) this.refillCard();
-  }
-
-  turnTo(term, after) {
-    this.card = undefined;
-    this.typing = undefined;
-    this.wanted = term && { term, after };
-  }
-
-  // Brings the card's figures up to date and adds options at its end, so that every key keeps its meaning.
-  refillCard() {
-    const fresh = this.items().find((item) => item.term === this.card.term);
-    if (!fresh) return;
-    const terms = new Set([...this.card.options, ...fresh.options].map((option) => option.term));
-    const optionFor = (term) => [...fresh.options, ...this.card.options].find((option) => option.term === term);
-    const options = [...terms].slice(0, Math.max(this.card.options.length, fresh.options.length)).map(optionFor);
-    const proposed = this.card.options.length ? this.card.proposed : fresh.proposed;
-    this.card = { ...this.card, about: fresh.about, options, proposed };
-  }
-
-  // The actions in the outbox that are still meant.
-  standing() {
-    return this.outbox.actions.filter((action) => !action.undo && !this.outbox.isUndone(action.id));
-  }
-
-  items() {
-    const actions = this.standing();
-    const removed = new Set(actions.map((action) => action.removes));
-    const verdicts = actions.flatMap((action) => action.verdicts ?? []);
-    const isRuledOut = (item, option) =>
-      verdicts.some(([action, term, other]) => {
-        if (action === "reject") return term === item.term && other === option.term;
-        return term === option.term && other === item.term; // it would close a cycle
-      });
-    return this.panel.queue
-      .filter((item) => !removed.has(item.term))
-      .map((item) => ({ ...item, options: item.options.filter((option) => !isRuledOut(item, option)) }))
-      .map((item) => ({ ...item, seen: this.outbox.revision }));
-  }
-
-  later() {
-    return this.items().filter((item) => item.term !== this.card?.term);
-  }
-
-  // Puts a card on show if there is none, or if a refusal calls for it.
-  chooseCard() {
-    if (!this.typing) this.returnToRefused(); // or the rest of the name would be taken for keys
-    if (this.card) return;
-    if (this.outbox.underWay().some((action) => action.id === this.wanted?.after)) return;
-
-    const items = this.items();
-    this.card = items.find((item) => item.term === this.wanted?.term) ?? items.find((item) => !item.pending);
-    this.wanted = undefined;
-  }
-
-  returnToRefused() {
-    for (const refusal of this.outbox.refusals) {
-      const term = refusal.action.step?.term;
-      if (!refusal.due && term === this.card?.term) return; // one at a time
-      if (!refusal.due) continue;
-
-      refusal.due = false;
-      const item = this.items().find((other) => other.term === term);
-      if (!item && term !== this.card?.term) continue; // someone else has placed it
-      this.turnTo(undefined);
-      this.card = item;
-      this.startPause();
-      return;
-    }
-  }
-
-  // The keys that are on their way were meant for another card.
-  startPause() {
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => {
-      this.pause = undefined;
-      this.redraw();
-    }, PAUSE_MS);
-  }
-
-  // Gives a verdict on the card. `other` is one of its options, or { term, text, typed: true }.
-  give(action, other = { term: "", text: "" }) {
-    const { card } = this;
-    const stays = action === "reject";
-    const verdict = {
-      verdicts: [[action, card.term, other.term]],
-      seen: card.seen,
-      step: { term: card.term, action, names: [card.text, other.text] },
-      removes: stays ? undefined : card.term,
-      pivotal: other.typed,
-      held: other.typed && this.outbox.refusals.some((refusal) => refusal.due), // it was refused during the typing
-    };
-    const front = stays ? card.term : this.later()[0]?.term;
-    this.cardsBefore.set(this.outbox.send(verdict, front), card);
-
-    this.turnTo(undefined);
-    if (stays) this.card = { ...card, options: card.options.filter((option) => option !== other), hasRejection: true };
-  }
-
-  skip() {
-    const { term } = this.card;
-    const [next] = this.later();
-    this.outbox.send({ skip: term, removes: term }, next.term);
-    this.turnTo(next.term);
-  }
-
-  // The latest step that is not being undone, be it saved or on its way.
-  undoable() {
-    const verdicts = this.outbox.underWay().filter((action) => action.verdicts?.length && action.step);
-    const steps = [...this.panel.undoable, ...verdicts.map(({ id, step }) => ({ ...step, id }))];
-    return steps.findLast((step) => !this.outbox.isUndone(step.id));
-  }
-
-  // The step's card comes back at once if this page has it, since the next key is meant for it.
-  undo(step) {
-    const id = this.outbox.send({ undo: step.id, step, pivotal: true }, step.term);
-    this.turnTo(step.term, id);
-    this.card = this.cardsBefore.get(step.id);
-  }
-
-  // A name that was refused is offered again, selected, to be mended or typed over.
-  askForName(action) {
-    const steps = this.outbox.refusals.map((refusal) => refusal.action.step);
-    const refused = steps.find((step) => step?.term === this.card.term && step.action === action);
-    const text = refused?.names[1] ?? "";
-    this.typing = { action, text, selection: [0, text.length] };
-  }
 }
 
 function reviewPanel(board, panel) {

@@ -215,12 +215,15 @@ def test_verdicts_that_do_not_arrive_are_marked_and_outlast_a_reload(page, revie
 
 @pytest.mark.slow
 def test_a_double_click_makes_one_gold_set_and_the_page_says_that_it_is_current(page, review):
+    place = review.card.bounding_box()
     for number in range(15):
         review.colleague_decides("accept", f"beast {number}", "animal")
     review.expect_placed(15)
     page.get_by_role("button", name="Gold set").click()
     page.get_by_role("button", name="Use the verdicts").dblclick(delay=60)
     expect(page.get_by_text("are now the current gold set of “farm”").first).to_be_visible()
+    expect(page.locator(".st-key-jobs")).to_be_visible()
+    assert review.card.bounding_box() == place  # or a click would hit another option
     assert list(review.workspace.names("golds")) == ["kinds", f"{review.name} verdicts"]
 
 
