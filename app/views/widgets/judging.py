@@ -25,9 +25,12 @@ def heading(session: Session) -> None:
         pickers.menu(
             session.view, "scorer", "Scorer", titles, session.gold.scorer, label_visibility="collapsed", width=230
         )
-        current = workspace.current_gold(corpus)
-        remark = ""
-        if current != gold:
-            source = f"“{current}”" if current else "no gold set"
-            remark = f"Answers on the other pages take their α from {source}, until you build with this one or pick it."
-        st.caption(escaped(remark or "The corpus's current gold set."), help=_ABOUT_SCORERS, width="content")
+        st.caption(escaped(_standing(gold, workspace.current_gold(corpus))), help=_ABOUT_SCORERS, width="content")
+
+
+def _standing(gold: str, current: str | None) -> str:
+    """Whether what is tuned here reaches the answers elsewhere."""
+    if gold == current:
+        return "The corpus's current gold set."
+    alpha = f"take their α from “{current}”" if current else "have no tuned α"
+    return f"Answers elsewhere {alpha} by default. Build with this gold set to make it the current one."

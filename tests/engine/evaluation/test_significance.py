@@ -19,7 +19,8 @@ def test_the_paired_test_agrees_with_the_exact_sign_test():
     assert paired_test(first, first).p_value == 1
 
 
-def test_the_reachable_score_loses_only_what_the_candidates_lack(built):
+def test_the_reachable_score_loses_only_what_the_candidates_lack(workspace, jobs_run_here):
     # Of 14 terms, one has no answer. "bus" gets P@1 right, and then one of its two hypernyms.
     expected = (12 * 100 + (100 + 14 * 50) / 15) / 14
-    assert built.evaluate("farm", "kinds", "clogp")["best_reachable_MAP"][0] == pytest.approx(expected)
+    row = workspace.evaluate("farm", "kinds", "clogp", scorer="semeval").iloc[0]
+    assert row["best_reachable_MAP"] == pytest.approx(expected)
