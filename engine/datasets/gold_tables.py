@@ -10,6 +10,7 @@ from kindof.engine.reading.roles import IGNORE, TableQuestion, column_option, he
 from kindof.engine.reading.rows import Row
 
 _PLURAL_ENDINGS = ("ms", "ts", "es", "(s)")  # of "hypernyms", "parents", "classes" and "parent(s)"
+_TELLING_ROWS = 4
 _TRUE = {*YES, "accepted"}  # with the words of an exported taxonomy
 _FALSE = {*NO, "rejected", "unreviewed"}
 
@@ -122,14 +123,22 @@ def _take_the_rest_as_hypernyms(grid: Grid) -> None:
     if further and "verdict" not in grid.roles and grid.values(further[-1]) <= _TRUE | _FALSE:
         grid.roles["verdict"] = [further.pop()]
 
-    # Where a term has several rows, each is likely one pair, and a column that all of them fill says what kind of pair.
-    has_repeats = len(grid.values(grid.place("term"))) < len(grid.rows)
+    # A column that every row fills may say what kind of pair it is: if a term has several rows, or it has few values.
+    terms = grid.values(grid.place("term"))
+    has_repeats = len(terms) < len(grid.rows)
     for place in further:
         values = grid.values(place)
         is_full = all(row.cell(place) for row in grid.rows)
-        if (is_full and has_repeats) or 2 * len(values & (_TRUE | _FALSE)) >= len(values) or grid.holds_numbers(place):
+        sorts_pairs = is_full and (has_repeats or 2 * len(values) <= len(grid.rows))
+        has_verdicts = 2 * len(values & (_TRUE | _FALSE)) >= len(values)
+        if sorts_pairs or has_verdicts or grid.holds_numbers(place):
             raise _question(grid, place)
     grid.roles["hypernyms"] = [first, *further]
+
+    # Terms share their hypernyms, so it is the hypernyms that should recur.
+    seems_reversed = len(grid.values(first)) == len(grid.rows) >= max(2 * len(terms), _TELLING_ROWS)
+    if seems_reversed and not grid.is_chosen("term") and "verdict" not in grid.roles:
+        raise grid.table.ask_for("term", "only the first column has repeats, so it may hold hypernyms and not terms.")
 
 
 def _ask_about_spare_columns(grid: Grid) -> None:

@@ -23,10 +23,10 @@ class TermTable:
     numbers: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that a workbook had as a number
     reading: Reading | None = None  # if it comes from a file
 
-
-def read_terms(path: Path, encoding: str = "utf-8", sheet: str | None = None) -> list[str]:
-    """The file's terms, normalised and in order. Repeats stay, so that answers can be written line for line."""
-    return [term for term in read_term_table(path, encoding, sheet).terms if term]
+    @property
+    def given_terms(self) -> list[str]:
+        """The terms without the gaps. Repeats stay, so that answers can be written line for line."""
+        return [term for term in self.terms if term]
 
 
 def read_term_table(

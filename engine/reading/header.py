@@ -22,7 +22,7 @@ _TOP_ROWS = 3  # where a header is likely
 _LONGEST_LABEL = 5  # words
 _LONGEST_ACRONYM = 4  # letters
 _SHORTEST_TITLE = 3  # words
-_TELLING_ROWS = 4  # so many in lower case set off a capital above them
+_TELLING_ROWS = 4  # so many in one case set off a row in the other
 _NUMBER_OR_SENTENCE = re.compile(r"^[\d\W]+$|\w{4}[.!]$")
 
 # Headings that make a header by themselves: beside other cells, and alone on their line.
@@ -117,8 +117,13 @@ def _stands_out(first: Row, below: list[Row], is_spreadsheet: bool) -> bool:
             return True  # such as a word above numbers
     if _has_values(first, below):
         return False
+    if all(row.style != first.style for row in below):  # as a bold row is
+        return True
 
     cells = [cell for cell, _ in columns]
+    cells_below = [cell for _, column in columns for cell in column]
+    if len(cells_below) >= _TELLING_ROWS and "".join(cells).islower() and all(map(_is_capitalised, cells_below)):
+        return True
     if len(cells) == 1:
         return _is_heading_or_title(first, cells[0], below, is_spreadsheet)
     if any(cell.lower() in map(str.lower, column) for cell, column in columns):

@@ -26,6 +26,7 @@ class Row(NamedTuple):
     number: int  # the line or sheet row where it starts, for messages
     cells: list[str]
     numbers: frozenset[int] = frozenset()  # the columns in which a workbook has a number, and not text
+    style: str = ""  # in a workbook, which format its first cell has
 
     def cell(self, column: int) -> str:
         """The cell in a column; empty if the row ends before it."""
@@ -56,7 +57,9 @@ def delimited_rows(name: str, text: Iterable[str], delimiter: str, strict: bool 
 
 def _requoted(text: Iterable[str], delimiter: str) -> Iterator[str]:
     """The lines, in which a cell that only starts with a quotation, as `"big" data` does, is quoted whole."""
-    starts_with_quotation = re.compile(rf'(?<![^{delimiter}])"[^"{delimiter}]+"(?![,;]")[^"{delimiter}][^{delimiter}]*')
+    starts_with_quotation = re.compile(
+        rf'"(?<![^{delimiter}]")[^"{delimiter}]+"(?![,;]")[^"{delimiter}][^{delimiter}]*'
+    )
     for line in text:
         if '"' in line:
             line = starts_with_quotation.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)

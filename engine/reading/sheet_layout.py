@@ -17,6 +17,7 @@ _LAST_COLUMN = 16_384  # of Excel and LibreOffice
 class Layout:
     hidden_rows: list[range] = field(default_factory=list)
     hidden_columns: list[range] = field(default_factory=list)
+    styles: dict[int, str] = field(default_factory=dict)  # of each row's first filled cell, in .xlsx files
     filled: int = 0  # cells
     height: int = 0
     width: int = 0
@@ -78,13 +79,16 @@ class _ExcelScan:
         self.layout = Layout()
         self._row = -1
         self._column = -1
+        self._style = ""
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         match tag.rpartition(":")[2]:
             case "c":
                 letters = attributes.get("r", "").rstrip("0123456789")
                 self._column = _column_number(letters) if letters else self._column + 1
+                self._style = attributes.get("s", "")
             case "v" | "is":
+                self.layout.styles.setdefault(self._row, self._style)
                 self.layout.add_cells(range(self._row, self._row + 1), range(self._column, self._column + 1))
             case "row":
                 self._row = int(attributes["r"]) - 1 if "r" in attributes else self._row + 1

@@ -145,11 +145,10 @@ class Table:
         best = role.best_matches(stems)
         if role.several or not best:
             return best
-        rivals = best
-        if stems[best[0]] not in (role.name, *role.headings[:2]):
-            others = {name for other in self.schema.roles if other.needed and other != role for name in other.headings}
-            rivals = [place for place, name in enumerate(stems) if place in best or name in {*role.headings} - others]
-        if len(rivals) > 1 and role.name not in ("id", "definition"):  # which nothing depends on
+        # Only a role's plainest headings win over its others without a question, as "Term" does over "Name".
+        is_plainest = stems[best[0]] in (role.name, *role.headings[:2])
+        rivals = best if is_plainest else [place for place, name in enumerate(stems) if name in role.headings] or best
+        if len(rivals) > 1 and role.name not in ("id", "definition"):  # on which nothing depends
             names = listed(map(self.column, rivals))
             raise TableQuestion(
                 f'{self.name} has several columns that could have the role "{role.name}": {names}.',
@@ -185,7 +184,7 @@ def read_table(file: File, schema: Schema, encoding: str, sheet: str | None, cho
 
     text = lines(file, encoding)
     first_lines = list(islice(text, _SAMPLE))
-    if not schema.prose and first_lines and _is_hyperlex_header(first_lines):
+    if not schema.prose and file.suffix not in TABLES and _is_hyperlex_header(first_lines):
         rows = (Row(number, line.split()) for number, line in enumerate(chain(first_lines, text), 1))
         return _table_of(file, rows, schema, choices, [])
 

@@ -74,7 +74,8 @@ def _visible_rows(grid: Sequence[Sequence[object]], layout: Layout) -> tuple[Ite
             more = f" and {len(names) - _NAMED:,} more" if len(names) > _NAMED else ""
             notes.append(f"Left out the hidden {noun}{plural} {', '.join(names[:_NAMED])}{more}.")
 
-    rows = (_row(place + 1, visible(values)) for place, values in enumerate(grid) if place not in hidden_rows)
+    shown = (place for place in range(len(grid)) if place not in hidden_rows)
+    rows = (_row(place + 1, visible(grid[place]), layout.styles.get(place, "")) for place in shown)
     return rows, notes
 
 
@@ -82,9 +83,9 @@ def _places(ranges: list[range], size: int) -> set[int]:
     return {place for places in ranges for place in range(max(places.start, 0), min(places.stop, size))}
 
 
-def _row(number: int, values: Sequence[object]) -> Row:
+def _row(number: int, values: Sequence[object], style: str = "") -> Row:
     numbers = frozenset(place for place, value in enumerate(values) if type(value) in (int, float))
-    return Row(number, [cell_text(value) for value in values], numbers)
+    return Row(number, [cell_text(value) for value in values], numbers, style)
 
 
 @contextmanager

@@ -161,7 +161,9 @@ class Importing(WorkspaceBase):
             }
         else:
             raise KindofError("Give a validation file and a test file (--validation, --test), or one file to --split.")
-        if scorer is None:
+        if scorer is None and name in self.names("golds"):  # adding the same set again must do no harm
+            scorer = self.library.gold(self.id_of("golds", name)).own_scorer
+        elif scorer is None:
             scorer = "textbook" if any(readings) else "semeval"
 
         allowed = []
@@ -170,7 +172,7 @@ class Importing(WorkspaceBase):
             choices = table_choices.of_part(CANDIDATES, TERMS, columns, header)
             listed = _read_candidates(Path(candidates), encoding, candidates_sheet, choices)
             readings.append(listed.reading)
-            allowed = [term for term in listed.terms if term]
+            allowed = listed.given_terms
 
         store = self.library.store
         gold = self.library.register("golds", name, lambda: import_gold(store, splits, allowed, from_wordnet, scorer))

@@ -73,8 +73,8 @@ def section(session: Session) -> None:
             )
 
         options_row = st.container(horizontal=True)
-        reading = _read(session, files, candidates, options_row)
         with preview_area:
+            reading = _read(session, files, candidates, options_row)
             _show_splits(reading.splits)
             _show_candidates(reading.candidates)
         if len(reading.splits) < len(SPLITS):
@@ -136,7 +136,7 @@ def _read(
         title = "Candidates: header and columns"
         choices[CANDIDATES], listed = table_roles.read([candidates], TERMS, encoding, sheet, list_reader, title)
         table_roles.show([listed.reading])
-        allowed = [term for term in listed.terms if term]
+        allowed = listed.given_terms
 
     if "split" in entries:
         splits = uploads.preview_gold_splits(entries["split"], seed)

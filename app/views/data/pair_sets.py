@@ -49,8 +49,8 @@ def section(session: Session) -> None:
             return
 
         options_row = st.container(horizontal=True)
-        reading = _read(session, files, options_row)
         with preview_area:
+            reading = _read(session, files, options_row)
             for split, pairs in reading.splits.items():
                 _show_split(split, pairs)
         if len(reading.splits) < len(PAIR_SPLITS):

@@ -3,7 +3,7 @@ import xlsxwriter
 
 from kindof.engine.datasets import gold_files
 from kindof.engine.datasets.gold_files import Entry, line_kinds, read_semeval_lines
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.term_files import read_term_table
 from kindof.engine.errors import KindofError
 
 ENTRIES = [Entry("dog", "concept", ("animal", "pet")), Entry("heart attack", "concept", ("null",))]
@@ -167,16 +167,25 @@ def test_an_ambiguous_table_is_refused(write, text, message):
     ],
 )
 def test_every_layout_of_a_list_gives_the_same_terms(write, name, text):
-    assert read_terms(write(name, text)) == ["1,3-diene", "na", "2,4-d"]
+    assert read_term_table(write(name, text)).given_terms == ["1,3-diene", "na", "2,4-d"]
 
 
 def test_an_everyday_word_after_an_empty_line_is_no_heading(write):
-    assert read_terms(write("terms.txt", "dog\n\nchild\nname\n")) == ["dog", "child", "name"]
-    assert read_terms(write("terms.txt", "a\nb\nc\n\ncandidate\nd")) == ["a", "b", "c", "candidate", "d"]
+    assert read_term_table(write("terms.txt", "dog\n\nchild\nname\n")).given_terms == ["dog", "child", "name"]
+    assert read_term_table(write("terms.txt", "a\nb\nc\n\ncandidate\nd")).given_terms == [
+        "a",
+        "b",
+        "c",
+        "candidate",
+        "d",
+    ]
 
 
 def test_total_without_figures_is_a_term(write):
-    assert read_terms(write("terms.csv", "term,definition\nmean,the average\ntotal,the sum")) == ["mean", "total"]
+    assert read_term_table(write("terms.csv", "term,definition\nmean,the average\ntotal,the sum")).given_terms == [
+        "mean",
+        "total",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -197,7 +206,7 @@ def test_total_without_figures_is_a_term(write):
 )
 def test_what_is_no_list_of_terms_is_refused(write, text, message):
     with pytest.raises(KindofError, match=message):
-        read_terms(write("terms.csv", text))
+        read_term_table(write("terms.csv", text))
 
 
 def test_kinds_and_answers_keep_the_place_of_empty_lines(write):
@@ -211,4 +220,4 @@ def test_kinds_and_answers_keep_the_place_of_empty_lines(write):
 
 
 def test_a_list_keeps_its_repeats_so_that_answers_stay_in_line(write):
-    assert read_terms(write("terms.txt", "NA\ndog\nna\n")) == ["na", "dog", "na"]
+    assert read_term_table(write("terms.txt", "NA\ndog\nna\n")).given_terms == ["na", "dog", "na"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from kindof.engine.datasets.gold_files import read_split
 from kindof.engine.datasets.pair_files import read_labelled_pairs
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.term_files import read_term_table
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.passages import Passages, ReadOptions
 
@@ -56,7 +56,7 @@ def saved(folder, header, rows, delimiter, end, encoding, above, typed, gaps, pa
 def test_gold_sets_lists_and_corpora_come_back(folder, pairs, way):
     path = saved(folder, ["term", "hypernym"], pairs, **way)
     assert {(entry.term, name) for entry in read_split(path).entries for name in entry.hypernyms} == set(pairs)
-    assert read_terms(path) == [term for term, _ in pairs]
+    assert read_term_table(path).given_terms == [term for term, _ in pairs]
     passages = Passages([path], ReadOptions(columns=("hypernym",), keep_repeats=True))
     assert [passage.text.lower() for passage in passages] == [name for _, name in pairs]
 
@@ -76,7 +76,7 @@ def test_any_jumble_gives_whole_terms_or_a_message(folder, pieces):
     path.write_text("".join(pieces))
     terms = []
     with suppress(KindofError):
-        terms += read_terms(path)
+        terms += read_term_table(path).given_terms
     with suppress(KindofError):
         terms += [name for entry in read_split(path).entries for name in (entry.term, *entry.hypernyms)]
     with suppress(KindofError):

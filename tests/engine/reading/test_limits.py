@@ -15,7 +15,7 @@ from pyarrow import parquet
 from kindof.engine.datasets import columns
 from kindof.engine.datasets.gold_files import read_split
 from kindof.engine.datasets.pair_files import read_pairs
-from kindof.engine.datasets.term_files import read_terms
+from kindof.engine.datasets.term_files import read_term_table
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.files import lines, open_file
 from kindof.engine.reading.folders import members
@@ -91,7 +91,7 @@ def test_workbooks_and_parquet_that_unpack_hugely_are_refused(tmp_path):
             read(path, lambda file: read_sheet(file, None))
 
 
-@pytest.mark.parametrize("reader", [read_terms, read_split, read_pairs, lambda path: read_split(path, path)])
+@pytest.mark.parametrize("reader", [read_term_table, read_split, read_pairs, lambda path: read_split(path, path)])
 def test_a_file_of_too_many_rows_is_refused(tmp_path, monkeypatch, reader):
     monkeypatch.setattr(columns, "TABLE_ROWS", 3)
     (tmp_path / "a.txt").write_text("dog\tanimal\n" * 4)

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from kindof.engine.datasets.gold_files import read_split
-from kindof.engine.datasets.term_files import read_term_table, read_terms
+from kindof.engine.datasets.term_files import read_term_table
 from kindof.engine.datasets.term_lists import TermList, import_list
 from kindof.engine.errors import KindofError
 from kindof.engine.store.store import Store
@@ -55,7 +55,16 @@ def test_a_stray_cell_is_refused_by_name(tmp_path, cell):
         sheet.write_column(0, 0, ["term", "wren", "teal"])
         sheet.write(cell, "oops")
     with pytest.raises(KindofError, match=f"a stray cell at {cell},"):
-        read_terms(tmp_path / "a.xlsx")
+        read_term_table(tmp_path / "a.xlsx")
+
+
+def test_a_bold_first_row_is_asked_about(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "species", book.add_format({"bold": True}))
+        sheet.write_column("A2", ["wren", "teal"])
+    with pytest.raises(KindofError, match='"species" could be a header'):
+        read_term_table(tmp_path / "a.xlsx")
 
 
 def test_a_list_knows_which_cells_were_numbers(tmp_path):

@@ -81,6 +81,7 @@ def test_known_headings_get_their_roles_and_are_no_terms(empty, write, name, hea
         ("a.txt", f"Field term\n{LINES}", "line 1", "--header 1"),
         ("a.txt", f"Vogelart\n{LINES}", "line 1", "--column term=Vogelart"),
         ("a.xlsx", f"Species\n{LINES.title()}", "line 1", "--header 1"),
+        ("a.txt", f"species\n{LINES.title()}", "line 1", "--header 1"),
         ("a.csv", LINES.title(), "line 1", "--header 0"),
         ("a.csv", LINES.title(), "line 1", "--column 'term=column 1'"),
         ("a.txt", "Seen at the lake, May\n\n" + rows("{bird}."), "line 1", "--header 1"),
@@ -163,6 +164,7 @@ def test_a_late_key_of_a_list_is_kept(empty, write):
         ("term,parent,habitat\nwren,songbird,hedge\nteal,duck,pond", '"habitat"', "--column ignore=habitat"),
         ("Bird,Family\nWren,Songbird\nTeal,Duck", "line 1", "--column term=Bird --column hypernyms=Family"),
         ("bird,bird group\nwren,songbird\nteal,duck", "line 1", "--column term=bird --column 'parent=bird group'"),
+        ("wren,songbird,seen\nteal,duck,seen", '"column 3"', "--column 'ignore=column 3'"),
         ("Wren,Songbird\nTeal,Duck", "line 1", "--header 0"),
     ],
 )
@@ -173,6 +175,14 @@ def test_only_true_pairs_become_gold(empty, write, text, question, answer):
             run("gold add birds --split a.csv")
     assert "Read a.csv" in run(f"gold add birds --split a.csv {answer}").stdout
     assert pairs_of(empty) == TRUE_PAIRS
+
+
+def test_a_table_that_may_start_with_its_hypernyms_is_asked_about(empty, write):
+    path = write("a.csv", "songbird,wren\nsongbird,lark\nduck,teal\nduck,eider")
+    with pytest.raises(KindofError, match="it may hold hypernyms"):
+        empty.add_gold("birds", split=path)
+    empty.add_gold("birds", split=path, columns={"term": "column 2"})
+    assert pairs_of(empty) == {**TRUE_PAIRS, "lark": ("songbird",), "eider": ("duck",)}
 
 
 def test_each_file_of_a_gold_set_can_have_its_own_roles(empty, write):
@@ -201,6 +211,7 @@ def test_the_scorer_suits_the_files_unless_one_is_chosen(empty, write):
     assert "textbook scorer" in run("gold add own --split a.csv").stdout
     assert empty.add_gold("task", **semeval)["scorer"] == "semeval"
     empty.add_gold("chosen", split=table, scorer="semeval")
+    assert empty.add_gold("chosen", split=table)["scorer"] == "semeval"
     scorers = {name: empty.library.gold(gold_id).scorer for name, gold_id in empty.names("golds").items()}
     assert scorers == {"own": "textbook", "task": "semeval", "chosen": "semeval"}
 
