@@ -136,6 +136,8 @@ def _notes(term: str, row: pd.Series) -> list[str]:
         notes.append(f"Scored as “{row['scored_as']}” by {_method_title(row['method'])}.")
     if row["thin_evidence"]:
         notes.append("Thin evidence: the corpus has few occurrences.")
+    if row["outdated"]:
+        notes.append(f"An older version of {_method_title(row['method'])} made this run. Build it again to update it.")
     return notes
 
 

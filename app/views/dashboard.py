@@ -12,8 +12,9 @@ from streamlit.navigation.page import StreamlitPage
 
 from kindof.app.server.access import role_of
 from kindof.app.state.session import Server, Session
-from kindof.app.views import evaluate, explore, grades, pair, present, taxonomy, term_list, tune
+from kindof.app.views import evaluate, explore, grades, pair, taxonomy, term_list, tune
 from kindof.app.views.data import page as data
+from kindof.app.views.present import page as present
 from kindof.app.views.widgets import address, branding, components, guidance, progress
 
 

@@ -98,11 +98,6 @@ def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
     return "This run does not score it."
 
 
-def pair_scores(run: Run, pairs: Sequence[Pair]) -> Floats:
-    """The raw score of each (term, candidate), before any filter; NaN where there is none."""
-    return np.array([scored.raw for scored in scored_pairs(run, pairs)], float)
-
-
 def scored_pairs(run: Run, pairs: Sequence[Pair]) -> list[ScoredPair]:
     """Each (term, candidate) with its raw score, before any filter, and with what was scored in its place."""
     scorer = run.scorer

@@ -14,7 +14,7 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold, ScorerName
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.datasets.term_lists import TermList
-from kindof.engine.errors import ArtifactError, KindofError
+from kindof.engine.errors import ArtifactError, KindofError, RetryableError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
 from kindof.engine.evaluation.results import Evaluation
 from kindof.engine.evaluation.tuning import Outcome, Tuning
@@ -75,9 +75,6 @@ class Library(Names):
     def pair_set(self, pairs_id: str) -> PairSet:
         return self._load("pairs", pairs_id, PairSet)
 
-    def has_verdicts(self, list_id: str) -> bool:
-        return bool(self.catalog.journal(list_id))
-
     # Runs
 
     def runs(self, corpus_id: str | None = None) -> list[Artifact]:
@@ -101,7 +98,7 @@ class Library(Names):
         for method, run_id in voter_ids(spec).items():
             if not self.store.has_folder("runs", run_id):
                 title = find_method(method).title
-                raise KindofError(f"It builds on {title}, which failed or was deleted. Build that first.")
+                raise RetryableError(f"It builds on {title}, which failed or was deleted. Build that first.")
             filters = gold_filters(self.gold(spec.inputs["gold"])) if "gold" in spec.inputs else Filters()
             voters[method] = VotingRun(self.run(run_id), filters)
         return voters

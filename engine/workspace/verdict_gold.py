@@ -1,7 +1,6 @@
 """A list's accepted links as a gold set, which takes the place of the one made from its earlier verdicts."""
 
 import zlib
-from collections.abc import Collection
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Split, import_gold
@@ -44,16 +43,17 @@ def gold_name(library: Library, list_id: str) -> str:
     return list_name[: MAX_NAME_LENGTH - len(_NAME_ENDING)] + _NAME_ENDING
 
 
-def clear_superseded(library: Library, list_id: str, busy_ids: Collection[str]) -> None:
+def clear_superseded(library: Library, list_id: str, busy: removal.Busy) -> None:
     """Remove the list's earlier gold sets with their runs, unless a comparison or an active job uses any of it."""
+    busy_ids = set().union(*busy.values())
     named_ids = library.names("golds").values()
     for gold in library.store.all("golds"):
         if not _is_made_from(gold, list_id) or gold.id in named_ids:
             continue
-        plan = removal.plan_removal(library, gold.id, {"": ()})  # as if a job were active, so that leftovers stay
+        plan = removal.plan_removal(library, gold.id, busy={})
         is_in_use = any(artifact.id in busy_ids for artifact in plan.artifacts)
         if not plan.comparisons and not is_in_use:
-            removal.remove(library, gold.id, {"": busy_ids})
+            removal.remove(library, gold.id, busy)
 
 
 def _is_made_from(gold: Artifact, list_id: str) -> bool:

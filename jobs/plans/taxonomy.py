@@ -58,4 +58,4 @@ def clear_superseded(workspace: Path, report: Report, list_id: str, made: list[s
     library = Library(workspace)
     if all(library.store.is_usable("runs", run_id) for run_id in made):  # else the earlier runs are still the best
         busy = in_use(library, JobQueue(workspace).jobs())
-        verdict_gold.clear_superseded(library, list_id, set().union(*busy.values()))
+        verdict_gold.clear_superseded(library, list_id, busy)

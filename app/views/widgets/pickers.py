@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -102,7 +102,8 @@ def runs(session: Session, columns: list[Column]) -> None:
     """Pick which runs are on show. `columns` are those that are on show now."""
     view = session.view
     picked = [column.run.id for column in columns]
-    look = "primary" if view.runs else "secondary"  # as for filters: a link's or a comparison's runs hold on every page
+    # Marked like changed filters, since a link's or a comparison's runs hold on every page.
+    look: Literal["primary", "secondary"] = "primary" if view.runs else "secondary"
     popover = st.popover(
         f"Runs ({len(picked)})", type=look, icon=":material/view_column:", key="runs", on_change="rerun"
     )

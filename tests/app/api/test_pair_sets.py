@@ -12,7 +12,7 @@ from kindof.app.api import Filters, KindofError, Workspace
 from kindof.app.cli.main import cli
 from kindof.engine.datasets.lexicon_grades import allowed_beside, ensure_lexicon, load_lexicon
 from kindof.engine.progress import silent
-from kindof.engine.runs.inspection import pair_scores
+from kindof.engine.runs.inspection import scored_pairs
 from kindof.engine.workspace import removal
 from kindof.jobs.plans import grading
 
@@ -181,8 +181,8 @@ def test_a_pair_s_score_is_the_one_in_the_term_s_list(all_runs):
     for name, run in all_runs.items():
         raw = run.score("yellow bus").raw
         best = np.nanargmax(raw)
-        (score,) = pair_scores(run, [("yellow bus", run.candidates.candidate[best])])
-        assert score == pytest.approx(raw[best], abs=0.05), name
+        (scored,) = scored_pairs(run, [("yellow bus", run.candidates.candidate[best])])
+        assert scored.raw == pytest.approx(raw[best], abs=0.05), name
 
 
 def test_a_plan_holds_only_the_jobs_that_are_left_to_do(copy):

@@ -79,7 +79,8 @@ def test_a_voter_gets_the_terms_and_pairs_as_one_batch(everything, all_runs, mon
     monkeypatch.setattr(cloze, "score_terms", lambda terms: batches.append(list(terms)) or score_terms(terms))
 
     list(rank_terms(blend, ["Old hammers", "wild zebra"], Filters()))
-    scores = inspection.pair_scores(blend, [("red bus", "bus"), ("fat cat", "cat"), ("red bus", "qzxv")])
+    pairs = [("red bus", "bus"), ("fat cat", "cat"), ("red bus", "qzxv")]
+    scores = np.array([scored.raw for scored in inspection.scored_pairs(blend, pairs)])
     assert batches == [["old hammer", "wild zebra"], ["red bus", "fat cat"]]
     assert (scores[:2] >= 1).all()  # a head's vote is 1, with the weight 1
     assert np.isnan(scores[2])

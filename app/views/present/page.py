@@ -12,7 +12,8 @@ from kindof.app.export.comparison import to_html
 from kindof.app.panels.slides import slides
 from kindof.app.state.selection import Selection
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import address, comparison_form, components, guidance, pickers
+from kindof.app.views.present import comparison_form
+from kindof.app.views.widgets import address, components, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 
 _SPLITS = {"test": "Metrics on the test split", "validation": "Metrics on the validation split"}

@@ -7,7 +7,8 @@ import streamlit as st
 
 from kindof.app.api.comparisons import Comparison
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import address, components, drafts, pickers
+from kindof.app.views.present import drafts
+from kindof.app.views.widgets import address, components, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.errors import KindofError
 

@@ -1,0 +1,1 @@
+"""The Present page, with its form for saving a comparison."""
