@@ -11,8 +11,8 @@ from kindof.engine.reading.rows import Row
 
 _PLURAL_ENDINGS = ("ms", "ts", "es", "(s)")  # of "hypernyms", "parents", "classes" and "parent(s)"
 _TELLING_ROWS = 4
-_TRUE = {*YES, "accepted"}  # with the words of an exported taxonomy
-_FALSE = {*NO, "rejected", "unreviewed"}
+_TRUE = {*YES, "correct", "accepted"}  # with the words of an exported taxonomy
+_FALSE = {*NO, "wrong", "rejected", "unreviewed"}
 
 
 def settle_roles(grid: Grid) -> None:
@@ -35,7 +35,7 @@ def settle_roles(grid: Grid) -> None:
         if not grid.is_chosen("hypernyms") and (are_labels or grid.holds_codes(place)):
             name = grid.table.column(place)
             raise grid.table.ask_for("hypernyms", f'"{name}" holds {grid.examples(place)}, which seem no hypernyms.')
-    if not grid.roles.get("verdict"):
+    if not grid.is_chosen("verdict"):
         _ask_about_spare_columns(grid)
 
 
@@ -47,7 +47,7 @@ def splits_at_commas(grid: Grid) -> bool:
 def true_rows(grid: Grid) -> list[Row]:
     """The rows that no verdict marks as false."""
     chosen = {verdict.lower() for verdict in grid.table.choices.true}
-    if not grid.roles.get("verdict"):
+    if "verdict" not in grid.roles and not chosen:
         return grid.rows
     column = grid.place("verdict")
     name = grid.table.column(column)
@@ -147,7 +147,7 @@ def _ask_about_spare_columns(grid: Grid) -> None:
         values = grid.values(place)
         numbers_rows = place < grid.place("term") and len(values) == len(grid.rows) and values <= line_numbers
         says_yes_or_no = any(not value[0].isdigit() for value in values & (_TRUE | _FALSE))
-        if says_yes_or_no or not (grid.is_aside(place) or numbers_rows):
+        if says_yes_or_no or not ("verdict" in grid.roles or grid.is_aside(place) or numbers_rows):
             raise _question(grid, place)
 
 

@@ -11,6 +11,8 @@ from kindof.engine.reading.cells import BULLET, KINDS
 from kindof.engine.reading.roles import NO_CHOICES, TERMS, Choices, Reading, TableQuestion, column_option, stem
 from kindof.engine.reading.rows import Row
 
+_SYMBOL_BULLET = re.compile(r"^[-*•]\s+")  # unlike a number, it is no part of a term even on one line
+_BEFORE_DEFINITION = re.compile(r"(?::| [-–—=]) ")
 _END_MARK = re.compile(r"[.,;]$")
 
 
@@ -82,6 +84,13 @@ def _refuse_unclear_cells(grid: Grid, is_csv: bool) -> None:
         raise grid.fault(
             wide[0], "this could be one term or two cells. Put it in quotation marks, or add a header row."
         )
+    has_definitions = not wide and all(_BEFORE_DEFINITION.search(row.cells[0]) for row in rows)
+    if has_definitions and not grid.is_chosen("term"):
+        raise TableQuestion(
+            f"{grid.where(rows[0])}: each line may be a term and its definition. If so, part them with a tab.",
+            f"If each whole line is a term, give {column_option('term', 'column 1')}.",
+            ["term"],
+        )
     for row in rows:
         if "\n" in row.cells[0]:
             raise grid.fault(row, "one term runs over several lines. Write each term on its own, without quotes.")
@@ -93,6 +102,9 @@ def _remove_list_marks(grid: Grid, column: int) -> None:
     if all(BULLET.match(text) for text in texts):
         texts = [BULLET.sub("", text, count=1) for text in texts]
         grid.notes.append("Removed the bullet or number before each term.")
+    elif any(map(_SYMBOL_BULLET.match, texts)):
+        texts = [_SYMBOL_BULLET.sub("", text) for text in texts]
+        grid.notes.append("Removed the bullets. The lines without one are terms too, and are not read as parents.")
 
     # The last item may lack its comma. A single term may end in a full stop of its own, as "Candida sp." does.
     marked = texts if _END_MARK.search(texts[-1]) else texts[:-1]
@@ -111,7 +123,7 @@ def _note_gaps_and_repeats(grid: Grid, terms: list[str]) -> None:
         grid.notes.append(f"Rows without a term: {len(gaps):,}, the first on line {gaps[0]}.")
     repeated = [term for term, count in Counter(terms).items() if term and count > 1]
     if repeated:
-        grid.notes.append(f"On several rows, but one term each: {examples(repeated)}.")
+        grid.notes.append(f"Merged the rows that repeat a term: {examples(repeated)}.")
 
 
 def _default_headings(grid: Grid, column_of_terms: int) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 KINDS = ("concept", "entity")
 YES = {"true", "yes", "1", "1.0"}
 NO = {"false", "no", "0", "0.0"}
-BULLET = re.compile(r"(?:[-*•]|\d+[.)])\s+")
+BULLET = re.compile(r"(?:[-*•]|\d+[.)]|\d+(?:\.\d+)+\.?)\s+")
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?")
 _CODE = re.compile(r"(?=\S*\d)\S+|https?://\S+|[\W\d]+")
 

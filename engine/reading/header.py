@@ -121,14 +121,18 @@ def _stands_out(first: Row, below: list[Row], is_spreadsheet: bool) -> bool:
         return True
 
     cells = [cell for cell, _ in columns]
-    cells_below = [cell for _, column in columns for cell in column]
-    if len(cells_below) >= _TELLING_ROWS and "".join(cells).islower() and all(map(_is_capitalised, cells_below)):
-        return True
     if len(cells) == 1:
         return _is_heading_or_title(first, cells[0], below, is_spreadsheet)
     if any(cell.lower() in map(str.lower, column) for cell, column in columns):
         return False  # a heading does not recur in its column
-    return any(map(_ends_like_a_heading, cells)) or (are_labels(cells) and all(map(_is_capitalised, cells)))
+    if any(map(_ends_like_a_heading, cells)):
+        return True
+    is_capitalised = all(cell[0].isupper() for cell in cells) and any(map(_is_capitalised, cells))
+    return are_labels(cells) and (is_capitalised or any(_is_above_capitals(*column) for column in columns))
+
+
+def _is_above_capitals(cell: str, column: list[str]) -> bool:
+    return cell.islower() and len(column) > 1 and all(other[0].isupper() for other in column)
 
 
 def _is_heading_or_title(first: Row, text: str, below: list[Row], is_spreadsheet: bool) -> bool:
@@ -141,6 +145,8 @@ def _is_heading_or_title(first: Row, text: str, below: list[Row], is_spreadsheet
     if words >= _SHORTEST_TITLE and (is_set_off or all(len(other.split()) < words - 1 for other in texts_below)):
         return True
 
+    if len(below) >= _TELLING_ROWS and _is_above_capitals(text, texts_below):
+        return True
     capitals_below = sum(map(_is_capitalised, texts_below))
     is_above_lower_case = len(below) >= _TELLING_ROWS and _TELLING_ROWS * capitals_below < len(below)
     return _is_capitalised(text) and (is_spreadsheet or is_set_off or is_above_lower_case)

@@ -88,6 +88,8 @@ def test_known_headings_get_their_roles_and_are_no_terms(empty, write, name, hea
         ("a.txt", "to look for:\n" + rows("- {bird}"), "line 1", "--header 1"),
         ("a.txt", f"Lake\nTerm\n{LINES}", "line 2", "--header 2"),
         ("a.csv", "ring,vogel\n" + rows("R{number},{bird}"), "line 1", "--column term=vogel"),
+        ("a.csv", "EU-2,Vogel\n" + rows("R{number},{bird}"), "line 1", "--column term=vogel"),
+        ("a.csv", "short,vogel\n" + rows("RING,{bird}"), "line 1", "--column term=vogel"),
         ("a.csv", rows("R{number},{bird}"), '"column 1" holds numbers or codes', "--column 'term=column 2'"),
         ("a.csv", "Name,Label\n" + rows("x{bird},{bird}"), '"Name", "Label"', "--column term=label"),
     ],
@@ -105,6 +107,7 @@ def test_a_list_that_could_be_read_in_two_ways_is_asked_about(empty, write, name
     [
         ("a.txt", "bird\n\twren\n\tteal\nfish\n", "line 2: this looks like an outline"),
         ("a.csv", "Level 1,Level 2\nbird,\nbird,wren\nfish,\nfish,cod\n", "this looks like an outline"),
+        ("a.txt", "wren: a songbird\nteal: a duck", "line 1: each line may be a term and its definition"),
         ("a.csv", "term\nSAD\nwren\nsad\n", '"SAD / sad" differ only in case'),
         ("a.txt", 'swift\n"wren\nteal\nkite"\n', "line 2: one term runs over several lines"),
     ],
@@ -114,12 +117,17 @@ def test_terms_are_not_dropped_or_merged_silently(empty, write, name, text, mess
         empty.taxonomies.add("birds", write(name, text))
 
 
+@pytest.mark.parametrize("text", ["wren\n- teal\n- kite\nswift", "1. wren\n1.1 teal\n1.2 kite\n2. swift"])
+def test_an_outline_s_marks_are_no_part_of_its_terms(empty, write, text):
+    assert empty.taxonomies.read(write("a.txt", text)).terms == BIRDS
+
+
 def test_what_a_list_loses_is_said(empty, write):
     facts = empty.taxonomies.add("birds", write("a.txt", 'bird\n  wren\n  Wren\n"bald" eagle\n'))
     assert terms_of(empty) == ["bird", "wren", '"bald" eagle']
     assert facts["tables"][0]["notes"] == [
         "Indentation is not read as parents.",
-        'On several rows, but one term each: "wren".',
+        'Merged the rows that repeat a term: "wren".',
     ]
 
 
@@ -164,6 +172,7 @@ def test_a_late_key_of_a_list_is_kept(empty, write):
         ("term,parent,habitat\nwren,songbird,hedge\nteal,duck,pond", '"habitat"', "--column ignore=habitat"),
         ("Bird,Family\nWren,Songbird\nTeal,Duck", "line 1", "--column term=Bird --column hypernyms=Family"),
         ("bird,bird group\nwren,songbird\nteal,duck", "line 1", "--column term=bird --column 'parent=bird group'"),
+        ("term,parent,note\nwren,songbird,\nteal,duck,wrong", '"note"', "--column ignore=note"),
         ("wren,songbird,seen\nteal,duck,seen", '"column 3"', "--column 'ignore=column 3'"),
         ("Wren,Songbird\nTeal,Duck", "line 1", "--header 0"),
     ],
