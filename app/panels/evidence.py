@@ -176,6 +176,9 @@ def _standing_cells(column: Column, term: str, candidate: str, filters: Filters)
     except KindofError as error:
         return ["", "", "", f"No answer for “{term}”. {error}"]
 
+    if standing.same_word:  # a rank would read as a grade
+        return ["", "", "", ""]
+
     adjustment: Cell = ""
     if column.has_alpha and not math.isnan(standing.raw):
         adjustment = following(column, (number(value, sign="+") for value in standing.adjustments.tolist()))

@@ -164,10 +164,12 @@ def _hypernyms_table(run: Run, gold: Gold, names_by_key: Names, results: list[_T
         hypernyms += result.entry.hypernyms
     hypernyms_per_term = [len(result.entry.hypernyms) for result in results]
     spelling_of = gold.as_listed_by_runs(set(hypernyms), run.corpus)
+    # Where the plural matches too, it counts towards the hypernym's frequency.
+    count = run.corpus.count_all_forms if gold.scorer == "textbook" else run.corpus.count
     return {
         "term_id": _term_ids(len(results)).repeat(hypernyms_per_term),
         "hypernym": hypernyms,
-        "count": run.corpus.count(spelling_of[hypernym] for hypernym in hypernyms),
+        "count": count([spelling_of[hypernym] for hypernym in hypernyms]),
         # An imported system could have offered anything, so all that it does not list is a miss.
         "is_candidate": [run.method.is_imported or gold.key(hypernym) in names_by_key for hypernym in hypernyms],
         "ranks": np.concatenate([result.ranks for result in results]),

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -123,3 +125,11 @@ def test_published_figures_stand_only_beside_the_official_scorers(add_kinds, mon
     gold = add_kinds("task", {}, "semeval")
     assert quoted(gold, Scope())
     assert not quoted(gold.scored_by("textbook"), Scope())
+
+
+def test_a_hypernyms_frequency_includes_the_plural_that_would_match_it(workspace, add_kinds, jobs_run_here, samples):
+    add_kinds("mine", {}, "textbook")
+    run_id = workspace.evaluate("farm", "mine", "clogp")["run"][0]
+    hypernyms = workspace.library.evaluation(run_id, workspace.id_of("golds", "mine")).hypernyms
+    counts = dict(zip(hypernyms["hypernym"], hypernyms["count"], strict=True))
+    assert counts["tool"] == len(re.findall(r"\btools?\b", (samples / "corpus.txt").read_text()))
