@@ -9,6 +9,7 @@ from kindof.jobs.queue.status import StageStatus
 
 CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
 TOY_CORPUS = "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark."
+SAVED_ALPHA = "A saved α holds everywhere, with every gold set."
 ALPHA_ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",
     "tuned": "The best α on the gold set's validation split, and better than the default by more than luck.",
@@ -66,13 +67,23 @@ def scope_sentence(split: str, only: str, terms: int, candidates: str, scorer: s
 
 def out_of_reach(reach_by_run: Mapping[str, float]) -> str:
     """The warning about runs that list under half of the gold pairs at any rank. Empty if there are none."""
-    shares = [f"{run} {share(reach)}" for run, reach in reach_by_run.items() if reach < _MOSTLY]
+    shares = [f"{run} ({share(reach)} in reach)" for run, reach in reach_by_run.items() if reach < _MOSTLY]
     if not shares:
         return ""
     return (
-        f"⚠ Most of the gold hypernyms are out of reach, whatever α is. Listed at any rank: {', '.join(shares)}. "
-        "The corpus lacks the others or their terms, or they are not among the run's candidates."
+        f"⚠ {', '.join(shares)}: most of the gold hypernyms are out of reach, whatever α is. "
+        "The corpus lacks them or their terms, or they are not among the run's candidates."
     )
+
+
+def gold_standing(gold: str, current: str | None, has_saved_alpha: bool) -> str:
+    """Whether what is tuned on a gold set reaches the answers elsewhere. `current` is the corpus's current one."""
+    saved = f"{SAVED_ALPHA} " if has_saved_alpha else ""
+    if gold == current:
+        return f"The corpus's current gold set. {saved}".strip()
+    answers = "Without one, answers elsewhere" if has_saved_alpha else "Answers elsewhere"
+    alpha = f"take their α from “{current}”" if current else "have no tuned α"
+    return f"{saved}{answers} {alpha} by default. Build with this gold set to make it the current one."
 
 
 def becomes_current_gold(gold: str, corpus: str) -> str:

@@ -53,6 +53,10 @@ class Column:
         return self.initial_alpha is not None
 
     @property
+    def has_saved_alpha(self) -> bool:
+        return self.initial_alpha is not None and self.initial_alpha.origin == "saved"
+
+    @property
     def grid(self) -> Floats:
         """The α of each step of the slider. A method without α has the single step 0."""
         return self.run.method.alpha.grid if self.run.method.alpha else np.zeros(1)

@@ -12,7 +12,7 @@ from kindof.app.api.comparisons import Comparison
 from kindof.app.export import report
 from kindof.app.panels.board import Cell, Panel, run_label, sliders, table, text
 from kindof.app.panels.frequency import FrequencyPanels
-from kindof.app.panels.leaderboard import leaderboard
+from kindof.app.panels.leaderboard import labels_left_out, leaderboard, with_sources
 from kindof.app.panels.slides import slides
 from kindof.app.state.selection import Selection
 from kindof.app.wording import TOY_CORPUS
@@ -49,7 +49,7 @@ def to_html(workspace: Browsing, comparison: Comparison, sentences: bool) -> str
     evaluated = selection.evaluated(columns)
     panels.append(text(_about_metrics(selection, columns, evaluated)))
     if evaluated:
-        panels.append(_metrics(selection, evaluated))
+        panels.append(_metrics(selection, columns, evaluated))
     panels.append(_how_it_was_made(selection, columns))
     return report.page(comparison.name, columns, panels)
 
@@ -61,18 +61,17 @@ def _about_metrics(selection: Selection, columns: list[Column], evaluated: Evalu
     name = selection.workspace.name_of("golds", selection.gold.id)
     about = f"Metrics are on the gold set “{name}”, by the {SCORERS[selection.gold.scorer].title}."
 
-    evaluated_ids = {column.run.id for column, _ in evaluated}
-    left_out = [column.label for column in columns if column.run.id not in evaluated_ids]
+    left_out = labels_left_out(columns, evaluated)
     if left_out:
-        about += f" Not evaluated on it, and so left out of the leaderboard: {', '.join(left_out)}."
+        about += f" Not evaluated on it, and so left out of the leaderboard: {left_out}."
     return about
 
 
-def _metrics(selection: Selection, evaluated: Evaluated) -> Panel:
+def _metrics(selection: Selection, columns: list[Column], evaluated: Evaluated) -> Panel:
     scope = Scope(selection.view.split, selection.subset)
     panels = [
         sliders([column for column, _ in evaluated]),
-        leaderboard(evaluated, scope),
+        with_sources(leaderboard(evaluated, scope), selection, columns, scope),
         FrequencyPanels(evaluated, scope).chart(selection.view.more_alphas),
     ]
     return {"kind": "stack", "panels": panels}

@@ -7,6 +7,7 @@ from itertools import groupby
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Cell, Panel, following, number, numeric, run_label, table
+from kindof.app.state.selection import Selection
 from kindof.app.wording import CIRCULAR, counted, out_of_reach, scope_sentence, share
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.published import PublishedResult
@@ -106,6 +107,33 @@ def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[PublishedRe
     rows = _measured_rows(measured, scope) + _quoted_rows(quoted, others)
     context = scope_columns(first_evaluation, scope)
     return table("Leaderboard", headings, rows, caption, about=metric_tooltips(scorer), context=context)
+
+
+def with_sources(panel: Panel, selection: Selection, columns: Sequence[Column], scope: Scope) -> Panel:
+    """The leaderboard of `columns`, naming in its caption and its CSV the data, and the runs that have no row."""
+    assert selection.gold
+    name_of = selection.workspace.name_of
+    evaluated = selection.evaluated(columns)
+    gold = name_of("golds", selection.gold.id)
+    corpora = dict.fromkeys(name_of("corpora", column.run.corpus.id) for column, _ in evaluated)
+
+    quoted_corpora = " and ".join(f"“{corpus}”" for corpus in corpora)
+    caption = f"Gold set “{gold}”, runs on {quoted_corpora}. {panel['caption']}"
+    unevaluated = labels_left_out(columns, evaluated)
+    if unevaluated:
+        caption += f" Not evaluated, and so left out: {unevaluated}."
+
+    context = {"corpus": ", ".join(corpora), "gold set": gold, **panel["context"]}
+    without_row = labels_left_out(columns, with_figures(evaluated, scope))
+    if without_row:
+        context["runs left out"] = without_row
+    return {**panel, "caption": caption, "context": context}
+
+
+def labels_left_out(columns: Sequence[Column], evaluated: Evaluated) -> str:
+    """The labels, between commas, of the columns that are not among `evaluated`."""
+    evaluated_ids = {column.run.id for column, _ in evaluated}
+    return ", ".join(column.label for column in columns if column.run.id not in evaluated_ids)
 
 
 def as_text(panel: Panel, columns: list[Column]) -> tuple[list[str], list[list[str]]]:

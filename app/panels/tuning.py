@@ -7,7 +7,7 @@ from kindof.app.panels.board import Panel, card, number, numeric, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
 from kindof.app.panels.leaderboard import metric_cells, metric_tooltips, scope_line
 from kindof.app.panels.lists import candidate_list, rankings
-from kindof.app.wording import ALPHA_ORIGINS
+from kindof.app.wording import ALPHA_ORIGINS, SAVED_ALPHA
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.tuning import Tuning
@@ -64,8 +64,10 @@ def _curves_chart(column: Column, evaluation: Evaluation, scope: Scope, tuning: 
         best = column.step(tuning.alpha)
         traces.append(_star(alphas[best], evaluation.curve(scope, "MAP")[best], column.colour))
         caption += f" ★ The gold set's own scorer has its best validation MAP at α = {number(alphas[best], 3)}."
-    elif tuning:
+    elif tuning and not column.has_saved_alpha:
         caption += f" {ALPHA_ORIGINS[tuning.outcome]}"
+    if column.has_saved_alpha:
+        caption += f" {SAVED_ALPHA}"
 
     margin = {"l": 44, "r": 12, "t": 48, "b": 36, "autoexpand": False}
     y = {"title": "Percent", "rangemode": "tozero"}

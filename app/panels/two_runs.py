@@ -95,4 +95,4 @@ def _disagreements_table(
 
 
 def _describe_hits(hits: list[tuple[str, int]]) -> str:
-    return ", ".join(f"{hypernym} ({rank})" for hypernym, rank in hits) or "nothing"
+    return ", ".join(f"{hypernym} ({rank})" for hypernym, rank in hits) or f"nothing in the top {SCORED_ANSWERS}"

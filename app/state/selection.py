@@ -193,6 +193,11 @@ class Selection:
 
     # Links and comparisons.
 
+    def carry_gold(self) -> None:
+        """Choose the gold set on show, if a page that is not for figures would take another, and so another α."""
+        if self.gold and self.gold.id != self.workspace.chooser().gold_id(self.corpus_id, self.view.gold):
+            self.view.gold = self.gold.id
+
     def fixed_view(self, columns: Sequence[Column]) -> View:
         """The view with every default written out, so that it shows these columns whatever is built or tuned later."""
         if self.corpus is None:

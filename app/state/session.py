@@ -65,6 +65,7 @@ class Session(Selection):
         "save": a "run" id, and the "alpha" to keep for it. None forgets the saved α.
         "action": an action for the reviewer.
         "set": fields of the view.
+        "page": the title of the page that is about to open.
         """
         view = self.view
         alphas = view.alphas | message.get("alphas", {})
@@ -83,3 +84,5 @@ class Session(Selection):
             self.reviewer.apply(self.taxonomy, message["action"])
 
         view.update(message.get("set", {}))
+        if message.get("page") == "Explore":
+            self.carry_gold()

@@ -14,6 +14,7 @@ from kindof.app.server.access import role_of
 from kindof.app.state.session import Server, Session
 from kindof.app.views import evaluate, explore, grades, pair, taxonomy, term_list, tune
 from kindof.app.views.data import page as data
+from kindof.app.views.present import comparison_form
 from kindof.app.views.present import page as present
 from kindof.app.views.widgets import address, branding, components, guidance, progress
 
@@ -50,6 +51,8 @@ def draw(server: Server) -> None:
     session = Session(server, role, address.read_view(), reviewers)
     page = _navigate(session)
     session.judging = _PAGES[page.title].judging
+    if page.title != "Present":
+        comparison_form.close_if_just_saved(session)
     address.write_view(session.view)  # before the page, which may be slow: a change of page has emptied the address
 
     # These two stand above the page, but are filled after it, since they depend on what it used.
@@ -61,6 +64,8 @@ def draw(server: Server) -> None:
         page.run()
 
     with notices_area:
+        if page.title != "Present":
+            comparison_form.notice(session)
         guidance.unusable_notices(session)
     address.write_view(session.view)  # a button on the page may have changed it
     with jobs_area:

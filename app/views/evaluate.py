@@ -8,7 +8,7 @@ from kindof.app.api.choosing import Evaluated
 from kindof.app.export import tables
 from kindof.app.panels.board import Panel, sliders
 from kindof.app.panels.frequency import FrequencyPanels
-from kindof.app.panels.leaderboard import as_text, leaderboard, no_figure_notes, with_figures
+from kindof.app.panels.leaderboard import as_text, leaderboard, no_figure_notes, with_figures, with_sources
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, corpus_sizes, downloads, forms, guidance, judging, pickers, unevaluated
@@ -32,7 +32,7 @@ def page(session: Session) -> None:
         return
 
     _toolbar(session)
-    judging.heading(session)
+    judging.heading(session, session.leaderboard_columns)
     unevaluated.offer(session, session.leaderboard_columns)
     _section(session, Scope(session.view.split, session.subset))
     guidance.demo_notice(session)
@@ -76,6 +76,7 @@ def _section(session: Session, scope: Scope) -> None:
 def _leaderboard(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     assert session.gold
     table = leaderboard(evaluated, scope, quoted(session.gold, scope))
+    table = with_sources(table, session, session.leaderboard_columns, scope)
     chart = FrequencyPanels(evaluated, scope).chart(intervals=False, height=300)
     _draw_with_sliders(session, evaluated, [table, chart])
 

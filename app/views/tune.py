@@ -25,7 +25,7 @@ def page(session: Session) -> None:
         st.info("With a gold set, this page would also show MAP and MRR against α, and tune α.")
         guidance.to_gold(session)
     else:
-        judging.heading(session)
+        judging.heading(session, session.columns)
     if session.gold and session.view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 

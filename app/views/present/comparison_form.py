@@ -7,6 +7,7 @@ import streamlit as st
 
 from kindof.app.api.comparisons import Comparison
 from kindof.app.state.session import Session
+from kindof.app.state.view import View
 from kindof.app.views.present import drafts
 from kindof.app.views.widgets import address, components, pickers
 from kindof.app.views.widgets.components import escaped
@@ -14,6 +15,7 @@ from kindof.engine.errors import KindofError
 
 # Keys of Streamlit's session state.
 _UNSAVED_VIEW = "unsaved view"  # what the visitor was looking at before they opened a saved comparison
+_JUST_SAVED = "just saved"  # the view of a comparison that is open only because the visitor has saved it
 _REFUSAL = "refused save"  # the draft's saved name and its typed name, with the reason
 
 
@@ -56,6 +58,22 @@ def delete_button(session: Session, opened: Comparison) -> None:
         st.button("Delete it", type="primary", on_click=delete)
 
 
+def close_if_just_saved(session: Session) -> None:
+    """For the other pages, before they choose anything: saving must not turn their defaults into choices."""
+    if st.session_state.pop(_JUST_SAVED, None) == session.view:
+        session.view = _own_view(session)
+        address.replace_view(session.view)
+
+
+def notice(session: Session) -> None:
+    """For the other pages: say that a comparison has made their choices, and offer to leave it."""
+    if not session.view.comparison:
+        return
+    with pickers.toolbar():
+        st.caption(escaped(f"Showing the comparison “{session.view.comparison}”."), width="content")
+        st.button("Leave it", type="tertiary", icon=":material/close:", on_click=_open, args=(session, {}, ""))
+
+
 def _open(session: Session, saved: dict[str, Comparison], name: str) -> None:
     """Show a comparison as it was saved. Any other name leads back to the visitor's own view."""
     if not session.view.comparison:
@@ -65,7 +83,15 @@ def _open(session: Session, saved: dict[str, Comparison], name: str) -> None:
         address.replace_view(replace(saved[name].view, comparison=name))
         drafts.discard_if_unedited(name)  # someone may have saved another version since it began
     else:
-        address.replace_view(st.session_state.get(_UNSAVED_VIEW) or replace(session.view, comparison=""))
+        address.replace_view(_own_view(session))
+
+
+def _own_view(session: Session) -> View:
+    """The view from before a comparison was opened. After a link or a reload there is none, so the pins are dropped."""
+    unpinned = replace(session.view)
+    unpinned.follow_new_work()
+    view: View = st.session_state.get(_UNSAVED_VIEW, unpinned)
+    return view
 
 
 def _reader(session: Session, opened: Comparison | None) -> Comparison:
@@ -134,5 +160,7 @@ def _save(session: Session, edited: Comparison, replaced: Comparison | None, sav
     st.session_state.pop(_REFUSAL, None)
     drafts.discard(saved_name)
     drafts.discard(edited.name)
+    if not session.view.comparison or _JUST_SAVED in st.session_state:
+        st.session_state[_JUST_SAVED] = edited.view
     _open(session, {edited.name: edited}, edited.name)
     st.rerun()

@@ -13,7 +13,7 @@ from kindof.app.panels.slides import slides
 from kindof.app.state.selection import Selection
 from kindof.app.state.session import Session
 from kindof.app.views.present import comparison_form
-from kindof.app.views.widgets import address, components, guidance, pickers
+from kindof.app.views.widgets import address, components, guidance, judging, pickers
 from kindof.app.views.widgets.components import escaped
 
 _SPLITS = {"test": "Metrics on the test split", "validation": "Metrics on the validation split"}
@@ -45,6 +45,9 @@ def page(session: Session) -> None:
         comparison = comparison_form.draw(session, saved)
     with main:
         _toolbar(session, columns, comparison)
+        if session.workspace.names("golds"):
+            with pickers.toolbar():
+                judging.menus(session)
         preview = slides(session, columns, session.presented_terms, session.view.top)
         components.draw_board("preview", session, columns, [preview], interactive=False)
 

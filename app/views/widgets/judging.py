@@ -1,10 +1,12 @@
-"""Names the gold set that judges the runs on Tune and Evaluate, and lets the visitor choose its scorer."""
+"""The gold set and the scorer that judge the runs on Tune, Evaluate and Present, each in a menu."""
 
 import streamlit as st
 
+from kindof.app.api.columns import Column
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import pickers
 from kindof.app.views.widgets.components import escaped
+from kindof.app.wording import gold_standing
 from kindof.engine.evaluation.scorers import SCORERS
 
 _ABOUT_SCORERS = (
@@ -13,24 +15,24 @@ _ABOUT_SCORERS = (
 )
 
 
-def heading(session: Session) -> None:
+def heading(session: Session, columns: list[Column]) -> None:
+    """The menus, and how far the α of these columns reach."""
     assert session.corpus and session.gold
     workspace = session.workspace
     gold = workspace.name_of("golds", session.gold.id)
     corpus = workspace.name_of("corpora", session.corpus.id)
-    titles = {name: scorer.title[0].upper() + scorer.title[1:] for name, scorer in SCORERS.items()}
+    has_saved_alpha = any(column.has_saved_alpha for column in columns)
+    standing = gold_standing(gold, workspace.current_gold(corpus), has_saved_alpha)
 
     with pickers.toolbar():
-        st.markdown(f"Gold set **{escaped(gold)}**", width="content")
-        pickers.menu(
-            session.view, "scorer", "Scorer", titles, session.gold.scorer, label_visibility="collapsed", width=230
-        )
-        st.caption(escaped(_standing(gold, workspace.current_gold(corpus))), help=_ABOUT_SCORERS, width="content")
+        menus(session)
+        st.caption(escaped(standing), help=_ABOUT_SCORERS, width="content")
 
 
-def _standing(gold: str, current: str | None) -> str:
-    """Whether what is tuned here reaches the answers elsewhere."""
-    if gold == current:
-        return "The corpus's current gold set."
-    alpha = f"take their α from “{current}”" if current else "have no tuned α"
-    return f"Answers elsewhere {alpha} by default. Build with this gold set to make it the current one."
+def menus(session: Session) -> None:
+    """The gold set and its scorer, for a toolbar."""
+    st.markdown("Gold set", width="content")
+    pickers.gold(session, "gold in heading", label_visibility="collapsed", width=180)
+    if session.gold:
+        titles = {name: scorer.title[0].upper() + scorer.title[1:] for name, scorer in SCORERS.items()}
+        pickers.menu(session.view, "scorer", "Scorer", titles, session.scorer, label_visibility="collapsed", width=230)

@@ -76,7 +76,7 @@ def data(session: Session) -> None:
     """
     view = session.view
     corpora = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
-    golds = {gold_id: name for name, gold_id in session.workspace.names("golds").items()}
+    golds = _gold_names(session)
     has_other_scorer = session.gold is not None and session.scorer != session.gold.own_scorer
     if session.corpus is None:
         return
@@ -84,18 +84,35 @@ def data(session: Session) -> None:
         return
 
     label = corpora[session.corpus.id]
+    if len(golds) > 1:
+        label += f" · {golds[session.gold.id] if session.gold else 'no gold set'}"
     if has_other_scorer:
         label += " (scorer changed)"
     with st.popover(escaped(label), icon=":material/database:", key="data"):
         resets = {"gold": "", "scorer": "", "runs": [], "alphas": {}}
         menu(view, "corpus", "Corpus", corpora, session.corpus.id, resets)
         if golds:
-            # An α that a link pinned as tuned must not pass for the α of another gold set.
-            resets = {"scorer": "", "alphas": session.moved_alphas}
-            menu(view, "gold", "Gold set", {**golds, NO_GOLD: "None"}, session.gold_id or NO_GOLD, resets)
+            gold(session, "gold under data")
         if has_other_scorer:
             own_scorer = partial(view.update, {"scorer": ""})
             st.button("Back to the gold set's own scorer", type="tertiary", on_click=own_scorer)
+
+
+def gold(session: Session, key: str, **style: Any) -> None:
+    """The menu of gold sets. `key` tells it from another on the page, and `style` goes to `st.selectbox`."""
+    # An α that a link pinned as tuned must not pass for the α of another gold set.
+    alphas = session.moved_alphas
+
+    def choose(gold_id: str) -> None:
+        session.view.update({"gold": gold_id, "scorer": "", "alphas": alphas})
+
+    options = {**_gold_names(session), NO_GOLD: "None"}
+    shown = session.gold_id or NO_GOLD
+    st.selectbox("Gold set", options, format_func=options.__getitem__, **tied(key, shown, choose), **style)
+
+
+def _gold_names(session: Session) -> dict[str, str]:
+    return {gold_id: name for name, gold_id in session.workspace.names("golds").items()}
 
 
 def runs(session: Session, columns: list[Column]) -> None:

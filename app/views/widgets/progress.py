@@ -40,7 +40,9 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
 
 
 def _draw_bars(jobs: list[JobStatus]) -> None:
-    stages = [(job, stage) for job in jobs if job.active for stage in job.stages]
+    active = [job for job in jobs if job.active]
+    shown = [job for job in active if job.state == "running"] or active[:1]
+    stages = [(job, stage) for job in shown for stage in job.stages]
     if not stages:
         return
     with st.container(border=True, key="jobs"):
@@ -48,6 +50,8 @@ def _draw_bars(jobs: list[JobStatus]) -> None:
         for place, (job, stage) in enumerate(stages):
             with columns[place % _STAGES_PER_ROW]:
                 _draw_bar(job, stage)
+        if len(active) > len(shown):
+            st.caption(f"{len(active) - len(shown):,} more waiting")
 
 
 def _draw_bar(job: JobStatus, stage: StageStatus) -> None:
