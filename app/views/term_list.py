@@ -10,7 +10,7 @@ from kindof.app.api.browsing import Browsing
 from kindof.app.api.columns import Column
 from kindof.app.api.frames import check_length
 from kindof.app.export import tables
-from kindof.app.panels.board import sliders
+from kindof.app.panels.board import Message, sliders
 from kindof.app.panels.term_table import term_table
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, forms, guidance, pickers
@@ -59,7 +59,13 @@ def _ask_for_terms(session: Session) -> list[str]:
     first_cells = [line.strip().partition("\t")[0].strip() for line in pasted.splitlines()]
     terms = [cell for cell in first_cells if cell]
     check_length(terms)
+    components.mount(components.component("mountPasted", "pasted.js"), "unseen terms", {"text": pasted}, _restore)
     return terms
+
+
+def _restore(message: Message) -> None:
+    """Take back the terms that the browser's tab kept through a reload."""
+    st.session_state[_PASTED] = message["text"]
 
 
 def _fill_from_upload(session: Session) -> None:

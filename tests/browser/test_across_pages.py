@@ -35,3 +35,13 @@ def test_a_click_carries_the_gold_set_on_show_and_saving_carries_nothing(page, s
     page.locator(".card .word").first.click()
     page.wait_for_url(re.compile(rf"/\?gold={workspace.id_of('golds', 'swapped')}"))
     expect(page.get_by_role("button", name="farm · swapped")).to_be_visible()
+
+
+def test_pasted_terms_outlast_a_reload(page, site):
+    box = page.get_by_role("textbox", name="Paste terms")
+    page.goto(f"{site}/list")
+    page.wait_for_function("window.kindofPastedMounted")
+    box.fill("cat\nplum")
+    page.reload()
+    expect(box).to_have_value("cat\nplum")
+    expect(page.get_by_role("button", name="plum", exact=True)).to_be_visible()
