@@ -13,7 +13,7 @@ demo: $(INSTALLED)
 	$(BIN)/kindof demo
 
 test: $(INSTALLED)
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 test-slow: $(INSTALLED)
 	$(BIN)/pytest -m slow

@@ -107,7 +107,12 @@ TERMS = Schema(
 GOLD = Schema(
     (
         Role("term", (*TERM_HEADINGS, "preferred label", "concept"), needed=True, ending="term"),
-        Role("hypernyms", (*_CLEAR_HYPERNYM_HEADINGS, "candidate", "gold", *_LOOSE_HYPERNYM_HEADINGS), needed=True, several=True),
+        Role(
+            "hypernyms",
+            (*_CLEAR_HYPERNYM_HEADINGS, "candidate", "gold", *_LOOSE_HYPERNYM_HEADINGS),
+            needed=True,
+            several=True,
+        ),
         Role("kind"),  # told by its cells
         Role("verdict", (*_VERDICT_HEADINGS, "gold")),
     )

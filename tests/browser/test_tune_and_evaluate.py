@@ -126,11 +126,11 @@ def test_a_gold_set_that_was_just_added_is_shown_by_name_under_either_scorer(pag
     workspace.add_gold("mine", validation=tmp_path / "validation.csv", test=tmp_path / "test.csv")
     url = serve(workspace.path)
     page.goto(f'{url}/evaluate?runs=["{runs["clogp"].id}"]')
-    expect(page.get_by_text("Gold set mine")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Gold set")).to_have_value("mine")
     page.get_by_role("button", name="Evaluate now").click()
     board = page.get_by_role("region", name="Leaderboard")
     expect(board).to_contain_text("textbook scorer", timeout=60_000)
-    expect(board).to_contain_text("out of reach, whatever α is. Listed at any rank: ClogP 33%")
+    expect(board).to_contain_text("⚠ ClogP (33% in reach): most of the gold hypernyms are out of reach")
     expect(board.get_by_role("columnheader", name="hits@5")).to_be_visible()
     assert "gold=" not in page.url
     assert workspace.current_gold("farm") == "kinds"
@@ -142,5 +142,5 @@ def test_a_gold_set_that_was_just_added_is_shown_by_name_under_either_scorer(pag
     expect(board.locator("tr[data-method] td").nth(2)).to_have_text("0.00")
 
     page.goto(f'{url}/tune?runs=["{runs["clogp"].id}"]&pinned=["dog"]')
-    expect(page.get_by_text("Gold set mine")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Gold set")).to_have_value("mine")
     expect(page.locator(".badge")).to_have_text("too few labels")

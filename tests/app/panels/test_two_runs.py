@@ -51,4 +51,4 @@ def test_what_only_one_run_finds_is_listed_by_hypernym_and_by_term(systems):
 
     cells_by_term = {link["text"]: cells for link, *cells in disagreements["rows"]}
     assert len(cells_by_term) == 10
-    assert cells_by_term["pear"] == ["100", "0", "fruit (1)", "nothing"]
+    assert cells_by_term["pear"] == ["100", "0", "fruit (1)", "nothing in the top 15"]

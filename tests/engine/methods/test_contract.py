@@ -111,7 +111,7 @@ def test_a_slider_has_the_default_and_the_papers_values(run):
 
 def test_unscored_candidates_are_not_listed_and_a_phrase_can_be_a_hit(sparse, built, tmp_path):
     assert [row.candidate for row in Ranking(sparse, "bus", Filters()).top(0, 15)] == ["motor vehicle", "vehicle"]
-    gold = built.library.gold(built.library.resolve("golds", "kinds"))
+    gold = built.library.gold(built.library.resolve("golds", "kinds")).scored_by("semeval")
     evaluation = Evaluation(ensure_evaluation(Store(tmp_path), sparse, gold, Filters(), silent))
     # One of the 14 test terms is answered, and perfectly.
     assert evaluation.curves(Scope())[0] == pytest.approx([100 / 14] * 6)

@@ -66,7 +66,7 @@ def story(tmp_path_factory):
 
 @pytest.mark.parametrize(("sentence", "pairs"), READINGS.items())
 def test_a_sentence_yields_the_pairs_that_it_states(sentence, pairs, tmp_path):
-    _, corpus = corpus_of([sentence, *(f"And so on, {number}." for number in range(400))], tmp_path)
+    _, corpus = corpus_of([sentence, *(f"And so on, page {number}, line 1." for number in range(400))], tmp_path)
     assert {match[:2] for match in hearst.matches(corpus, silent)} == pairs
 
 
