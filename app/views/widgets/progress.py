@@ -28,7 +28,7 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
 
         jobs = session.workspace.jobs()[::-1]  # oldest first
         building = any(job.active for job in jobs)
-        if st.session_state.get("building") != building:
+        if building != is_building():
             st.session_state["building"] = building
             st.rerun()
 
