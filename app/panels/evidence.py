@@ -177,7 +177,7 @@ def _standing_cells(column: Column, term: str, candidate: str, filters: Filters)
         return ["", "", "", f"No answer for “{term}”. {error}"]
 
     if standing.same_word:  # a rank would read as a grade
-        return ["", "", "", ""]
+        return ["", "", "", standing.absent_because]
 
     adjustment: Cell = ""
     if column.has_alpha and not math.isnan(standing.raw):

@@ -10,7 +10,7 @@ from kindof.app.panels.board import row
 from kindof.app.state.session import Session
 from kindof.app.state.view import View
 from kindof.app.views.data import steps
-from kindof.app.views.widgets import components, forms, guidance, pickers
+from kindof.app.views.widgets import components, forms, guidance, pickers, progress
 from kindof.app.views.widgets.components import escaped
 from kindof.app.views.widgets.settings import setting_grid
 from kindof.app.wording import counted
@@ -36,7 +36,7 @@ def page(session: Session) -> None:
     results = session.workspace.pairs.results(pair_set, session.view.split)
     if not results:
         notice = "Nothing is evaluated on this pair set yet."
-        if session.owner and not _is_building():
+        if session.owner and not progress.is_building():
             notice += " Train a system, or evaluate the built runs."
         st.info(notice)
         return
@@ -79,7 +79,7 @@ def _details(session: Session, results: list[Result], frame: pd.DataFrame) -> No
 
 def _evaluate_button(session: Session, pair_set: PairSet) -> None:
     """Offer to evaluate those of the chosen corpus's current runs that are not evaluated yet."""
-    if not session.corpus or _is_building():
+    if not session.corpus or progress.is_building():
         return
     plan = session.workspace.pairs.plan_evaluation(pair_set, session.current_runs.values())
     if not plan.jobs:
@@ -126,7 +126,3 @@ def _menu(view: View, field: str, label: str, options: dict[str, str]) -> str:
         chosen = next(iter(options))
     pickers.menu(view, field, label, options, chosen, label_visibility="collapsed", width=280)
     return chosen
-
-
-def _is_building() -> bool:
-    return bool(st.session_state.get("building"))

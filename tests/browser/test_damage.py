@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from kindof.app.state.selection import Selection
@@ -11,6 +12,7 @@ def columns(page):
     return page.locator(".column:has(.word) h3")
 
 
+@pytest.mark.slow
 def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, serve, workspace, runs):
     workspace.comparisons.save(Selection(workspace, View(term="cat")).as_comparison("Monday", "Look here"))
     pinned = json.dumps([run.id for run in runs.values()])

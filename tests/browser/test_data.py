@@ -78,6 +78,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_dat
     assert f"corpus={corpus.id}" in page.url
 
 
+@pytest.mark.slow
 def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, open_data, workspace, samples, tmp_path):
     files = {
         "Validation terms": "dog\tConcept\n",
@@ -118,6 +119,7 @@ def test_a_gold_set_and_vectors_are_previewed_added_and_offered(page, upload, op
     expect(page.get_by_text("looking up vectors")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_one_workbook_gives_each_split_from_a_sheet_of_its_own(page, upload, open_data, tmp_path):
     sheets = {
         "tune": {"term": ["dog"], "hypernym": ["animal"]},
@@ -199,6 +201,7 @@ def test_questions_about_a_table_are_answered_in_its_form(page, upload, open_dat
     assert gold.scorer == "textbook"
 
 
+@pytest.mark.slow
 def test_a_job_is_cancelled_and_resumed_and_protects_its_corpus(page, open_data, workspace):
     open_data(workspace.path)
     untick(page, "ClogP", "SDSN")

@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from kindof.app.api import Filters, Workspace
@@ -87,6 +88,7 @@ def test_the_metrics_and_the_chart_follow_alpha(page, site, built, drag):
     )
 
 
+@pytest.mark.slow
 def test_columns_fill_in_as_jobs_finish_and_alpha_is_marked_untuned(page, serve, samples, tmp_path):
     page.goto(serve(tmp_path))
     expect(page.get_by_text("Nothing is built yet")).to_be_visible()
@@ -152,6 +154,7 @@ def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site):
     assert cursor.bounding_box()["x"] > left
 
 
+@pytest.mark.slow
 def test_a_link_means_the_same_after_newer_runs_and_two_runs_of_a_method_stand_side_by_side(page, serve, workspace):
     old = workspace.query("plum", "farm", "clogp", alpha=0.5, top=5)
     page.goto(f"{serve(workspace.path)}/?term=plum&top=5")
@@ -200,6 +203,7 @@ def test_a_pasted_or_uploaded_list_downloads_in_each_format(page, site, built, d
     expect(page.locator("td button")).to_have_text(["hammer", "plum"])
 
 
+@pytest.mark.slow
 def test_learned_is_the_fourth_column_and_a_blends_weights_can_be_changed(page, serve, everything, all_runs):
     url = serve(everything.path)
     page.goto(f"{url}/?term=yellow+bus")

@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from rdflib import SKOS, Graph
 
@@ -13,6 +14,7 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+@pytest.mark.slow
 def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, download, samples, tmp_path):
     lines = (samples / "corpus.txt").read_text().splitlines()[-600:]
     pd.DataFrame({"ticket": range(600), "text": lines}).to_csv(tmp_path / "tickets.csv", index=False)
@@ -114,6 +116,7 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     assert decisions().links()["cat"] == ["animal"]
 
 
+@pytest.mark.slow
 def test_a_list_is_taken_from_the_corpus_and_a_term_is_put_off_and_reopened(page, serve, workspace):
     page.goto(f"{serve(workspace.path)}/taxonomy")
     page.get_by_text("I have no glossary").click()

@@ -41,6 +41,7 @@ def given_to_browser(tmp_path, monkeypatch):
     return wait
 
 
+@pytest.mark.slow
 def test_a_bookmark_outlives_the_server_and_the_browser(
     browser, chromium_path, serving, built, state_folder, given_to_browser, tmp_path
 ):
@@ -70,6 +71,7 @@ def test_a_bookmark_outlives_the_server_and_the_browser(
         expect(page.get_by_role("combobox", name="Term")).to_have_value("cat")
 
 
+@pytest.mark.slow
 def test_the_token_stays_out_of_what_is_passed_on_and_a_reset_ends_it(page, serving, workspace, state_folder, download):
     token_file = TokenFile(state_folder)
     token_file.prepare(reset=False)

@@ -1,6 +1,7 @@
 import re
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 
@@ -71,6 +72,7 @@ def test_a_bin_opens_its_terms_and_a_term_opens_explore(page, site):
     expect(page.get_by_role("combobox", name="Term")).to_have_value("red apple")
 
 
+@pytest.mark.slow
 def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, workspace, tmp_path):
     gold = workspace.library.gold(workspace.library.resolve("golds", "kinds"))
     (tmp_path / "oracle.txt").write_text("".join("\t".join(entry.hypernyms) + "\n" for entry in gold.splits["test"]))
@@ -94,6 +96,7 @@ def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, 
     expect(page.locator(".gold .word")).to_have_text(["animal"])
 
 
+@pytest.mark.slow
 def test_imported_predictions_join_the_runs_that_are_picked(page, serve, workspace, runs, tmp_path):
     (tmp_path / "theirs.txt").write_text("animal\n" * 14)
     page.goto(f'{serve(workspace.path)}/evaluate?runs=["{runs["clogp"].id}"]')
@@ -105,6 +108,7 @@ def test_imported_predictions_join_the_runs_that_are_picked(page, serve, workspa
     expect(rows.filter(has_text="theirs")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_runs_are_evaluated_on_a_new_gold_set_and_built_on_a_sample_from_the_page(
     page, serve, workspace, runs, samples
 ):

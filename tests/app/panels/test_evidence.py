@@ -67,7 +67,8 @@ def test_each_kind_has_the_candidate_at_the_stated_rank_of_its_own_list(built, c
 def test_sides_that_reduce_to_one_word_get_no_grade(columns, term, candidate):
     _, reason, table = both_ways(columns, term, candidate, Filters())["panels"][0]["panels"]
     assert reason["text"].startswith("SDSN. No grade: both sides are scored as “")
-    for _, scored, *figures in table["rows"]:
+    for _, scored, *figures, rank in table["rows"]:
+        assert isinstance(rank, str)  # a reason or nothing, where a rank would have a frame for each α
         assert scored.startswith("No grade")
         assert not any(figure["frames"][0] if isinstance(figure, dict) else figure for figure in figures)
 
