@@ -65,6 +65,6 @@ def methods() -> None:
     from kindof.engine.methods import METHODS
 
     for method in METHODS.values():
-        if method.tier != "imported":
+        if not method.is_imported:
             printing.say(f"{method.name}: {method.explanation}{download_notice(method)}")
             printing.settings(method.settings)

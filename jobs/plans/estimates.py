@@ -72,4 +72,4 @@ def _pieces(library: Library, spec: Spec) -> dict[str, float]:
 def _shares_work(spec: Spec, other: Spec) -> bool:
     """Another method's piece of the same name is taken to serve, if their common settings agree."""
     agree = all(other.settings.get(name, value) == value for name, value in spec.settings.items())
-    return other.maker != spec.maker and agree and find_method(other.maker).tier != "imported"
+    return other.maker != spec.maker and agree and not find_method(other.maker).is_imported

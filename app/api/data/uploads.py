@@ -51,10 +51,6 @@ class Uploads:
         """
         return uploads.stage(self._workspace.queue, upload_id, name, content)
 
-    def sweep(self) -> None:
-        """Delete the uploads that are over a day old, unless an active job needs them."""
-        uploads.sweep(self._workspace.queue)
-
     # Previews: how files would be read, with nothing imported
 
     def preview_corpus(self, paths: Sequence[Path], options: ReadOptions) -> Preview:

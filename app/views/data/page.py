@@ -27,7 +27,6 @@ _SECTIONS = {
 
 
 def page(session: Session) -> None:
-    session.workspace.uploads.sweep()
     latest_jobs = session.workspace.jobs()
     shown = steps.current_section(session, latest_jobs)
 
