@@ -8,7 +8,7 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.importing import import_corpus
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Report
-from kindof.engine.reading.passages import Passage
+from kindof.engine.reading.passages import LeftOut, Passage
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.store.store import Store
 
@@ -25,6 +25,7 @@ class _SampledSentences:
         self._seed = seed
         self.tokenised = corpus.tokenised
         self.repeats = 0
+        self.left_out: list[LeftOut] = []
         self.done = 0
         self.total: int = corpus.artifact.facts["sentences"]
 

@@ -37,7 +37,16 @@ class ReadOptions:
 
 class Passage(NamedTuple):
     text: str
-    source: str  # the id column's value, else the file's name relative to the folder that the user gave
+    source: str  # the id column's value, else the file's name within the user's folder, with any page or heading
+    defines: str = ""  # the term, if the document marks this as a glossary entry. Its text is then "term: definition"
+    emphasised: tuple[str, ...] = ()  # the short phrases that its author set in bold or italics, or marked as terms
+
+
+class LeftOut(NamedTuple):
+    """A file that could not be read, among others that could."""
+
+    name: str
+    reason: str
 
 
 class PassageStream(Protocol):
@@ -46,6 +55,7 @@ class PassageStream(Protocol):
     done: int  # of `total`, in any unit
     total: int
     repeats: int  # passages that were skipped because they had appeared before
+    left_out: list[LeftOut]
     tokenised: bool
 
     def __iter__(self) -> Iterator[Passage]: ...
@@ -66,6 +76,7 @@ class Passages:
         self.tokenised = options.tokenised
         self.readings: list[Reading] = []  # of the tables so far
         self.repeats = 0
+        self.left_out: list[LeftOut] = []
         self.done = 0
         self.total = sum(file.size for file in self._files)
 
