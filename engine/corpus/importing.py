@@ -6,6 +6,7 @@ Arrow and DuckDB work on a second core while Python has the first.
 """
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 
 from kindof.engine.arrays import Ints
+from kindof.engine.corpus import marks
 from kindof.engine.corpus.corpus import TOKENS_FILE
 from kindof.engine.corpus.vocabulary import SpellingCounts, Vocabulary, build_vocabulary
 from kindof.engine.errors import KindofError
@@ -61,6 +63,7 @@ def check_text(passages: Sequence[Passage], tokenised: bool, repeats: int) -> No
 class _SplitBatch(NamedTuple):
     chunks: pa.DictionaryArray
     sources: pa.Array  # one for each passage
+    marked: marks.Marked
 
 
 class _Importer:
@@ -82,6 +85,7 @@ class _Importer:
     def run(self) -> Facts:
         """Write the corpus's files, and return its facts."""
         with tables.writing(self._folder) as writer:
+            marks.create_tables(writer)
             with ThreadPoolExecutor(1) as helper:
                 sentence_writes = self._read_text(writer, helper)
                 tokens = self._length - self._sentences
@@ -91,6 +95,8 @@ class _Importer:
             for write in sentence_writes:
                 write.result()  # raises the helper's error, if it had one
             writer.append("vocabulary", vocabulary.columns)
+            self._write_left_out(writer)
+            mark_counts = marks.counts(writer)
         self._write_tokens(vocabulary)
 
         return {
@@ -100,6 +106,8 @@ class _Importer:
             "sentences": self._sentences,
             "repeats": self._passages.repeats,
             "english": vocabulary.english,
+            "left_out": len(self._passages.left_out),
+            **mark_counts,
         }
 
     def _read_text(self, writer: tables.TableWriter, helper: Executor) -> list[Future[None]]:
@@ -112,11 +120,11 @@ class _Importer:
                 self._counts.add(encoded, len(self._encoder.spellings))
 
                 bounds = self._length + np.append(encoded.sentence_starts, len(encoded.tokens))
-                sources = batch.sources.take(encoded.sentence_passages)
-                sentence_writes.append(helper.submit(_write_sentences, writer, encoded, bounds, sources))
+                write = helper.submit(_write_sentences, writer, batch, encoded, bounds, self._sentences)
+                sentence_writes.append(write)
 
                 self._length += len(encoded.tokens)
-                self._sentences += len(sources)
+                self._sentences += len(encoded.sentence_starts)
                 self._report(Progress("Reading the text", self._passages.done, self._passages.total))
         return sentence_writes
 
@@ -137,7 +145,17 @@ class _Importer:
         texts = [passage.text for passage in batch]
         sources = [passage.source for passage in batch]
         self.content_hash.update("\n".join(texts + sources).encode())
-        return _SplitBatch(chunked(texts), pa.array(sources))
+        marked = marks.marked_passages(batch)
+        for place, passage in marked.items():
+            self.content_hash.update(json.dumps([place, passage.defines, passage.emphasised]).encode())
+        return _SplitBatch(chunked(texts), pa.array(sources), marked)
+
+    def _write_left_out(self, writer: tables.TableWriter) -> None:
+        """The files' names count as content, or a stored corpus with the same text would bring its own list."""
+        names = [file.name for file in self._passages.left_out]
+        reasons = [file.reason for file in self._passages.left_out]
+        self.content_hash.update("\n".join(names).encode())
+        writer.append("left_out", {"name": names, "reason": reasons})
 
     def _write_tokens(self, vocabulary: Vocabulary) -> None:
         """Renumber the scratch file's spellings as words, a block at a time, into the corpus's .npy file."""
@@ -164,10 +182,14 @@ def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
         yield batch
 
 
-def _write_sentences(writer: tables.TableWriter, encoded: Encoded, bounds: Ints, sources: pa.Array) -> None:
+def _write_sentences(
+    writer: tables.TableWriter, batch: _SplitBatch, encoded: Encoded, bounds: Ints, sentences_before: int
+) -> None:
     """Sentence i has the corpus's tokens from `bounds[i]` up to `bounds[i + 1]`, its END marker among them."""
-    columns = {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": encoded.sentence_texts()}
-    writer.append("sentences", columns)
+    sources = batch.sources.take(encoded.sentence_passages)
+    texts = encoded.sentence_texts()
+    writer.append("sentences", {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": texts})
+    marks.write(writer, batch.marked, encoded, texts, sentences_before)
 
 
 def _require_words(vocabulary: Vocabulary, repeats: int) -> None:

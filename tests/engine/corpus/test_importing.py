@@ -1,7 +1,10 @@
 import pytest
 
 from kindof.app.api import KindofError, Workspace
+from kindof.engine.corpus import importing
+from kindof.engine.reading.passages import LeftOut, Passage
 from kindof.engine.store import tables
+from kindof.engine.store.store import Store
 from kindof.engine.text.markers import END
 from kindof.engine.text.tokens import tokenise
 
@@ -67,3 +70,28 @@ def test_a_text_that_would_give_no_candidates_is_refused(tmp_path, line, message
     workspace = Workspace(tmp_path / "workspace", progress=False)
     with pytest.raises(KindofError, match=message):
         workspace.add_corpus("ids", tmp_path / "ids.txt")
+
+
+class Listed(list):
+    """Passages as a stream."""
+
+    done = total = repeats = 0
+    tokenised = False
+    left_out = ()
+
+
+def test_marks_lead_to_their_sentences_across_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_BATCH_CHARACTERS", 5000)
+    passages = Listed(Passage(line, "filler.txt") for line in FILLER.splitlines())
+    passages.append(Passage("kiln: an oven for clay. It is hot.", "pots.md, Glossary", defines="kiln"))
+    passages.append(Passage("Pots are dried. Then a glaze goes on.", "pots.md, Firing", emphasised=("glaze",)))
+    passages.left_out = [LeftOut("scan.pdf", "It has no text.")]
+    corpus = importing.import_corpus(Store(tmp_path), passages, "", lambda progress: None)
+
+    def rows(table):
+        return list(zip(*tables.read(corpus.folder, f"FROM {table}").values(), strict=True))
+
+    assert rows("entries") == [("kiln", 300, 301)]
+    assert rows("emphasis") == [("glaze", 303)]
+    assert rows("left_out") == [("scan.pdf", "It has no text.")]
+    assert [corpus.facts[name] for name in ("entries", "emphasised", "left_out")] == [1, 1, 1]
