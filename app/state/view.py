@@ -43,6 +43,7 @@ class View:
     nouns: str = "likely"
     hide_stop_words: bool = True
     merge_inflections: bool = True
+    hide_own_kinds: bool = True
     min_count: int = 0
     max_count: int = 0  # 0 for no limit
     gold_candidates: bool = False
@@ -79,6 +80,7 @@ class View:
             wordnet_nouns_only=self.nouns == "wordnet",
             hide_stop_words=self.hide_stop_words,
             merge_inflections=self.merge_inflections,
+            hide_own_kinds=self.hide_own_kinds,
             min_count=self.min_count,
             max_count=self.max_count or None,
             allowed=gold.candidates if gold and self.gold_candidates else None,

@@ -51,8 +51,21 @@ def evaluation_spec(run_id: str, gold: Gold, filters: Filters) -> Spec:
     settings = asdict(replace(filters, allowed=None))
     # The gold set's id already stands for its candidates, so it is enough to say whether they apply.
     settings["allowed"] = filters.allowed is not None
+    if not filters.hide_own_kinds:  # evaluations from before this filter lack the setting, and keep their ids
+        del settings["hide_own_kinds"]
     scorer = SCORERS[gold.scorer]
     return Spec("evaluations", scorer.maker, scorer.version, {"run": run_id, "gold": gold.id}, settings)
+
+
+def stored_evaluation_id(store: Store, run_id: str, gold: Gold, filters: Filters) -> str:
+    """The evaluation to read under these filters.
+
+    One from before own kinds were hidden serves, with the α tuned on it, until the run is evaluated again.
+    """
+    evaluation_id = evaluation_spec(run_id, gold, filters).id
+    if store.has_folder("evaluations", evaluation_id):
+        return evaluation_id
+    return evaluation_spec(run_id, gold, replace(filters, hide_own_kinds=False)).id
 
 
 def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, report: Report) -> Artifact:

@@ -1,6 +1,8 @@
 """Which of a run's candidates take part in a ranking, and under which names."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from kindof.engine.arrays import Bools, Floats, Ints
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.methods.candidates import Candidates
+from kindof.engine.runs.own_kinds import KindFinder
 from kindof.engine.text.morphology import WordClass
 
 
@@ -23,10 +26,11 @@ class Filters:
     max_count: int | None = None
     allowed: frozenset[str] | None = None  # a gold set's candidates
     weights: tuple[tuple[str, float], ...] = ()  # in a blend, other weights for the methods named; 0 removes one
+    hide_own_kinds: bool = True  # such as "lung cancer" and "cancer of the liver" for "cancer"
 
 
-PAPER_FILTERS = Filters(nouns_only=False, wordnet_nouns_only=True, merge_inflections=False)
-NO_FILTERS = Filters(nouns_only=False, hide_stop_words=False, merge_inflections=False)
+PAPER_FILTERS = Filters(nouns_only=False, wordnet_nouns_only=True, merge_inflections=False, hide_own_kinds=False)
+NO_FILTERS = Filters(nouns_only=False, hide_stop_words=False, merge_inflections=False, hide_own_kinds=False)
 
 
 class Pool:
@@ -42,6 +46,8 @@ class Pool:
         row_names = np.where(is_merged, candidates.lemma, candidates.candidate)
         row_counts = np.where(is_merged, candidates.lemma_count, candidates.count)
         self._candidates = candidates
+        self._corpus = corpus
+        self._hides_own_kinds = filters.hide_own_kinds
         self._row_names = row_names
         self._removed = _removed_rows(candidates, row_names, row_counts, filters, corpus.english)
 
@@ -72,6 +78,19 @@ class Pool:
         place = self.index[name]
         rows = np.append(self._first_rows[place], self._further_rows[self._further_places == place])
         return int(rows[np.nanargmax(raw[rows])])
+
+    def hidden_kinds(self, term_forms: Iterable[str]) -> list[int]:
+        """The places of the term's own kinds, if the filters hide them. `term_forms` are the term's spellings."""
+        if not self._hides_own_kinds:
+            return []
+        forms = set(term_forms)
+        for form in list(forms):
+            forms.update(self._corpus.inflections(form))
+        return self._kind_finder.places(forms)
+
+    @cached_property
+    def _kind_finder(self) -> KindFinder:
+        return KindFinder(self.names.tolist())
 
     def removed_by(self, name: str) -> str | None:
         """The filter that removed a candidate; None if none did, or the run never had it."""

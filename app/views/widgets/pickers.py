@@ -19,7 +19,16 @@ from kindof.engine.store.artifacts import Artifact
 
 _NOUNS = {"likely": "Likely nouns", "wordnet": "WordNet's nouns only", "any": "Any word"}
 _SUBSETS = {"all": "All terms", "concepts": "Concepts", "entities": "Entities"}
-_FILTER_FIELDS = ("nouns", "hide_stop_words", "merge_inflections", "min_count", "max_count", "gold_candidates", "top")
+_FILTER_FIELDS = (
+    "nouns",
+    "hide_stop_words",
+    "merge_inflections",
+    "hide_own_kinds",
+    "min_count",
+    "max_count",
+    "gold_candidates",
+    "top",
+)
 _LINK_WIDTH = 420
 
 
@@ -184,6 +193,8 @@ def _filters(session: Session) -> None:
         st.radio("Candidates", _NOUNS, format_func=_NOUNS.__getitem__, help=about, **bound(view, "nouns"))
         st.checkbox("Hide stop words", **bound(view, "hide_stop_words"))
         st.checkbox("Count plural and singular as one", **bound(view, "merge_inflections"))
+        example = "Such as “lung cancer” for “cancer”."
+        st.checkbox("Hide the term's own kinds", help=example, **bound(view, "hide_own_kinds"))
         if session.gold and session.gold.has_candidates:
             st.checkbox("Only the gold set's candidates", **bound(view, "gold_candidates"))
 
