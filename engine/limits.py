@@ -13,3 +13,11 @@ SPARSE_SHEET_RATIO = 100  # to the filled ones, beyond them
 # No fixed size tells a large corpus from a small file that unpacks without end, but text packs about five to one.
 UNPACKED_MEGABYTES = 100  # are always allowed
 UNPACKED_RATIO = 200  # to the packed size, beyond them
+
+# For each PDF, Word file, web page or other document, which its parser holds whole.
+DOCUMENT_MEGABYTES = 500  # packed or unpacked
+MARKUP_MEGABYTES = 50  # of HTML or Markdown
+DOCUMENT_SECONDS = 30  # and more for a large one:
+DOCUMENT_SECONDS_PER_MEGABYTE = 5
+DOCUMENT_MEMORY_MEGABYTES = 4000
+DOCUMENT_NESTING = 200  # elements within one another

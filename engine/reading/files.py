@@ -36,6 +36,10 @@ _IMAGE = re.compile(
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 
+class UnreadableError(KindofError):
+    """A file is damaged, locked, over a limit or not text. No option would help, so an import goes on without it."""
+
+
 class Chunk(NamedTuple):
     line: int  # the one that it starts in
     text: str  # with every line end as LF

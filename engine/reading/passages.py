@@ -8,11 +8,15 @@ from typing import NamedTuple, Protocol
 
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.cells import is_code
-from kindof.engine.reading.files import File, lines, open_file
+from kindof.engine.reading.documents.blocks import Block
+from kindof.engine.reading.documents.formats import DOCUMENTS, Document, read_document
+from kindof.engine.reading.files import File, lines, open_file, pieces
 from kindof.engine.reading.folders import ListedFile, Member, files_under, members
 from kindof.engine.reading.paragraphs import LONGEST_PASSAGE, paragraphs
 from kindof.engine.reading.roles import CORPUS, IGNORE, TEXT_HEADINGS, Choices, Reading, heading, listed
 from kindof.engine.reading.tables import TABLES, Places, Table, read_table, require_prose
+
+CORPUS_SUFFIXES = (".txt", *DOCUMENTS, *sorted(TABLES), ".zip", ".gz", ".bz2", ".xz")  # any other is read as text
 
 _WORDS_IN_PROSE = 4  # a column holds prose if its cells have at least so many words on average
 _TELLING_CELLS = 20  # fewer cannot show that a column holds only ids or numbers
@@ -124,6 +128,9 @@ class Passages:
 
     def _read_file(self, file: File) -> Iterator[Passage]:
         options = self._options
+        if file.suffix in DOCUMENTS:
+            blocks = read_document(Document(file.name, file.suffix, b"".join(file.chunks()), options.encoding))
+            return _document_passages(file.name, blocks)
         if file.suffix not in TABLES:
             return _prose_passages(file, options)
         self._saw_table = True
@@ -140,6 +147,17 @@ def _contents(file: File, size: int) -> Iterable[Member]:
     if file.suffix == ".zip":
         return members(file)
     return [Member(file, packed_size=size, size=size)]
+
+
+def _document_passages(name: str, blocks: list[Block]) -> Iterator[Passage]:
+    for text, place, defines, emphasised, _ in blocks:
+        source = f"{name}, {place}" if place else name
+        if len(text) <= LONGEST_PASSAGE:
+            yield Passage(text, source, defines, emphasised)
+            continue
+        for piece in pieces(text, LONGEST_PASSAGE):
+            yield Passage(piece.strip(), source, defines, tuple(phrase for phrase in emphasised if phrase in piece))
+            defines = ""
 
 
 def _prose_passages(file: File, options: ReadOptions) -> Iterator[Passage]:

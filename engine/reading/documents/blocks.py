@@ -1,0 +1,70 @@
+"""What every format is read into: paragraphs, headings and cells, as clean text."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_LONGEST_TERM = 80  # characters
+_WORDS_IN_TERM = 7
+_LETTER = re.compile(r"[^\W\d_]")
+# Ligatures become letters. Soft hyphens, control characters and the bullets of symbol fonts are no text.
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ud800-\uf8ff\ufeff\ufffc-\uffff]")
+_ADDRESS = re.compile(r"<?\b(?:(?:https?|ftp|file)://|www\.|mailto:)\S*[^\s.,;:)\]]")
+_LATEX = re.compile(
+    r"\$\$.{1,2000}?\$\$|\\\(.{1,2000}?\\\)|\\\[.{1,2000}?\\\]|\\begin\{([\w*]+)\}.{0,2000}?\\end\{\1\}"
+    r"|\$(?=[^\s$])[^$\\^_]{0,200}[\\^_][^$]{0,200}(?<=\S)\$(?!\d)"
+)
+_EMPTIED_BRACKETS = re.compile(r" ?(?<!\w)[(\[](?:see|and|[ ,;])*[)\]]")
+_LEADERS = re.compile(r"(?:[.·_] ?){5}\s*(?:\d+|[ivxlc]+)$")  # of a table of contents
+_BULLETS = "•◦▪▫■□●○‣∙·➢➤►✓ "
+_RAISED = str.maketrans("0123456789+-−–", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻")
+_EXPONENT = re.compile(r"[-−–+]?\d+[-−–+]?")
+_NOTE_MARK = re.compile(r"[\d*†‡§,–\- ]+|[\[(].{1,20}[\])]")
+_TAKES_EXPONENT = re.compile(r"(?:^|\s|\b[^\W\d]{1,2}|(?<![\d.])\d{1,3})$")  # 10⁸, km², ¹⁴C
+
+
+class Block(NamedTuple):
+    text: str
+    place: str = ""  # its page, slide or heading
+    defines: str = ""  # as in `Passage`
+    emphasised: tuple[str, ...] = ()
+    level: int = 0  # of a heading, from 1
+
+
+def clean(text: str) -> str:
+    """Single-spaced text without web addresses, formulas or bullets. Empty if no prose is left."""
+    if not text.isascii() or not text.isprintable():
+        text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = " ".join(text.split())
+
+    # Looking for a character is much quicker than a search that finds nothing.
+    if "://" in text or "www." in text or "mailto:" in text:
+        text = " ".join(_ADDRESS.sub("", text).split())
+    if "\\" in text or "$" in text:
+        text = " ".join(_LATEX.sub(" ", text).split())
+    if "(" in text or "[" in text:
+        text = _EMPTIED_BRACKETS.sub("", text)
+    if not _LETTER.search(text) or (text[-1] != "." and _LEADERS.search(text[-24:])):
+        return ""
+    return text.lstrip(_BULLETS)
+
+
+def is_short(text: str) -> bool:
+    """Whether the text is short enough to be a term."""
+    return 0 < len(text) <= _LONGEST_TERM and text.count(" ") < _WORDS_IN_TERM
+
+
+def short_phrases(spans: list[str]) -> tuple[str, ...]:
+    """Those emphasised spans that could be terms, each once."""
+    phrases = (clean(span).strip(' .,:;–—-“”"') for span in spans)
+    return tuple(dict.fromkeys(phrase for phrase in phrases if len(phrase) > 1 and is_short(phrase)))
+
+
+def superscript(before: str, raised: str) -> str:
+    """What to write for raised text: an exponent stays raised, and a footnote's mark is dropped."""
+    raised = raised.strip()
+    if _EXPONENT.fullmatch(raised) and _TAKES_EXPONENT.search(before[-8:]):
+        return raised.translate(_RAISED)
+    return "" if _NOTE_MARK.fullmatch(raised) else raised
