@@ -1,0 +1,255 @@
+"""The class that a definition names: "tax" in "in economics, a kind of tax that falls on imports".
+
+It is the definition's opening noun phrase, past the words that only announce a class. Each class comes with a weight
+from 0 to 1, which is lower for a second reading, a vague noun, or a class that the wording only implies.
+"""
+
+import re
+from typing import NamedTuple
+
+from kindof.engine.text.noun_runs import (
+    ARTICLES,
+    POSSESSIVES,
+    RELATIVES,
+    WORD,
+    Use,
+    is_mostly_noun,
+    is_noun,
+    phrase_end,
+    singular,
+    use_of,
+    word_at,
+    word_set,
+)
+from kindof.engine.text.phrases import LONGEST_PHRASE
+
+_COORDINATED = 0.9  # the weight of "person" in "a firm or person that", against 1 for "firm"
+_LATER_CLAUSE = 0.6  # of a class after a semicolon, or in "that belongs to a class of"
+_IMPLIED = 0.55
+_VAGUE = 0.35
+
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|[\"“”*]")
+_LEAD_IN = re.compile(
+    r"""\W*(?:
+    (?:in|for|of|under|within|according\ to|with|as\ (?:used|applied|defined)|when\ (?:used|applied|referring)
+      |also|sometimes|often|formerly|literally|short\ for|abbreviat\w+|plural|from\ the|(?:strictly|broadly|loosely))
+      \b[^,;:]{0,70}[,;:](?!\ (?:and|or|which)\b)
+    | \d[.)] | (?:n|v|adj|noun|pl)\.
+    | (?:(?:an?|the|this)\ )?(?:\w+\ ){0,2}(?:term|name|word|phrase|expression|label|acronym|abbreviation)\ 
+      (?:(?:that|which|is|was|we|\w+ly|often|sometimes)\ )*
+      (?:(?:used|use|given|applied|coined)\ (?:(?:by|in)\ \w+\ )?)?
+      (?:for|to\ (?:describe|denote|mean|refer\ to|indicate|designate)|refer(?:s|ring)\ to|describ(?:es|ing)
+        |denot(?:es|ing)|meaning|to)\b
+    | (?:(?:it|this|they|these)\ )?(?:is|are|means|refers?\ to|denotes|describes|describing|defined\ as|said\ of)\b
+    )""",
+    re.VERBOSE,
+)
+_BELONGS = re.compile(r"\b(?:belong(?:s|ing)? to|(?:that|which) (?:is|are)(?= an? ))")
+# A definition that opens with no noun still implies a class.
+_IMPLIED_CLASSES = [
+    (re.compile(pattern), classes)
+    for pattern, classes in [
+        (r"(?:some|any)(?:one|body)\b|(?:one|those) who\b", ["person"]),
+        (r"(?:what )?(?:occurs|happens|exists|arises|results) (?:when|if|where)\b", ["situation", "process"]),
+        (r"(?:when|whenever|if)\b", ["situation", "condition", "event"]),
+        (r"where\b", ["place", "situation"]),
+        (r"measures (?!of|that|taken|to)|how (?:much|many|often|far|well|\w+ (?:an?|the|something))\b", ["measure"]),
+        (r"how\b", ["way"]),
+        (r"(?:states|holds|says|asserts) that\b", ["principle", "statement"]),
+        (r"to \w", ["action"]),
+    ]
+]
+
+_SKIPPED = ARTICLES | word_set(
+    "any some all each every either both this these those such its their his her our your one two three four five six "
+    "seven eight nine ten several many various numerous few other another more most less least very just only also "
+    "often sometimes still now rather quite almost so-called certain same own"
+)
+# Modifiers that tell no class apart.
+_EMPTY_MODIFIERS = word_set(
+    "important major main common particular specific special given typical total entire whole single first second "
+    "third last new different similar various well-known famous key overall actual general basic simple useful "
+    "possible usual principal primary leading frequent rare serious significant best great broad wide so-called "
+    "relatively large small largest smallest greatest highest lowest nearest closest"
+)
+# "a kind of tax" names the class "tax", and no other.
+_ANNOUNCING = word_set(
+    "kind type sort form variety class category example instance member subtype subclass subset species genre "
+    "style version variant case brand breed"
+)
+# With "of", the weight of what follows: a piece of rock is rock, but a group of stars is no star.
+_COLLECTIVE = word_set("group family set collection range series number spectrum array pair")
+_OF_WEIGHTS = {
+    **dict.fromkeys(_COLLECTIVE, 0.45),
+    **dict.fromkeys(word_set("amount quantity sum mass body portion share stream flow mixture layer"), 0.6),
+    **dict.fromkeys(word_set("piece bit chunk lump item branch field subfield area"), 0.75),
+}
+_ALSO_NAMED = {"amount": "quantity", "number": "quantity", "study": "discipline", "branch": "discipline"}
+_VAGUE_NOUNS = word_set(
+    "thing entity term name word kind type sort form example part piece bit way one item fact aspect lot matter"
+)
+
+
+class ClassPhrase(NamedTuple):
+    words: list[str]  # modifiers, then the head in the singular
+    weight: float
+
+    @property
+    def head(self) -> str:
+        return self.words[-1]
+
+
+def named_classes(definition: str) -> list[ClassPhrase]:
+    """The classes that a definition names or implies, the likeliest first. `definition` is without the term."""
+    text = " ".join(_BRACKETS.sub(" ", definition.lower()).split()).replace(" ,", ",")
+    first_clause, *later_clauses = _past_lead_ins(text).split("; ")
+    classes = _classes_of_clause(first_clause)
+
+    further = [clause for clause in map(_past_lead_ins, later_clauses[:1]) if _is_bare_phrase(clause)]
+    further += _BELONGS.split(first_clause)[1:2]
+    for clause in further:
+        classes += _scaled(opening_classes(WORD.findall(clause), 0), _LATER_CLAUSE if classes else 1)
+    return sorted(classes, key=lambda phrase: -phrase.weight)
+
+
+def opening_classes(words: list[str], start: int) -> list[ClassPhrase]:
+    """The classes in the noun phrase at `start`, and in those that it leads to by "of", "or" and "and"."""
+    start, end = opening_phrase(words, start)
+    if start == end:
+        return []
+    head = singular(words[end - 1])
+    following = word_at(words, end)
+    phrase = _class_phrase(words[start:end])
+
+    if following == "of":
+        inner = opening_classes(words, end + 1)
+        is_taxon = head in ("group", "family") and bool(inner) and _has_relative_after(words, end + 1)
+        if head in _ANNOUNCING and inner:
+            return inner
+        classes = [phrase, *_scaled(inner, 0.8 if is_taxon and head == "family" else _OF_WEIGHTS.get(head, 0))]
+        if head in _ALSO_NAMED:
+            classes.append(ClassPhrase([_ALSO_NAMED[head]], _IMPLIED))
+        return classes
+
+    joined = end + (following == ",")
+    if word_at(words, joined) in ("or", "and") and (following != "," or word_at(words, joined) == "or"):
+        return [phrase, *_scaled(opening_classes(words, joined + 1), _COORDINATED)]
+    if following == "," and _is_in_list(words, joined):
+        return [phrase, *_scaled(opening_classes(words, joined), _COORDINATED)]
+    return [phrase]
+
+
+def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
+    """The span of the first noun with its modifiers, past determiners, possessors and adjectives in a list."""
+    while start < len(words):
+        word = words[start]
+        is_partitive = word == "of" and start > 0 and words[start - 1] in _SKIPPED
+        is_range = word == "or" and word_at(words, start + 1) == "more"
+        if word in _SKIPPED or is_partitive or is_range or use_of(word) == Use.ADVERB or word.isdigit():
+            start += 1
+            continue
+
+        end = phrase_end(words, start)
+        run_end = start
+        while use_of(word_at(words, run_end)) != Use.NONE:
+            run_end += 1
+        if end == run_end > start and word_at(words, end) in POSSESSIVES:
+            start = end + 1
+        elif run_end > start and _goes_on_after_adjectives(words, start, end, run_end):
+            start = run_end + 1 + (word_at(words, run_end + 1) in ("and", "or", "but"))
+        elif end == start and word.endswith("ing") and word_at(words, run_end) == "of":
+            return start, run_end  # "the slowing of"
+        else:
+            return start, end
+    return start, start
+
+
+def _goes_on_after_adjectives(words: list[str], start: int, end: int, run_end: int) -> bool:
+    """Whether the words up to `run_end` only describe a later noun: "a cold, dense cloud", "a solid or liquid fuel"."""
+    separator = word_at(words, run_end)
+    if separator not in (",", "and", "or", "but", "yet") or start < end < run_end:
+        return False
+    if end == start:
+        return True
+
+    next_start = run_end + 1 + (word_at(words, run_end + 1) in ("and", "or", "but"))
+    next_end = phrase_end(words, next_start)
+    last = words[end - 1]
+    if use_of(last) == Use.PLURAL or word_at(words, next_start) in ARTICLES:
+        return False
+    if not is_mostly_noun(last) or last.endswith(("al", "ic", "ive", "less")):
+        return next_end - next_start > 1 or use_of(word_at(words, next_start)) == Use.ADJECTIVE
+    # Before a comma and a longer phrase, a lone word is an adjective, unless a list of nouns follows.
+    is_lone = end - start == 1 and next_end - next_start > 1
+    next_is_verb = word_at(words, next_start).endswith(("ing", "ed", "ly")) and separator == ","
+    return is_lone and not next_is_verb and not (separator == "," and _is_in_list(words, next_start))
+
+
+def _is_in_list(words: list[str], start: int) -> bool:
+    """Whether a phrase at `start` is followed by more of a list, as "firm" is in "a person, firm, or state"."""
+    end = phrase_end(words, start)
+    following = word_at(words, end)
+    is_plain = end > start and all(map(is_noun, words[start:end]))
+    return is_plain and (following in ("or", "and") or (following == "," and end - start == 1))
+
+
+def _has_relative_after(words: list[str], start: int) -> bool:
+    return word_at(words, opening_phrase(words, start)[1]) in RELATIVES
+
+
+def _class_phrase(words: list[str]) -> ClassPhrase:
+    *modifiers, head = words[-LONGEST_PHRASE:]
+    for place in reversed(range(len(modifiers))):
+        word = modifiers[place]
+        if word in _EMPTY_MODIFIERS or use_of(word) == Use.ADVERB or word[0].isdigit():
+            modifiers = modifiers[place + 1 :]
+            break
+    head = singular(head)
+    return ClassPhrase([*modifiers, head], _VAGUE if head in _VAGUE_NOUNS else 1)
+
+
+def _past_lead_ins(text: str) -> str:
+    while lead_in := _LEAD_IN.match(text):
+        text = text[lead_in.end() :]
+    return text.lstrip(" ,:;–—-")
+
+
+def _classes_of_clause(clause: str) -> list[ClassPhrase]:
+    for pattern, names in _IMPLIED_CLASSES:
+        if pattern.match(clause):
+            return _implied(names)
+    words = WORD.findall(clause)
+    if _opens_with_gerund(words):
+        return _implied(["process", "activity"])
+    return opening_classes(words, 0)
+
+
+def _implied(names: list[str]) -> list[ClassPhrase]:
+    return [ClassPhrase([name], _IMPLIED * _COORDINATED**place) for place, name in enumerate(names)]
+
+
+def _opens_with_gerund(words: list[str]) -> bool:
+    """True of "selling goods below cost", but not of "rotating star that" or "bending of light"."""
+    first = word_at(words, 0)
+    is_gerund = first.endswith("ing") and (
+        use_of(first) == Use.PARTICIPLE or not is_mostly_noun(first) or len(first) > 6
+    )
+    if not is_gerund or use_of(first) == Use.NONE or word_at(words, 1) in ("of", "that"):
+        return False
+    end = phrase_end(words, 0)
+    if end <= 1:
+        return True
+    has_plural_object = use_of(words[end - 1]) == Use.PLURAL
+    following = word_at(words, end)
+    return following not in RELATIVES and (has_plural_object or following in ("into", "to", "from", "by", "for"))
+
+
+def _is_bare_phrase(clause: str) -> bool:
+    """Whether a clause after a semicolon is another definition, and not a sentence about the term."""
+    words = WORD.findall(clause)
+    has_verb = not {"is", "are", "was", "were", "has", "have", "can", "may"}.isdisjoint(words)
+    return word_at(words, 0) in ARTICLES and not has_verb
+
+
+def _scaled(classes: list[ClassPhrase], factor: float) -> list[ClassPhrase]:
+    return [ClassPhrase(phrase.words, phrase.weight * factor) for phrase in classes if factor]

@@ -1,0 +1,175 @@
+"""Where a noun phrase begins and ends in one English sentence, told from WordNet's word lists: there is no tagger.
+
+These functions take a sentence's words in lower case. They need no corpus, so an import can use them at once.
+"""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from kindof.engine.lexicon import wordnet
+from kindof.engine.lexicon.stop_words import stop_words
+from kindof.engine.text import morphology
+
+WORD = re.compile(r"['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&]|(?<=[^\W\d])–|['’](?!s\b))\w+)*[+#]*|\S")
+ARTICLES = frozenset(["a", "an", "the"])
+POSSESSIVES = frozenset(["'s", "’s", "'", "’"])
+RELATIVES = frozenset(["that", "which", "who", "whose", "where"])
+
+_SELDOM = 0.2  # the share of its uses below which a word is seldom a noun
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_FUNCTION_WORDS = word_set(
+    "like unlike near inside outside beyond behind beneath beside besides throughout despite except versus plus minus "
+    "including involving containing using having consisting regarding concerning according whereby wherein thereof "
+    "unless whenever due called termed known named based shall get gets become becomes became away apart together"
+)
+# WordNet has these as nouns too. After a noun they start its description: "a protein present in", "money set aside".
+_DESCRIBING = word_set(
+    "present found set left given cut held equal common native worth specific essential characteristic opposite close "
+    "relative necessary independent dependent intermediate active bound thought split spread put shot lost won rich "
+    "high low large small short long unique parallel perpendicular proportional equivalent past open free full "
+    "familiar invisible sensitive distinct internal external central local public private worldwide today nearby "
+    "cast run sent felt drawn born borne hit read taking going first second last right back"
+)
+
+
+class Use(Enum):
+    """What a word can be in a noun phrase."""
+
+    NONE = 0
+    ADVERB = 1
+    ADJECTIVE = 2
+    PARTICIPLE = 3
+    NOUN = 4
+    PLURAL = 5
+
+
+@lru_cache(100_000)
+def singular(word: str) -> str:
+    """The singular of a noun, also of one that WordNet lacks or, like "goods", has in the plural too."""
+    lexicon = wordnet.parts_of_speech()
+    guesses = morphology.singular_guesses(word)
+    if word in lexicon.nouns:
+        uses = wordnet.tagged_counts(only_nouns=True)
+        commoner = [guess for guess in guesses if guess in lexicon.nouns and uses[guess] > uses[word]]
+        return commoner[0] if commoner and not word.endswith("ics") else word
+
+    known = morphology.singular(word, (), lexicon)
+    if known != word or not guesses or word.endswith(("us", "is")) or word in lexicon.others:
+        return known
+    return word[:-3] + "y" if word.endswith("ies") else word[:-1]
+
+
+@lru_cache(100_000)
+def use_of(word: str) -> Use:
+    if word in stop_words() or word in _FUNCTION_WORDS or not word[:1].isalnum():
+        return Use.NONE
+    if not any(map(str.isalpha, word)):
+        return Use.ADJECTIVE
+
+    lexicon = wordnet.parts_of_speech()
+    if word not in lexicon.nouns and "-" in word:
+        last_part = use_of(word.rpartition("-")[2])
+        is_numbered = word[-1].isdigit()
+        return Use.NOUN if is_numbered else last_part if last_part in (Use.NOUN, Use.PLURAL) else Use.ADJECTIVE
+
+    lemma = singular(word)
+    if lemma in lexicon.nouns:
+        return Use.NOUN if lemma == word else Use.PLURAL
+    if word.endswith("ly"):
+        return Use.ADVERB
+    if word.endswith(("ed", "ing")):
+        return Use.PARTICIPLE
+    if morphology.word_class(word, lexicon) == morphology.WordClass.OTHER:
+        return Use.NONE if lemma != word else Use.ADJECTIVE  # a final s makes it a verb
+    if word.endswith(("ous", "ic", "ical", "ible", "able", "ular", "ional")):
+        return Use.ADJECTIVE
+    return Use.NOUN if lemma == word else Use.PLURAL
+
+
+def is_noun(word: str) -> bool:
+    return use_of(word) in (Use.NOUN, Use.PLURAL)
+
+
+@lru_cache(100_000)
+def is_mostly_noun(word: str) -> bool:
+    """False for "small" and "takes", which can be nouns but seldom are."""
+    lemma = singular(word)
+    share = (wordnet.tagged_counts(only_nouns=True)[lemma] + 1) / (wordnet.tagged_counts()[lemma] + 1)
+    return is_noun(word) and share >= _SELDOM
+
+
+def word_at(words: list[str], place: int) -> str:
+    """The word, or "" beyond the sentence's ends."""
+    return words[place] if 0 <= place < len(words) else ""
+
+
+def phrase_end(words: list[str], start: int) -> int:
+    """Where the modifiers and the noun that begin at `start` end. It is `start` if they hold no noun."""
+    end = start
+    for place in range(start, len(words)):
+        word = words[place]
+        if use_of(word) == Use.NONE:
+            break
+        follows_noun = end == place > start and is_mostly_noun(words[place - 1])
+        if follows_noun and _starts_description(words, place):
+            break
+        if is_noun(word):
+            end = place + 1
+    return end
+
+
+def phrase_start(words: list[str], end: int) -> int:
+    """Where the phrase begins whose noun is the word before `end`. It is `end` if that is no noun."""
+    if not is_noun(word_at(words, end - 1)):
+        return end
+    start = end - 1
+    while start:
+        word = words[start - 1]
+        use = use_of(word)
+        if use in (Use.NONE, Use.PLURAL, Use.ADVERB):
+            break
+        is_verb = use == Use.PARTICIPLE and word_at(words, start - 2) not in ARTICLES and start > 1
+        if is_verb:
+            break
+        start -= 1
+    return start
+
+
+def _starts_description(words: list[str], place: int) -> bool:
+    """Whether the word, which follows a noun, is no longer part of that noun's phrase."""
+    previous = words[place - 1]
+    word = words[place]
+    following = word_at(words, place + 1)
+    use = use_of(word)
+    if wordnet.has_noun(f"{previous} {singular(word)}"):
+        return False
+    if use_of(previous) == Use.PLURAL or use == Use.ADVERB:
+        return True
+
+    ends_phrase = following in ("of", "", ".", ";", ",") or following in RELATIVES
+    if use == Use.PARTICIPLE or word.endswith("ing"):
+        is_plain_noun = use == Use.NOUN and word not in wordnet.parts_of_speech().others and not _is_verb_form(word)
+        follows_adjective = previous.endswith(("al", "ic", "ive", "ar")) and use_of(following) != Use.NONE
+        return not (is_plain_noun or follows_adjective or (use == Use.NOUN and ends_phrase))
+    if use == Use.ADJECTIVE:
+        return False  # it is left out anyway, unless a noun follows
+    if word in _DESCRIBING:
+        return not is_noun(following) and not (ends_phrase and word == "set")
+    if use == Use.PLURAL:  # or a verb: "the time light takes", "the cell forms a"
+        return following in ARTICLES or not is_mostly_noun(word)
+
+    # The subject of a clause without "that": "the price people pay".
+    return following in ("can", "must", "will", "would", "may") and not is_mostly_noun(word)
+
+
+def _is_verb_form(word: str) -> bool:
+    """True of "building" and "running", but not of "string"."""
+    stem = word.removesuffix("ing")
+    verbs = wordnet.parts_of_speech().others
+    return len(stem) > 1 and (stem in verbs or f"{stem}e" in verbs)
