@@ -11,6 +11,7 @@ class Stage:
     """One call of `function(workspace, report, **arguments)`, in a process of its own.
 
     A crash or a resumed job repeats the call, so the function must skip finished work and continue unfinished work.
+    It may return a summary for the user.
     """
 
     title: str
@@ -19,11 +20,11 @@ class Stage:
     uses: list[str] = field(default_factory=list)  # ids or names of what must not be deleted while the job is active
 
     @classmethod
-    def calling(cls, title: str, action: Callable[..., None], uses: Iterable[str], **arguments: Any) -> "Stage":
+    def calling(cls, title: str, action: Callable[..., str | None], uses: Iterable[str], **arguments: Any) -> "Stage":
         """A stage that calls `action`, which must be defined at the top level of an importable module."""
         return cls(title, f"{action.__module__}:{action.__name__}", arguments, sorted(uses))
 
-    def function(self) -> Callable[..., None] | None:
+    def function(self) -> Callable[..., str | None] | None:
         """The function that it calls. A job outlives an upgrade, so that may have moved, which gives None."""
         module_name, _, function_name = self.action.partition(":")
         try:

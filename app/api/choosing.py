@@ -20,6 +20,7 @@ from kindof.engine.methods import default_columns, find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.store.artifacts import Artifact
+from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import ChosenAlpha, EvaluatedRun, Library
 
 T = TypeVar("T")
@@ -165,7 +166,7 @@ class Chooser:
         corpus_id = self._library.resolve("corpora", corpus)
         current = self.current_runs(corpus_id, gold_id)
         if not current:
-            raise KindofError(f"Nothing is built on {corpus!r} yet. Run: kindof build {corpus}")
+            raise KindofError(f"Nothing is built on {corpus!r} yet. {self._how_to_build(corpus)}")
         asked = as_list(methods)
         if not asked:
             return list(current.values())
@@ -178,7 +179,7 @@ class Chooser:
         names = [name if name in known else find_method(name).name for name in asked]
         for name in names:
             if name not in known:
-                raise KindofError(f"{name} is not built on {corpus!r}. Run: kindof build {corpus} -m {name}")
+                raise KindofError(f"{name} is not built on {corpus!r}. {self._how_to_build(corpus, name)}")
         return [known[name] for name in dict.fromkeys(names)]
 
     def alpha(self, run: Run, gold_id: str | None, explicit: float | None = None) -> float:
@@ -281,6 +282,17 @@ class Chooser:
             current = self.current_runs(sample.id, gold_id)
             run_ids += [run.id for name, run in current.items() if name in methods]
         return self.evaluated_runs(run_ids, gold_id)
+
+    def _how_to_build(self, corpus: str, method: str = "") -> str:
+        """The advice for a corpus that lacks a method's run, or any run."""
+        for run in versions.runs_to_rebuild(self._library, self._library.resolve("corpora", corpus)):
+            if method in ("", run.spec.maker):
+                earlier = self._library.name_of("corpora", run.spec.inputs["corpus"])
+                return (
+                    f"It has been extended since. Ask {earlier!r}, its earlier version, or build that one's runs "
+                    f"on it. Run: kindof corpus rebuild {corpus}"
+                )
+        return f"Run: kindof build {corpus} -m {method}" if method else f"Run: kindof build {corpus}"
 
     def _best_first(self, corpus_ids: list[str]) -> list[str]:
         """Corpora with runs go first, then whole corpora before samples, then newer before older."""

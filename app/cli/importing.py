@@ -1,33 +1,41 @@
 """Commands that bring files into a workspace."""
 
+import shlex
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
-from kindof.app.cli.options import Columns, Encoding, Folder, Header, Seed, Sheet, open_workspace, say_how_read
+from kindof.app.cli.options import Columns, Encoding, Folder, Format, Header, Seed, Sheet, open_workspace, say_how_read
 
 corpus_commands = Typer(help="Your text.", no_args_is_help=True)
 gold_commands = Typer(help="Terms with known hypernyms.", no_args_is_help=True)
 vectors_commands = Typer(help="Pretrained word vectors.", no_args_is_help=True)
 prediction_commands = Typer(help="Other systems' answers.", no_args_is_help=True)
 
+Texts = Annotated[list[Path], Argument(help="Documents, text, tables or archives, or folders of them.")]
+TextColumns = Annotated[list[str] | None, Option(help="A column of text, or ROLE=HEADING; may be repeated.")]
+IdColumn = Annotated[str | None, Option(help="The column that names a row.")]
+KeepRepeats = Annotated[bool, Option("--keep-repeats", help="Count repeated lines each time.")]
+
+_LEFT_OUT_SHOWN = 20
+
 
 @corpus_commands.command("add")
 def add_corpus(
     name: str,
-    paths: Annotated[list[Path], Argument(help="Text, tables or archives, or folders of them.")],
+    paths: Texts,
     subject: Annotated[str, Option(help='What the text is about, such as "medicine".')] = "",
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
-    column: Annotated[list[str] | None, Option(help="A column of text, or ROLE=HEADING; may be repeated.")] = None,
+    column: TextColumns = None,
     header: Header = None,
-    id_column: Annotated[str | None, Option(help="The column that names a row.")] = None,
-    keep_repeats: Annotated[bool, Option("--keep-repeats", help="Count repeated lines each time.")] = False,
+    id_column: IdColumn = None,
+    keep_repeats: KeepRepeats = False,
     tokenised: Annotated[bool, Option("--tokenised", help="Spaces part the tokens; a line is a sentence.")] = False,
     workspace: Folder = None,
 ) -> None:
-    """Import text under a name."""
+    """Import documents or text under a name: PDF, Word, PowerPoint, EPUB, HTML, Markdown, RTF, ODT, tables."""
     facts = open_workspace(workspace).add_corpus(
         name,
         *paths,
@@ -44,6 +52,81 @@ def add_corpus(
     say_how_read(facts["tables"])
     if facts["repeats"]:
         print(f"Repeated lines left out: {facts['repeats']:,}. --keep-repeats counts them.")
+    _say_left_out(name, facts["left_out"])
+
+
+@corpus_commands.command("extend")
+def extend_corpus(
+    name: str,
+    paths: Texts,
+    encoding: Encoding = "utf-8",
+    sheet: Sheet = None,
+    column: TextColumns = None,
+    header: Header = None,
+    id_column: IdColumn = None,
+    keep_repeats: KeepRepeats = False,
+    workspace: Folder = None,
+) -> None:
+    """Add more text to a corpus, as a new version under the same name."""
+    from kindof.app.cli.printing import say
+
+    opened = open_workspace(workspace)
+    facts = opened.extend_corpus(
+        name,
+        *paths,
+        encoding=encoding,
+        sheet=sheet,
+        columns=column or (),
+        header=header,
+        id_column=id_column,
+        keep_repeats=keep_repeats,
+    )
+    say(facts["summary"])
+    say_how_read(facts["tables"])
+    methods = opened.methods_to_rebuild(name)
+    if methods:
+        say(f"To build {', '.join(methods)} on the new version, run: kindof corpus rebuild {shlex.quote(name)}")
+    _say_left_out(name, facts["left_out"], is_stored=bool(facts["new_passages"]))
+
+
+@corpus_commands.command("rebuild")
+def rebuild(name: str, workspace: Folder = None) -> None:
+    """Build the current runs on a corpus's new version, with their settings, gold set and saved α."""
+    from kindof.app.cli import printing
+
+    built = open_workspace(workspace).rebuild(name)
+    if built.empty:
+        printing.say(f"Nothing is left to rebuild on {name}.")
+    else:
+        printing.whole_table(built)
+
+
+@corpus_commands.command("left-out")
+def left_out(name: str, form: Format = "table", workspace: Folder = None) -> None:
+    """List the files that could not be read, and why."""
+    from kindof.app.cli import printing
+
+    files = open_workspace(workspace).left_out(name)
+    if files.empty and form == "table":
+        printing.say(f"No file was left out of {name}.")
+    else:
+        printing.result(files, form)
+
+
+def _say_left_out(corpus: str, files: list[dict[str, Any]], is_stored: bool = True) -> None:
+    """A long list is cut short if the corpus keeps it."""
+    from kindof.app.cli.printing import say
+    from kindof.app.wording import counted
+
+    if not files:
+        return
+    shown = files[:_LEFT_OUT_SHOWN] if is_stored else files
+    say(f"Left out {counted(len(files), 'file')}:")
+    for file in shown:
+        say(f"  {file['name']}: {file['reason']}")
+    if len(shown) < len(files):
+        command = f"kindof corpus left-out {shlex.quote(corpus)}"
+        say(f"  and {len(files) - len(shown):,} more. To list them all, run: {command}")
 
 
 @gold_commands.command("add")

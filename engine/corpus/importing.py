@@ -7,7 +7,7 @@ Arrow and DuckDB work on a second core while Python has the first.
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any, NamedTuple
 
@@ -17,11 +17,12 @@ import pyarrow as pa
 from kindof.engine.arrays import Ints
 from kindof.engine.corpus import marks
 from kindof.engine.corpus.corpus import TOKENS_FILE
+from kindof.engine.corpus.definitions import write_definitions
 from kindof.engine.corpus.vocabulary import SpellingCounts, Vocabulary, build_vocabulary
 from kindof.engine.errors import KindofError
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.progress import Progress, Report
-from kindof.engine.reading.passages import Passage, PassageStream
+from kindof.engine.reading.passages import LeftOut, Passage, PassageStream
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
@@ -33,21 +34,40 @@ MIN_WORDS = 1000
 _CANDIDATE_COUNT = 3  # by default, no method knows a rarer word
 _FEWEST_CANDIDATES = 2  # since a term is no candidate for itself
 _BATCH_CHARACTERS = 8_000_000
+_REPORTED_CHARACTERS = 50_000  # between reports of progress: a batch of documents can take minutes
 _BLOCK_TOKENS = 4_000_000  # renumbered at a time
 
 
-def import_corpus(store: Store, passages: PassageStream, subject: str, report: Report, **origin: object) -> Artifact:
-    """Store the passages as a corpus, whose id comes from their content. `origin` is recorded among its settings."""
+def import_corpus(
+    store: Store,
+    passages: PassageStream,
+    subject: str,
+    report: Report,
+    origin: Mapping[str, object] = {},
+    known_facts: Mapping[str, object] = {},
+) -> Artifact:
+    """Store the passages as a corpus, whose id comes from their content.
+
+    `origin` is recorded among its settings, and `known_facts`, which leave its id alone, among its facts.
+    """
 
     def make(draft: Draft) -> tuple[Spec, Facts]:
         importer = _Importer(passages, draft, report)
-        facts = importer.run()
+        facts = {**importer.run(), **known_facts}
         settings: dict[str, Any] = {"content": importer.content_hash.hexdigest(), "subject": subject, **origin}
         if passages.tokenised:  # a setting of False would change the id of every other corpus
             settings["tokenised"] = True
         return Spec("corpora", "import", 1, settings=settings), facts
 
     return store.add(make)
+
+
+def left_out(corpus: Artifact) -> list[LeftOut]:
+    """The files that could not be read when it was imported."""
+    if not corpus.facts.get("left_out"):
+        return []
+    columns = tables.read(corpus.folder, "FROM left_out ORDER BY rowid")
+    return list(map(LeftOut, columns["name"], columns["reason"]))
 
 
 def check_text(passages: Sequence[Passage], tokenised: bool, repeats: int) -> None:
@@ -88,26 +108,29 @@ class _Importer:
             marks.create_tables(writer)
             with ThreadPoolExecutor(1) as helper:
                 sentence_writes = self._read_text(writer, helper)
-                tokens = self._length - self._sentences
-                _require_enough(tokens, self._passages.repeats)
+                self._report(Progress("Counting the words"))
+                _require_enough(self._length - self._sentences, self._passages.repeats)
                 vocabulary = build_vocabulary(list(self._encoder.spellings), self._counts)
                 _require_words(vocabulary, self._passages.repeats)
             for write in sentence_writes:
                 write.result()  # raises the helper's error, if it had one
             writer.append("vocabulary", vocabulary.columns)
             self._write_left_out(writer)
-            mark_counts = marks.counts(writer)
+            facts = {**self._facts(vocabulary), **marks.counts(writer)}
+            facts["definitions"] = write_definitions(writer, facts)
         self._write_tokens(vocabulary)
+        return facts
 
+    def _facts(self, vocabulary: Vocabulary) -> Facts:
         return {
-            "tokens": tokens,
+            "tokens": self._length - self._sentences,
             "words": vocabulary.word_count,
             "distinct_words": int(vocabulary.columns["is_word"].sum()),
             "sentences": self._sentences,
             "repeats": self._passages.repeats,
             "english": vocabulary.english,
+            "knows_passages": True,  # `sentences` says where each starts, so that an extension can tell repeats
             "left_out": len(self._passages.left_out),
-            **mark_counts,
         }
 
     def _read_text(self, writer: tables.TableWriter, helper: Executor) -> list[Future[None]]:
@@ -125,13 +148,12 @@ class _Importer:
 
                 self._length += len(encoded.tokens)
                 self._sentences += len(encoded.sentence_starts)
-                self._report(Progress("Reading the text", self._passages.done, self._passages.total))
         return sentence_writes
 
     def _split_batches(self, helper: Executor) -> Iterator[_SplitBatch]:
         """The batches in order. The helper is given each one before the caller gets the one before it."""
         previous: Future[_SplitBatch] | None = None
-        for batch in _batches(self._passages):
+        for batch in _batches(self._passages, self._report):
             current = helper.submit(self._split, batch)
             if previous:
                 yield previous.result()
@@ -167,17 +189,22 @@ class _Importer:
                 word_ids.write(vocabulary.word_of_spelling[block].tobytes())
 
 
-def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+def _batches(passages: PassageStream, report: Report) -> Iterator[list[Passage]]:
     """The content hash covers one batch after another, so another batch size would change the ids of corpora."""
     batch = []
     characters = 0
+    next_report = 0
     for passage in passages:
         batch.append(passage)
         characters += len(passage.text)
+        if characters >= next_report:
+            report(Progress("Reading the text", passages.done, passages.total))
+            next_report = characters + _REPORTED_CHARACTERS
         if characters >= _BATCH_CHARACTERS:
             yield batch
             batch = []
             characters = 0
+            next_report = 0
     if batch:
         yield batch
 
@@ -188,7 +215,9 @@ def _write_sentences(
     """Sentence i has the corpus's tokens from `bounds[i]` up to `bounds[i + 1]`, its END marker among them."""
     sources = batch.sources.take(encoded.sentence_passages)
     texts = encoded.sentence_texts()
-    writer.append("sentences", {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": texts})
+    starts_passage = np.diff(encoded.sentence_passages, prepend=-1) > 0
+    columns = {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": texts}
+    writer.append("sentences", {**columns, "starts_passage": starts_passage})
     marks.write(writer, batch.marked, encoded, texts, sentences_before)
 
 

@@ -10,7 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from kindof.engine.reading.passages import Passage
-from kindof.engine.store.artifacts import Facts
+from kindof.engine.store import tables
+from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.store.tables import TableWriter
 from kindof.engine.text.encoder import Encoded
 
@@ -20,6 +21,29 @@ _TABLES = """
     CREATE TABLE entries (term VARCHAR, first_sentence BIGINT, last_sentence BIGINT);
     CREATE TABLE emphasis (phrase VARCHAR, sentence BIGINT)
 """
+
+
+class StoredMarks:
+    """A stored corpus's marks, for importing its sentences again."""
+
+    def __init__(self, corpus: Artifact) -> None:
+        self._terms: dict[int, str] = {}  # by the entry's first sentence
+        self._phrases: dict[int, list[str]] = {}  # by sentence
+        if corpus.facts.get("entries"):
+            entries = tables.read(corpus.folder, "FROM entries")
+            self._terms = dict(zip(entries["first_sentence"].tolist(), entries["term"], strict=True))
+        if corpus.facts.get("emphasised"):
+            emphasis = tables.read(corpus.folder, "FROM emphasis ORDER BY rowid")
+            for sentence, phrase in zip(emphasis["sentence"].tolist(), emphasis["phrase"], strict=True):
+                self._phrases.setdefault(sentence, []).append(phrase)
+
+    def passage(self, sentences: Sequence[str], source: str, first: int) -> Passage:
+        """The passage made of some sentences in a row, of which the first has the number `first`."""
+        emphasised: list[str] = []
+        if self._phrases:
+            for sentence in range(first, first + len(sentences)):
+                emphasised += self._phrases.get(sentence, ())
+        return Passage(" ".join(sentences), source, self._terms.get(first, ""), tuple(emphasised))
 
 
 def marked_passages(batch: Sequence[Passage]) -> Marked:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kindof.engine.corpus import marks
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.importing import import_corpus
 from kindof.engine.errors import KindofError
@@ -14,6 +15,7 @@ from kindof.engine.store.store import Store
 
 _BATCH_SENTENCES = 100_000
 _NAME_CHARACTERS = 55  # kept of the corpus's name, to leave room for the fraction and the seed
+_VERSION_CHARACTERS = 6
 
 
 class _SampledSentences:
@@ -31,10 +33,12 @@ class _SampledSentences:
 
     def __iter__(self) -> Iterator[Passage]:
         random = np.random.default_rng(self._seed)
+        stored_marks = marks.StoredMarks(self._corpus.artifact)
         for texts, sources in self._corpus.sentences(_BATCH_SENTENCES):
             is_kept = random.random(len(texts)) < self._fraction
+            for place in np.flatnonzero(is_kept).tolist():
+                yield stored_marks.passage([texts[place]], sources[place], self.done + place)
             self.done += len(texts)
-            yield from map(Passage, texts[is_kept], sources[is_kept])
 
 
 def ensure_sample(store: Store, corpus: Corpus, fraction: float, seed: int, report: Report) -> Artifact:
@@ -46,12 +50,16 @@ def ensure_sample(store: Store, corpus: Corpus, fraction: float, seed: int, repo
     for stored in store.all("corpora"):
         if all(stored.spec.settings.get(name) == value for name, value in origin.items()):
             return stored
-    return import_corpus(store, _SampledSentences(corpus, fraction, seed), corpus.subject, report, **origin)
+    return import_corpus(store, _SampledSentences(corpus, fraction, seed), corpus.subject, report, origin)
 
 
 def sample_name(name: str, fraction: float, seed: int) -> str:
     """The name for a sample of the corpus `name`: "farm-10%", or "farm-10%-seed1" if the seed is not 0."""
-    with_fraction = f"{name[:_NAME_CHARACTERS]}-{100 * fraction:g}%"
+    start = name[:_NAME_CHARACTERS]
+    if start != name and "@" in name:  # the number tells a corpus's versions apart
+        version = name[name.rindex("@") :][:_VERSION_CHARACTERS]
+        start = start[: -len(version)] + version
+    with_fraction = f"{start}-{100 * fraction:g}%"
     return f"{with_fraction}-seed{seed}" if seed else with_fraction
 
 

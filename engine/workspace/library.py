@@ -15,7 +15,7 @@ from kindof.engine.datasets.gold import Gold, ScorerName
 from kindof.engine.datasets.pair_sets import PairSet
 from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.errors import ArtifactError, KindofError, RetryableError
-from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters
+from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters, stored_evaluation_id
 from kindof.engine.evaluation.results import Evaluation
 from kindof.engine.evaluation.tuning import Outcome, Tuning
 from kindof.engine.methods import METHODS, find_method
@@ -202,6 +202,14 @@ class Library(Names):
         except ArtifactError:
             return None
 
+    def is_evaluated(
+        self, run_id: str, gold_id: str, filters: Filters | None = None, scorer: ScorerName | None = None
+    ) -> bool:
+        """Whether it has an evaluation under exactly these filters, and not just an older one that stands in."""
+        gold = self.gold(gold_id).scored_by(scorer)
+        spec = evaluation_spec(run_id, gold, filters or gold_filters(gold))
+        return self.store.has_folder("evaluations", spec.id) and bool(self.evaluation(run_id, gold_id, filters, scorer))
+
     def evaluated_run(
         self,
         run_id: str,
@@ -257,6 +265,12 @@ class Library(Names):
             grid = run.method.alpha.grid
             self.catalog.put("alphas", run.id, float(grid[nearest(grid, alpha)]))
 
+    def carry_alpha(self, old_run_id: str, new_run_id: str) -> None:
+        """Save one run's saved α, if it has one, for another that need not be built yet."""
+        saved = self.catalog.entries("alphas").get(old_run_id)
+        if saved is not None:
+            self.catalog.add("alphas", new_run_id, saved)
+
     # Variants: a system with its settings, trained on a pair set with one or more seeds
 
     def variant_ids(self, pairs_id: str) -> dict[str, list[str]]:
@@ -306,7 +320,7 @@ class Library(Names):
 
     def _evaluation_id(self, run_id: str, gold_id: str, filters: Filters | None, scorer: ScorerName | None) -> str:
         gold = self.gold(gold_id).scored_by(scorer)
-        return evaluation_spec(run_id, gold, filters or gold_filters(gold)).id
+        return stored_evaluation_id(self.store, run_id, gold, filters or gold_filters(gold))
 
     def _load(self, kind: Kind, artifact_id: str, load: Callable[[Artifact], T]) -> T:
         artifact = self.store.get(kind, artifact_id)

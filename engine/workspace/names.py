@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from kindof.engine.errors import KindofError
-from kindof.engine.store.artifacts import Artifact
+from kindof.engine.store.artifacts import Artifact, read_record
 from kindof.engine.store.catalog import Catalog
 from kindof.engine.store.layout import Kind
 from kindof.engine.store.store import Store
@@ -25,6 +25,11 @@ def stored_as(kind: Named) -> Kind:
 def check_name(name: str) -> None:
     if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or name != name.strip():
         raise KindofError(f"A name needs 1 to {MAX_NAME_LENGTH} printable characters, with no space at its ends.")
+
+
+def earlier_version_ids(corpus: Artifact) -> list[str]:
+    """The corpora that this one was made from by extending them, oldest first. They may have been deleted."""
+    return list(corpus.spec.settings.get("earlier_versions", ()))
 
 
 class Names:
@@ -82,7 +87,11 @@ class Names:
         names = self.names(kind)
         copy_spec = replace(imported.spec, settings={**imported.spec.settings, "copy_for": name})
         if names.get(name, imported.id) not in (imported.id, copy_spec.id):
-            raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name.")
+            named = read_record(self.store.root, stored_as(kind), names[name])
+            if named and {imported.id, copy_spec.id} & set(earlier_version_ids(named)):  # it has been extended since
+                return named
+            other_way = ", or extend that corpus" if kind == "corpora" else ""
+            raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name{other_way}.")
 
         imported.check()  # another command that was refused its name for the same content may have discarded it
         is_named_otherwise = name not in names and imported.id in names.values()

@@ -17,6 +17,7 @@ from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, Kind
 from kindof.engine.store.unfinished import noted_inputs
+from kindof.engine.workspace import versions
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import Named, stored_as
@@ -33,6 +34,7 @@ class Removal:
     checkpoints: list[Path]
     comparisons: list[str]  # that show any of it; they are kept
     damaged: list[Path]  # folders with no readable record
+    restored: Artifact | None  # the earlier version that gets back the name of a deleted corpus
 
     @property
     def runs(self) -> list[Artifact]:
@@ -117,11 +119,16 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     for name, comparison in library.saved_comparisons().items():
         if doomed & {*comparison.get("runs", ()), comparison.get("gold")}:
             comparisons.append(name)
+    restored = None
+    for artifact in artifacts:
+        if artifact.id == target and artifact.spec.kind == "corpora":
+            restored = versions.successor(library, artifact)
     return Removal(
         artifacts=[artifact for artifact in reversed(artifacts) if artifact.id in doomed],
         checkpoints=checkpoints,
         comparisons=comparisons,
         damaged=damaged,
+        restored=restored,
     )
 
 
@@ -145,6 +152,8 @@ def remove(library: Library, target: str | None, busy: Busy) -> Removal:
     for artifact in removal.artifacts:
         if artifact.spec.kind == "lists":
             library.catalog.forget_journal(artifact.id)
+        if artifact.id == target and removal.restored:
+            versions.step_back(library, artifact, removal.restored)
     _forget_absent_artifacts(library, expected=set().union(*busy.values()))
     return removal
 

@@ -10,10 +10,11 @@ from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.store.artifacts import Artifact, Spec
+from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, searches
 from kindof.jobs.plans.plan import Job, Plan, is_done, plan_runs
-from kindof.jobs.plans.specs import run_specs, specs_to_evaluate, specs_to_tune
+from kindof.jobs.plans.specs import run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
 from kindof.jobs.stage import Stage
 
 
@@ -44,6 +45,34 @@ def build(
     if gold_id:
         planned.jobs.extend(plan_runs(library, specs_to_tune(library, corpus_id, specs), gold_id).jobs)
     return planned
+
+
+def rebuild(library: Library, corpus_id: str) -> Plan:
+    """Plan the current runs of a corpus's earlier versions on this one, with their settings, gold set and saved α."""
+    library.corpus(corpus_id)  # if it cannot be read, that is reported once, before anything is queued
+    gold_id = library.current_gold(corpus_id)
+    specs: dict[str, Spec] = {}
+    current_ids = []
+    evaluated_ids = set()
+    for run in versions.runs_to_rebuild(library, corpus_id):
+        *voters, spec = specs_on_corpus(library, run.spec, corpus_id)
+        specs.update({needed.id: needed for needed in (*voters, spec)})
+        current_ids.append(spec.id)
+        library.carry_alpha(run.id, spec.id)
+        # As in a build, α is tuned. Otherwise a run that may have seen the test terms is not evaluated.
+        if gold_id and (find_method(spec.maker).alpha or specs_to_evaluate(library, run.spec, gold_id) == [run.spec]):
+            evaluated_ids.add(spec.id)
+
+    jobs = []
+    planned = list(specs.values())
+    for spec in planned:
+        if spec.id in current_ids:
+            library.make_current(spec.id)
+        else:
+            library.keep_from_becoming_current(spec.id)
+        evaluating_gold_id = gold_id if spec.id in evaluated_ids else None
+        jobs += plan_runs(library, [spec], evaluating_gold_id, planned_elsewhere=planned).jobs
+    return Plan(current_ids, jobs)
 
 
 def evaluate(

@@ -59,7 +59,7 @@ def plan_runs(
         if (
             gold_id
             and needs_second_evaluation
-            and (stages or not library.evaluation(spec.id, gold_id, filters, scorer))
+            and (stages or not library.is_evaluated(spec.id, gold_id, filters, scorer))
         ):
             arguments = {"run_id": spec.id, "gold_id": gold_id, "filters": changed_filters, "scorer": scorer}
             stages.append(Stage.calling(title, actions.evaluate_run, uses, **arguments))
@@ -73,7 +73,7 @@ def is_done(library: Library, spec: Spec, gold_id: str | None) -> bool:
     """Whether the run is built, and evaluated on the gold set if there is one."""
     if not library.store.is_usable("runs", spec.id):
         return False
-    return not gold_id or library.evaluation(spec.id, gold_id) is not None
+    return not gold_id or library.is_evaluated(spec.id, gold_id)
 
 
 def in_use(library: Library, jobs: Sequence[JobStatus]) -> dict[str, set[str]]:

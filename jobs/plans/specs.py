@@ -83,6 +83,24 @@ def specs_to_evaluate(library: Library, spec: Spec, gold_id: str) -> list[Spec]:
     return [spec] if twin == spec else [*needed, twin]
 
 
+def specs_on_corpus(library: Library, spec: Spec, corpus_id: str) -> list[Spec]:
+    """A stored run with its settings and gold set on another corpus, last, after its voters to any depth."""
+    method = find_method(spec.maker)
+    gold_id = spec.inputs.get("gold")
+    stored_voter_ids = voter_ids(spec)
+
+    needed: list[Spec] = []
+    voters = {}
+    for name in method.needs:
+        if library.store.has_folder("runs", stored_voter_ids.get(name, "")):
+            voter = library.store.get("runs", stored_voter_ids[name]).spec
+            needed += specs_on_corpus(library, voter, corpus_id)
+        else:  # the method has come to need it since
+            needed += run_specs(library, corpus_id, [name], gold_id, {})[0]
+        voters[name] = needed[-1].id
+    return [*needed, run_spec(method, corpus_id, gold_id, spec.settings, voters)]
+
+
 def _twin(spec: Spec, gold_id: str | None, voters: Mapping[str, str]) -> Spec:
     """A run made with no gold set may have learnt the test terms from WordNet, so a twin is evaluated in its place.
 

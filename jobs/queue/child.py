@@ -32,8 +32,8 @@ class WorkerChannel:
     def send_progress(self, progress: Progress) -> None:
         self._send({"progress": vars(progress), "time": time.monotonic()})
 
-    def send_outcome(self, error: str | None, can_retry: bool = True) -> None:
-        self._send({"error": error, "can_retry": can_retry})
+    def send_outcome(self, error: str | None, can_retry: bool = True, summary: str = "") -> None:
+        self._send({"error": error, "can_retry": can_retry, "summary": summary})
 
     def _send(self, message: dict[str, object]) -> None:
         line = json.dumps(message, default=float)  # for numpy's and torch's scalars
@@ -56,13 +56,13 @@ def main(state: StateFolder, job_id: str) -> None:
             function = stage.function()
             if function is None:
                 raise KindofError(OUTDATED_JOB)
-            function(state.workspace, channel.send_progress, **stage.arguments)
+            summary = function(state.workspace, channel.send_progress, **stage.arguments)
     except BaseException as error:
         with suppress(OSError):  # the disk may be full
             traceback.print_exc()
         channel.send_outcome(explain_error(error, state.log(job_id)), can_retry(error))
     else:
-        channel.send_outcome(None)
+        channel.send_outcome(None, summary=summary or "")
     die()  # an orderly exit would spend a second unloading torch
 
 

@@ -27,6 +27,7 @@ class ChildListener(threading.Thread):
         self.has_outcome = False
         self.error: str | None = None
         self.can_retry = True
+        self.summary = ""
         self._messages = messages
         self._tracker = tracker
 
@@ -39,6 +40,7 @@ class ChildListener(threading.Thread):
                 if "error" in message:
                     self.error = message["error"]
                     self.can_retry = message["can_retry"]
+                    self.summary = message["summary"]
                     self.has_outcome = True
                     return
                 self._tracker.update(Progress(**message["progress"]), message["time"])
@@ -77,5 +79,5 @@ def run_stage(
 
     error = listener.error if listener.has_outcome else explain_exit(process.returncode, log)
     if error is None:
-        return replace(tracker.status, state="done", fraction=1.0, seconds_left=None), None
+        return replace(tracker.status, state="done", fraction=1.0, seconds_left=None, summary=listener.summary), None
     return replace(tracker.status, state="failed", seconds_left=None, can_retry=listener.can_retry), error

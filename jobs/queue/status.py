@@ -25,6 +25,7 @@ class StageStatus:
     seconds_left: float | None = None  # in the phase; None until there is a rate to go by
     losses: list[LossPoint] = field(default_factory=list)  # of the last phase that reported any
     can_retry: bool = True  # false after a failure that would only repeat
+    summary: str = ""  # what it had to say when it was done
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from kindof.app.api.frames import changed_settings
 from kindof.engine.runs.run import is_outdated, run_title
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.workspace import removal
+from kindof.engine.workspace import removal, versions
 from kindof.engine.workspace.graders import find_system
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import Named
@@ -56,6 +56,7 @@ class Deletion:
     unreadable_folders: list[str] = field(default_factory=list)  # relative to the workspace
     loses_verdicts: bool = False  # it is a term list that has been reviewed
     loses_checkpoints: bool = False  # of cancelled work
+    restored_version: str = ""  # the name of the earlier version that takes a deleted corpus's place
 
 
 class Disk:
@@ -116,6 +117,7 @@ class Disk:
             unreadable_folders=[f"{folder.parent.name}/{folder.name}" for folder in plan.damaged],
             loses_verdicts=bool(item_id and self._library.catalog.has_journal(item_id)),
             loses_checkpoints=bool(plan.checkpoints),
+            restored_version=self._title(plan.restored) if plan.restored else "",
         )
 
     def delete(self, item_id: str | None) -> None:
@@ -174,10 +176,20 @@ class Disk:
                 return name
         return find_system(grader.spec.maker).title
 
+    def _version(self, artifact: Artifact) -> str:
+        """The start of a corpus's details, if it has several versions."""
+        if artifact.spec.kind != "corpora":
+            return ""
+        newest = versions.newest_name(self._library, artifact.id)
+        if newest:
+            return f"Earlier version of {newest}: "
+        number = versions.number(artifact)
+        return f"Version {number}: " if number > 1 else ""
+
     def _details(self, artifact: Artifact) -> str:
         spec = artifact.spec
         if spec.kind in _SIZES:
-            return _SIZES[spec.kind].format(**artifact.facts)
+            return self._version(artifact) + _SIZES[spec.kind].format(**artifact.facts)
 
         built_with = []
         if "gold" in spec.inputs:

@@ -1,22 +1,26 @@
 """`Workspace`'s calls that bring files in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from kindof.app.api import terminal
 from kindof.app.api.base import File, WorkspaceBase
 from kindof.app.api.data import table_choices
 from kindof.app.api.data.table_choices import CANDIDATES, Columns, ColumnsByPart, HeaderByPart, NamesByPart
+from kindof.engine.corpus.importing import left_out
 from kindof.engine.datasets.gold import Split, import_gold, in_both_splits, split_by_seed
 from kindof.engine.datasets.gold_files import Entry, read_split
 from kindof.engine.datasets.term_files import TermTable, read_term_table
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.reading.passages import Passages, ReadOptions
+from kindof.engine.reading.passages import LeftOut, Passages, ReadOptions
 from kindof.engine.reading.roles import GOLD, TERMS, Choices, Reading, TableQuestion
 from kindof.engine.store.artifacts import Facts
+from kindof.engine.workspace import versions
 from kindof.engine.workspace.predictions import import_predictions
 from kindof.jobs.plans import actions, imports
 
@@ -49,7 +53,7 @@ class Importing(WorkspaceBase):
 
         Args:
             name: What to call it.
-            *paths: Text files, tables or archives, or folders of them.
+            *paths: Documents, text files, tables or archives, or folders of them.
             subject: What the text is about, such as "medicine".
             encoding: The encoding of files that have no byte order mark.
             sheet: Which sheet of a workbook to read.
@@ -61,8 +65,9 @@ class Importing(WorkspaceBase):
             tokenised: Spaces alone part the tokens, and each line is a sentence.
 
         Returns:
-            The corpus's sizes, among them `words`, `sentences` and `repeats` (the lines left out); and under
-            `tables`, how each table was read: its `file`, `header`, `columns` by role, `other_columns` and `notes`.
+            The corpus's sizes, among them `words`, `sentences` and `repeats` (the lines left out); under
+            `left_out`, the `name` and `reason` of each file that could not be read; and under `tables`, how each table
+            was read: its `file`, `header`, `columns` by role, `other_columns` and `notes`.
         """
         options = ReadOptions(
             encoding=encoding,
@@ -75,8 +80,67 @@ class Importing(WorkspaceBase):
         )
         passages = Passages([Path(path) for path in paths], options)
         with terminal.reporting(name, self._progress) as report:
-            corpus = imports.register_corpus(self.library, name, passages, subject, report)
-        return {**corpus.facts, "tables": passages.readings}
+            corpus = imports.register_corpus(self.library, name, passages, subject, report, keep_repeats)
+        return {**corpus.facts, "left_out": _as_dicts(passages.left_out), "tables": passages.readings}
+
+    def extend_corpus(
+        self,
+        name: str,
+        *paths: File,
+        encoding: str = "utf-8",
+        sheet: str | None = None,
+        columns: Columns = (),
+        header: int | None = None,
+        id_column: str | None = None,
+        keep_repeats: bool = False,
+    ) -> Facts:
+        """Add text to a corpus, as a new version under the same name. The old files are not needed.
+
+        The version before it keeps its runs, under a name such as "notes@1". `rebuild` builds them on the new one.
+
+        Args:
+            name: The corpus's name.
+            *paths, encoding, sheet, columns, header, id_column: As for `add_corpus`.
+            keep_repeats: Count repeated lines each time, even if the corpus did not.
+
+        Returns:
+            As from `add_corpus`, with the sizes of the whole corpus, and `left_out` and `tables` for the new files.
+            Also its `version`, the number of `new_passages`, and a `summary` in words. If there are no new passages,
+            no version has been made.
+        """
+        if not paths:
+            raise KindofError(f"Give the files or folders to add to {name!r}.")
+        options = ReadOptions(
+            encoding=encoding,
+            sheet=sheet,
+            columns=tuple(table_choices.column_texts(columns)),
+            header=header,
+            id_column=id_column,
+            keep_repeats=keep_repeats,
+        )
+        files = [Path(path) for path in paths]
+        with terminal.reporting(name, self._progress) as report:
+            extension, passages = imports.register_version(self.library, name, files, options, report)
+        return {
+            **extension.corpus.facts,
+            "left_out": _as_dicts(extension.left_out),
+            "tables": passages.readings,
+            "version": versions.number(extension.corpus),
+            "new_passages": extension.new_passages,
+            "summary": imports.describe_extension(self.library, name, extension),
+        }
+
+    def left_out(self, corpus: str) -> pd.DataFrame:
+        """List the files that could not be read when a corpus was imported or extended.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            One row a file: its `name` and the `reason`.
+        """
+        stored = self.library.store.get("corpora", self.id_of("corpora", corpus))
+        return pd.DataFrame(left_out(stored), columns=LeftOut._fields)
 
     def sample_corpus(self, corpus: str, fraction: float, seed: int = 0) -> str:
         """Keep a random share of a corpus's sentences as a corpus of its own.
@@ -210,6 +274,10 @@ class Importing(WorkspaceBase):
         gold_id = self.id_of("golds", gold)
         checked_split = Scope(split).split  # Scope refuses an unknown split
         import_predictions(self.library, name, Path(path), corpus_id, gold_id, checked_split, encoding)
+
+
+def _as_dicts(files: Sequence[LeftOut]) -> list[dict[str, str]]:
+    return [file._asdict() for file in files]
 
 
 def _read_candidates(path: Path, encoding: str, sheet: str | None, choices: Choices) -> TermTable:

@@ -3,7 +3,7 @@
 A form previews its files again at every click. An upload never changes under its path, so the readers are cached.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,9 +16,11 @@ from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSpl
 from kindof.engine.datasets.term_files import TermTable, read_term_table
 from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
 from kindof.engine.reading import preview, tables
+from kindof.engine.reading.folders import files_under
 from kindof.engine.reading.passages import ReadOptions
 from kindof.engine.reading.preview import Offer, Preview
 from kindof.engine.reading.roles import Choices, Schema
+from kindof.engine.workspace import versions
 from kindof.jobs.plans import imports
 from kindof.jobs.queue import uploads
 
@@ -51,6 +53,18 @@ class Uploads:
         """
         return uploads.stage(self._workspace.queue, upload_id, name, content)
 
+    def save_folders(self, upload_id: str, files: Mapping[str, bytes]) -> list[Path]:
+        """Write uploaded folders as `save` writes a file.
+
+        Args:
+            upload_id: Tells this upload from every other.
+            files: Each file's bytes, under its path, such as "reports/2024/june.pdf".
+
+        Returns:
+            The path of each outermost folder.
+        """
+        return uploads.stage_folders(self._workspace.queue, upload_id, files)
+
     # Previews: how files would be read, with nothing imported
 
     def preview_corpus(self, paths: Sequence[Path], options: ReadOptions) -> Preview:
@@ -64,6 +78,18 @@ class Uploads:
             The first passages, and counts of passages, words and repeated lines.
         """
         return _preview(tuple(paths), options)
+
+    def extension_options(self, corpus: str, options: ReadOptions) -> ReadOptions:
+        """Find how files are read when they are added to a corpus.
+
+        Args:
+            corpus: The corpus's name.
+            options: What the user has chosen.
+
+        Returns:
+            The options, with the corpus's own way of treating tokens and repeats.
+        """
+        return versions.reading_options(self._workspace.library, corpus, options)
 
     def check_corpus(self, previewed: Preview, options: ReadOptions) -> None:
         """Raise the error that an import would end in, as far as the start of the text shows one.
@@ -170,6 +196,20 @@ class Uploads:
         job = imports.corpus_job(name, paths, options, subject)
         return self._workspace.start([job])[0]
 
+    def start_extension(self, corpus: str, paths: Sequence[Path], options: ReadOptions) -> str:
+        """Queue the work of `Workspace.extend_corpus`. The job deletes the uploads when it is done.
+
+        Args:
+            corpus: The corpus's name.
+            paths: Paths from `save`.
+            options: How to read them.
+
+        Returns:
+            The job's id.
+        """
+        job = imports.extension_job(corpus, paths, options)
+        return self._workspace.start([job])[0]
+
     def start_vectors(self, name: str, path: Path, encoding: str) -> str:
         """Queue the import of word vectors. The job deletes the upload when it is done.
 
@@ -204,7 +244,7 @@ def offer(paths: Sequence[Path], schema: Schema, encoding: str, sheet: str | Non
     Returns:
         The first table's first lines, and the columns of each table and of each archive's first.
     """
-    return _offer(tuple(paths), schema, encoding, sheet, header)
+    return _offer(_without_folders(paths), schema, encoding, sheet, header)
 
 
 def sheet_names(paths: Sequence[Path]) -> list[str]:
@@ -217,6 +257,11 @@ def sheet_names(paths: Sequence[Path]) -> list[str]:
         Each name once, in the order of the files.
     """
     names: list[str] = []
-    for path in paths:
+    for path in _without_folders(paths):
         names += _sheet_names(path)
     return list(dict.fromkeys(names))
+
+
+def _without_folders(paths: Sequence[Path]) -> tuple[Path, ...]:
+    """The paths, with each folder's files in its place."""
+    return tuple(file.path for path in paths for file in files_under(path))

@@ -24,10 +24,13 @@ def section(session: Session) -> None:
         st.caption("Methods can be built as soon as there is a corpus.")
         return
 
+    rebuild_area = st.container()
     inputs_column, methods_column, summary_column = st.columns([3, 5, 4], gap="large")
     with inputs_column:
         corpus = _ask_corpus(session)
         gold = _ask_gold(session, corpus)
+    with rebuild_area:
+        steps.offer_rebuild(session, corpus)
     with methods_column:
         methods = _ask_methods(session.workspace.default_methods(corpus, gold))
     with inputs_column:

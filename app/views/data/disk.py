@@ -4,6 +4,7 @@ import streamlit as st
 
 from kindof.app.api.data.disk import Deletion, Disk
 from kindof.app.state.session import Session
+from kindof.app.views.data import left_out
 from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
@@ -24,6 +25,7 @@ _LEFTOVERS = "Checkpoints of cancelled work, unused models and unreadable folder
 def section(session: Session) -> None:
     disk = session.workspace.disk
     items = disk.items()
+    corpus_names = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
     st.markdown(f"The workspace takes **{_size_text(disk.total_size())}**.")
 
     for kind, heading in _HEADINGS.items():
@@ -33,6 +35,8 @@ def section(session: Session) -> None:
             with st.container(border=True, gap="xxsmall"):
                 for item in items_of_kind:
                     _draw_row(disk, item.id, item.title, item.details, item.size)
+                    if item.id in corpus_names:
+                        left_out.of_corpus(session.workspace, corpus_names[item.id])
 
     leftovers = disk.preview_deletion(None)
     if leftovers.size:
@@ -66,6 +70,8 @@ def _confirm(disk: Disk, item_id: str | None, title: str) -> None:
 
 def _describe(deletion: Deletion, title: str) -> None:
     st.markdown(f"Deleting **{escaped(title)}** frees {_size_text(deletion.size)}.")
+    if deletion.restored_version:
+        st.markdown(f"Its earlier version, **{escaped(deletion.restored_version)}**, stays and takes over the name.")
     _list_if_any(f"It also deletes {counted(len(deletion.runs), 'run')} built on it:", deletion.runs)
     _list_if_any("It also deletes these trained systems:", deletion.trained_systems)
     _list_if_any("These saved comparisons are kept, but lose what is deleted:", deletion.comparisons)

@@ -70,6 +70,9 @@ def _draw_job(workspace: Workspace, job: JobStatus) -> None:
             title = f"**{escaped(stage.title)}**: " if len(job.stages) > 1 else ""
             st.progress(stage.fraction or 0.0, title + escaped(stage_line(stage)))
         _draw_loss_curves(job)
+    for stage in job.stages:
+        if stage.summary:
+            st.caption(escaped(stage.summary))
     if job.error:
         st.error(forms.message(job.error))
 

@@ -6,7 +6,8 @@ import streamlit as st
 
 from kindof.app.api.data.jobs import JobStatus
 from kindof.app.state.session import Session
-from kindof.app.views.widgets.components import escaped
+from kindof.app.views.data import left_out
+from kindof.app.views.widgets.components import escaped, refusing
 from kindof.engine.datasets import demo
 
 # The titles of the page's sections.
@@ -67,11 +68,26 @@ def offer_next_step(session: Session, jobs: Sequence[JobStatus], shown: str) -> 
     corpus = latest_corpus(session)
     if shown != JOBS or corpus not in corpora:
         return
-    if workspace.has_runs(corpus):
+    is_idle = corpora[corpus] not in workspace.ids_in_use(jobs)
+    if is_idle and workspace.methods_to_rebuild(corpus):
+        offer_rebuild(session, corpus)
+    elif workspace.has_runs(corpus):
         if _offer(f"**{escaped(corpus)}** has results to look at.", "Explore them"):
             explore(session, corpora[corpus])
-    elif corpora[corpus] not in workspace.ids_in_use(jobs):
+    elif is_idle:
         offer_build(f"**{escaped(corpus)}** is ready. Next, choose the methods to train on it.")
+    if is_idle:
+        left_out.of_corpus(workspace, corpus, expanded=not workspace.has_runs(corpus))
+
+
+def offer_rebuild(session: Session, corpus: str) -> None:
+    """Offer to build the earlier version's runs on a corpus, if it lacks any."""
+    methods = ", ".join(session.workspace.methods_to_rebuild(corpus))
+    text = f"**{escaped(corpus)}** has a new version. Build {escaped(methods)} on it, with the same settings."
+    if methods and _offer(text, "Rebuild"):
+        with refusing():
+            session.workspace.start_rebuild(corpus)
+        show_started_jobs(session, corpus)
 
 
 def offer_build(text: str) -> None:

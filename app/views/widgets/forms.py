@@ -41,7 +41,20 @@ def upload(session: Session, label: str, *, several: bool = False, about: str | 
     if not isinstance(chosen, list):
         chosen = [chosen] if chosen else []
     paths = [session.workspace.uploads.save(file.file_id, file.name, file.getvalue()) for file in chosen]
+    return _replace_staged(key, paths)
 
+
+def upload_folders(session: Session, label: str) -> list[Path]:
+    """An upload box for whole folders. Returns them, on disk."""
+    key = f"upload {label} {st.session_state.get(_FORMS_SENT, 0)}"
+    chosen = st.file_uploader(label, accept_multiple_files="directory", key=key)
+    upload_id = " ".join(file.file_id for file in chosen)
+    paths = session.workspace.uploads.save_folders(upload_id, {file.name: file.getvalue() for file in chosen})
+    return _replace_staged(key, paths)
+
+
+def _replace_staged(key: str, paths: list[Path]) -> list[Path]:
+    """Delete what the box held before, and holds no longer."""
     earlier_paths = st.session_state.get(f"{key} staged", ())
     uploads.discard(set(earlier_paths) - set(paths))
     st.session_state[f"{key} staged"] = paths

@@ -31,6 +31,7 @@ def has_runs(session: Session) -> bool:
     """Whether there are runs to show. If there are none, this says what to do instead."""
     has_columns = bool(session.corpus and session.columns)
     _outdated_view_notices(session)
+    awaits_rebuild = _version_notice(session)
     if has_columns:
         return True
 
@@ -40,7 +41,7 @@ def has_runs(session: Session) -> bool:
         st.info("The models are being trained. Each method's column appears here as soon as it is ready.")
     elif not session.owner:
         st.info("The owner has built nothing here yet.")
-    else:
+    elif not awaits_rebuild:
         st.info("Nothing is built yet. kindof learns from your own text: add some, build, and this page fills in.")
         if session.corpus:
             to_data(session, "Build on this corpus", steps.BUILD)
@@ -85,6 +86,39 @@ def _outdated_view_notices(session: Session) -> None:
         st.button("Show the latest runs", type="tertiary", on_click=view.follow_latest_runs)
     elif session.has_superseded_runs:
         st.button("Newer runs exist. Show the latest", type="tertiary", on_click=view.follow_latest_runs)
+
+
+def _version_notice(session: Session) -> bool:
+    """Say so if the corpus has a newer version, or runs to build again. Returns whether it has such runs."""
+    if session.corpus is None or session.view.presenting:
+        return False
+    workspace = session.workspace
+    shown = workspace.name_of("corpora", session.corpus.id)
+    newest = workspace.newer_version(shown) or shown
+    awaits_rebuild = bool(workspace.methods_to_rebuild(newest))
+    can_rebuild = awaits_rebuild and session.owner and not progress.is_building()
+    if newest == shown and not can_rebuild:
+        return awaits_rebuild
+
+    def show_newest() -> None:
+        session.view.follow_new_work()
+        session.view.corpus = workspace.id_of("corpora", newest)
+
+    @refusing()
+    def rebuild() -> None:
+        workspace.start_rebuild(newest)
+        show_newest()
+
+    with pickers.toolbar():
+        if newest == shown:
+            st.caption(escaped(f"{shown} has been extended, and has runs to build again."), width="content")
+        else:
+            st.caption(escaped(f"This is {shown}, an earlier version of {newest}."), width="content")
+        if can_rebuild:
+            st.button("Rebuild on the new version", type="tertiary", icon=":material/refresh:", on_click=rebuild)
+        elif workspace.has_runs(newest):
+            st.button("Show the new version", type="tertiary", icon=":material/arrow_forward:", on_click=show_newest)
+    return awaits_rebuild
 
 
 def _replacements(session: Session) -> str:
