@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import clogp, cloze, imported, lm_measure, patterns, sdsn
+from kindof.engine.methods import clogp, cloze, definitions, imported, lm_measure, patterns, sdsn
 from kindof.engine.methods.base import Method
 from kindof.engine.methods.baselines import (
     adapt,
@@ -41,6 +41,7 @@ METHODS: dict[str, Method] = {
         slqs.METHOD,
         clarkede.METHOD,
         most_frequent.METHOD,
+        definitions.METHOD,
         imported.METHOD,
     )
 }
