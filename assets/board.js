@@ -6,6 +6,7 @@ const PANELS = {
   buttons: buttonsPanel,
   card: cardPanel,
   chart: chartPanel,
+  definition: definitionPanel,
   drawer: drawerPanel,
   evidence: evidencePanel,
   gauge: gaugePanel,

@@ -54,9 +54,19 @@ function evidencePanel(board, panel) {
   );
 }
 
-function scoredQuote({ figure, before, marked, after, source }) {
-  const sentence = el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source));
-  return el("div.quote", {}, el("b.number", {}, figure), sentence);
+function scoredQuote(quote) {
+  return el("div.quote", {}, el("b.number", {}, quote.figure), quotedSentence(quote));
+}
+
+function quotedSentence({ before, marked, after, source }) {
+  return el("p", {}, before, el("mark", {}, marked), after, el("small", {}, source));
+}
+
+// A term's best definition, with any others folded away.
+function definitionPanel(board, panel) {
+  const [best, ...others] = panel.quotes.map(quotedSentence);
+  const more = others.length > 0 && el("details", {}, el("summary.note", {}, `${others.length} more`), others);
+  return el("section.definition", { "aria-label": "Definition" }, best, more);
 }
 
 // Shows one term at a time. With `exit`, the message that ends a presentation, it fills the screen.

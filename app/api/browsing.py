@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from kindof.app.api import columns
 from kindof.app.api.comparisons import Comparisons
 from kindof.app.api.querying import Querying
+from kindof.engine.corpus.definitions import Definition, definitions_of
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.store.artifacts import Artifact
@@ -73,6 +74,18 @@ class Browsing(Querying):
             The commonest words that start in this way, each with its count.
         """
         return self.library.corpus(corpus_id).completions(normalise(start))
+
+    def definitions(self, corpus_id: str, term: str) -> list[Definition]:
+        """Find what a corpus says that a term is.
+
+        Args:
+            corpus_id: The corpus.
+            term: The term, in any of its forms.
+
+        Returns:
+            Its glossary entries, then the sentences that define it, the surest first.
+        """
+        return definitions_of(self.library.corpus(corpus_id)).of(term)
 
     def supporting_sentences(self, corpus_id: str, term: str, parent: str) -> tuple[list[Quote], list[Quote]]:
         """Find sentences by which to judge whether a term is a kind of its proposed parent.

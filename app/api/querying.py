@@ -97,6 +97,40 @@ class Querying(WorkspaceBase):
         """
         return frames.candidates(self.library, terms, runs, filters, top)
 
+    def terms(self, corpus: str, *, top: int | None = None, defined: bool = False) -> pd.DataFrame:
+        """List the terms that set a corpus apart from everyday English. It needs no build.
+
+        Args:
+            corpus: The corpus's name.
+            top: How many terms to give at most. By default 200, or with `defined` all that there are.
+            defined: Whether to give only terms that the text defines.
+
+        Returns:
+            A row for each `term`, the most characteristic first, with its `count` in the singular and the plural.
+            If the text defines it, `definition` is its best definition, `source` says where that stands, and
+            `defined_by` is "entry" for a glossary entry or else "sentence".
+        """
+        return self.terms_of(self.id_of("corpora", corpus), top, defined, sentences=True)
+
+    def terms_of(self, corpus_id: str, top: int | None, defined: bool, sentences: bool) -> pd.DataFrame:
+        """Do what `terms` does, for a corpus that is already chosen.
+
+        Args:
+            corpus_id: The corpus.
+            top: As for `terms`.
+            defined: As for `terms`.
+            sentences: Whether the corpus may be quoted. If not, there is no `definition` and no `source`.
+
+        Returns:
+            The same rows as `terms`.
+        """
+        from kindof.app.api.corpus_terms import FROM_SENTENCES, corpus_terms
+
+        if top is not None and top < 1:
+            raise KindofError(f"A list needs at least one term, not {top}.")
+        terms = corpus_terms(self.library.corpus(corpus_id), top, defined)
+        return terms if sentences else terms.drop(columns=FROM_SENTENCES)
+
     def evaluate(
         self,
         corpus: str,

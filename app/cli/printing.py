@@ -72,6 +72,10 @@ def settings(settings_type: Any) -> None:
     table(["setting", "default", ""], rows)
 
 
+def terms(frame: pd.DataFrame) -> None:
+    whole_table(frame[["term", "count", "definition", "source"]].fillna(""))
+
+
 def candidates(frame: pd.DataFrame) -> None:
     """The result of `Workspace.query`: a table for each term, with the methods side by side."""
     distinct = frame.drop_duplicates(["term", "run", "rank"])  # a term may have been asked twice

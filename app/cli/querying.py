@@ -1,17 +1,23 @@
-"""Commands that give results: a term's candidates, metrics, and reports."""
+"""Commands that give results: a term's candidates, a corpus's terms, metrics, and reports."""
 
 import json
 import warnings
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
 from kindof.app.cli.options import Encoding, Folder, Format, Methods, Overwrite, open_workspace
 
+if TYPE_CHECKING:
+    from kindof.app.api import Filters
+
 Alpha = Annotated[float | None, Option(help="In place of the saved, tuned or default α.")]
 Only = Annotated[Literal["all", "concepts", "entities"], Option(help="Which terms to score.")]
-Paper = Annotated[bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart.")]
+Paper = Annotated[
+    bool, Option("--paper-filters", help="Only WordNet's nouns, with plurals kept apart and a term's own kinds listed.")
+]
+OwnKinds = Annotated[bool, Option("--own-kinds", help="Also list a term's own kinds, such as lung cancer for cancer.")]
 
 
 def query(
@@ -22,21 +28,37 @@ def query(
     top: Annotated[int, Option(min=1)] = 15,
     gold: Annotated[str | None, Option(help="Whose tuned α to use; by default the corpus's current gold set.")] = None,
     paper: Paper = False,
+    own_kinds: OwnKinds = False,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
     """List what each term may be a kind of."""
-    from kindof.app.api import PAPER_FILTERS, Filters
     from kindof.app.cli import printing
 
     opened = open_workspace(workspace)
-    filters = PAPER_FILTERS if paper else Filters()
+    filters = _filters(paper, own_kinds)
     frame = opened.query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
 
     printing.result(frame, form, printing.candidates)
     if frame["rank"].isna().all():
         printing.say(f"No term could be answered. {frame['unanswered_because'].iloc[0]}", error=True)
         raise Exit(1)
+
+
+def terms(
+    corpus: str,
+    top: Annotated[int | None, Option(min=1, help="How many terms; by default 200, or all with --defined.")] = None,
+    defined: Annotated[bool, Option("--defined", help="Only terms that the text defines.")] = False,
+    form: Format = "table",
+    workspace: Folder = None,
+) -> None:
+    """List a corpus's characteristic terms, with their counts and definitions."""
+    from kindof.app.cli import printing
+
+    frame = open_workspace(workspace).terms(corpus, top=top, defined=defined)
+    printing.result(frame, form, printing.terms)
+    if frame.empty:
+        printing.say(f"No {'definitions' if defined else 'terms'} were found in {corpus}.", error=True)
 
 
 def evaluate(
@@ -49,15 +71,15 @@ def evaluate(
     scorer: Annotated[Literal["semeval", "textbook"] | None, Option(help="By default the gold set's own.")] = None,
     any_candidate: Annotated[bool, Option("--any-candidate", help="Ignore the gold set's candidate list.")] = False,
     paper: Paper = False,
+    own_kinds: OwnKinds = False,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
     """Score the built methods on a gold set."""
-    from kindof.app.api import PAPER_FILTERS, Filters
     from kindof.app.cli import printing
 
     opened = open_workspace(workspace)
-    filters = PAPER_FILTERS if paper else Filters()
+    filters = _filters(paper, own_kinds)
     if not any_candidate:
         filters = opened.gold_filters(gold, filters)
     frame = opened.evaluate(
@@ -105,3 +127,9 @@ def report(
     html = open_workspace(workspace).report(comparison, sentences=sentences)
     tables.write(output, html.encode())
     print(f"Wrote {output}.")
+
+
+def _filters(paper: bool, own_kinds: bool) -> "Filters":
+    from kindof.app.api import PAPER_FILTERS, Filters
+
+    return PAPER_FILTERS if paper else Filters(hide_own_kinds=not own_kinds)

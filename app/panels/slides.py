@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, row
+from kindof.app.panels.definitions import definition
 from kindof.app.panels.evidence import evidence
 from kindof.app.panels.lists import lists_of_terms, rank_charts
 from kindof.app.state.selection import Selection
@@ -17,10 +18,14 @@ def slides(
     charts: bool = False,
     evidence: bool = False,
 ) -> Panel:
-    """Each slide has the term's lists. `charts` adds rank against α, and `evidence` explains each first candidate."""
+    """Each slide has the term's lists.
+
+    `charts` adds rank against α. `evidence` adds the term's definition, and explains each first candidate.
+    """
     deck = []
     for lists in lists_of_terms(columns, terms, selection.filters, top, selection.gold):
-        panels = [lists]
+        panels = definition(selection, lists["term"]) if evidence else []
+        panels.append(lists)
         if charts:
             panels.append(rank_charts(columns, lists))
         if evidence:

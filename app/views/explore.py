@@ -8,6 +8,7 @@ import streamlit as st
 from kindof.app.api.columns import Column
 from kindof.app.panels import evidence, hierarchy
 from kindof.app.panels.board import Panel, card, link, row, text
+from kindof.app.panels.definitions import definition
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, guidance, pickers
@@ -103,7 +104,8 @@ def _pin_button(session: Session) -> None:
 def _hypernyms(session: Session, columns: list[Column]) -> list[Panel]:
     view = session.view
     candidate_lists = lists(columns, session.term, session.filters, view.top, session.gold)
-    panels = [candidate_lists, text(_legend(session)), rank_charts(columns, candidate_lists)]
+    panels = definition(session, session.term)
+    panels += [candidate_lists, text(_legend(session)), rank_charts(columns, candidate_lists)]
     if view.candidate.strip():
         panels.append(_drawer(session, columns))
     return panels

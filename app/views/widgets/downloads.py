@@ -21,7 +21,11 @@ def button(
 
 
 def candidates_csv(make_frame: Callable[[], pd.DataFrame]) -> None:
+    csv(make_frame, "kindof-candidates.csv")
+
+
+def csv(make_frame: Callable[[], pd.DataFrame], file_name: str) -> None:
     def make_file() -> bytes:
         return tables.to_csv(make_frame()).encode("utf-8-sig")  # without a byte order mark, Excel misreads accents
 
-    button("CSV", make_file, "kindof-candidates.csv", "text/csv")
+    button("CSV", make_file, file_name, "text/csv")
