@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from kindof.engine.corpus.acronyms import acronym_note
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import ASKED_TERMS
@@ -16,7 +18,7 @@ from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
 from kindof.engine.runs.run import Run, is_outdated, run_name
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.text.tokens import normalise
+from kindof.engine.text.heads import without_remark
 from kindof.engine.workspace.graders import chosen_settings, find_system
 from kindof.engine.workspace.grading import grade_pairs
 from kindof.engine.workspace.library import Library
@@ -27,7 +29,7 @@ _MISSING_TERM = "The term is missing."
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
-    *("candidate_scored_as", "same_word", "outdated"),
+    *("candidate_scored_as", "same_word", "outdated", "acronym_note"),
 ]
 _RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built", "outdated"]
 
@@ -59,7 +61,7 @@ def candidates(
     terms = as_terms(terms)
     corpora = {run.corpus for run, _ in runs}
     corpus_names = {corpus: library.name_of("corpora", corpus.id) for corpus in corpora}
-    term_counts = {corpus: corpus.count(map(normalise, terms)).tolist() for corpus in corpora}
+    term_counts = {corpus: _term_counts(corpus, terms) for corpus in corpora}
 
     rows_by_term: list[list[Row]] = [[] for _ in terms]
     for run, alpha in runs:
@@ -72,6 +74,7 @@ def candidates(
                 "run": run.id,
                 "term_count": term_counts[run.corpus][place],
                 "alpha": alpha if run.method.alpha else None,
+                "acronym_note": acronym_note(run.corpus, terms[place]) if filters.merge_inflections else "",
                 "corpus": corpus_names[run.corpus],
                 "outdated": is_outdated(run.artifact),
             }
@@ -83,6 +86,11 @@ def candidates(
         columns[name] = pd.array(columns[name], "Int64")
     columns["same_word"] = np.array(columns["same_word"], bool)  # an unanswered term's gap is False
     return pd.DataFrame(columns)
+
+
+def _term_counts(corpus: Corpus, terms: Sequence[str]) -> list[int]:
+    """Singular and plural count together, as they do for candidates."""
+    return list(corpus.count_all_forms([without_remark(corpus.read(term)) for term in terms]).tolist())
 
 
 def _answers(run: Run, terms: Sequence[str], filters: Filters, alpha: float, top: int) -> list[list[Row]]:

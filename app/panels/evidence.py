@@ -35,7 +35,6 @@ from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.inspection import Standing
 from kindof.engine.runs.ranking import Ranking
-from kindof.engine.text.tokens import normalise
 
 
 def why(selection: Selection, columns: Sequence[Column], term: str, candidate: str) -> Panel:
@@ -146,7 +145,7 @@ def _pair_note(column: Column, term: str, candidate: str, scored_as: Pair) -> st
 def _stand_in(column: Column, asked: str, scored_as: str) -> str:
     """The words that were scored. Empty if they are those that were asked for, in the singular or the plural."""
     corpus = column.run.corpus
-    if is_same_word(normalise(asked), scored_as, corpus):
+    if is_same_word(corpus.read(asked), scored_as, corpus):
         return ""
     return corpus.spelling(scored_as)
 

@@ -17,12 +17,14 @@ from kindof.app.panels.board import LOADING, Panel, number, row
 from kindof.app.panels.charts import Trace, alpha_chart, label
 from kindof.app.wording import CIRCULAR, counted
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.corpus.acronyms import acronym_note
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.scored_as import no_grade
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
+from kindof.engine.text.heads import without_remark
 from kindof.engine.text.tokens import normalise
 
 ListData = dict[str, Any]
@@ -64,8 +66,9 @@ def rankings(column: Column, terms: Sequence[str], filters: Filters) -> list[Ran
 
 def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, gold: Gold | None) -> ListData:
     """A run's list for a term, from the term's entry in `rankings`."""
-    key = normalise(term)
-    count = int(column.run.corpus.count([key])[0])
+    corpus = column.run.corpus
+    key = without_remark(corpus.read(term))
+    count = int(corpus.count_all_forms([key])[0])
     notes = [f"{counted(count, 'occurrence')}."]
     header = {"run": column.run.id, "term": term, "count": count, "notes": notes}
     if isinstance(ranking, str):
@@ -76,10 +79,10 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
     places, scores = ranking.tops(column.grid, top)  # each (alphas, top)
     # Each candidate is sent once. `orders` has the shape of `places`, and holds indices into those words.
     word_places, orders = np.unique(places, return_inverse=True)
-    hypernyms = _gold_hypernyms(gold, key, ranking.term)
+    hypernyms = _gold_hypernyms(gold, normalise(term), corpus.lemma(key), ranking.term)
     return {
         **header,
-        "notes": notes + _caveats(ranking, key, gold if hypernyms else None),
+        "notes": notes + _caveats(ranking, term, key, gold if hypernyms else None),
         "thin": ranking.thin,
         "words": [_word(ranking, place, gold, hypernyms) for place in word_places.tolist()],
         "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
@@ -112,12 +115,14 @@ def _gold_hypernyms(gold: Gold | None, *spellings: str) -> Sequence[str]:
     return entry.hypernyms
 
 
-def _caveats(ranking: Ranking, key: str, gold: Gold | None) -> list[str]:
+def _caveats(ranking: Ranking, typed: str, key: str, gold: Gold | None) -> list[str]:
     """What a reader should know before trusting the list. `gold` is None unless it has hypernyms for the term."""
     run = ranking.run
     scores = ranking.scores
     caveats = []
-    if scores.scored_as != key:
+    if ranking.filters.merge_inflections and (note := acronym_note(run.corpus, typed)):
+        caveats.append(note)
+    if scores.scored_as not in (key, ranking.term) or (scores.scored_as != key and not caveats):
         caveats.append(f"Scored as “{run.corpus.spelling(scores.scored_as)}” ({ranking.occurrences:,}).")
     if ranking.thin:
         caveats.append("⚠ Thin evidence.")

@@ -9,18 +9,24 @@ from numpy.typing import NDArray
 
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus import occurrences
+from kindof.engine.corpus.acronyms import Acronyms
+from kindof.engine.corpus.names import read_names
 from kindof.engine.lexicon import wordnet
+from kindof.engine.lexicon.capitals import noun_spellings
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
+from kindof.engine.text.acronyms import is_acronym
+from kindof.engine.text.heads import up_to_head, without_remark
 from kindof.engine.text.markers import END_ID, FIRST_WORD_ID
 from kindof.engine.text.morphology import WordClass
-from kindof.engine.text.tokens import split_tokenised, tokenise
+from kindof.engine.text.tokens import normalise, split_tokenised, tokenise
 
 TOKENS_FILE = "tokens.npy"
 _UNSEEN_COUNT = 0.5  # what a term that never occurs is counted as, so that its logarithm is finite
 _COMPLETED_WORDS = 200_000  # the most frequent words, from which completions are taken
+_FAR_COMMONER = 4  # times; then a word that is typed in lower case means the acronym
 _FEW_PHRASES = 10  # up to this many, a scan for each phrase is faster than one scan for all
 
 
@@ -31,7 +37,7 @@ def vocabulary_size(counts: Ints, min_count: int, limit: int) -> int:
 
 
 class Corpus:
-    """A stored corpus, opened for look-ups. Its methods take terms that have been normalised.
+    """A stored corpus, opened for look-ups. `read` and `term` take what a user typed, and the others what those give.
 
     Word ids rise as counts fall, after the two markers, so a model's vocabulary is a prefix of the corpus's.
     """
@@ -46,7 +52,7 @@ class Corpus:
 
         # Each of these arrays is indexed by word id.
         vocabulary = tables.read(artifact.folder, "FROM vocabulary")
-        self.words = vocabulary["word"]  # in lower case
+        self.words = vocabulary["word"]  # in lower case, but for acronyms that spell another word: "LED"
         self.spellings = vocabulary["spelling"]  # in the word's usual case
         self.counts: Ints = vocabulary["count"]
         self.is_word = vocabulary["is_word"]  # false for markers, numbers and punctuation
@@ -54,6 +60,9 @@ class Corpus:
         self.word_classes = vocabulary["word_class"]
 
         self.ids: dict[str, int] = dict(zip(self.words.tolist(), range(len(self.words)), strict=True))
+        self._acronyms_apart = {word.lower(): word for word in self.ids if word[0].isupper()}
+        for lower_case, acronym in self._acronyms_apart.items():
+            self.ids.setdefault(lower_case, self.ids[acronym])  # "led" is "LED" in a text without the verb
 
     @cached_property
     def tokens(self) -> Ints:
@@ -93,6 +102,17 @@ class Corpus:
             return np.zeros(0, np.int64)
         return occurrences.positions(self.tokens, ids)
 
+    def spans(self, term: str) -> occurrences.Occurrences:
+        """Where the term occurs in any of its `forms`."""
+        encoded = {ids for ids in map(self.encode, self.forms(term)) if ids}
+        starts = [np.zeros(0, np.int64)]
+        lengths = [np.zeros(0, np.int64)]
+        for ids in sorted(encoded):
+            starts.append(occurrences.positions(self.tokens, ids))
+            lengths.append(np.full(len(starts[-1]), len(ids)))
+        order = np.argsort(np.concatenate(starts), kind="stable")
+        return occurrences.Occurrences(np.concatenate(starts)[order], np.concatenate(lengths)[order])
+
     def count(self, terms: Iterable[str]) -> Ints:
         """How often each term occurs in exactly that form. Phrases cost a scan of the text, so ask for many at once."""
         encoded = [self.encode(term) for term in terms]
@@ -128,16 +148,108 @@ class Corpus:
         """log P(w), for words, phrases and unseen candidates alike."""
         return np.log(np.maximum(counts, _UNSEEN_COUNT) / self.size).astype(np.float32)
 
+    def read(self, typed: str) -> str:
+        """What was typed, normalised, but with the capitals of an acronym that spells another word.
+
+        Gold sets are in lower case, so "aids" is "AIDS" too where the text nearly always means that.
+        """
+        plain = normalise(typed)
+        words = plain.split(" ")
+        if self._acronyms_apart.keys().isdisjoint(words):
+            return plain
+        typed_words = set(tokenise(typed))
+        acronyms = [self._acronyms_apart.get(word, word) for word in words]
+        as_typed = " ".join(acronym if acronym in typed_words else acronym.lower() for acronym in acronyms)
+        in_capitals = " ".join(acronyms)
+        if as_typed == in_capitals or self.encode(as_typed) == self.encode(in_capitals):
+            return in_capitals
+        if not typed.islower() and len(words) == 1:  # "Co"
+            return as_typed
+        typed_count, capitals_count = self.count_all_forms([as_typed, in_capitals])
+        return in_capitals if capitals_count > _FAR_COMMONER * typed_count else as_typed
+
+    def term(self, typed: str) -> str:
+        """The one name of all that mean the same: in the singular, without a remark in brackets, and spelt out."""
+        term = self.lemma(without_remark(self.read(typed)))
+        return next(iter(self.long_forms(term, is_acronym(typed.strip()))), term)
+
+    def long_forms(self, term: str, in_capitals: bool = False) -> list[str]:
+        """What the text says that an acronym stands for, the usual meaning first. Empty for any other term.
+
+        A word counts as an acronym if the text usually writes it as one, or if it was typed `in_capitals`.
+        """
+        if term not in self.ids or not (in_capitals or is_acronym(self.spellings[self.ids[term]])):
+            return []
+        return self._acronyms.long_forms(self.lemma(term))
+
+    def long_form(self, term: str) -> str:
+        """What an acronym usually stands for. Any other term is given back as it is."""
+        return next(iter(self.long_forms(term)), term)
+
+    def short_forms(self, term: str) -> list[str]:
+        """The acronyms that the text gives for a term, even those that usually mean something else."""
+        return self._acronyms.short_forms(self.lemma(term))
+
+    def synonyms(self, term: str) -> list[str]:
+        """The term's long form, then the acronyms that usually mean it. All are in the singular."""
+        long_form = self.long_form(self.lemma(term))
+        acronyms = [short for short in self.short_forms(long_form) if self._acronyms.usually_means(short, long_form)]
+        return [long_form, *acronyms]
+
+    def forms(self, term: str) -> list[str]:
+        """Every way in which the text may write the term: long and short, singular and plural."""
+        return list(dict.fromkeys(form for name in [term, *self.synonyms(term)] for form in self.inflections(name)))
+
+    @cached_property
+    def _acronyms(self) -> Acronyms:
+        return Acronyms(self)
+
     def lemma(self, term: str) -> str:
+        """The term with its head in the singular. A name such as "united states" stays as it is."""
+        head_phrase = up_to_head(term)
+        if head_phrase != term:
+            return self._singular(head_phrase) + term.removeprefix(head_phrase)
+        return self._singular(term)
+
+    def _singular(self, term: str) -> str:
         """The term with its last word in the singular."""
         modifiers, space, last_word = term.rpartition(" ")
         if last_word in self.ids:
-            singular = self.lemmas[self.ids[last_word]]
-            return self.singular_phrase(modifiers + space + singular)
-        for guess in morphology.singular_guesses(last_word):
-            if guess in self.ids:
-                return modifiers + space + guess
-        return term
+            singular = self.singular_phrase(modifiers + space + self.lemmas[self.ids[last_word]])
+        else:
+            guesses = [guess for guess in morphology.singular_guesses(last_word) if guess in self.ids]
+            is_name = bool(guesses) and self._is_name(last_word)  # "mars" is no plural of "mar"
+            singular = modifiers + space + guesses[0] if guesses and not is_name else term
+        if singular != term and modifiers and self.is_plural_name(term, singular):
+            return term
+        return singular
+
+    def is_plural_name(self, plural: str, singular: str) -> bool:
+        """Whether a phrase ends with a name that has no singular: "united states", but not "member states"."""
+        plural_words = plural.split(" ")
+        singular_words = singular.split(" ")
+        for start in range(len(plural_words) - 1):
+            if self._is_name(" ".join(plural_words[start:])):
+                return not self._is_name(" ".join(singular_words[start:]))
+        return False
+
+    def _is_name(self, term: str) -> bool:
+        spelling = self._capitalised(term)
+        return spelling.rpartition(" ")[2].istitle()
+
+    def _capitalised(self, term: str) -> str:
+        """The spelling that the text gives a phrase, or else WordNet, if that has capitals. Otherwise empty."""
+        if not self.english:
+            return ""
+        lower_case = term.lower()
+        if " " in term and lower_case in self._names:
+            return self._names[lower_case]
+        spellings = noun_spellings(lower_case)
+        return spellings[0] if spellings and lower_case not in spellings else ""
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return read_names(self)
 
     def singular_phrase(self, term: str) -> str:
         """The phrase in the singular if WordNet has it only so, else unchanged.
@@ -155,7 +267,11 @@ class Corpus:
         return term
 
     def inflections(self, term: str) -> list[str]:
-        """The term, its singular and its plurals, as far as the corpus has their last words."""
+        """The term, its singular and its plurals, as far as the corpus has their heads."""
+        head_phrase = up_to_head(term)
+        return [form + term.removeprefix(head_phrase) for form in self._inflect_last_word(head_phrase)]
+
+    def _inflect_last_word(self, term: str) -> list[str]:
         modifiers, space, last_word = term.rpartition(" ")
         singular = self.lemma(term).rpartition(" ")[2]
         last_words = [last_word, singular, *self._plurals.get(singular, ())]
@@ -175,11 +291,21 @@ class Corpus:
         return plurals
 
     def spelling(self, term: str) -> str:
-        """The term in the case that the corpus usually gives it. In a phrase only acronyms keep their capitals."""
-        words = [self.spellings[self.ids[word]] if word in self.ids else word for word in term.split(" ")]
-        if len(words) > 1:
-            words = [word.lower() if word.istitle() else word for word in words]
-        return " ".join(words)
+        """The term in the case that the corpus usually gives it."""
+        if " " not in term:
+            return self._word_spelling(term)
+        return self._capitalised(term) or " ".join(map(self._spelling_in_phrase, term.split(" ")))
+
+    def _word_spelling(self, word: str) -> str:
+        return str(self.spellings[self.ids[word]]) if word in self.ids else word
+
+    def _spelling_in_phrase(self, word: str) -> str:
+        """A name keeps its capital. An ordinary word may owe one to a heading, or to the start of a sentence."""
+        spelling = self._word_spelling(word)
+        if not spelling.istitle() or len(word) == 1:
+            return spelling
+        is_unknown = self.english and self.word_class(word) == WordClass.UNKNOWN
+        return spelling if is_unknown or self._capitalised(word) else word
 
     def word_class(self, term: str) -> int:
         """The word's `WordClass`. It is UNKNOWN for a phrase, and for a word that the corpus lacks."""
@@ -193,7 +319,7 @@ class Corpus:
             return []
         completions = []
         for word_id, word in enumerate(self.words[:_COMPLETED_WORDS]):
-            if word.startswith(start) and self.is_word[word_id]:
+            if word.lower().startswith(start) and self.is_word[word_id]:
                 completions.append((self.spellings[word_id], int(self.counts[word_id])))
                 if len(completions) == limit:
                     break

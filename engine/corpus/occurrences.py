@@ -1,6 +1,7 @@
 """Where words and phrases occur. Scanning the token ids is fast enough that no index is stored."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,11 @@ from kindof.engine.arrays import Bools, Ints
 BLOCK = 4_000_000  # tokens that `matches` scans at a time
 _ROOT = 0
 _NO_PHRASE = -1
+
+
+class Occurrences(NamedTuple):
+    starts: Ints  # in rising order
+    lengths: Ints  # tokens
 
 
 def positions(tokens: Ints, phrase: Sequence[int]) -> Ints:

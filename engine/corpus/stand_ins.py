@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from kindof.engine.arrays import Bools
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.errors import UnanswerableError
+from kindof.engine.settings import setting
+from kindof.engine.store.artifacts import Artifact
+from kindof.engine.text.heads import up_to_head
 from kindof.engine.text.tokens import UNSPACED, is_word, tokenise
 
 THIN_EVIDENCE = 10  # occurrences; with fewer, a word's answers are not to be trusted
@@ -22,13 +25,26 @@ def require_words(pieces: Iterable[str]) -> list[str]:
     return words
 
 
-def stand_in(term: str, corpus: Corpus, known: int) -> int:
-    """The word id of the term itself or, as in the LM-Measure paper, of its last word.
+def phrase_rule() -> str:
+    """The setting `phrase_terms` of a method that scores single words."""
+    field: str = setting("head", "a phrase is scored as its head, or as its last word", choices=("head", "last-word"))
+    return field
+
+
+def takes_last_word(run: Artifact) -> bool:
+    return run.spec.settings.get("phrase_terms") == "last-word"
+
+
+def stand_in(term: str, corpus: Corpus, known: int, by_last_word: bool = False) -> int:
+    """The word id of the term itself or of its head. The LM-Measure paper goes `by_last_word` instead.
 
     The method that asks has only the word ids below `known`. Raises UnanswerableError if none of them will do.
     """
-    last_word = require_words(tokenise(term))[-1]
-    for choice in _choices(term, last_word, corpus):
+    phrase = term if by_last_word or term.replace(" ", "-") in corpus.ids else up_to_head(term)  # "hiv 1" is "hiv-1"
+    if not any(map(is_word, tokenise(phrase))):
+        phrase = term
+    last_word = require_words(tokenise(phrase))[-1]
+    for choice in _choices(term, phrase, last_word, corpus):
         form_ids = [corpus.ids.get(form, known) for form in corpus.inflections(choice)]
         usable = [word_id for word_id in form_ids if word_id < known and corpus.is_word[word_id]]
         if not usable:
@@ -36,15 +52,15 @@ def stand_in(term: str, corpus: Corpus, known: int) -> int:
         if corpus.counts[usable[0]] >= THIN_EVIDENCE:
             return usable[0]
         return min(usable)  # a rare form gives way to its commonest inflection, which has the lowest id
-    raise UnanswerableError(_why_no_stand_in(term, last_word, corpus))
+    raise UnanswerableError(_why_no_stand_in(term, last_word, "last word" if by_last_word else "head", corpus))
 
 
-def stand_in_among(term: str, corpus: Corpus, usable: Bools, complaint: str) -> int:
+def stand_in_among(term: str, corpus: Corpus, usable: Bools, complaint: str, by_last_word: bool = False) -> int:
     """As `stand_in`, for a method that lacks some of the ids below `len(usable)`.
 
     `complaint` is the error's message if the stand-in is among those, with {} in the word's place.
     """
-    word_id = stand_in(term, corpus, len(usable))
+    word_id = stand_in(term, corpus, len(usable), by_last_word)
     if not usable[word_id]:
         raise UnanswerableError(complaint.format(corpus.words[word_id]))
     return word_id
@@ -57,8 +73,11 @@ def stand_in_or_none(term: str, corpus: Corpus, known: int) -> int | None:
         return None
 
 
-def _choices(term: str, last_word: str, corpus: Corpus) -> Iterator[str]:
-    """What could stand in for the term, the best first. It is lazy, since the last choice scans the text."""
+def _choices(term: str, phrase: str, last_word: str, corpus: Corpus) -> Iterator[str]:
+    """What could stand in for the term, the best first. `phrase` is the term as far as `last_word`.
+
+    It is lazy, since the last choices scan the text.
+    """
     yield term
     if not term.endswith(last_word):
         yield term.replace(" ", "-")  # "hiv 1" is "hiv-1"
@@ -70,10 +89,15 @@ def _choices(term: str, last_word: str, corpus: Corpus) -> Iterator[str]:
         if _word_count(respelling, corpus) > _word_count(last_word, corpus):
             yield respelling
 
+    # "ECG" is the very same term as "electrocardiogram", and often the only form with enough sentences.
+    if _word_count(last_word, corpus) < THIN_EVIDENCE:
+        acronyms = corpus.synonyms(term)[1:]
+        yield from (short for short in acronyms if _word_count(short, corpus) > _word_count(last_word, corpus))
+
     yield last_word
     yield last_word.rpartition("-")[2]
     yield from respellings
-    for form in corpus.inflections(term):
+    for form in corpus.inflections(phrase):
         yield form.rpartition(" ")[2]  # "parts" for "body part"
 
     if "-" in term:
@@ -86,8 +110,8 @@ def _word_count(word: str, corpus: Corpus) -> int:
     return int(corpus.counts[corpus.ids[word]]) if word in corpus.ids else 0
 
 
-def _why_no_stand_in(term: str, last_word: str, corpus: Corpus) -> str:
-    subject = "It" if last_word == term else f"Its last word, “{last_word}”,"
+def _why_no_stand_in(term: str, last_word: str, role: str, corpus: Corpus) -> str:
+    subject = "It" if last_word == term else f"Its {role}, “{last_word}”,"
     if last_word not in corpus.ids:
         where = " as a word between spaces" if UNSPACED.search(last_word) else ""
         return f"{subject} does not occur in the corpus{where}."

@@ -9,6 +9,7 @@ from kindof.engine.datasets.gold import Gold
 from kindof.engine.lexicon import wordnet
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.limits import LONGEST_TERM
+from kindof.engine.text.heads import up_to_head
 from kindof.engine.text.morphology import WordClass
 
 _OFFERED = 5  # terms at a time
@@ -38,7 +39,7 @@ def example_terms(corpus: Corpus, gold: Gold | None) -> list[str]:
 
 @lru_cache(64)
 def near_matches(corpus: Corpus, term: str) -> list[str]:
-    """Likely corrections of a term whose last word is rare in the corpus, or absent from it."""
+    """Likely corrections of a term whose head is rare in the corpus, or absent from it."""
     if len(term) > LONGEST_TERM:
         return []
     stand_in = stand_in_or_none(term, corpus, len(corpus.words))
@@ -47,11 +48,12 @@ def near_matches(corpus: Corpus, term: str) -> list[str]:
 
     trusted = corpus.vocabulary_size(_TRUSTED_COUNT, _CORRECTION_VOCABULARY)
     words = corpus.words[:trusted][corpus.is_word[:trusted]]
-    start, space, last_word = term.rpartition(" ")
+    head_phrase = up_to_head(term)
+    start, space, head = head_phrase.rpartition(" ")
     # difflib is slow, so it sees only the words that start or end as the typed one does.
-    alike = [word for word in words if word[0] == last_word[:1] or word[-2:] == last_word[-2:]]
-    matches = difflib.get_close_matches(last_word, alike, n=_OFFERED, cutoff=_MIN_SIMILARITY)
-    return [start + space + corpus.spelling(match) for match in matches]
+    alike = [word for word in words if word[0] == head[:1] or word[-2:] == head[-2:]]
+    matches = difflib.get_close_matches(head, alike, n=_OFFERED, cutoff=_MIN_SIMILARITY)
+    return [start + space + corpus.spelling(match) + term.removeprefix(head_phrase) for match in matches]
 
 
 def _validation_words(corpus: Corpus, gold: Gold) -> list[int]:

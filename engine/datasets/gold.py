@@ -9,7 +9,7 @@ from typing import Literal
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold_files import Entry
-from kindof.engine.datasets.matching import AnySpelling, corpus_spellings, match_key
+from kindof.engine.datasets.matching import AnyCase, AnySpelling, corpus_spellings, match_key
 from kindof.engine.datasets.seeded_splits import deal
 from kindof.engine.errors import KindofError
 from kindof.engine.store import tables
@@ -53,7 +53,7 @@ class Gold:
 
     def key(self, hypernym: str) -> str:
         """What the spellings that count as this hypernym have in common."""
-        return match_key(hypernym) if self.scorer == "textbook" else hypernym
+        return match_key(hypernym) if self.scorer == "textbook" else hypernym.lower()
 
     def is_among(self, candidate: str, hypernyms: Iterable[str]) -> bool:
         """Whether the scorer takes a candidate for one of these hypernyms."""
@@ -72,14 +72,14 @@ class Gold:
             return None
         if self.scorer not in self._candidates:
             listed = tables.read(self.artifact.folder, "FROM candidates")["candidate"].tolist()
-            self._candidates[self.scorer] = AnySpelling(listed) if self.scorer == "textbook" else frozenset(listed)
+            self._candidates[self.scorer] = AnySpelling(listed) if self.scorer == "textbook" else AnyCase(listed)
         return self._candidates[self.scorer]
 
     def find(self, *forms: str) -> tuple[Split, Entry] | None:
         """The split and the entry of a term, under the first of its forms that the gold set has."""
         for form in forms:
-            if form in self._by_term:
-                return self._by_term[form]
+            if form.lower() in self._by_term:
+                return self._by_term[form.lower()]
         return None
 
 

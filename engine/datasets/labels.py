@@ -24,15 +24,15 @@ class Labels:
         validation = _as_runs_spell_them(gold, corpus) if gold else []
         test = gold.splits["test"] if gold else []
 
-        test_lemmas = {corpus.lemma(entry.term) for entry in test}
+        test_lemmas = {corpus.term(entry.term) for entry in test}
         test_keys = {match_key(entry.term) for entry in test}
         self.training = [
             entry
             for entry in validation
-            if corpus.lemma(entry.term) not in test_lemmas and match_key(entry.term) not in test_keys
+            if corpus.term(entry.term) not in test_lemmas and match_key(entry.term) not in test_keys
         ]
 
-        lemmas = sorted({corpus.lemma(entry.term) for entry in self.training})
+        lemmas = sorted({corpus.term(entry.term) for entry in self.training})
         keys = list(dict.fromkeys(map(match_key, lemmas)))
         place_of = dict(zip(keys, np.random.default_rng(seed).permutation(len(keys)).tolist(), strict=True))
         # From a training term in the singular to its fold. Folds are numbered from 1.
@@ -55,14 +55,14 @@ class Labels:
         """The hypernyms whose training terms all lie in one fold, each with that fold."""
         folds_by_hypernym: dict[str, set[int]] = {}
         for entry in self.training:
-            fold = self.fold_of[self._corpus.lemma(entry.term)]
+            fold = self.fold_of[self._corpus.term(entry.term)]
             for hypernym in entry.hypernyms:
                 folds_by_hypernym.setdefault(hypernym, set()).add(fold)
         return {hypernym: folds.pop() for hypernym, folds in folds_by_hypernym.items() if len(folds) == 1}
 
     def _lemmas(self, term: str) -> set[str]:
         """The term and its stand-in, both in the singular."""
-        lemmas = {self._corpus.lemma(term)}
+        lemmas = {self._corpus.term(term)}
         stand_in = self.stand_in(term)
         if stand_in is not None:
             lemmas.add(self._corpus.lemmas[stand_in])

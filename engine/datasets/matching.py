@@ -31,6 +31,13 @@ def match_key(text: str) -> str:
     return "".join(map(_singular, _WORD_BREAK.split(normalise(text))))
 
 
+class AnyCase(frozenset[str]):
+    """A candidate list, which is in lower case, that also admits "AIDS" for "aids"."""
+
+    def __contains__(self, text: object) -> bool:
+        return isinstance(text, str) and super().__contains__(text.lower())
+
+
 class AnySpelling(frozenset[str]):
     """A candidate list that also admits every other spelling of its members."""
 

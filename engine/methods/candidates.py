@@ -1,7 +1,7 @@
 """A run's candidate table: the strings that it can offer, with what the filters need to know of each."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,14 @@ class Candidates:
         """Reads a run's table, less any columns that its method added."""
         column_names = ", ".join(field.name for field in fields(cls))
         return cls(**tables.read(folder, f"SELECT {column_names} FROM candidates"))
+
+    def with_names_whole(self, corpus: Corpus) -> "Candidates":
+        """A stored table may have "united state" as the lemma of "united states"."""
+        lemmas = self.lemma.copy()
+        for row in np.flatnonzero(self.candidate != self.lemma).tolist():
+            if corpus.is_plural_name(self.candidate[row], lemmas[row]):
+                lemmas[row] = self.candidate[row]
+        return replace(self, lemma=lemmas)
 
     def columns(self) -> tables.Columns:
         return {field.name: getattr(self, field.name) for field in fields(self)}

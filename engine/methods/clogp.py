@@ -11,6 +11,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.stand_ins import takes_last_word
 from kindof.engine.methods.base import Alpha, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.vectors.word_vectors import (
@@ -32,7 +33,9 @@ class CosineSettings:
 
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
     phrase_terms: str = setting(
-        "last-word", "a phrase takes its last word's vector, or the mean of its words'", choices=("last-word", "mean")
+        "head",
+        "a phrase takes its head's vector, its last word's, or the mean of its words'",
+        choices=("head", "last-word", "mean"),
     )
 
 
@@ -59,6 +62,7 @@ class CosineScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         self._averages_phrases = loading.run.spec.settings["phrase_terms"] == "mean"
+        self._by_last_word = takes_last_word(loading.run)
         self._vectors = load_vectors(loading.model("vectors"))  # (words, dim), of unit length
         candidate_ids = [self.corpus.ids[word] for word in loading.candidates.candidate]
         self._candidate_vectors = self._vectors[candidate_ids]  # (candidates, dim)
@@ -89,7 +93,7 @@ class CosineScorer(TermByTermScorer):
         """The words that stand for the term. Raises UnanswerableError, with the reason, if none has a vector."""
         if self._averages_phrases:
             return vector_rows(term, self.corpus, self._vectors)
-        return [vector_row(term, self.corpus, self._vectors)]
+        return [vector_row(term, self.corpus, self._vectors, self._by_last_word)]
 
     def _words(self, word_ids: list[int]) -> str:
         return " ".join(self.corpus.words[word_ids])
@@ -109,7 +113,7 @@ METHOD = Method(
     name="clogp",
     title="ClogP",
     explanation="Words used like the term, with a bonus for frequent ones.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=CosineScorer,

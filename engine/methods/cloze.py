@@ -24,6 +24,7 @@ from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
+from kindof.engine.text.heads import head_word
 from kindof.engine.text.morphology import WordClass
 
 _PROMPTS = (
@@ -106,10 +107,10 @@ class MaskFiller:
 
     def _best_heads(self, term: str, words: SparseScores) -> Iterator[tuple[int, float]]:
         """The row and score of each of the term's best few words that is the head of some phrase."""
-        last_word = term.rpartition(" ")[2]
+        head = head_word(term)
         for row, score in zip(words.rows[:_HEADS_WITH_MODIFIERS], words.scores[:_HEADS_WITH_MODIFIERS], strict=True):
             # Modifiers of the term's own head would only name its siblings.
-            if row in self._phrases["head"] and self._names[row] != last_word:
+            if row in self._phrases["head"] and self._names[row] != head:
                 yield row, score
 
     def _fill(self, prompts: Sequence[tuple[str, str, str]]) -> Floats:
@@ -190,7 +191,7 @@ def _content_words(model: Transformer) -> dict[int, str]:
 def _store_gold_answers(fitting: Fitting, filler: MaskFiller) -> None:
     """Answer the gold set's terms once, since every run that builds on this one asks for them."""
     splits = fitting.gold.splits.values() if fitting.gold else ()
-    terms = {fitting.corpus.lemma(entry.term) for split in splits for entry in split}
+    terms = {fitting.corpus.term(entry.term) for split in splits for entry in split}
 
     answers: dict[str, SparseScores] = {}
     for batch in _batches(terms):
@@ -262,7 +263,7 @@ METHOD = Method(
     name="cloze",
     title="Cloze",
     explanation="How a pretrained model completes “… is a type of ___”.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=ClozeScorer,

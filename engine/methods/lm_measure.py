@@ -14,7 +14,7 @@ import numpy as np
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus import occurrences
 from kindof.engine.corpus.quotes import quotes
-from kindof.engine.corpus.stand_ins import stand_in
+from kindof.engine.corpus.stand_ins import stand_in, takes_last_word
 from kindof.engine.methods.base import Alpha, Evidence, Factors, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.lm_measure_fitting import Settings, fit, seconds
 from kindof.engine.methods.lm_measure_terms import TermTable
@@ -128,7 +128,7 @@ class MeasureScorer(TermByTermScorer):
         return np.append(self._terms.mean_context(rows), [1, -self._terms.own_logits[rows].mean()])
 
     def _as_candidate(self, name: str) -> Floats:
-        """`[E_w, b_w, 1]`. A phrase outside the candidate table is represented by its last word."""
+        """`[E_w, b_w, 1]`. A phrase outside the candidate table is represented by its stand-in."""
         row = self.loading.candidates.rows.get(name)
         if row is not None:
             return np.append(self._embeddings[row], [self._biases[row], 1])
@@ -136,7 +136,7 @@ class MeasureScorer(TermByTermScorer):
         return np.append(self._reader.embeddings[word_id], [self._reader.biases[word_id], 1])
 
     def _candidate_stand_in(self, name: str) -> int:
-        return stand_in(name, self.corpus, len(self._reader.biases))
+        return stand_in(name, self.corpus, len(self._reader.biases), takes_last_word(self.loading.run))
 
     def _words(self, term_rows: list[int]) -> str:
         return " ".join(self._terms.names[term_rows])
@@ -178,7 +178,7 @@ def _method(network: str, name: str, title: str, explanation: str) -> Method:
         name=name,
         title=title,
         explanation=explanation,
-        version=3,
+        version=4,
         settings=Settings,
         network=network,
         fit=partial(fit, network),

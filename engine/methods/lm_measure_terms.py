@@ -59,12 +59,7 @@ class TermTable:
                 if form in self._phrase_rows:
                     return self._phrase_rows[form]
 
-        is_hyphenated_word = term.replace(" ", "-") in self._corpus.ids  # "hiv 1" is "hiv-1"
-        if self._phrase_rule in ("head", "span") and not is_hyphenated_word:
-            head = stand_in_or_none(head_phrase, self._corpus, self.word_count)
-            if head is not None:
-                return head
-        return stand_in(term, self._corpus, self.word_count)
+        return stand_in(term, self._corpus, self.word_count, by_last_word=self._phrase_rule not in ("head", "span"))
 
     def word_ids(self, row: int) -> list[int]:
         """The corpus's ids of the row's words."""

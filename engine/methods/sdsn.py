@@ -84,7 +84,7 @@ class SDSNScorer(TermByTermScorer):
         self._sole_folds = candidates["sole_fold"]
 
         folds = tables.read(folder, "SELECT term, fold FROM folds")
-        self._fold_by_lemma = dict(zip(folds["term"], folds["fold"], strict=True))
+        self._fold_by_lemma = dict(zip(map(self.corpus.term, folds["term"]), folds["fold"], strict=True))
 
         settings = RankerSettings(**loading.run.spec.settings)
         self._features = None
@@ -153,7 +153,7 @@ class SDSNScorer(TermByTermScorer):
         return self._networks[fold].grade(self._word_vectors[words], candidate_vectors, features)
 
     def _fold_of(self, term: str) -> int:
-        return int(self._fold_by_lemma.get(self.corpus.lemma(term), NO_FOLD))
+        return int(self._fold_by_lemma.get(self.corpus.term(term), NO_FOLD))
 
     def _is_withheld(self, candidate: str, fold: int) -> bool:
         row = self.loading.candidates.rows.get(candidate)
@@ -186,7 +186,7 @@ METHOD = Method(
     name="sdsn",
     title="SDSN",
     explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
-    version=2,
+    version=3,
     settings=RankerSettings,
     fit=fit,
     scorer=SDSNScorer,

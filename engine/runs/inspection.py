@@ -16,7 +16,6 @@ from kindof.engine.methods.scored_as import is_same_word
 from kindof.engine.runs.filters import Filters, Pool
 from kindof.engine.runs.ranking import BATCH, Ranking, alpha_sign, canonical, rank_terms
 from kindof.engine.runs.run import Run
-from kindof.engine.text.tokens import normalise
 
 _REVERSE_SHORTLIST = 250  # terms whose whole lists are ranked to answer "what is a kind of this?"
 _SPARE_KINDS = 50  # graded beyond those asked for, since some fall behind or get no grade
@@ -66,9 +65,8 @@ def standing(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
 
 def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Standing:
     run = ranking.run
-    typed = normalise(candidate)
-    merged = canonical(candidate, run, ranking.filters)
-    name = typed if typed in ranking.pool.index else merged
+    typed = run.corpus.read(candidate)
+    name = _candidate_name(candidate, run, ranking.filters, ranking.pool)
 
     place = ranking.place(name)
     if place is not None:
@@ -79,7 +77,7 @@ def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Sta
         scored_as = ranking.candidate_scored_as(name)
         return Standing(raw, adjustments, ranks, len(ranking), row=best_row, scored_as=scored_as)
 
-    row = run.candidates.rows.get(typed, run.candidates.rows.get(merged))
+    row = run.candidates.rows.get(typed, run.candidates.rows.get(name))
     raw = float(run.scorer.score_pairs([(ranking.term, name)])[0] if row is None else ranking.scores.raw[row])
     form = name if row is None else run.candidates.candidate[row]
     scored_as = "" if math.isnan(raw) else run.scorer.candidate_scored_as(form)
@@ -88,9 +86,21 @@ def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Sta
     return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row), row, scored_as)
 
 
+def _candidate_name(candidate: str, run: Run, filters: Filters, pool: Pool) -> str:
+    """The name under which the run lists what was typed. An acronym and its long form are listed apart."""
+    name = canonical(candidate, run, filters)
+    typed = run.corpus.read(candidate)
+    options = [typed]
+    if filters.merge_inflections:
+        options += [run.corpus.lemma(typed), name, *run.corpus.synonyms(name)]
+    return next((option for option in options if option in pool.index), name)
+
+
 def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
     if name in ranking.own_forms:
         return "It is the term itself."
+    if ranking.pool.index.get(name) in ranking.hidden_kinds:
+        return "Removed by the filter that hides the term's own kinds."
     if filter_name := ranking.pool.removed_by(name):
         return f"Removed by {filter_name}."
     if row is None:
@@ -149,7 +159,7 @@ def evidence(ranking: Ranking, standing: Standing) -> Evidence | None:
 def kinds(run: Run, candidate: str, filters: Filters, alpha: float, top: int) -> list[Kind]:
     """The terms in whose lists the candidate stands highest, among the run's frequent words."""
     pool = run.pool(filters)
-    name = canonical(candidate, run, filters)
+    name = _candidate_name(candidate, run, filters, pool)
     if name not in pool.index:
         removed_by = pool.removed_by(name)
         raise UnanswerableError(f"It is removed by {removed_by}." if removed_by else "It is not among its candidates.")

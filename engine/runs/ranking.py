@@ -50,17 +50,22 @@ class Ranking:
         self.raw = self.pool.gather(self.scores.raw)  # by place
         own_places = [self.pool.index[form] for form in self.own_forms if form in self.pool.index]
         self.raw[own_places] = np.nan  # a term is not a kind of itself
+        self.hidden_kinds = self.pool.hidden_kinds(self.own_forms)  # places
+        self.raw[self.hidden_kinds] = np.nan
         self._scored = np.flatnonzero(~np.isnan(self.raw))
         self._slopes = self.pool.log_shares * alpha_sign(run)
 
     @cached_property
     def occurrences(self) -> int:
-        """How often the corpus has what was scored."""
-        return int(self.run.corpus.count([self.scores.scored_as])[0])
+        """How often the corpus has what was scored, in the singular or the plural."""
+        return int(self.run.corpus.count_all_forms([self.scores.scored_as])[0])
 
     @property
     def thin(self) -> bool:
-        return self.occurrences < THIN_EVIDENCE
+        if self.occurrences >= THIN_EVIDENCE:
+            return False
+        corpus = self.run.corpus
+        return int(corpus.count(corpus.forms(self.scores.scored_as)).sum()) < THIN_EVIDENCE
 
     def __len__(self) -> int:
         return len(self._scored)
@@ -141,9 +146,11 @@ class Ranking:
     def _own_forms(self, typed: str) -> set[str]:
         """The spellings of the term itself."""
         corpus = self.run.corpus
-        forms = {normalise(typed), self.term, self.term.replace(" ", "-")}
+        forms = {corpus.read(typed), self.term, self.term.replace(" ", "-")}
         if self.filters.merge_inflections:
-            forms.update(corpus.inflections(self.term))
+            acronyms = corpus.short_forms(self.term)
+            for name in [self.term, corpus.lemma(corpus.read(typed)), *acronyms]:
+                forms.update(corpus.inflections(name))
 
         # The word that stood in may be just another spelling, as "hiv-1" is of "hiv1".
         scored_as = self.scores.scored_as
@@ -192,11 +199,12 @@ def rank_terms(run: Run, terms: Sequence[str], filters: Filters) -> Iterator[Ran
 
 
 def canonical(term: str, run: Run, filters: Filters) -> str:
-    """The string that is scored for what a user typed."""
+    """The string that is scored for what a user typed. An acronym is scored as its long form."""
     if len(term) > LONGEST_TERM:
         raise UnanswerableError(f"A term can have at most {LONGEST_TERM} characters.")
-    normalised = normalise(term)
-    return run.corpus.lemma(normalised) if filters.merge_inflections else normalised
+    if run.method.is_imported:  # its terms are the gold set's
+        return normalise(term)
+    return run.corpus.term(term) if filters.merge_inflections else run.corpus.read(term)
 
 
 def alpha_sign(run: Run) -> int:

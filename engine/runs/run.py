@@ -119,7 +119,7 @@ class Run:
     @cached_property
     def candidates(self) -> Candidates:
         self.check()
-        return Candidates.load(self.artifact.folder)
+        return Candidates.load(self.artifact.folder).with_names_whole(self.corpus)
 
     @property
     def scorer(self) -> Scorer:
@@ -179,21 +179,20 @@ class Run:
         lemma = self.corpus.lemma(term)
         if lemma in self._lexicon_terms or self.corpus.lemma(scores.scored_as) in self._lexicon_terms:
             return True
-        if lemma in self._labelled_terms and not scores.held_out:
+        if self.corpus.term(term) in self._labelled_terms and not scores.held_out:
             return True
         return any(voter.saw_labels(term) for voter in self.voters.values())
 
     @cached_property
     def _lexicon_terms(self) -> frozenset[str]:
-        return self._stored_lemmas("lexicon_terms")
+        return frozenset(map(self.corpus.lemma, self._stored_terms("lexicon_terms")))
 
     @cached_property
     def _labelled_terms(self) -> frozenset[str]:
-        return self._stored_lemmas("labelled_terms")
+        return frozenset(map(self.corpus.term, self._stored_terms("labelled_terms")))
 
-    def _stored_lemmas(self, table: str) -> frozenset[str]:
-        terms = tables.read(self.artifact.folder, f"FROM {table}")["term"]
-        return frozenset(map(self.corpus.lemma, terms))
+    def _stored_terms(self, table: str) -> list[str]:
+        return list(tables.read(self.artifact.folder, f"FROM {table}")["term"])
 
     def _pool(self, filters: Filters) -> Pool:
         return Pool(self.candidates, self.corpus, filters)

@@ -24,9 +24,13 @@ _PASSAGE_BREAK_ID = 0
 # These match one chunk, and are in the syntax of Arrow's RE2.
 _SENTENCE_START = r"^[\"'“‘(\[¿¡]*[\p{Lu}\p{Lo}]"  # Lo: letters of scripts that have no capitals
 _SENTENCE_END = r"[.!?。\x{ff01}\x{ff1f}\x{61f}\x{964}][\"'”’)\]]*$"
+_SMALL_LETTER = r"\p{Ll}"
+_CAPITALS = r"[A-Z]{2}"
 _ABBREVIATION = (
     r"^[^\pL\pN_]*([A-Z]\.|([A-Za-z]\.){2,}|(Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)$"
 )
+# An acronym is a noun, and so follows these. A word that is in capitals for emphasis, as in "you MUST", does not.
+_BEFORE_A_NOUN = ("(", "the", "The", "a", "A", "an", "An", "of", "with", "in", "for", "from", "by", "as")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Encoded:
     sentence_starts: Ints  # positions in `tokens`
     sentence_passages: Ints  # which passage each sentence came from
     sentence_chunks: pa.LargeListArray
+    before_a_noun: list[int]  # ids of the spellings that a noun is likely to follow
 
     def sentence_texts(self) -> pa.Array:
         chunks = self.sentence_chunks.cast(pa.large_list(pa.large_string()))
@@ -53,9 +58,13 @@ def chunked(passages: Sequence[str]) -> pa.DictionaryArray:
 class Encoder:
     """Encodes batch after batch. `spellings` numbers the tokens in the order of their first use, case and all."""
 
-    def __init__(self, tokenised: bool = False) -> None:
-        """In a `tokenised` text, spaces part the tokens and each passage is a sentence."""
+    def __init__(self, tokenised: bool = False, exact_case: bool = False) -> None:
+        """In a `tokenised` text, spaces part the tokens and each passage is a sentence.
+
+        Without `exact_case`, a sentence that is all in capitals is read in lower case: "WHO WE ARE" has no acronym.
+        """
         self._tokenised = tokenised
+        self._exact_case = exact_case
 
         # Looking up a new key in either of these gives it the next id.
         markers = {END: END_ID, UNKNOWN: UNKNOWN_ID}
@@ -68,6 +77,9 @@ class Encoder:
         # By chunk id: whether the chunk can end a sentence, and whether it can start one.
         self._can_end = np.zeros(0, bool)
         self._can_start = np.zeros(0, bool)
+        # Likewise: whether it has a small letter, and whether it has capitals in a row.
+        self._has_small_letter = np.zeros(0, bool)
+        self._has_capitals = np.zeros(0, bool)
 
         self._ids_of(pa.array([_PASSAGE_BREAK]))  # first, so that it gets _PASSAGE_BREAK_ID
 
@@ -83,14 +95,31 @@ class Encoder:
         bounds = np.concatenate([[0], np.flatnonzero(ends_sentence) + 1])
         first_chunks = bounds[:-1]
 
-        tokens, tokens_before = self._expand(chunks[is_text])
+        text_chunks = texts.filter(is_text)
+        chunk_ids = chunks[is_text]
+        if not self._exact_case:
+            in_headings = self._capitals_in_headings(chunk_ids, bounds)
+            lower_case = pc.ascii_lower(text_chunks.take(in_headings).dictionary_decode()).dictionary_encode()
+            chunk_ids[in_headings] = self._ids_of(lower_case.dictionary)[lower_case.indices.to_numpy()]
+
+        tokens, tokens_before = self._expand(chunk_ids)
         markers_before = np.arange(len(first_chunks))
         return Encoded(
             tokens=np.insert(tokens, tokens_before[bounds[1:]], END_ID),
             sentence_starts=tokens_before[first_chunks] + markers_before,
             sentence_passages=passage_of_chunk[first_chunks],
-            sentence_chunks=pa.LargeListArray.from_arrays(bounds, texts.filter(is_text)),
+            sentence_chunks=pa.LargeListArray.from_arrays(bounds, text_chunks),
+            before_a_noun=[self.spellings[word] for word in _BEFORE_A_NOUN if word in self.spellings],
         )
+
+    def _capitals_in_headings(self, chunks: Ints, bounds: Ints) -> Ints:
+        """The places of the chunks in capitals, in sentences that have several of them and no small letter."""
+        places = np.flatnonzero(self._has_capitals[chunks])
+        sentences = np.searchsorted(bounds, places, "right") - 1
+        has_small_letter = np.logical_or.reduceat(self._has_small_letter[chunks], bounds[:-1])
+        has_several = np.bincount(sentences, minlength=len(has_small_letter)) > 1
+        in_headings: Ints = places[(has_several & ~has_small_letter)[sentences]]
+        return in_headings
 
     def _sentence_ends(self, chunks: Ints, is_break: Bools) -> Bools:
         """Whether each chunk is the last of its sentence."""
@@ -117,7 +146,7 @@ class Encoder:
 
         new_chunks = distinct_chunks.filter(ids >= first_new_id)
         self._add_tokens(new_chunks)
-        self._add_sentence_marks(new_chunks)
+        self._add_marks(new_chunks)
         return ids
 
     def _add_tokens(self, new_chunks: pa.Array) -> None:
@@ -130,13 +159,15 @@ class Encoder:
         tokens = itertools.chain.from_iterable(tokens_by_chunk)
         self._chunk_tokens.extend(map(self.spellings.__getitem__, tokens))
 
-    def _add_sentence_marks(self, new_chunks: pa.Array) -> None:
+    def _add_marks(self, new_chunks: pa.Array) -> None:
         if self._tokenised:
             can_end = np.zeros(len(new_chunks), bool)
         else:
             can_end = _matching(new_chunks, _SENTENCE_END) & ~_matching(new_chunks, _ABBREVIATION)
         self._can_end = np.append(self._can_end, can_end)
         self._can_start = np.append(self._can_start, _matching(new_chunks, _SENTENCE_START))
+        self._has_small_letter = np.append(self._has_small_letter, _matching(new_chunks, _SMALL_LETTER))
+        self._has_capitals = np.append(self._has_capitals, _matching(new_chunks, _CAPITALS))
 
 
 def _matching(chunks: pa.Array, pattern: str) -> Bools:

@@ -13,7 +13,8 @@ from kindof.engine.methods.base import PAPER_ALPHAS
 from kindof.engine.runs.filters import PAPER_FILTERS, Filters
 
 _STOP_WORDS_ONLY = replace(PAPER_FILTERS, wordnet_nouns_only=False)
-_AS_PUBLISHED = {"phrase_terms": "last-word", "phrase_candidates": 0}
+_LAST_WORD = {"phrase_terms": "last-word"}
+_AS_PUBLISHED = {**_LAST_WORD, "phrase_candidates": 0}
 _SMOOTHING = 0.1
 
 
@@ -48,15 +49,15 @@ SYSTEMS = (
     System("cBLSTM, kindof's defaults", "lm-measure", filters=Filters(), alphas=None, at_every_size=True),
     *_variants("LSTM", "lstm-measure", with_smoothing=False, at_every_size=False),
     *_variants("Transformer", "transformer-measure", with_smoothing=False, at_every_size=True),
-    System("ClogP", "clogp", alphas=PAPER_ALPHAS, at_every_size=True),
+    System("ClogP", "clogp", _LAST_WORD, alphas=PAPER_ALPHAS, at_every_size=True),
     System("ClogP, mean over words", "clogp", {"phrase_terms": "mean"}, alphas=PAPER_ALPHAS),
     System("ClogP, kindof's defaults", "clogp", filters=Filters(), alphas=None, at_every_size=True),
-    System("WΔS", "wds"),
-    System("ADAPT", "adapt"),
-    System("balAPinc", "balapinc"),
-    System("APSyn", "apsyn"),
-    System("SLQS", "slqs"),
-    System("ClarkeDE", "clarkede"),
+    System("WΔS", "wds", _LAST_WORD),
+    System("ADAPT", "adapt", _LAST_WORD),
+    System("balAPinc", "balapinc", _LAST_WORD),
+    System("APSyn", "apsyn", _LAST_WORD),
+    System("SLQS", "slqs", _LAST_WORD),
+    System("ClarkeDE", "clarkede", _LAST_WORD),
     System("Most frequent", "most-frequent"),
 )
 # A recipe may leave these out. Tables 3 to 5 and the claims need the other three.

@@ -7,7 +7,7 @@ from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.settings import setting
-from kindof.engine.text.heads import up_to_head
+from kindof.engine.text.heads import is_abbreviated_species, up_to_head
 from kindof.engine.text.morphology import WordClass
 
 # A compound such as "greyhound" is split only where both parts are long enough. Shorter ones are mostly accidents.
@@ -66,6 +66,8 @@ def readings(term: str, corpus: Corpus) -> dict[str, float]:
 
 def _read(term: str, corpus: Corpus) -> dict[str, Reading]:
     """Every hypernym that the term's wording offers. Where two readings give the same, the later one counts."""
+    if is_abbreviated_species(term):
+        return {}
     words = term.split(" ")
     *modifiers, written_head = up_to_head(term).split(" ")
     head = corpus.lemma(written_head)
@@ -94,7 +96,7 @@ METHOD = Method(
     name="head-words",
     title="Head words",
     explanation="The term's own head: “oral insulin” is a kind of “insulin”.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=HeadScorer,

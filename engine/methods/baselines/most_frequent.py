@@ -29,7 +29,7 @@ def fit(fitting: Fitting) -> Fitted:
     for entry in labels.training:
         for hypernym in entry.hypernyms:
             if is_word(hypernym):
-                distinct_pairs.add((corpus.lemma(entry.term), hypernym))
+                distinct_pairs.add((corpus.term(entry.term), hypernym))
     if not distinct_pairs:
         raise KindofError(
             "Every validation term is a test term too, so there are no labels to count. Split them apart."
@@ -49,7 +49,7 @@ class MostFrequentScorer(TermByTermScorer):
         pairs = tables.read(loading.run.folder, "FROM pairs")
         self._label_rows: dict[str, list[int]] = {}  # validation term -> its hypernyms' rows in the candidate table
         for term, hypernym in zip(pairs["term"], pairs["hypernym"], strict=True):
-            self._label_rows.setdefault(term, []).append(loading.candidates.rows[hypernym])
+            self._label_rows.setdefault(self.corpus.term(term), []).append(loading.candidates.rows[hypernym])
         counts = Counter(pairs["hypernym"])
         self._counts = np.array([counts[name] for name in loading.candidates.candidate], np.float32)
 
@@ -58,7 +58,7 @@ class MostFrequentScorer(TermByTermScorer):
         counts = self._counts.copy()
         term_count = len(self._label_rows)
 
-        lemma = self.corpus.lemma(term)
+        lemma = self.corpus.term(term)
         is_validation_term = lemma in self._label_rows
         if is_validation_term:
             counts[self._label_rows[lemma]] -= 1

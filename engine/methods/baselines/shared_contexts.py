@@ -8,7 +8,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.corpus.stand_ins import stand_in_among
+from kindof.engine.corpus.stand_ins import phrase_rule, stand_in_among, takes_last_word
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
@@ -27,6 +27,7 @@ NO_CONTEXTS = "The corpus has no telling context for “{}”."
 class SpaceSettings(CountSettings):
     contexts: Contexts = setting("window", "nearby words, or neighbours by offset", choices=_KINDS)  # noqa: RUF009
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    phrase_terms: str = phrase_rule()
 
 
 def top_contexts(default: int) -> int:
@@ -99,7 +100,7 @@ class ContextScorer(TermByTermScorer):
         return self.measure_reverse(self._profile(word_id), self._index)
 
     def _word_id(self, term: str) -> int:
-        return stand_in_among(term, self.corpus, self._has_contexts, NO_CONTEXTS)
+        return stand_in_among(term, self.corpus, self._has_contexts, NO_CONTEXTS, takes_last_word(self.loading.run))
 
     def _profile(self, word_id: int) -> Profile:
         return Profile.of(self._space, word_id, self._top_contexts)

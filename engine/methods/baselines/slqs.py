@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.corpus.stand_ins import stand_in_among
+from kindof.engine.corpus.stand_ins import stand_in_among, takes_last_word
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.baselines.shared_contexts import NO_CONTEXTS, SpaceSettings, seconds, top_contexts
@@ -88,7 +88,7 @@ class SLQSScorer(TermByTermScorer):
         return 1 - self._candidate_entropies / float(self._candidate_entropies[row])
 
     def _word_id(self, term: str) -> int:
-        return stand_in_among(term, self.corpus, self._has_entropy, NO_CONTEXTS)
+        return stand_in_among(term, self.corpus, self._has_entropy, NO_CONTEXTS, takes_last_word(self.loading.run))
 
 
 METHOD = Method(

@@ -6,6 +6,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.stand_ins import phrase_rule, takes_last_word
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.models.vectors.dive import DiveSettings, dive_seconds, ensure_dive, load_norms
@@ -24,6 +25,7 @@ from kindof.engine.settings import setting
 @dataclass(frozen=True)
 class Settings(DiveSettings, VectorSettings):
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    phrase_terms: str = phrase_rule()
 
 
 def fit(fitting: Fitting) -> Fitted:
@@ -48,19 +50,22 @@ class WDSScorer(TermByTermScorer):
         self._candidate_norms = self._norms[self._candidate_ids]
 
     def score(self, term: str) -> Scores:
-        word_id = vector_row(term, self.corpus, self._vectors)
+        word_id = self._word_id(term)
         raw = self._measure(word_id, self._candidate_vectors, self._candidate_norms)
         return Scores(raw, scored_as=self.corpus.words[word_id])
 
     def score_pair(self, term: str, candidate: str) -> float:
-        term_id = vector_row(term, self.corpus, self._vectors)
-        candidate_id = vector_row(candidate, self.corpus, self._vectors)
+        term_id = self._word_id(term)
+        candidate_id = self._word_id(candidate)
         (score,) = self._measure(term_id, self._vectors[[candidate_id]], self._norms[[candidate_id]])
         return float(score)
 
     def reverse(self, row: int) -> Floats:
         # Swapping term and candidate changes only the sign.
         return -self._measure(self._candidate_ids[row], self._candidate_vectors, self._candidate_norms)
+
+    def _word_id(self, term: str) -> int:
+        return vector_row(term, self.corpus, self._vectors, takes_last_word(self.loading.run))
 
     def _measure(self, term_id: int, vectors: Floats, norms: Floats) -> Floats:
         """The term's score for the candidates that have these vectors and DIVE norms."""

@@ -45,13 +45,13 @@ class WordNetScorer(TermByTermScorer):
 
     def score(self, term: str) -> Scores:
         entry = self._entry(term)
-        hypernyms = self._hypernyms(entry, is_tail=entry != term)
+        hypernyms = self._hypernyms(entry, is_tail=entry != term.lower())
         weights = [hypernym.weight for hypernym in hypernyms.values()]
         return Scores(self.loading.candidates.dense(list(hypernyms), weights), scored_as=entry)
 
     def explain(self, term: str, row: int) -> Evidence:
         entry = self._entry(term)
-        hypernym = self._hypernyms(entry, is_tail=entry != term)[row]
+        hypernym = self._hypernyms(entry, is_tail=entry != term.lower())[row]
         if hypernym.distance == 0:
             relation = "names"
         elif hypernym.distance == 1:
@@ -64,11 +64,11 @@ class WordNetScorer(TermByTermScorer):
     def _entry(self, term: str) -> str:
         """The term if WordNet has it as a noun, else the longest of its tails that WordNet has."""
         nouns = self.loading.candidates.rows
-        if term in nouns:
-            return term
+        if term.lower() in nouns:
+            return term.lower()
         words = up_to_head(term).split(" ")
         for start in range(len(words)):
-            tail = self.corpus.lemma(" ".join(words[start:]))
+            tail = self.corpus.lemma(" ".join(words[start:])).lower()
             if tail in nouns:
                 return tail
         raise UnanswerableError("WordNet has neither it nor its head as a noun.")

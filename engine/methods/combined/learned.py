@@ -98,7 +98,7 @@ def _training_labels(fitting: Fitting, labels: Labels) -> dict[str, list[str]]:
     """The hypernyms of each term that may be trained on. A term's singular and plural are one."""
     merged: dict[str, list[str]] = {}
     for entry in labels.training:
-        merged.setdefault(fitting.corpus.lemma(entry.term), []).extend(entry.hypernyms)
+        merged.setdefault(fitting.corpus.term(entry.term), []).extend(entry.hypernyms)
     hypernyms_by_term = {term: list(dict.fromkeys(hypernyms)) for term, hypernyms in merged.items() if hypernyms}
     if len(hypernyms_by_term) < _FEWEST_TERMS:
         raise KindofError(
@@ -146,7 +146,7 @@ class LearnedScorer(Scorer):
             hypernyms=[hypernyms.tolist() for hypernyms in stored["hypernyms"]],
             folds=stored["fold"],
         )
-        self._fold_of = dict(zip(self._labelled.terms, self._labelled.folds.tolist(), strict=True))
+        self._fold_of = dict(zip(map(self.corpus.term, stored["term"]), self._labelled.folds.tolist(), strict=True))
         self._stored_vectors = dict(zip(self._labelled.terms, self._labelled.vectors, strict=True))
 
         folds = range(loading.run.spec.settings["folds"] + 1)
@@ -204,7 +204,7 @@ class LearnedScorer(Scorer):
         ]
 
     def _fold(self, term: str) -> int:
-        return int(self._fold_of.get(self.corpus.lemma(term), 0))
+        return int(self._fold_of.get(self.corpus.term(term), 0))
 
     def _vectors(self, terms: Sequence[str]) -> list[Floats]:
         new_terms = [term for term in terms if term not in self._stored_vectors]

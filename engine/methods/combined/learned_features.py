@@ -7,6 +7,7 @@ import numpy as np
 from kindof.engine.arrays import Floats
 from kindof.engine.methods.combined.transfer import FEATURES, Transfer
 from kindof.engine.methods.combined.votes import Votes, align, fuse
+from kindof.engine.text.heads import head_word
 
 _SHORTLISTED_BY_VOTES = 70
 _SHORTLISTED_BY_LABELS = 70
@@ -76,6 +77,6 @@ def _wording_features(candidates: list[str], term_words: set[str], blended: Vote
     for candidate in candidates:
         words = candidate.split()
         shared = len(term_words & set(words)) / len(words)
-        head = candidate.rpartition(" ")[2]
+        head = head_word(candidate)
         rows.append((candidate.count(" "), shared, blended.get(head, 0)))
     return np.reshape(rows, (-1, 3))

@@ -25,10 +25,12 @@ class ModelText:
         if not keep_case:
             return cls(corpus.tokens, corpus.counts, np.arange(len(corpus.words)))
 
-        encoder = Encoder(corpus.tokenised)
+        encoder = Encoder(corpus.tokenised, exact_case=True)
         tokens = _encode_sentences(corpus, encoder)
         counts = np.bincount(tokens, minlength=len(encoder.spellings))
-        usual_spellings = [encoder.spellings[spelling] for spelling in corpus.spellings]
+        # A word that only headings have is in lower case in the vocabulary.
+        any_spelling = {spelling.lower(): number for spelling, number in encoder.spellings.items()}
+        usual_spellings = [encoder.spellings.get(word, any_spelling[word.lower()]) for word in corpus.spellings]
 
         # The encoder's ids are in no order of frequency, so number them again.
         by_frequency = MARKER_COUNT + np.argsort(-counts[MARKER_COUNT:], kind="stable")

@@ -118,7 +118,7 @@ def _validation_pairs(
         word = labels.stand_in(entry.term)
         if word is None or corpus.words[word] not in known_words:
             continue
-        fold = labels.fold_of[corpus.lemma(entry.term)]
+        fold = labels.fold_of[corpus.term(entry.term)]
         for hypernym in entry.hypernyms:
             if hypernym in candidates:
                 pairs.append(TruePair(word, candidates[hypernym], 1 / len(entry.hypernyms), fold))

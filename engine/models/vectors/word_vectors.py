@@ -93,9 +93,9 @@ def words_with_vectors(corpus: Corpus, vectors: Floats) -> Ints:
     return np.intersect1d(words, nonzero_rows)
 
 
-def vector_row(term: str, corpus: Corpus, vectors: Floats) -> int:
+def vector_row(term: str, corpus: Corpus, vectors: Floats, by_last_word: bool = False) -> int:
     """The id of the word that stands for the term. Raises UnanswerableError if there is none with a vector."""
-    word = stand_in(term, corpus, len(vectors))
+    word = stand_in(term, corpus, len(vectors), by_last_word)
     if not vectors[word].any():
         raise UnanswerableError(f"The vector file lacks “{corpus.words[word]}”.")
     return word
@@ -113,7 +113,7 @@ def vector_rows(term: str, corpus: Corpus, vectors: Floats) -> list[int]:
 
 def _look_up(corpus: Corpus, vector_file: Artifact) -> Floats:
     """The file's vectors at unit length, in the rows of the corpus's word ids."""
-    corpus_words = corpus.words[corpus.is_word].tolist()
+    corpus_words = [word.lower() for word in corpus.words[corpus.is_word]]
     query = "SELECT word, vector FROM vectors WHERE word IN (SELECT unnest(?))"
     shared = tables.read(vector_file.folder, query, corpus_words)
     if len(shared["word"]) < 2:

@@ -106,5 +106,5 @@ def test_a_typed_term_finds_its_word(runs, typed):
 def test_the_reason_tells_a_rare_word_from_an_absent_one(runs):
     with pytest.raises(UnanswerableError, match="only once"):
         Ranking(runs["clogp"], "zebra", Filters())
-    with pytest.raises(UnanswerableError, match="last word, “unicorn”, does not occur"):
+    with pytest.raises(UnanswerableError, match="head, “unicorn”, does not occur"):
         Ranking(runs["clogp"], "white unicorn", Filters())
