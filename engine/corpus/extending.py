@@ -63,7 +63,6 @@ class _OldThenNew:
         self._new = new
         self._keep_repeats = keep_repeats
         self._old_size: int = _BYTES_PER_SENTENCE * old.facts["sentences"]
-        self._old_done = 0
         self._old_keys: set[int] = set()
         self._old_sources: set[int] = set()  # hashes, since each row of a table may have its own
         self._encoder = Encoder(new.tokenised)
@@ -71,18 +70,12 @@ class _OldThenNew:
         self.tokenised = new.tokenised
         self.knows_passages: bool = old.facts.get("knows_passages", False)
         self.left_out: list[LeftOut] = []
+        self.done = 0
+        self.total = self._old_size + new.total
         self.repeats = 0
         self.new_passages = 0
         self.known_passages = 0
         self.known_sources: dict[str, None] = {}
-
-    @property
-    def done(self) -> int:
-        return self._old_done + self._new.done
-
-    @property
-    def total(self) -> int:
-        return self._old_size + self._new.total
 
     def __iter__(self) -> Iterator[Passage]:
         for passage in self._stored_passages():
@@ -135,12 +128,13 @@ class _OldThenNew:
         for first in range(0, self._old.facts["sentences"], _BATCH_SENTENCES):
             columns = tables.read(self._old.folder, sql, first, first + _BATCH_SENTENCES)
             yield from zip(*(column.tolist() for column in columns.values()), strict=True)
-            self._old_done += _BYTES_PER_SENTENCE * len(columns["text"])
+            self.done += _BYTES_PER_SENTENCE * len(columns["text"])
 
     def _new_passages(self) -> Iterator[tuple[Passage, bool]]:
         """Each new passage, and whether the corpus has it."""
         passages = iter(self._new)
         while batch := list(islice(passages, _BATCH_PASSAGES)):
+            self.done = self._old_size + self._new.done
             texts = [" ".join(passage.text.split()) for passage in batch]  # as sentences are stored
             keys = map(self._key, texts, (passage.source for passage in batch))
             is_known = np.array([key in self._old_keys for key in keys])

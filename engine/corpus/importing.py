@@ -57,7 +57,9 @@ def import_corpus(
         settings: dict[str, Any] = {"content": importer.content_hash.hexdigest(), "subject": subject, **origin}
         if passages.tokenised:  # a setting of False would change the id of every other corpus
             settings["tokenised"] = True
-        return Spec("corpora", "import", 1, settings=settings), facts
+        # Version 1 had every word in lower case. A text whose word ids are still the same keeps its id.
+        version = 2 if importer.keeps_capitals else 1
+        return Spec("corpora", "import", version, settings=settings), facts
 
     return store.add(make)
 
@@ -96,6 +98,7 @@ class _Importer:
         self._spelling_ids_path = draft.scratch / "spelled"
 
         self.content_hash = hashlib.sha256()
+        self.keeps_capitals = False  # of an acronym that spells another word
         self._spacing = SpacingCheck()
         self._encoder = Encoder(passages.tokenised)
         self._counts = SpellingCounts()
@@ -109,9 +112,9 @@ class _Importer:
             with ThreadPoolExecutor(1) as helper:
                 sentence_writes = self._read_text(writer, helper)
                 self._report(Progress("Counting the words"))
-                _require_enough(self._length - self._sentences, self._passages.repeats)
+                _require_enough(self._length - self._sentences, self._passages.repeats, self._passages.left_out)
                 vocabulary = build_vocabulary(list(self._encoder.spellings), self._counts)
-                _require_words(vocabulary, self._passages.repeats)
+                _require_words(vocabulary, self._passages.repeats, self._passages.left_out)
             for write in sentence_writes:
                 write.result()  # raises the helper's error, if it had one
             writer.append("vocabulary", vocabulary.columns)
@@ -119,6 +122,7 @@ class _Importer:
             facts = {**self._facts(vocabulary), **marks.counts(writer)}
             facts["definitions"] = write_definitions(writer, facts)
         self._write_tokens(vocabulary)
+        self.keeps_capitals = any(word != word.lower() for word in vocabulary.columns["word"])
         return facts
 
     def _facts(self, vocabulary: Vocabulary) -> Facts:
@@ -221,12 +225,12 @@ def _write_sentences(
     marks.write(writer, batch.marked, encoded, texts, sentences_before)
 
 
-def _require_words(vocabulary: Vocabulary, repeats: int) -> None:
+def _require_words(vocabulary: Vocabulary, repeats: int, unread: Sequence[LeftOut] = ()) -> None:
     """Refuse a text on which no method could offer a candidate."""
     columns = vocabulary.columns
     if not vocabulary.word_count:
         raise KindofError("The text has no words, only numbers or signs. Give files or a column with sentences.")
-    _require_enough(vocabulary.word_count, repeats)
+    _require_enough(vocabulary.word_count, repeats, unread)
 
     may_be_noun = columns["is_word"] & (columns["word_class"] >= WordClass.UNKNOWN)
     recurring = columns["word"][may_be_noun & (columns["count"] >= _CANDIDATE_COUNT)]
@@ -237,7 +241,7 @@ def _require_words(vocabulary: Vocabulary, repeats: int) -> None:
         )
 
 
-def _require_enough(words: int, repeats: int) -> None:
+def _require_enough(words: int, repeats: int, unread: Sequence[LeftOut]) -> None:
     if words >= MIN_WORDS:
         return
     message = (
@@ -246,4 +250,6 @@ def _require_enough(words: int, repeats: int) -> None:
     )
     if repeats:
         message += f" Repeated lines left out: {repeats:,}. --keep-repeats counts them."
+    if unread:
+        message += f" Files left out: {len(unread):,}, such as {unread[0].name}: {unread[0].reason}"
     raise KindofError(message)

@@ -24,6 +24,7 @@ _TRAINED: tuple[Kind, ...] = ("models", "runs")
 _DATA_ROLES = ("corpus", "gold", "pairs")
 _BUILD_AGAIN = "Build it again with the same settings, or delete it on the Data page."
 _ADD_AGAIN = "Add it again from the same files, or delete it on the Data page."
+_EXTEND_AGAIN = "Delete this version on the Data page, and extend the corpus again with the same files."
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,8 @@ class Artifact:
             raise missing(self.spec.kind, self.id)
         if fault := checksums.fault(self.path, self.files):
             remedy = _ADD_AGAIN if self.imported else _BUILD_AGAIN
+            if "earlier_versions" in self.spec.settings:  # no import gives its id
+                remedy = _EXTEND_AGAIN
             raise ArtifactError(f"{self.label} is damaged: {fault}. {remedy}")
         if not self.imported:
             self._check_inputs()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from kindof.engine.errors import KindofError
-from kindof.engine.store.artifacts import Artifact, read_record
+from kindof.engine.store.artifacts import Artifact, Spec, read_record
 from kindof.engine.store.catalog import Catalog
 from kindof.engine.store.layout import Kind
 from kindof.engine.store.store import Store
@@ -30,6 +30,12 @@ def check_name(name: str) -> None:
 def earlier_version_ids(corpus: Artifact) -> list[str]:
     """The corpora that this one was made from by extending them, oldest first. They may have been deleted."""
     return list(corpus.spec.settings.get("earlier_versions", ()))
+
+
+def _holds_text_of(corpus: Artifact, *specs: Spec) -> bool:
+    """Whether a corpus began as one of these imports, though an earlier release made it or it has been extended."""
+    ids = {replace(spec, version=version).id for spec in specs for version in range(1, spec.version + 1)}
+    return not ids.isdisjoint([corpus.id, *earlier_version_ids(corpus)])
 
 
 class Names:
@@ -88,7 +94,11 @@ class Names:
         copy_spec = replace(imported.spec, settings={**imported.spec.settings, "copy_for": name})
         if names.get(name, imported.id) not in (imported.id, copy_spec.id):
             named = read_record(self.store.root, stored_as(kind), names[name])
-            if named and {imported.id, copy_spec.id} & set(earlier_version_ids(named)):  # it has been extended since
+            if kind == "corpora" and named and _holds_text_of(named, imported.spec, copy_spec):
+                if not self.store.is_usable("corpora", named.id):
+                    raise KindofError(
+                        f"{name!r} is damaged, and these files cannot mend it. Delete it on the Data page."
+                    )
                 return named
             other_way = ", or extend that corpus" if kind == "corpora" else ""
             raise KindofError(f"A different {_NOUNS[kind]} is already called {name!r}. Choose another name{other_way}.")

@@ -4,6 +4,7 @@ A form previews its files again at every click. An upload never changes under it
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from kindof.engine.datasets.gold_files import Entry, GoldFile, read_split
 from kindof.engine.datasets.pair_files import LabelledFile, read_labelled_pairs
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit, split_pairs_by_seed
 from kindof.engine.datasets.term_files import TermTable, read_term_table
+from kindof.engine.errors import KindofError
 from kindof.engine.models.vectors.vector_files import WordVectors, read_vectors
 from kindof.engine.reading import preview, tables
 from kindof.engine.reading.folders import files_under
@@ -258,7 +260,8 @@ def sheet_names(paths: Sequence[Path]) -> list[str]:
     """
     names: list[str] = []
     for path in _without_folders(paths):
-        names += _sheet_names(path)
+        with suppress(KindofError):  # reading it will say why, and may only leave it out
+            names += _sheet_names(path)
     return list(dict.fromkeys(names))
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine.corpus import importing
+from kindof.engine.corpus import importing, vocabulary
 from kindof.engine.reading.passages import LeftOut, Passage
 from kindof.engine.store import tables
 from kindof.engine.store.store import Store
@@ -72,12 +72,32 @@ def test_a_text_that_would_give_no_candidates_is_refused(tmp_path, line, message
         workspace.add_corpus("ids", tmp_path / "ids.txt")
 
 
+def test_other_word_ids_give_another_id_but_leave_a_stored_corpus_its_name(tmp_path, monkeypatch):
+    text = "The LED glows. An LED is a lamp. He led the way."
+    with monkeypatch.context() as patch:
+        patch.setattr(vocabulary, "_acronyms_apart", lambda *_: set())
+        folded = imported(tmp_path, text)
+    assert imported(tmp_path, text).id == folded.id
+
+    (tmp_path / "other").mkdir()
+    apart = imported(tmp_path / "other", text)
+    assert "LED" in apart.ids
+    assert apart.id != folded.id
+
+
 class Listed(list):
     """Passages as a stream."""
 
     done = total = repeats = 0
     tokenised = False
     left_out = ()
+
+
+def test_too_little_text_is_put_down_to_the_files_left_out(tmp_path):
+    passages = Listed([Passage("Only a few words.", "note.txt")])
+    passages.left_out = [LeftOut("scan.pdf", "It has no text.")]
+    with pytest.raises(KindofError, match=r"too few.*Files left out: 1, such as scan\.pdf: It has no text"):
+        importing.import_corpus(Store(tmp_path), passages, "", lambda progress: None)
 
 
 def test_marks_lead_to_their_sentences_across_batches(tmp_path, monkeypatch):
