@@ -24,8 +24,8 @@ _UP_TO_SPACE = re.compile(r".*\s", re.DOTALL)
 # The first bytes of formats that are not text, with the advice that a refusal gives.
 # PDF and RTF can be pure ASCII, and would otherwise pass for text.
 _NOT_TEXT = {
-    (b"%PDF-",): "a PDF. Export its text to a .txt file",
-    (b"{\\rtf",): "an RTF document. Save it as plain text",
+    (b"%PDF-",): "a PDF. End its name in .pdf for a corpus, or else export its text",
+    (b"{\\rtf",): "an RTF document. End its name in .rtf for a corpus, or else save it as plain text",
     (b"7z\xbc\xaf", b"Rar!\x1a"): "a .7z or .rar archive. Unpack it first",
     (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): "an archive or an Office document. Unpack it, or save it as plain text",
     (b"\x1f\x8b", b"\xfd7zXZ", b"BZh91AY"): "compressed. Unpack it, or end its name in .gz, .xz or .bz2",
@@ -38,6 +38,18 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 
 class UnreadableError(KindofError):
     """A file is damaged, locked, over a limit or not text. No option would help, so an import goes on without it."""
+
+
+def reason_for(name: str, error: KindofError) -> str:
+    """An error's message without the file's name, to stand beside that name in a list."""
+    message = str(error)
+    if not message.startswith(name):
+        return message
+    rest = message.removeprefix(name)
+    if rest.startswith(" "):
+        return "It" + rest
+    rest = rest.lstrip(":, ")
+    return rest[:1].upper() + rest[1:]
 
 
 class Chunk(NamedTuple):
@@ -103,7 +115,7 @@ class File:
     def require_proportion(self, unpacked: int, packed: int) -> None:
         """Refuse the file if it unpacks to far more bytes than ordinary text could."""
         if unpacked > max(self.allowance, UNPACKED_RATIO * packed):
-            raise KindofError(
+            raise UnreadableError(
                 f"{self.name} unpacks to more than {UNPACKED_RATIO} times its size, which ordinary text never does. "
                 "If it is what you meant to give, unpack it or save it as plain text or CSV."
             )
@@ -124,11 +136,11 @@ def reading(name: str) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise KindofError(f"{name} does not exist. Give the path of a file on this machine.") from None
+        raise UnreadableError(f"{name} does not exist. Give the path of a file on this machine.") from None
     except (IsADirectoryError, PermissionError) as error:
-        raise KindofError(f"{name} cannot be read ({error.strerror}). Give a file that you can open.") from None
+        raise UnreadableError(f"{name} cannot be read ({error.strerror}). Give a file that you can open.") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
-        raise KindofError(f"{name} is cut off, damaged or misnamed ({error}). Copy or export it again.") from None
+        raise UnreadableError(f"{name} is cut off, damaged or misnamed ({error}). Copy or export it again.") from None
 
 
 @contextmanager
@@ -137,9 +149,12 @@ def open_file(path: Path, name: str | None = None) -> Iterator[File]:
     with reading(str(path)):
         raw = path.open("rb")
     with raw:
-        # A name can hold bytes that are not UTF-8, and it is stored as the source of passages.
-        storable_name = (name or path.name).encode(errors="replace").decode()
-        yield File(storable_name, raw)
+        yield File(storable(name or path.name), raw)
+
+
+def storable(name: str) -> str:
+    """A name can hold bytes that are not UTF-8, and it is stored as the source of passages."""
+    return name.encode(errors="replace").decode()
 
 
 def lines(file: File, encoding: str, cut_at: int | None = None) -> Iterator[str]:
@@ -184,12 +199,18 @@ def pieces(text: str, longest: int) -> list[str]:
     return parts
 
 
-def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
-    """The file's text, in at least one chunk."""
+def require_encoding(encoding: str) -> None:
     import webencodings
 
     if webencodings.lookup(encoding) is None:
         raise KindofError(f"--encoding {encoding} is not known. Try utf-8, windows-1252, utf-16le or macintosh.")
+
+
+def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
+    """The file's text, in at least one chunk."""
+    import webencodings
+
+    require_encoding(encoding)
     decoder = webencodings.IncrementalDecoder(encoding, errors="strict")
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
 
@@ -205,7 +226,7 @@ def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
             text = decoder.decode(chunk, final=is_last)
         except UnicodeDecodeError as error:
             text_before, _ = decoder.encoding.codec_info.decode(error.object[: error.start], "replace")
-            _refuse_binary(file, line_number, text_before)
+            _refuse_binary(file, line_number, decoder.encoding.codec_info.decode(error.object, "replace")[0])
             line_number += line_ends.decode(text_before, final=True).count("\n")
             byte = error.object[error.start]
             raise KindofError(
@@ -225,13 +246,13 @@ def _chunks_of_text_file(file: File) -> Iterator[bytes]:
     refuse_image(file.name, first)
     for signatures, advice in _NOT_TEXT.items():
         if first.startswith(signatures):
-            raise KindofError(f"{file.name} is not text: it is {advice}.")
+            raise UnreadableError(f"{file.name} is not text: it is {advice}.")
     return chain([first], chunks, [b""])
 
 
 def refuse_image(name: str, first_bytes: bytes) -> None:
     if _IMAGE.match(first_bytes):
-        raise KindofError(f"{name} is not text: it is an image. Leave it out, or give its text, as read by OCR.")
+        raise UnreadableError(f"{name} is not text: it is an image. Leave it out, or give its text, as read by OCR.")
 
 
 def _refuse_utf8(file: File, first_line_number: int, chunk: bytes, encoding: str) -> None:
@@ -252,7 +273,7 @@ def _refuse_utf8(file: File, first_line_number: int, chunk: bytes, encoding: str
 def _refuse_binary(file: File, first_line_number: int, text: str) -> None:
     if "\0" in text:
         line_number = first_line_number + text.count("\n", 0, text.index("\0"))
-        raise KindofError(
+        raise UnreadableError(
             f"{file.name}, line {line_number}: binary data, not text. Unpack it or export it as plain text; "
             "if it is UTF-16, give --encoding utf-16le."
         )

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
-from kindof.engine.errors import KindofError
 from kindof.engine.limits import UNPACKED_RATIO
-from kindof.engine.reading.files import File, reading
+from kindof.engine.reading.documents.refusals import DAMAGED
+from kindof.engine.reading.files import File, UnreadableError, open_file, reading, reason_for, storable
 from kindof.engine.store import layout
 
 _LITTER_NAMES = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
@@ -29,6 +29,13 @@ class Member(NamedTuple):
     size: int
 
 
+class LeftOut(NamedTuple):
+    """A file that could not be read, among others that could."""
+
+    name: str
+    reason: str
+
+
 def files_under(path: Path) -> list[ListedFile]:
     """The files in a folder, at any depth. A path that is no folder gives just itself."""
     with reading(str(path)):
@@ -38,7 +45,7 @@ def files_under(path: Path) -> list[ListedFile]:
     return [ListedFile(path, path.name, _size(path))]
 
 
-def members(archive: File) -> Iterator[Member]:
+def members(archive: File) -> Iterator[Member | LeftOut]:
     """Each file of a zip archive, open until the next is asked for.
 
     Nothing is written to disk, so a member's name is only a label and cannot lead outside the archive.
@@ -54,11 +61,28 @@ def members(archive: File) -> Iterator[Member]:
             try:
                 raw = zipped.open(entry)
             except RuntimeError:
-                raise KindofError(f"{name} has a password or an unusual compression. Unpack it first.") from None
+                yield LeftOut(name, "It has a password or an unusual compression. Unpack it first.")
+                continue
+            except zipfile.BadZipFile:
+                yield LeftOut(name, DAMAGED)
+                continue
             with raw:
                 # Members may be packed themselves, so they share the archive's allowance.
                 allowance = max(archive.allowance // len(entries), UNPACKED_RATIO * entry.compress_size)
                 yield Member(File(name, raw, allowance), entry.compress_size, entry.file_size)
+
+
+def contents(listed: ListedFile) -> Iterator[Member | LeftOut]:
+    """The members of an archive. Any other file counts as its own only member."""
+    try:
+        with open_file(listed.path, listed.name) as file:
+            if file.suffix == ".zip":
+                yield from members(file)
+            else:
+                yield Member(file, listed.size, listed.size)
+    except UnreadableError as error:
+        name = storable(listed.name)
+        yield LeftOut(name, reason_for(str(listed.path) if str(error).startswith(str(listed.path)) else name, error))
 
 
 def _files_in(folder: Path, top: Path) -> list[ListedFile]:
@@ -70,7 +94,7 @@ def _files_in(folder: Path, top: Path) -> list[ListedFile]:
             if _is_litter(PurePath(path.name)):
                 continue
             if not path.is_dir():
-                files.append(ListedFile(path, path.relative_to(top).as_posix(), _size(path)))
+                files.append(ListedFile(path, path.relative_to(top).as_posix(), _size(path) if path.exists() else 0))
             elif not _links_back(path, top):
                 files += _files_in(path, top)
     return files

@@ -1,6 +1,9 @@
 """A corpus as one stream of passages, from files, folders, archives and tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -9,15 +12,33 @@ from typing import NamedTuple, Protocol
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.cells import is_code
 from kindof.engine.reading.documents.blocks import Block
-from kindof.engine.reading.documents.formats import DOCUMENTS, Document, read_document
-from kindof.engine.reading.files import File, lines, open_file, pieces
-from kindof.engine.reading.folders import ListedFile, Member, files_under, members
+from kindof.engine.reading.documents.formats import DOCUMENTS, load
+from kindof.engine.reading.documents.parsers import Outcome, Parsers
+from kindof.engine.reading.files import File, UnreadableError, lines, pieces, reason_for, require_encoding
+from kindof.engine.reading.folders import LeftOut as LeftOut
+from kindof.engine.reading.folders import ListedFile, Member, contents, files_under
 from kindof.engine.reading.paragraphs import LONGEST_PASSAGE, paragraphs
 from kindof.engine.reading.roles import CORPUS, IGNORE, TEXT_HEADINGS, Choices, Reading, heading, listed
 from kindof.engine.reading.tables import TABLES, Places, Table, read_table, require_prose
 
 CORPUS_SUFFIXES = (".txt", *DOCUMENTS, *sorted(TABLES), ".zip", ".gz", ".bz2", ".xz")  # any other is read as text
 
+_NOT_PROSE = {
+    suffix: reason
+    for suffixes, reason in {
+        ".png .jpg .jpeg .gif .webp .bmp .tif .tiff .ico .svg .eps .heic": (
+            "It is not text: it is an image. Leave it out, or give its text, as read by OCR."
+        ),
+        ".mp3 .mp4 .wav .mov .ogg .webm .ttf .otf .woff .woff2": "It is not text: it is a recording or a font.",
+        ".css .js .mjs .xsl .xsd": "It is a script or a style sheet, and not prose.",
+        ".xml .opf .ncx .mht .mhtml": "It is markup that kindof does not read. Save it as HTML or plain text.",
+        ".zip": "It is an archive inside an archive. Unpack the outer one first.",
+    }.items()
+    for suffix in suffixes.split()
+}
+_WAITING_FOR_EACH_PARSER = 16  # documents, so that a slow one does not idle the other parsers
+_WAITING_BYTES = 100_000_000
+_NAMED_IN_ERROR = 5  # of the files that were left out
 _WORDS_IN_PROSE = 4  # a column holds prose if its cells have at least so many words on average
 _TELLING_CELLS = 20  # fewer cannot show that a column holds only ids or numbers
 _MOST_CODES = 0.9  # of the cells of a column of text
@@ -46,13 +67,6 @@ class Passage(NamedTuple):
     emphasised: tuple[str, ...] = ()  # the short phrases that its author set in bold or italics, or marked as terms
 
 
-class LeftOut(NamedTuple):
-    """A file that could not be read, among others that could."""
-
-    name: str
-    reason: str
-
-
 class PassageStream(Protocol):
     """What importing a corpus needs: passages, and counts that are kept up to date while they are read."""
 
@@ -65,6 +79,15 @@ class PassageStream(Protocol):
     def __iter__(self) -> Iterator[Passage]: ...
 
 
+class _Waiting(NamedTuple):
+    """A document that is being parsed, or a file that was refused. Each is dealt with in the order of the files."""
+
+    name: str
+    outcome: Future[Outcome] | str
+    size: int  # bytes held for it
+    end: int  # what `done` will be after it
+
+
 class Passages:
     """The passages of some files and folders. Iterable once; `done` and `total` count bytes on disk."""
 
@@ -75,10 +98,12 @@ class Passages:
             self._files += files_under(path)
         self._options = options
         self._saw_table = False
+        self._waiting: deque[_Waiting] = deque()
         self._stream = self._read()
 
         self.tokenised = options.tokenised
         self.readings: list[Reading] = []  # of the tables so far
+        self.documents = 0  # read so far
         self.repeats = 0
         self.left_out: list[LeftOut] = []
         self.done = 0
@@ -87,21 +112,29 @@ class Passages:
     def __iter__(self) -> Iterator[Passage]:
         return self._stream
 
-    def _read(self) -> Iterator[Passage]:
+    def close(self) -> None:
+        """Stop reading before the end, and so end the parsers' processes."""
+        self._stream.close()
+
+    def _read(self) -> Generator[Passage, None, None]:
         options = self._options
+        require_encoding(options.encoding)
         seen: set[int] = set()  # 64-bit hashes, so that the text itself need not fit in memory
         saw_text = False
-        for passage in self._read_with_repeats():
-            saw_text = True
-            if not options.keep_repeats:
-                text_hash = hash(passage.text)
-                if text_hash in seen:
-                    self.repeats += 1
-                    continue
-                seen.add(text_hash)
-            yield passage
+        with closing(Parsers()) as parsers:
+            for passage in self._read_with_repeats(parsers):
+                saw_text = True
+                if not options.keep_repeats:
+                    text_hash = hash(passage.text)
+                    if text_hash in seen:
+                        self.repeats += 1
+                        continue
+                    seen.add(text_hash)
+                yield passage
 
         names = listed(self._path_names)
+        if not saw_text and self.left_out:
+            raise KindofError(_nothing_read(names, self.left_out))
         if not saw_text:
             raise KindofError(f"There is no text in {names}. Give files or a column with text in them.")
         if (options.columns or options.id_column or options.header) and not self._saw_table:
@@ -110,27 +143,70 @@ class Passages:
                 "Choose none, or end the table's name in .csv or .tsv."
             )
 
-    def _read_with_repeats(self) -> Iterator[Passage]:
+    def _read_with_repeats(self, parsers: Parsers) -> Iterator[Passage]:
         """Every passage of every file, with `done` kept up to date."""
         start = 0  # bytes on disk before the file or member that is being read
-        for path, name, size_on_disk in self._files:
-            end = start + size_on_disk
-            with open_file(path, name) as opened:
-                for file, packed_size, size in _contents(opened, size_on_disk):
-                    for passage in self._read_file(file):
-                        if size:  # a pipe has neither a size nor a position
-                            position = start + packed_size * file.raw.tell() // size
-                            self.done = max(self.done, min(end, position))
-                        yield passage
-                    start += packed_size
-            self.done = end
+        for listed_file in self._files:
+            end = start + listed_file.size
+            for member in contents(listed_file):
+                if isinstance(member, LeftOut):
+                    self._waiting.append(_Waiting(member.name, member.reason, 0, start))
+                    continue
+                member_end = min(end, start + member.packed_size)
+                if member.file.suffix in DOCUMENTS or member.file.suffix in _NOT_PROSE:
+                    self._hand_over(member, parsers, member_end)
+                    yield from self._collect(leave=_WAITING_FOR_EACH_PARSER * parsers.count)
+                else:
+                    yield from self._collect(leave=0)
+                    yield from self._stream_file(member, start, member_end)
+                start = member_end
             start = end
+            if not self._waiting:
+                self.done = end
+        yield from self._collect(leave=0)
+        self.done = self.total
+
+    def _hand_over(self, member: Member, parsers: Parsers, end: int) -> None:
+        file = member.file
+        outcome: Future[Outcome] | str
+        try:
+            outcome = _NOT_PROSE.get(file.suffix) or parsers.submit(load(file, member.size, self._options.encoding))
+        except UnreadableError as error:
+            outcome = reason_for(file.name, error)
+        self._waiting.append(_Waiting(file.name, outcome, 0 if isinstance(outcome, str) else member.size, end))
+
+    def _collect(self, leave: int) -> Iterator[Passage]:
+        """The passages of the documents that have waited longest, until few enough are waiting."""
+        waiting = self._waiting
+        while len(waiting) > leave or sum(document.size for document in waiting) > _WAITING_BYTES:
+            name, future, _, end = waiting.popleft()
+            outcome = future if isinstance(future, str) else future.result()
+            self.done = max(self.done, end)
+            if isinstance(outcome, str):
+                self.left_out.append(LeftOut(name, outcome))
+            else:
+                self.documents += 1
+                yield from _document_passages(name, outcome)
+
+    def _stream_file(self, member: Member, start: int, end: int) -> Iterator[Passage]:
+        """Plain text and tables may be of any size, so they are read here, a little at a time."""
+        file, packed_size, size = member
+        has_begun = False
+        try:
+            for passage in self._read_file(file):
+                if size:  # a pipe has neither a size nor a position
+                    position = start + packed_size * file.raw.tell() // size
+                    self.done = max(self.done, min(end, position))
+                has_begun = True
+                yield passage
+        except UnreadableError as error:
+            if self._path_names == [file.name]:
+                raise  # it is the only file, so its start must not pass for the corpus
+            kept = " Only the text before the fault was read." if has_begun else ""
+            self.left_out.append(LeftOut(file.name, reason_for(file.name, error) + kept))
 
     def _read_file(self, file: File) -> Iterator[Passage]:
         options = self._options
-        if file.suffix in DOCUMENTS:
-            blocks = read_document(Document(file.name, file.suffix, b"".join(file.chunks()), options.encoding))
-            return _document_passages(file.name, blocks)
         if file.suffix not in TABLES:
             return _prose_passages(file, options)
         self._saw_table = True
@@ -142,11 +218,13 @@ class Passages:
         return _table_passages(table, roles, options)
 
 
-def _contents(file: File, size: int) -> Iterable[Member]:
-    """The members of an archive. Any other file counts as its own only member."""
-    if file.suffix == ".zip":
-        return members(file)
-    return [Member(file, packed_size=size, size=size)]
+def _nothing_read(names: str, left_out: list[LeftOut]) -> str:
+    reasons = [f"{name}: {reason}" for name, reason in left_out[:_NAMED_IN_ERROR]]
+    if len(left_out) == 1:
+        return reasons[0]
+    if len(left_out) > _NAMED_IN_ERROR:
+        reasons.append(f"And {len(left_out) - _NAMED_IN_ERROR:,} more.")
+    return "\n".join([f"No file in {names} could be read.", *reasons])
 
 
 def _document_passages(name: str, blocks: list[Block]) -> Iterator[Passage]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_LINE, TABLE_ROWS
-from kindof.engine.reading.files import File, decoded_chunks, reading, split_lines
+from kindof.engine.reading.files import File, UnreadableError, decoded_chunks, reading, split_lines
 from kindof.engine.reading.roles import heading, listed
 
 if TYPE_CHECKING:
@@ -153,7 +153,7 @@ def parquet_rows(file: File) -> Iterator[Row]:
                 file.require_proportion(characters, packed_size)
                 yield Row(number, cells)
     except pyarrow.ArrowException as error:
-        raise KindofError(f"{file.name} cannot be read as Parquet ({error}). Export it again.") from None
+        raise UnreadableError(f"{file.name} cannot be read as Parquet ({error}). Export it again.") from None
 
 
 def _declared_size(table: "ParquetFile") -> int:

@@ -10,7 +10,7 @@ from xml.parsers.expat import ExpatError
 
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import SHEET_CELLS, SPARSE_SHEET_CELLS, SPARSE_SHEET_RATIO
-from kindof.engine.reading.files import File, reading, refuse_image
+from kindof.engine.reading.files import File, UnreadableError, reading, refuse_image
 from kindof.engine.reading.roles import listed
 from kindof.engine.reading.rows import Row, cell_text
 from kindof.engine.reading.sheet_layout import Layout, column_letters, read_layout
@@ -101,7 +101,7 @@ def _open_workbook(file: File) -> Iterator[_Workbook]:
             with CalamineWorkbook.from_filelike(stream) as cells:
                 yield _Workbook(file, cells, archive)
     except (CalamineError, ExpatError, ParseError, KeyError, ValueError) as error:
-        raise KindofError(f"{file.name} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
+        raise UnreadableError(f"{file.name} cannot be read as a workbook ({error}). Save it again as .xlsx.") from None
 
 
 def _only_sheet(workbook: _Workbook) -> _Sheet | None:

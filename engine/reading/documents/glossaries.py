@@ -10,7 +10,13 @@ _GLOSSARY_HEADING = re.compile(
     r"(?:(?:list|table) of |key |important |technical |defined )?"
     r"(?:(?:[\w-]+ ){0,2}glossary|terms|definitions|terminology|vocabulary|abbreviations|acronyms)"
     r"(?:(?:,| and| &) (?:terms|definitions|abbreviations|acronyms|concepts|abbreviated terms|symbols))*"
-    r"(?: of (?:[\w-]+ ){0,2}terms| used\b.*)?:?",
+    r"(?: of (?:[\w-]+ ){0,2}terms| used\b.*)?:?"
+    r"|(?:terms?|abbreviations?|acronyms?) (?:definitions?|meanings?|descriptions?)",  # a table's header, in a PDF
+    re.IGNORECASE,
+)
+_OTHER_SECTION = re.compile(
+    r"[\d. ]*(?:references|bibliography|summary|exercises|(?:review )?questions|further reading"
+    r"|acknowledge?ments|(?:appendix|annex|chapter) \w+\b.*)",
     re.IGNORECASE,
 )
 _TERM_COLUMN = re.compile(r"\b(?:terms?|concepts?|words?|abbreviations?|acronyms?)\b", re.IGNORECASE)
@@ -22,12 +28,18 @@ _RUNS_ON = re.compile(r"[,;]|\w|\s*(?:is|are|means?|refers?)\b")  # a sentence t
 _WORDS_IN_DEFINITION = 5  # of a table without a header
 _FEWEST_ROWS = 3
 _MOST_ROWS = 0.8
+_BETWEEN_ENTRIES = 8  # blocks; after more, the glossary has ended without a heading
 
 Cell = list[Block]
 
 
 def is_glossary_heading(text: str) -> bool:
     return is_short(text) and bool(_GLOSSARY_HEADING.fullmatch(text))
+
+
+def announces_glossary(line: str) -> bool:
+    """Whether a line that is not known to be a heading heads a glossary. A table's cell may say "Vocabulary" too."""
+    return not line[:1].islower() and is_glossary_heading(line) and line.lower() not in ("vocabulary", "terms")
 
 
 def entry(term: str, definition: Block) -> Block:
@@ -75,23 +87,35 @@ def with_entries(blocks: list[Block]) -> list[Block]:
     """Mark the entries of glossary sections: a bold term before its definition, or a term on a line of its own."""
     marked: list[Block] = []
     glossary_level = 0  # of the glossary's heading, while in one
+    since_entry = 0
     after_term = False
     for block in blocks:
-        if (block.level or block.text in block.emphasised) and is_glossary_heading(block.text):
+        text = block.text
+        is_prominent = text in block.emphasised and announces_glossary(text)
+        if is_prominent or (block.level and is_glossary_heading(text)):
             glossary_level = block.level or 6
+            since_entry = 0
             after_term = False
             marked.append(block)
             continue
-        if 0 < block.level <= glossary_level:
+        if glossary_level and (0 < block.level <= glossary_level or since_entry > _BETWEEN_ENTRIES):
+            glossary_level = 0
+        if glossary_level and not after_term and _OTHER_SECTION.fullmatch(text) and text[0].isupper():
             glossary_level = 0
 
         if glossary_level and not block.level and not block.defines:
             block = _with_leading_term(block)
-            if after_term and not block.defines and not _is_lone_term(block):
+            if after_term and not block.defines and not _is_lone_term(block) and not _has_own_term(text):
                 block = entry(marked.pop().text, block)
+        since_entry = 0 if block.defines or ": " in text else since_entry + 1
         after_term = bool(glossary_level) and _is_lone_term(block)
         marked.append(block)
     return marked
+
+
+def _has_own_term(text: str) -> bool:
+    term, colon, _ = text.partition(": ")
+    return bool(colon) and term.count(" ") < 3
 
 
 def _is_lone_term(block: Block) -> bool:

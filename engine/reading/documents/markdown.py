@@ -42,11 +42,10 @@ _DIALECTS = [
         (r"\\\[(?:(?!\\\])(?s:.)){0,500}?(?:[=^]|\\[A-Za-z])(?s:.){0,500}?\\\]", " "),
         # CommonMark reads on as HTML until an empty line.
         (r"(markdown=[\"']?(?:1|block)[^<>]{0,500}>)", "\\1\n\n"),
-        (r"(</(?:div|table|figure|details|summary|section|aside)> *\n)(?=[^\s<])", "\\1\n"),
+        (r"(</(?:div|table|figure|details|summary|section|aside)> *\n)(?=[^\s<]|<(?:span|a|strong|em)\b)", "\\1\n"),
     ]
 ]
 _LOOSE_TABLE = re.compile(r"<p>(\|.*?)</p>", re.DOTALL)  # kramdown's need no header
-_NOTE_MARK = re.compile(r"\[\^[\w-]+\]")  # whose note is in another file
 
 
 def read_markdown(text: str) -> list[Block]:
@@ -61,7 +60,7 @@ def read_markdown(text: str) -> list[Block]:
         text = pattern.sub(replacement, text)
     html = _MARKDOWN.render(text)
     html = _LOOSE_TABLE.sub(_as_table, html)
-    return read_html(_NOTE_MARK.sub("", html), title)
+    return read_html(html, title)
 
 
 def _as_table(paragraph: re.Match[str]) -> str:

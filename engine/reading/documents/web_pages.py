@@ -2,11 +2,20 @@
 
 import re
 
+import webencodings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from kindof.engine.limits import DOCUMENT_NESTING
-from kindof.engine.reading.documents.blocks import Block, clean, is_short, short_phrases, superscript
+from kindof.engine.reading.documents.blocks import (
+    LONGEST_HEADING,
+    Block,
+    clean,
+    is_short,
+    paragraph_blocks,
+    superscript,
+)
 from kindof.engine.reading.documents.glossaries import Cell, entry, table_blocks
+from kindof.engine.reading.documents.refusals import DAMAGED, RefusalError
 
 _UNREAD_TAGS = (
     "script style noscript template pre nav svg canvas iframe object audio video button select textarea rt rp "
@@ -39,16 +48,40 @@ _BLOCK_TAGS = (
 _BLOCKS = set(_BLOCK_TAGS.split())
 _MARKED_AS_TERM = re.compile(r"\b(?:term|keyterm|glossterm|firstterm|bold|italic)\b")
 _REFERENCE = re.compile(r"\[[^\[\]]{1,20}\]|[¶#§↩↑^*†‡]\ufe0e?")  # all that some links say
-_LONGEST_HEADING = 100  # characters, in a source
+_LINE_BREAK = "\0"  # which no parsed text can hold
+_DECLARATION = re.compile(rb"<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE)
+_COMMENT = re.compile(rb"<!--.*?(?:-->|$)", re.DOTALL)
+_DECLARATION_BYTES = 16_000
+_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|a|span|div|b|i|em|strong)(\s[^<>]*)?/>")  # as in XHTML
 _MENU_LINKS = 3
+
+
+def decoded(content: bytes, encoding: str) -> str:
+    """A page's text, by its byte order mark, else as it declares, else as `encoding`."""
+    declaration = _DECLARATION.search(_COMMENT.sub(b"", content[:_DECLARATION_BYTES]))
+    declared = webencodings.lookup(declaration[1].decode()) if declaration else None
+    if declared and declared.name.startswith("utf-16"):
+        declared = webencodings.UTF8  # as browsers do, since the declaration itself was not UTF-16
+    try:
+        text: str = webencodings.decode(content, declared or encoding, "replace" if declared else "strict")[0]
+    except UnicodeDecodeError:
+        if b"\0" in content:
+            raise RefusalError(DAMAGED) from None
+        raise RefusalError(
+            f"It declares no encoding, and is not {encoding}. "
+            "Name its encoding with --encoding (often windows-1252), or save it as UTF-8."
+        ) from None
+    if "\0" in text:
+        raise RefusalError(DAMAGED)
+    return text
 
 
 def read_html(html: str, title: str = "") -> list[Block]:
     """The blocks of a page, each placed under its heading, or under the title before the first one."""
-    page = LexborHTMLParser(html)
+    page = LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
     title_element = page.css_first("head>title")
     if title_element:
-        title = title_element.text()
+        title = title_element.text().strip() or title
     if page.body is None:
         return []
 
@@ -56,12 +89,8 @@ def read_html(html: str, title: str = "") -> list[Block]:
     for node in reversed(page.body.css(_UNREAD)):
         if node.tag != "body":
             node.decompose(recursive=False)
-    reader = _Reader(clean(title)[:_LONGEST_HEADING])
+    reader = _Reader(clean(title)[:LONGEST_HEADING])
     return reader.blocks_in(page.body, depth=0)
-
-
-class NestingError(Exception):
-    """Elements lie within one another more than DOCUMENT_NESTING deep."""
 
 
 class _Reader:
@@ -88,16 +117,15 @@ class _Reader:
         if not self._texts:
             return
         text = "".join(self._texts)
-        text = "" if text.isspace() else clean(text)
-        if text:
-            emphasised = short_phrases(self._emphasised) if self._emphasised else ()
-            self._blocks.append(Block(text, self._heading, "", emphasised))
+        if not text.isspace():
+            spans = [_with_typed_breaks(span) for span in self._emphasised]
+            self._blocks += paragraph_blocks(_with_typed_breaks(text), spans, self._heading)
         self._texts = []
         self._emphasised = []
 
     def _read_children(self, parent: LexborNode, depth: int) -> None:
         if depth > DOCUMENT_NESTING:
-            raise NestingError
+            raise RefusalError(f"Its elements are nested over {DOCUMENT_NESTING} deep. Save it as plain text.")
         for node in parent.iter(include_text=True):
             tag = node.tag or ""
             if tag == "-text":
@@ -118,7 +146,7 @@ class _Reader:
 
     def _read_inline(self, node: LexborNode, tag: str, depth: int) -> None:
         if tag == "br":
-            self._break_line(node)
+            self._texts.append(_LINE_BREAK)
         elif tag in ("math", "m:math", "mml:math"):
             symbols = node.text(separator=" ").split()
             self._texts.append(symbols[0] if len(symbols) == 1 else " ")  # a lone symbol is a word of its sentence
@@ -134,20 +162,10 @@ class _Reader:
             if tag == "span" and node.attributes.get("data-type") == "title":
                 self._end_block()
 
-    def _break_line(self, line_break: LexborNode) -> None:
-        """Lines are joined only in mid-sentence, since breaks also set out lists and glossaries."""
-        following = line_break.next
-        line = (following.text_content or "").lstrip() if following else ""
-        goes_on = line[:1].islower() or "".join(self._texts[-2:]).rstrip().endswith(",")
-        if goes_on and not is_short(line.partition(": ")[0] if ": " in line else ""):
-            self._texts.append(" ")
-        else:
-            self._end_block()
-
     def _read_heading(self, node: LexborNode, level: int, depth: int) -> None:
         text = " ".join(block.text for block in self.blocks_in(node, depth))
         if text:
-            self._heading = text[:_LONGEST_HEADING]
+            self._heading = text[:LONGEST_HEADING]
             self._blocks.append(Block(text, self._heading, level=level))
 
     def _read_table(self, table: LexborNode, depth: int) -> None:
@@ -186,6 +204,10 @@ class _Reader:
                 terms = []
         if not is_defined:
             self._blocks += [Block(term, self._heading) for term in terms]
+
+
+def _with_typed_breaks(text: str) -> str:
+    return text.replace("\n", " ").replace(_LINE_BREAK, "\n")
 
 
 def _items(definition_list: LexborNode) -> list[LexborNode]:

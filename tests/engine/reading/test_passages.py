@@ -2,6 +2,7 @@ import gzip
 import json
 import stat
 import zipfile
+from collections import namedtuple
 
 import pyarrow
 import pytest
@@ -18,6 +19,7 @@ JAM = "The printer jams, then beeps."
 DARK = "My screen went dark at noon."
 RECORDS = [{"id": 17, "notes": JAM}, {"id": 18, "notes": None}, {"id": 19, "notes": DARK}]
 BY_ID = [(JAM, "17"), (DARK, "19")]
+Read = namedtuple("Read", "text source")
 
 
 @pytest.fixture
@@ -32,7 +34,7 @@ def write(tmp_path):
 
 
 def read(*paths, **options):
-    return list(Passages(paths, ReadOptions(**options)))
+    return [Read(passage.text, passage.source) for passage in Passages(paths, ReadOptions(**options))]
 
 
 def texts(*paths, **options):
