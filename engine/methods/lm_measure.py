@@ -7,7 +7,7 @@ vectors, the measure is `(E_w - E_v) · m + b_w - b_v`, so the dense matrix is s
 """
 
 from functools import cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -43,6 +43,14 @@ PAPER = {
 }
 
 
+class _Blanks(NamedTuple):
+    """Those of one row of the term table."""
+
+    positions: Ints
+    contexts: Floats  # (positions, dim)
+    total: int  # before sampling
+
+
 class MeasureScorer(TermByTermScorer):
     """A term's scores need only the stored factors. Evidence loads the language model, and reads the blanks again."""
 
@@ -57,7 +65,7 @@ class MeasureScorer(TermByTermScorer):
     def score(self, term: str) -> Scores:
         rows = self._terms.rows(term)
         logits = self._embeddings @ self._terms.mean_context(rows) + self._biases
-        own_logit = self._terms.own_logits[rows].mean()
+        own_logit = self._terms.mean_own_logit(rows)
         return Scores(logits - own_logit, scored_as=self._words(rows))
 
     def score_pair(self, term: str, candidate: str) -> float:
@@ -90,7 +98,8 @@ class MeasureScorer(TermByTermScorer):
         return np.pad(cosines, (0, phrase_count), constant_values=np.nan)
 
     def explain(self, term: str, row: int) -> Evidence | None:
-        if len(self._terms.rows(term)) > 1:  # a mean over several words has no single set of sentences behind it
+        term_rows = self._terms.rows(term)
+        if self._terms.averages_words and len(term_rows) > 1:  # no single set of sentences is behind such a mean
             return None
         positions, contributions, total = self.contributions(term, row)
 
@@ -98,8 +107,9 @@ class MeasureScorer(TermByTermScorer):
         most = order[:_QUOTED]
         least = order[_QUOTED:][::-1][:_QUOTED]
         chosen = np.concatenate([most, least])
-        blank_length = len(self._terms.word_ids(self._terms.blanked_row(term)))
-        sentences = quotes(self.corpus, positions[chosen], blank_length)
+        blank_lengths = [len(self._terms.word_ids(term_row)) for term_row in term_rows]
+        lengths = np.repeat(blank_lengths, [len(blanks.positions) for blanks in self._blanks(tuple(term_rows))])
+        sentences = quotes(self.corpus, positions[chosen], lengths[chosen])
         quoted = list(zip(contributions[chosen].tolist(), sentences, strict=True))
 
         extent = f"a random {len(positions):,} of the {total:,}" if len(positions) < total else f"all {total:,}"
@@ -111,11 +121,14 @@ class MeasureScorer(TermByTermScorer):
 
     def contributions(self, term: str, row: int) -> tuple[Ints, Floats, int]:
         """Positions of the term, `(E_w - E_v) · z + b_w - b_v` at each, and how many there are before sampling."""
-        term_row = self._terms.blanked_row(term)
-        positions, contexts, total = self._blanks(term_row)
-        term_embedding, term_bias = self._embedding_and_bias(term_row)
-        contributions = contexts @ (self._embeddings[row] - term_embedding) + self._biases[row] - term_bias
-        return positions, contributions, total
+        term_rows = self._terms.rows(term)
+        all_blanks = self._blanks(tuple(term_rows))
+        contributions = []
+        for term_row, blanks in zip(term_rows, all_blanks, strict=True):
+            embedding, bias = self._embedding_and_bias(term_row)
+            contributions.append(blanks.contexts @ (self._embeddings[row] - embedding) + self._biases[row] - bias)
+        positions = np.concatenate([blanks.positions for blanks in all_blanks])
+        return positions, np.concatenate(contributions), sum(blanks.total for blanks in all_blanks)
 
     def prepare(self) -> None:
         self._terms.contexts  # noqa: B018 (reading the property loads it)
@@ -125,7 +138,7 @@ class MeasureScorer(TermByTermScorer):
     def _as_term(self, term: str) -> Floats:
         """`[m, 1, -own logit]`, whose product with `_as_candidate` is the raw score."""
         rows = self._terms.rows(term)
-        return np.append(self._terms.mean_context(rows), [1, -self._terms.own_logits[rows].mean()])
+        return np.append(self._terms.mean_context(rows), [1, -self._terms.mean_own_logit(rows)])
 
     def _as_candidate(self, name: str) -> Floats:
         """`[E_w, b_w, 1]`. A phrase outside the candidate table is represented by its stand-in."""
@@ -139,7 +152,7 @@ class MeasureScorer(TermByTermScorer):
         return stand_in(name, self.corpus, len(self._reader.biases), takes_last_word(self.loading.run))
 
     def _words(self, term_rows: list[int]) -> str:
-        return " ".join(self._terms.names[term_rows])
+        return " ".join(self._terms.names[term_rows if self._terms.averages_words else term_rows[:1]])
 
     def _embedding_and_bias(self, term_row: int) -> tuple[Floats, float]:
         """`E_v` and `b_v` for a row of the term table."""
@@ -149,14 +162,20 @@ class MeasureScorer(TermByTermScorer):
         word_id = term_row if term_row < len(self._reader.biases) else UNKNOWN_ID
         return self._reader.embeddings[word_id], self._reader.biases[word_id]
 
-    def _read_blanks(self, term_row: int) -> tuple[Ints, Floats, int]:
-        """Positions of a row of the term table, the context vector at each, and how many there are before sampling."""
-        word_ids = self._terms.word_ids(term_row)
-        positions = occurrences.positions(self.corpus.tokens, word_ids)
-        total = len(positions)
-        if total > _MAX_BLANKS_READ:
-            positions = np.sort(np.random.default_rng(0).choice(positions, _MAX_BLANKS_READ, replace=False))
-        return positions, self._reader.at(positions, len(word_ids)), total
+    def _read_blanks(self, term_rows: tuple[int, ...]) -> list[_Blanks]:
+        """Each row's blanks. Of a frequent term, the same share is read for each."""
+        phrases = [self._terms.word_ids(term_row) for term_row in term_rows]
+        all_positions = [occurrences.positions(self.corpus.tokens, phrase) for phrase in phrases]
+        grand_total = sum(map(len, all_positions))
+
+        all_blanks = []
+        for phrase, positions in zip(phrases, all_positions, strict=True):
+            total = len(positions)
+            if grand_total > _MAX_BLANKS_READ:
+                size = max(total * _MAX_BLANKS_READ // grand_total, 1)
+                positions = np.sort(np.random.default_rng(0).choice(positions, size, replace=False))
+            all_blanks.append(_Blanks(positions, self._reader.at(positions, len(phrase)), total))
+        return all_blanks
 
     @cached_property
     def _phrase_layer(self) -> tables.Columns:

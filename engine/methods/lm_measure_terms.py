@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.noun_phrases import suffixes
@@ -18,6 +20,7 @@ class TermTable:
         self._run = run
         self._corpus = corpus
         self._phrase_rule = run.spec.settings["phrase_terms"]
+        self.averages_words = self._phrase_rule == "mean"
         self._has_been_asked = False
 
         columns = tables.read(self._run.folder, "SELECT term, own_logit FROM terms")
@@ -39,17 +42,44 @@ class TermTable:
         else:
             contexts = self.contexts[rows]
         self._has_been_asked = True
-        mean: Floats = contexts.mean(axis=0)
+        mean: Floats = self._weights(rows) @ contexts
         return mean
 
+    def mean_own_logit(self, rows: list[int]) -> float:
+        return float(self._weights(rows) @ self.own_logits[rows])
+
+    def _weights(self, rows: list[int]) -> Floats:
+        """Words of a phrase count alike. A term and its acronym count by their blanks."""
+        is_plain_mean = self.averages_words or len(rows) == 1
+        counts = np.ones(len(rows)) if is_plain_mean else self._corpus.count(self.names[rows])
+        weights: Floats = (counts / counts.sum()).astype(np.float32)
+        return weights
+
     def rows(self, term: str) -> list[int]:
-        """The rows whose mean score is the term's. There are several only where the phrase rule is "mean"."""
-        if self._phrase_rule == "mean":
+        """The rows whose mean score is the term's: one, or one for each of its words, or one more for its acronym."""
+        if self.averages_words:
             stand_ins = [stand_in_or_none(word, self._corpus, self.word_count) for word in term.split(" ")]
             rows = [row for row in stand_ins if row is not None]
             if len(rows) > 1:
                 return rows
-        return [self.blanked_row(term)]
+        row = self.blanked_row(term)
+        if self._phrase_rule not in ("head", "span") or self.names[row] not in self._corpus.forms(term):
+            return [row]
+        synonyms = [self._row_of(name) for name in self._corpus.synonyms(term)]
+        others = [other for other in synonyms if other is not None and not self._is_same_term(other, row)]
+        return [row, *others]
+
+    def _row_of(self, name: str) -> int | None:
+        """The row of the first of a word's or phrase's inflections that was blanked."""
+        for form in self._corpus.inflections(name):
+            if form in self._phrase_rows:
+                return self._phrase_rows[form]
+            if self._corpus.ids.get(form, self.word_count) < self.word_count:
+                return self._corpus.ids[form]
+        return None
+
+    def _is_same_term(self, first_row: int, second_row: int) -> bool:
+        return self._corpus.lemma(self.names[first_row]) == self._corpus.lemma(self.names[second_row])
 
     def blanked_row(self, term: str) -> int:
         """The row of the word or phrase whose blanks stand for the term. Raises UnanswerableError if there is none."""

@@ -52,7 +52,7 @@ def singular(word: str, corpus_words: Container[str], lexicon: PartsOfSpeech) ->
         return lexicon.singulars[word]
 
     guesses = singular_guesses(word)
-    for guess in guesses:
+    for guess in [*guesses, *_base_forms(word, [("men", "man")])]:
         if guess in lexicon.nouns:
             return guess
     for guess in guesses:
