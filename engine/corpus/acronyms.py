@@ -12,8 +12,8 @@ import numpy as np
 
 from kindof.engine.arrays import Ints
 from kindof.engine.text.acronyms import LONGEST_LONG_FORM, is_acronym, long_form_length
-from kindof.engine.text.heads import head_word, without_remark
-from kindof.engine.text.morphology import WordClass
+from kindof.engine.text.heads import head_word
+from kindof.engine.text.morphology import WordClass, singular_guesses
 
 if TYPE_CHECKING:
     from kindof.engine.corpus.corpus import Corpus
@@ -80,7 +80,16 @@ class Acronyms:
 
     def _before(self, acronym: str, bracket: int) -> list[str]:
         words = self._words(max(bracket - LONGEST_LONG_FORM, 0), bracket)
-        return words[len(words) - long_form_length(acronym.lower(), [word.lower() for word in words]) :]
+        length = long_form_length(acronym.lower(), [word.lower() for word in words])
+        if not length:
+            return []
+
+        # "devices" is a noun of its own to WordNet, but "(CCDs)" shows that it is a plural here.
+        *modifiers, last_word = words[-length:]
+        is_plural = self._words(bracket + 1, bracket + 2) != [acronym]
+        if is_plural and last_word[:-1] in singular_guesses(last_word) and last_word[:-1] in self._corpus.ids:
+            last_word = last_word[:-1]
+        return [*modifiers, last_word]
 
     def _inside(self, acronym: str, bracket: int) -> list[str]:
         words = self._words(bracket + 1, bracket + LONGEST_LONG_FORM + 2)
@@ -96,8 +105,8 @@ class Acronyms:
 
 def acronym_note(corpus: "Corpus", typed: str) -> str:
     """Tells a reader that the term has a long or a short form. Empty if it has neither."""
-    written = corpus.lemma(without_remark(corpus.read(typed)))
-    long_forms = [f"“{corpus.spelling(form)}”" for form in corpus.long_forms(written, is_acronym(typed.strip()))]
+    written = corpus.as_written(typed)
+    long_forms = [f"“{corpus.spelling(form)}”" for form in corpus.meanings(typed)]
     if len(long_forms) > 1:
         return f"Short for {long_forms[0]}; less often for {' or '.join(long_forms[1:_MEANINGS_SHOWN])}."
     if long_forms:

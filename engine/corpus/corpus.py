@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus import occurrences
 from kindof.engine.corpus.acronyms import Acronyms
-from kindof.engine.corpus.names import read_names
+from kindof.engine.corpus.names import LONGEST_NAME, read_names
 from kindof.engine.lexicon import wordnet
 from kindof.engine.lexicon.capitals import noun_spellings
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text import morphology
-from kindof.engine.text.acronyms import is_acronym
+from kindof.engine.text.acronyms import acronym_singular, is_acronym
 from kindof.engine.text.heads import up_to_head, without_remark
 from kindof.engine.text.markers import END_ID, FIRST_WORD_ID
 from kindof.engine.text.morphology import WordClass
@@ -165,20 +165,28 @@ class Corpus:
             return in_capitals
         if not typed.islower() and len(words) == 1:  # "Co"
             return as_typed
-        typed_count, capitals_count = self.count_all_forms([as_typed, in_capitals])
+        typed_count, capitals_count = self.count([as_typed, in_capitals])
         return in_capitals if capitals_count > _FAR_COMMONER * typed_count else as_typed
 
     def term(self, typed: str) -> str:
         """The one name of all that mean the same: in the singular, without a remark in brackets, and spelt out."""
-        term = self.lemma(without_remark(self.read(typed)))
-        return next(iter(self.long_forms(term, is_acronym(typed.strip()))), term)
+        return next(iter(self.meanings(typed)), self.as_written(typed))
 
-    def long_forms(self, term: str, in_capitals: bool = False) -> list[str]:
-        """What the text says that an acronym stands for, the usual meaning first. Empty for any other term.
+    def as_written(self, typed: str) -> str:
+        """As `term`, but an acronym stays short."""
+        singular = self.read(acronym_singular(typed))  # only the capitals tell "CTs" from "CTS"
+        return self.lemma(without_remark(singular if singular in self.ids else self.read(typed)))
 
-        A word counts as an acronym if the text usually writes it as one, or if it was typed `in_capitals`.
-        """
-        if term not in self.ids or not (in_capitals or is_acronym(self.spellings[self.ids[term]])):
+    def meanings(self, typed: str) -> list[str]:
+        """As `long_forms`. Capitals make an acronym even of a word that the text usually writes without them."""
+        term = self.as_written(typed)
+        if is_acronym(typed.strip()) and term in self.ids:
+            return self._acronyms.long_forms(term)
+        return self.long_forms(term)
+
+    def long_forms(self, term: str) -> list[str]:
+        """What the text says that an acronym stands for, the usual meaning first. Empty for any other term."""
+        if term not in self.ids or not is_acronym(self.spellings[self.ids[term]]):
             return []
         return self._acronyms.long_forms(self.lemma(term))
 
@@ -226,8 +234,8 @@ class Corpus:
 
     def is_plural_name(self, plural: str, singular: str) -> bool:
         """Whether a phrase ends with a name that has no singular: "united states", but not "member states"."""
-        plural_words = plural.split(" ")
-        singular_words = singular.split(" ")
+        plural_words = plural.split(" ")[-LONGEST_NAME:]
+        singular_words = singular.split(" ")[-LONGEST_NAME:]
         for start in range(len(plural_words) - 1):
             if self._is_name(" ".join(plural_words[start:])):
                 return not self._is_name(" ".join(singular_words[start:]))
@@ -297,7 +305,13 @@ class Corpus:
         return self._capitalised(term) or " ".join(map(self._spelling_in_phrase, term.split(" ")))
 
     def _word_spelling(self, word: str) -> str:
-        return str(self.spellings[self.ids[word]]) if word in self.ids else word
+        """A text that is full of "galaxies" has a common noun, however often it says "the Galaxy"."""
+        if word not in self.ids:
+            return word
+        spelling = str(self.spellings[self.ids[word]])
+        plural_ids = [self.ids[plural] for plural in self._plurals.get(word, ())] if spelling.istitle() else []
+        lower_case_uses = sum(self.counts[word_id] for word_id in plural_ids if self.spellings[word_id].islower())
+        return word if 2 * lower_case_uses > self.counts[self.ids[word]] else spelling
 
     def _spelling_in_phrase(self, word: str) -> str:
         """A name keeps its capital. An ordinary word may owe one to a heading, or to the start of a sentence."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _STRETCHES = 4
 _SENTENCES_A_STRETCH = 8000
-_LONGEST_NAME = 5  # words
+LONGEST_NAME = 5  # words
 _LEAST_SHARE = 0.8  # of a phrase's occurrences that have the capitals
 _CAPITALISED = r"[A-Z][\pL\d-]*"
 # Capitalised words in a row, or a word and its letter. A sentence without a small word is a heading.
@@ -66,6 +66,6 @@ def _phrases_in(run: str) -> list[str]:
     words = run.split(" ")
     phrases = []
     for start in range(len(words) - 1):
-        for stop in range(start + 2, min(start + _LONGEST_NAME, len(words)) + 1):
+        for stop in range(start + 2, min(start + LONGEST_NAME, len(words)) + 1):
             phrases.append(" ".join(words[start:stop]))
     return phrases

@@ -111,6 +111,8 @@ def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
 def scored_pairs(run: Run, pairs: Sequence[Pair]) -> list[ScoredPair]:
     """Each (term, candidate) with its raw score, before any filter, and with what was scored in its place."""
     scorer = run.scorer
+    if not run.method.is_imported:
+        pairs = [(run.corpus.long_form(run.corpus.read(term)), candidate) for term, candidate in pairs]
     read_term = cache(scorer.read_term)
     candidate_scored_as = cache(scorer.candidate_scored_as)
 
@@ -169,7 +171,8 @@ def kinds(run: Run, candidate: str, filters: Filters, alpha: float, top: int) ->
     if rough_scores is None:
         raise UnanswerableError("This method cannot be asked in reverse.")
     closeness = pool.gather(rough_scores)
-    eligible = np.flatnonzero((pool.counts >= THIN_EVIDENCE) & (pool.names != name) & ~np.isnan(closeness))
+    is_itself = np.isin(pool.names, [name, *run.corpus.synonyms(name)])
+    eligible = np.flatnonzero((pool.counts >= THIN_EVIDENCE) & ~is_itself & ~np.isnan(closeness))
     places = eligible[np.argsort(-closeness[eligible], kind="stable")]
     if run.method.scale:  # absolute scores compare across terms as they are
         return _graded_kinds(run, pool, places, run.candidates.candidate[commonest_form], top)

@@ -149,7 +149,7 @@ class Ranking:
         forms = {corpus.read(typed), self.term, self.term.replace(" ", "-")}
         if self.filters.merge_inflections:
             acronyms = corpus.short_forms(self.term)
-            for name in [self.term, corpus.lemma(corpus.read(typed)), *acronyms]:
+            for name in [self.term, corpus.as_written(typed), *acronyms]:
                 forms.update(corpus.inflections(name))
 
         # The word that stood in may be just another spelling, as "hiv-1" is of "hiv1".

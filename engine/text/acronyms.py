@@ -51,6 +51,8 @@ def _initials(words: Sequence[str]) -> str:
 def _is_spelt_from(letters: str, words: Sequence[str]) -> bool:
     """Whether the words hold the letters in order, as "deoxyribonucleic acid" holds "dna", and hardly any is idle."""
     text = " ".join(words)
+    if len(letters) == 2 and len(words) == 1 and text.startswith(letters):  # "silicon (Si)" is a symbol, and not "SI"
+        return False
     remaining = iter(text)
     if len(text) < 2 * len(letters) or not all(letter in remaining for letter in letters):
         return False

@@ -30,7 +30,8 @@ _ABBREVIATION = (
     r"^[^\pL\pN_]*([A-Z]\.|([A-Za-z]\.){2,}|(Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)$"
 )
 # An acronym is a noun, and so follows these. A word that is in capitals for emphasis, as in "you MUST", does not.
-_BEFORE_A_NOUN = ("(", "the", "The", "a", "A", "an", "An", "of", "with", "in", "for", "from", "by", "as")
+_ARTICLES = ("the", "The", "a", "A", "an", "An")
+_BEFORE_A_NOUN = ("(", *_ARTICLES, "of", "with", "in", "on", "for", "from", "by", "as", "about", "against", "has")
 
 
 @dataclass(frozen=True)

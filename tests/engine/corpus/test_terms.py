@@ -26,6 +26,7 @@ Two automated teller machines (ATMs) stand here, and one ATM is a broken machine
 We asked NATO (North Atlantic Treaty Organization) for a map.
 An electrocardiogram (ECG) is a test, and the nurse reads an ECG at night.
 The doctor uses a personal computer (PC), as one personal computer (PC) is cheap.
+Old storage devices (SDs) break like any device.
 A police constable (PC) came by.
 A guide led us to the LED, and then led us past the LEDs of the US.
 The patient who has AIDS wrote to the WHO about a hearing aid.
@@ -69,6 +70,8 @@ def text(text_runs):
         ("gdp", "gross domestic product"),
         ("ATM", "automated teller machine"),
         ("ATMs", "automated teller machine"),
+        ("SD", "storage device"),
+        ("hearing aids", "hearing aid"),
         ("NATO", "north atlantic treaty organization"),
         ("PC", "personal computer"),
         ("LED", "LED"),

@@ -59,7 +59,7 @@ def test_phrases_are_the_frequent_ends_of_noun_phrases(band):
         ("span", "old wind instrument of brass", "wind instrument"),
         ("span", "toy trumpet", "trumpet"),
         ("head", "wind instrument of brass", "instrument"),
-        ("head", "qzxv of brass", "brass"),
+        ("head", "qzxv trumpet no. 2", "trumpet"),
         ("last-word", "wind instrument of brass", "brass"),
     ],
 )

@@ -39,6 +39,7 @@ def test_a_term_has_its_true_head(term, head):
         ("acc", "and an anterior cingulate cortex", "anterior cingulate cortex"),
         ("fda", "the food and drug administration", "food and drug administration"),
         ("gm", "galaxies that we have mapped", ""),
+        ("si", "made of silicon", ""),
         ("usa", "a firm in boston", ""),
     ],
 )
