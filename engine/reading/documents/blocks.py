@@ -7,6 +7,7 @@ from typing import NamedTuple
 LONGEST_HEADING = 100  # characters, in a source
 _LONGEST_TERM = 80  # characters
 _WORDS_IN_TERM = 7
+ENTRY = re.compile(r"(?:[^\s:.,;]+ ){0,4}[^\s:.,;]+(?::| [–—-]) \S")  # the start of "term: text"
 _LETTER = re.compile(r"[^\W\d_]")
 # Ligatures become letters. Soft hyphens, control characters and the bullets of symbol fonts are no text.
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -16,7 +17,8 @@ _LATEX = re.compile(
     r"\$\$.{1,2000}?\$\$|\\\(.{1,2000}?\\\)|\\\[.{1,2000}?\\\]|\\begin\{([\w*]+)\}.{0,2000}?\\end\{\1\}"
     r"|\$(?=[^\s$])[^$\\^_]{0,200}[\\^_][^$]{0,200}(?<=\S)\$(?!\d)"
 )
-_EMPTIED_BRACKETS = re.compile(r" ?(?<!\w)[(\[](?:see|and|[ ,;])*[)\]]")
+_EMPTY_BRACKETS = re.compile(r"[(\[](?:see|and|[ ,;])*[)\]]")
+_EMPTIED_BRACKETS = re.compile(r" ?(?<!\w)" + _EMPTY_BRACKETS.pattern)  # not those of "print()"
 _LEADERS = re.compile(r"(?:[.·_] ?){5}\s*(?:\d+|[ivxlc]+)$")  # of a table of contents
 _NOTE_REFERENCE = re.compile(r"\[\^[\w-]+\]")
 _BULLETS = "•◦▪▫■□●○‣∙·➢➤►✓ "
@@ -36,25 +38,29 @@ class Block(NamedTuple):
 
 def clean(text: str) -> str:
     """Single-spaced text without web addresses, formulas or bullets. Empty if no prose is left."""
-    if not text.isascii() or not text.isprintable():
+    if not text.isprintable() or "  " in text:
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    if not text.isascii() and not unicodedata.is_normalized("NFKC", text):
         text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    text = " ".join(text.split())
+        text = unicodedata.normalize("NFC", text)
+    text = text.strip()
 
     # Looking for a character is much quicker than a search that finds nothing.
     if "://" in text or "www." in text or "mailto:" in text:
         text = " ".join(_ADDRESS.sub("", text).split())
     if "\\" in text or "$" in text:
         text = " ".join(_LATEX.sub(" ", text).split())
-    if "(" in text or "[" in text:
-        text = _EMPTIED_BRACKETS.sub("", _NOTE_REFERENCE.sub("", text))
+    if "[^" in text:
+        text = _NOTE_REFERENCE.sub("", text)
+    if ("(" in text or "[" in text) and _EMPTY_BRACKETS.search(text):
+        text = _EMPTIED_BRACKETS.sub("", text)
     if not _LETTER.search(text) or is_contents_line(text):
         return ""
     return text.lstrip(_BULLETS)
 
 
 def is_contents_line(text: str) -> bool:
-    return text[-1:] != "." and bool(_LEADERS.search(text[-24:]))
+    return text[-1:] in "0123456789ivxlc" and bool(_LEADERS.search(text[-24:]))
 
 
 def paragraph_blocks(text: str, spans: list[str], place: str) -> list[Block]:
@@ -73,9 +79,8 @@ def _unbroken(text: str) -> list[str]:
     first, *lines = text.split("\n")
     joined = [first]
     for line in lines:
-        term, colon, _ = line.strip().partition(": ")
         goes_on = line.lstrip()[:1].islower() or joined[-1].rstrip().endswith(",")
-        if goes_on and not (colon and is_short(term)):
+        if goes_on and not ENTRY.match(line.strip()):
             joined[-1] += " " + line
         else:
             joined.append(line)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kindof.engine.reading.documents.blocks import Block, is_short
+from kindof.engine.reading.documents.blocks import ENTRY, Block, is_short
 
 _GLOSSARY_HEADING = re.compile(
     r"(?:(?:appendix|annex|chapter|section|article) \w+\W+|[A-Z]?[\d.]+\W+|[A-Z]\W+)?"
@@ -39,7 +39,7 @@ def is_glossary_heading(text: str) -> bool:
 
 def announces_glossary(line: str) -> bool:
     """Whether a line that is not known to be a heading heads a glossary. A table's cell may say "Vocabulary" too."""
-    return not line[:1].islower() and is_glossary_heading(line) and line.lower() not in ("vocabulary", "terms")
+    return is_glossary_heading(line) and not line[0].islower() and line.lower() not in ("vocabulary", "terms")
 
 
 def entry(term: str, definition: Block) -> Block:
@@ -105,17 +105,12 @@ def with_entries(blocks: list[Block]) -> list[Block]:
 
         if glossary_level and not block.level and not block.defines:
             block = _with_leading_term(block)
-            if after_term and not block.defines and not _is_lone_term(block) and not _has_own_term(text):
+            if after_term and not block.defines and not _is_lone_term(block) and not ENTRY.match(text):
                 block = entry(marked.pop().text, block)
         since_entry = 0 if block.defines or ": " in text else since_entry + 1
         after_term = bool(glossary_level) and _is_lone_term(block)
         marked.append(block)
     return marked
-
-
-def _has_own_term(text: str) -> bool:
-    term, colon, _ = text.partition(": ")
-    return bool(colon) and term.count(" ") < 3
 
 
 def _is_lone_term(block: Block) -> bool:

@@ -8,7 +8,7 @@ from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from kindof.engine.reading.documents.blocks import Block
+from kindof.engine.reading.documents.blocks import ENTRY, Block
 from kindof.engine.reading.documents.web_pages import read_html
 
 _MARKDOWN = (
@@ -30,7 +30,7 @@ _DIALECTS = [
         (r"\{(?::|[#.][A-Za-z]|[\w-]+=\")(?:[^\"}\n]|\"[^\"\n]*\"|\"){0,2000}+\}", ""),  # attribute lists
         (r"\{%[^\n]{0,500}?%\}|\{\{[^\n]{0,500}?\}\}", ""),  # templates
         (r"\n(?:\^ *$|:{3,}.*|\*\[[^\]\n]+\]:.*|\[TOC\] *$)", "\n"),  # ends of blocks, fences and abbreviations
-        (r" ?\* \* \*$", "  "),  # a rule, which converters also leave at the end of a line
+        (r"\* \* \*$", "  "),  # a rule, which converters also leave at the end of a line
         (
             r"!\[(?:[^\[\]\n]|\[[^\[\]\n]*\]){0,3000}+\]\([^\n()\"]*+(?:\"[^\n]*?\")?\)",
             "",
@@ -45,6 +45,8 @@ _DIALECTS = [
         (r"(</(?:div|table|figure|details|summary|section|aside)> *\n)(?=[^\s<]|<(?:span|a|strong|em)\b)", "\\1\n"),
     ]
 ]
+_SEVERAL_LINES = re.compile(r"<p>([^\n]*+(?<!</p>)\n.*?)</p>", re.DOTALL)
+_TAG = re.compile(r"<[^<>]*>")
 _LOOSE_TABLE = re.compile(r"<p>(\|.*?)</p>", re.DOTALL)  # kramdown's need no header
 
 
@@ -60,7 +62,19 @@ def read_markdown(text: str) -> list[Block]:
         text = pattern.sub(replacement, text)
     html = _MARKDOWN.render(text)
     html = _LOOSE_TABLE.sub(_as_table, html)
+    html = _SEVERAL_LINES.sub(_with_entries_apart, html)
     return read_html(html, title)
+
+
+def _with_entries_apart(paragraph: re.Match[str]) -> str:
+    """Markdown runs lines together, though a glossary is often typed with one "term: text" on each."""
+    lines = paragraph[1].split("\n")
+    starts_entry = [bool(ENTRY.match(_TAG.sub("", line))) for line in lines]
+    if not starts_entry[0]:
+        return paragraph[0]
+    return (
+        "".join(("<p>" if starts else "\n") + line for line, starts in zip(lines, starts_entry, strict=True)) + "</p>"
+    )
 
 
 def _as_table(paragraph: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ It ends when its input closes, so it cannot outlive the import by more than one 
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import sys
@@ -21,6 +22,7 @@ def main() -> None:
     documents = os.fdopen(0, "rb")
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that no library can print into the answers
+    gc.set_threshold(100_000)  # parsers make many small objects, and few cycles
     if sys.platform == "linux":
         import resource
 

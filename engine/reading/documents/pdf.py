@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from kindof.engine.reading.documents.blocks import Block, clean, is_contents_line, short_phrases
+from kindof.engine.reading.documents.blocks import ENTRY, Block, clean, is_contents_line, short_phrases
 from kindof.engine.reading.documents.glossaries import announces_glossary, entry
 from kindof.engine.reading.documents.pdf_lines import HYPHEN, Line, pages_of_lines
 from kindof.engine.reading.documents.refusals import SCANNED, RefusalError
@@ -13,7 +13,6 @@ from kindof.engine.reading.documents.running_heads import without_running_heads
 _SENTENCE_END = re.compile(r"[.!?][\"')\]”’]*$")
 _FIRST_SENTENCE = re.compile(r".*?[a-z)\d]{2}[.!?][\"')\]”’]*(?= [A-Z“\"]|$)")
 _ITEM = re.compile(r"[•◦▪■●○‣∙➢➤►\x7f\uf000-\uf8ff]|(?:\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|[-–*o]) +[A-Z]")
-_ENTRY = re.compile(r"(?:[^\s:.,;]+ ){0,4}[^\s:.,;]+(?::| [–—-]) \S")
 _BROKEN_WORD = re.compile(rf"(?<!\w)(\w*){HYPHEN}(\w*)")
 _UNFINISHED = (",", " the", " a", " an", " of", " and", " or", " in", " to", " for", " by", " with")
 _PREFIXES = {"self", "non", "well", "half", "cross", "all"}
@@ -70,7 +69,7 @@ class _Layout:
                 sizes[line.size] += len(line.text)
             for line, below in pairwise(lines):
                 spacing = (line.baseline - below.baseline) / line.size
-                if 0.8 < spacing < 3 and below.text[:1].islower() and not _ENTRY.match(below.text):
+                if 0.8 < spacing < 3 and below.text[:1].islower() and not ENTRY.match(below.text):
                     spacings[round(spacing, 1)] += 1
         self.body_size = max(sizes, key=sizes.__getitem__, default=1.0)
         self._spacing = max(1.2, max(spacings, key=spacings.__getitem__, default=0.0))
@@ -108,7 +107,7 @@ class _Layout:
         is_outdented = line.left < last.left - last.size / 2 and not is_next_column
         if _starts_entry(line):
             follows_entry = _starts_entry(first) and (line.left < first.left + first.size / 2 or is_next_column)
-            if follows_entry and _ENTRY.match(line.text) and _ENTRY.match(first.text):
+            if follows_entry and ENTRY.match(line.text) and ENTRY.match(first.text):
                 return False
             is_apart = _ends_sentence(last.text) or (follows_entry and is_outdented)
             if (is_apart and (follows_entry or is_lower_case)) or not _is_full(last, line, nearby):
@@ -160,7 +159,7 @@ def _ends_sentence(text: str) -> bool:
 
 def _starts_entry(line: Line) -> bool:
     """Whether it starts with "term:", or with a term in bold."""
-    return bool(_ENTRY.match(line.text) or (line.emphasised and line.text.startswith(line.emphasised[0])))
+    return bool(ENTRY.match(line.text) or (line.emphasised and line.text.startswith(line.emphasised[0])))
 
 
 def _is_full(line: Line, next_line: Line, nearby: list[Line]) -> bool:
@@ -178,7 +177,7 @@ def _continues(broken: Block, block: Block, first: Line) -> bool:
         return True
     if block.defines or _starts_entry(first) or _ITEM.match(first.text):
         return False
-    return block.text[:1].islower() or not (broken.defines or _ENTRY.match(broken.text))
+    return block.text[:1].islower() or not (broken.defines or ENTRY.match(broken.text))
 
 
 def _finish_sentence(broken: Block, block: Block) -> tuple[Block, Block]:

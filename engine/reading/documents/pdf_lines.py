@@ -20,7 +20,6 @@ _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?\ufffe?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _FIGURES = re.compile(r"[-−–]?\d[\d,–]*(?<=\d)|[*†‡]")
 _OPENS_NOTE = re.compile(r" |\w{3}")  # after a raised number, unlike the C of ¹⁴C
-_ENDS_IN_ADDRESS = re.compile(r"(?:://|www\.)\S*$")
 _ADDRESS_SIGNS = re.compile(r"[/_#=%]|\.\w")
 _SPACES = re.compile(r" +")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx|sfbx", re.IGNORECASE)
@@ -106,7 +105,7 @@ class _Reader:
 
         lines: list[Line] = []
         for match in _LINE.finditer(self._text):
-            line = self._line(*match.span())
+            line = self._line(match.start(), match.end())
             if lines and _is_beside(lines[-1], line):
                 _extend(lines[-1], line)
             elif lines and _continues_address(lines[-1], line):
@@ -198,7 +197,8 @@ def _is_beside(line: Line, piece: Line) -> bool:
 
 def _continues_address(line: Line, next_line: Line) -> bool:
     """Whether a web address was broken here. Its second half would otherwise pass for a word."""
-    if not ("://" in line.text or "www." in line.text) or not _ENDS_IN_ADDRESS.search(line.text):
+    last_word = line.text.rpartition(" ")[2]
+    if "://" not in last_word and "www." not in last_word:
         return False
     word, space, _ = next_line.text.partition(" ")
     is_alone_below = not space and abs(line.left - next_line.left) < 2 * line.size and not word.endswith(":")

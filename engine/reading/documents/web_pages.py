@@ -85,12 +85,14 @@ def read_html(html: str, title: str = "") -> list[Block]:
     if page.body is None:
         return []
 
+    main_parts = page.body.css("main,[role=main]:not(main)")
+    content = main_parts[0] if len(main_parts) == 1 else page.body  # without the site's sidebars
     # Last first, so that nothing is removed after the element that holds it.
-    for node in reversed(page.body.css(_UNREAD)):
-        if node.tag != "body":
+    for node in reversed(content.css(_UNREAD)):
+        if node.mem_id != content.mem_id:
             node.decompose(recursive=False)
     reader = _Reader(clean(title)[:LONGEST_HEADING])
-    return reader.blocks_in(page.body, depth=0)
+    return reader.blocks_in(content, depth=0)
 
 
 class _Reader:
@@ -223,6 +225,8 @@ def _items(definition_list: LexborNode) -> list[LexborNode]:
 
 def _is_marked_as_term(node: LexborNode) -> bool:
     attributes = node.attributes
+    if not attributes:
+        return False
     marks = [attributes.get(name) or "" for name in ("class", "data-type", "epub:type", "role", "style")]
     return bool(_MARKED_AS_TERM.search(" ".join(marks)))
 

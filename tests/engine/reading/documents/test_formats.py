@@ -20,6 +20,7 @@ def entries(blocks):
     ("html", "expected"),
     [
         ("<nav>Home</nav><script>x()</script><style>p{}</style><p title=t>Bees &amp; wasps", ["Bees & wasps"]),
+        ("<div>Our shop</div><main><p>Bees</main>", ["Bees"]),
         ("<p>Bees<pre>code()</pre><p hidden>no<footer>Copyright</footer>", ["Bees"]),
         ("<ul><li><a href=a>One</a><li><a href=b>Two</a><li><a href=c>Three</a></ul>Bees", ["Bees"]),
         ("Wax<sup><a href=#n>1</a></sup> melts,<sup>2</sup> at 10<sup>2</sup> K", ["Wax melts, at 10² K"]),
@@ -96,6 +97,12 @@ comb
 )
 def test_glossary_entries_are_marked(parse, html):
     assert entries(parse(".html", html)) == {"comb": "comb: a sheet of wax cells"}
+
+
+def test_entries_on_neighbouring_lines_of_markdown_stay_apart(parse):
+    markdown = "**comb**: a sheet\nof cells\n**drone**: a male bee\n\nBees make\ntwo things: wax and honey."
+    expected = ["comb: a sheet of cells", "drone: a male bee", "Bees make two things: wax and honey."]
+    assert texts(parse(".md", markdown)) == expected
 
 
 def test_a_table_about_something_else_is_no_glossary(parse):
