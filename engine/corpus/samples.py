@@ -1,5 +1,6 @@
 """A seeded fraction of a corpus's sentences, as a corpus of its own. One seed gives nested samples."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,7 +16,7 @@ from kindof.engine.store.store import Store
 
 _BATCH_SENTENCES = 100_000
 _NAME_CHARACTERS = 55  # kept of the corpus's name, to leave room for the fraction and the seed
-_VERSION_CHARACTERS = 6
+_VERSION_ENDING = re.compile(r"-v[\d.]{1,8}$")
 
 
 class _SampledSentences:
@@ -56,9 +57,9 @@ def ensure_sample(store: Store, corpus: Corpus, fraction: float, seed: int, repo
 def sample_name(name: str, fraction: float, seed: int) -> str:
     """The name for a sample of the corpus `name`: "farm-10%", or "farm-10%-seed1" if the seed is not 0."""
     start = name[:_NAME_CHARACTERS]
-    if start != name and "@" in name:  # the number tells a corpus's versions apart
-        version = name[name.rindex("@") :][:_VERSION_CHARACTERS]
-        start = start[: -len(version)] + version
+    version = _VERSION_ENDING.search(name)
+    if version and start != name:  # only that tells a corpus's versions apart
+        start = start[: -len(version[0])] + version[0]
     with_fraction = f"{start}-{100 * fraction:g}%"
     return f"{with_fraction}-seed{seed}" if seed else with_fraction
 

@@ -1,4 +1,4 @@
-"""A corpus's versions. Its name stands for the newest, and each earlier one is called NAME@1, NAME@2 and so on.
+"""A corpus's versions. Its name stands for the newest, and each earlier one is called NAME-v1, NAME-v2 and so on.
 
 So an earlier version is a corpus like any other, and what pins it or its runs goes on working.
 """
@@ -59,7 +59,7 @@ def why_not_extendable(library: Library, name: str) -> str:
     if "sample_of" in corpus.spec.settings:
         return f"{name!r} is a sample. Extend the whole corpus, and then take the sample again."
     newest = newest_name(library, corpus.id)
-    if newest and "@" in name:  # in a workspace of format 1, it may have a name of its own as well
+    if newest and name == _numbered_name(library, newest, corpus):  # in format 1, it may have a second name
         return f"{name!r} is an earlier version. Extend {newest!r}, which is the newest."
     return ""
 
@@ -128,10 +128,10 @@ def _hand_over(library: Library, name: str, old: Artifact, new: Artifact) -> Non
 
 
 def _numbered_name(library: Library, name: str, version: Artifact) -> str:
-    """NAME@1 for the first version. If another corpus is called so, NAME@1.2 and so on."""
+    """NAME-v1 for the first version. If another corpus is called so, NAME-v1.2 and so on."""
     names = library.names("corpora")
     for attempt in count(1):
-        ending = f"@{number(version)}" if attempt == 1 else f"@{number(version)}.{attempt}"
+        ending = f"-v{number(version)}" if attempt == 1 else f"-v{number(version)}.{attempt}"
         numbered = name[: MAX_NAME_LENGTH - len(ending)] + ending
         if names.get(numbered, version.id) == version.id:
             break

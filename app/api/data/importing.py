@@ -96,7 +96,7 @@ class Importing(WorkspaceBase):
     ) -> Facts:
         """Add text to a corpus, as a new version under the same name. The old files are not needed.
 
-        The version before it keeps its runs, under a name such as "notes@1". `rebuild` builds them on the new one.
+        The version before it keeps its runs, under a name such as "notes-v1". `rebuild` builds them on the new one.
 
         Args:
             name: The corpus's name.

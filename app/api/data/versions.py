@@ -25,7 +25,7 @@ class Versions(WorkspaceBase):
         """Find what has taken an earlier version's place.
 
         Args:
-            corpus: The corpus's name, such as "notes@1".
+            corpus: The corpus's name, such as "notes-v1".
 
         Returns:
             The newest version's name, such as "notes". None if the corpus is no earlier version.

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.data import steps
+from kindof.app.views.data import left_out, steps
 from kindof.app.views.widgets import forms, table_roles
 from kindof.app.views.widgets.components import draw_table, escaped
 from kindof.app.wording import counted
@@ -116,6 +116,8 @@ def _show_preview(preview: Preview, keep_repeats: bool) -> None:
     shown = preview.first[:_PASSAGES_SHOWN]
     rows = [[passage.source, _shorten(passage.text, _PASSAGE_CHARACTERS)] for passage in shown]
     draw_table("corpus preview", "The first passages", ["Source", "Text"], rows)
+    if preview.left_out:
+        left_out.show("left out of the preview", preview.left_out)
 
 
 def _describe_repeats(preview: Preview, keep_repeats: bool) -> str:

@@ -1,3 +1,4 @@
+import json
 import shutil
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -5,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from kindof.app.api import KindofError, Workspace
+from kindof.app.cli.main import cli
 from kindof.engine.runs.run import voter_ids
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Spec
@@ -71,8 +74,8 @@ def test_the_same_files_again_do_no_harm_and_a_changed_one_adds_its_new_passages
     first_id = notes.id_of("corpora", "notes")
     assert notes.extend_corpus("notes", write("new.txt", "Clay dries."))["version"] == 2
     names = notes.names("corpora")
-    assert list(names) == ["notes@1", "notes"]
-    assert names["notes@1"] == first_id
+    assert list(names) == ["notes-v1", "notes"]
+    assert names["notes-v1"] == first_id
     assert opened(notes, "notes").subject == "pottery"
 
     assert notes.extend_corpus("notes", write("new.txt", "Clay dries."))["summary"].startswith("Nothing was added")
@@ -84,7 +87,7 @@ def test_the_same_files_again_do_no_harm_and_a_changed_one_adds_its_new_passages
     assert changed["new_passages"] == 1
     assert "other text from “new.txt”" in changed["summary"]
     with pytest.raises(KindofError, match=r"earlier version\. Extend 'notes'"):
-        notes.extend_corpus("notes@1", write("new.txt", "More."))
+        notes.extend_corpus("notes-v1", write("new.txt", "More."))
 
 
 def test_a_corpus_of_the_first_format_skips_passages_whose_sentences_it_has(tmp_path, write):
@@ -101,6 +104,25 @@ def test_a_corpus_of_the_first_format_skips_passages_whose_sentences_it_has(tmp_
     assert facts["sentences"] == len(sentences) + 2
 
 
+def test_the_files_left_out_stay_listed_until_they_are_read(tmp_path, write):
+    def command(*words):
+        arguments = ["corpus", *map(str, words), "--workspace", str(tmp_path / "workspace")]
+        return CliRunner().invoke(cli, arguments, catch_exceptions=False).stdout
+
+    (tmp_path / "files").mkdir()
+    write("files/a.txt", FILLER)
+    for number in range(22):
+        (tmp_path / "files" / f"page, {number:02}.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    added = command("add", "notes", tmp_path / "files")
+    assert "Left out 22 files:\n  page, 00.txt: " in added
+    assert added.endswith("and 2 more. To list them all, run: kindof corpus left-out notes\n")
+
+    (tmp_path / "late.docx").write_bytes(b"\0")
+    assert "late.docx" in command("extend", "notes", write("page, 00.txt", "Clay dries."), tmp_path / "late.docx")
+    names = [file["name"] for file in json.loads(command("left-out", "notes", "--format", "json"))]
+    assert names == [*(f"page, {number:02}.txt" for number in range(1, 22)), "late.docx"]
+
+
 def test_extensions_at_once_all_arrive(notes, write):
     files = [write(f"{word}.txt", f"The {word} dries.") for word in ("jug", "vase")]
     with ThreadPoolExecutor(3) as pool:
@@ -110,7 +132,7 @@ def test_extensions_at_once_all_arrive(notes, write):
             )
         )
     assert opened(notes, "notes").count(["jug", "vase"]).tolist() == [1, 1]
-    assert list(notes.names("corpora")) == ["notes@1", "notes@2", "notes"]
+    assert list(notes.names("corpora")) == ["notes-v1", "notes-v2", "notes"]
 
 
 def test_an_extension_that_stops_before_the_name_moves_can_be_repeated(notes, write, monkeypatch):
@@ -127,7 +149,7 @@ def test_an_extension_that_stops_before_the_name_moves_can_be_repeated(notes, wr
         notes.extend_corpus("notes", write("new.txt", "Clay dries."))
     assert notes.id_of("corpora", "notes") == first_id
     notes.extend_corpus("notes", write("new.txt", "Clay dries."))
-    assert list(notes.names("corpora")) == ["notes@1", "notes"]
+    assert list(notes.names("corpora")) == ["notes-v1", "notes"]
     assert len(notes.library.store.ids("corpora")) == 2
 
 
@@ -138,16 +160,16 @@ def test_each_version_has_its_own_samples_and_deleting_the_newest_undoes_it(note
         notes.extend_corpus(sample, write("new.html", POTTERY))
 
     notes.extend_corpus("notes", write("new.html", POTTERY))
-    assert notes.id_of("corpora", "notes@1-90%") == before[sample]
+    assert notes.id_of("corpora", "notes-v1-90%") == before[sample]
     assert notes.sample_corpus("notes", 0.9) == sample
     assert [row[0] for row in rows(opened(notes, sample), "entries")] == ["slip"]
     assert notes.extendable_corpora() == ["notes"]
 
     newest_id = notes.id_of("corpora", "notes")
-    assert notes.disk.preview_deletion(newest_id).restored_version == "notes@1"
+    assert notes.disk.preview_deletion(newest_id).restored_version == "notes-v1"
     notes.disk.delete(newest_id)
     assert notes.names("corpora").items() >= before.items()
-    assert "notes@1" not in notes.names("corpora")
+    assert "notes-v1" not in notes.names("corpora")
 
 
 @pytest.mark.slow
@@ -162,10 +184,10 @@ def test_a_rebuild_keeps_settings_gold_set_and_saved_alpha(tmp_path, samples, wr
     answers = workspace.query("dog", corpus="farm")
 
     workspace.extend_corpus("farm", write("new.txt", "The yak runs in the field."))
-    with pytest.raises(KindofError, match=r"Ask 'farm@1'.*kindof corpus rebuild farm"):
+    with pytest.raises(KindofError, match=r"Ask 'farm-v1'.*kindof corpus rebuild farm"):
         workspace.query("dog", corpus="farm")
-    assert workspace.query("dog", corpus="farm@1")["candidate"].equals(answers["candidate"])
-    assert workspace.chooser().corpus().id == workspace.id_of("corpora", "farm@1")
+    assert workspace.query("dog", corpus="farm-v1")["candidate"].equals(answers["candidate"])
+    assert workspace.chooser().corpus().id == workspace.id_of("corpora", "farm-v1")
 
     workspace.extend_corpus("farm", write("new.txt", "The elk runs in the field."))
     (new_id,) = workspace.rebuild("farm")["run"]
@@ -175,10 +197,11 @@ def test_a_rebuild_keeps_settings_gold_set_and_saved_alpha(tmp_path, samples, wr
     assert workspace.alphas("farm").equals(alphas)
     assert workspace.rebuild("farm").empty
 
-    workspace.disk.delete(workspace.id_of("corpora", "farm@1"))
+    workspace.disk.delete(workspace.id_of("corpora", "farm-v1"))
     assert set(workspace.query("dog", corpus="farm")["run"]) == {new_id}
 
 
+@pytest.mark.slow
 def test_every_method_is_rebuilt_on_voters_of_the_new_version(everything, all_runs, tmp_path, write):
     workspace = Workspace(shutil.copytree(everything.path, tmp_path / "copy"), progress=False)
     workspace.extend_corpus("farm", write("new.txt", "The yak runs in the field."))
