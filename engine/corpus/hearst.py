@@ -4,14 +4,16 @@ The patterns' anchors are found in the token ids, and only the few words around 
 """
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from kindof.engine.corpus import occurrences
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.corpus.noun_phrases import roles
+from kindof.engine.corpus.noun_phrases import names_after_nouns, token_roles
+from kindof.engine.lexicon import wordnet
 from kindof.engine.progress import Progress, Report
-from kindof.engine.text.morphology import WordClass, singular_guesses
-from kindof.engine.text.patterns import PATTERNS, Pattern, Window
+from kindof.engine.text.morphology import singular_guesses
+from kindof.engine.text.patterns import PATTERNS, TITLE, Pattern, Window
 
 _REACH = 40  # tokens read on each side of an anchor
 
@@ -28,21 +30,22 @@ class Match(NamedTuple):
 def matches(corpus: Corpus, report: Report) -> Iterator[Match]:
     """Every pair that a pattern states in the corpus, once for each place."""
     pattern_by_anchor = _encoded_anchors(corpus)
-    if not pattern_by_anchor:
-        return
-    word_roles = roles(corpus)
+    roles = token_roles(corpus)
+    anchors = _find_anchors(corpus, list(pattern_by_anchor), report)
+    titles = ((position, ()) for position in names_after_nouns(corpus, roles).tolist())
 
-    for position, anchor in _find_anchors(corpus, list(pattern_by_anchor), report):
-        pattern = pattern_by_anchor[anchor]
+    for position, anchor in chain(anchors, titles):
+        pattern = pattern_by_anchor[anchor] if anchor else TITLE
         window_start = max(position - _REACH, 0)
-        ids = corpus.tokens[window_start : position + _REACH]
-        window = Window(corpus.words[ids].tolist(), corpus.lemmas[ids].tolist(), word_roles[ids].tolist())
+        reach = slice(window_start, position + _REACH)
+        ids = corpus.tokens[reach]
+        window = Window(corpus.words[ids].tolist(), corpus.lemmas[ids].tolist(), roles[reach].tolist())
         anchor_start = position - window_start
 
         for hyponym_span, hypernym_span in window.pairs(pattern.shape, anchor_start, anchor_start + len(anchor)):
-            hyponym = corpus.singular_phrase(window.phrase(hyponym_span))
-            hypernym = corpus.singular_phrase(window.phrase(hypernym_span))
-            if pattern.shape != "definition":
+            hyponym = corpus.lemma(window.phrase(hyponym_span))
+            hypernym = corpus.lemma(window.phrase(hypernym_span))
+            if pattern.shape not in ("definition", "entry"):
                 hypernym = _force_singular(hypernym, corpus)
             if hyponym != hypernym:
                 start = min(hyponym_span[0], hypernym_span[0])
@@ -74,12 +77,13 @@ def _find_anchors(
 
 
 def _force_singular(plural: str, corpus: Corpus) -> str:
-    """The singular of a phrase that names what a list holds, and so must be a plural.
+    """The singular of a phrase that names what a list holds, and so is a plural if it looks like one.
 
     The corpus's lemmas leave "organs" and "works" alone, because WordNet has them as nouns of their own.
     """
     modifiers, space, last_word = plural.rpartition(" ")
     for guess in singular_guesses(last_word):
-        if corpus.word_class(guess) == WordClass.NOUN:
-            return modifiers + space + guess
+        if corpus.english and wordnet.has_noun(guess):
+            singular = modifiers + space + guess
+            return plural if corpus.is_plural_name(plural, singular) else singular
     return plural

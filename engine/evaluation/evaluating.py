@@ -153,7 +153,7 @@ def _terms_table(run: Run, results: list[_TermResult]) -> dict[str, Any]:
         "split": [result.split for result in results],
         "term": terms,
         "kind": [result.entry.kind for result in results],
-        "count": run.corpus.count(terms),
+        "count": run.corpus.count_all_forms(terms),
         "scored_as": [result.scored_as for result in results],
         "unanswered_because": [result.unanswered_because for result in results],
         "labels_seen": [result.labels_seen for result in results],

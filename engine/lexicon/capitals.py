@@ -11,12 +11,12 @@ def noun_spellings(noun: str) -> tuple[str, ...]:
     """The spellings of a lower-case noun, that of its commonest sense first. Empty if WordNet lacks it."""
     if not noun or not wordnet.has_noun(noun):
         return ()
-    lines = wordnet._noun_index()
+    lines = wordnet.noun_index()
     entry = lines[bisect_left(lines, noun.replace(" ", "_").encode() + b" ")].split()
     sense_count = int(entry[2])
 
     spellings = []
-    with (wordnet._private_copy() / "data.noun").open("rb") as synsets:
+    with (wordnet.private_copy() / "data.noun").open("rb") as synsets:
         for offset in entry[-sense_count:]:
             synsets.seek(int(offset))
             fields = synsets.readline().decode().split()

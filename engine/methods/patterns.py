@@ -49,6 +49,8 @@ _PHRASE_BONUS = 2.5  # a phrase's matches all count for its head too, which woul
 _SUPPORT_DOUBT = 2  # a hypernym of only this many phrases has its votes halved
 _SUPPORT_POWER = 0.05  # a hypernym of very many phrases gains a little
 
+_STATED = 1.0  # the count, by the patterns' weights, at which the text has said it of the term itself
+
 _QUOTED = 4  # sentences under each heading of the evidence
 _MATCHES_OF_HYPERNYM = """
 SELECT hyponym, start, length FROM matches WHERE suffix(' ' || hypernym, ?) ORDER BY weight DESC, start
@@ -122,6 +124,7 @@ class PatternScorer(TermByTermScorer):
         pairs = tables.read(folder, "FROM pairs")
         self._pair_starts = np.searchsorted(pairs["term_row"], np.arange(len(self._phrases) + 1))
         self._pair_candidates = pairs["candidate_row"]
+        self._pair_counts = pairs["count"]
         damped_counts = pairs["count"] ** _DAMPING
         self._phrase_totals = np.bincount(pairs["term_row"], damped_counts)
         self._pair_shares = damped_counts / (self._phrase_totals[pairs["term_row"]] + _DOUBT)
@@ -146,7 +149,20 @@ class PatternScorer(TermByTermScorer):
         topics = self._topics[voted]
         rebuilt = topics @ (totals[voted] @ topics)
         smoothed = totals[voted] + _SMOOTHING * rebuilt.clip(min=0)
-        return Scores(self.loading.candidates.dense(voted, np.log(smoothed * self._priors[voted])), scored_as=term)
+        strengths = smoothed * self._priors[voted]
+
+        # What the text says of the term itself comes before all that is only inferred from other phrases.
+        is_stated = np.isin(voted, self._stated_rows(term))
+        strengths[is_stated] += strengths[~is_stated].max(initial=0)
+        return Scores(self.loading.candidates.dense(voted, np.log(strengths)), scored_as=term)
+
+    def _stated_rows(self, term: str) -> Ints:
+        """The candidates that the text gives for the term itself, by one sure pattern or several doubtful ones."""
+        counts = np.zeros(len(self._priors))
+        for row in self._rows_of(self._names(term)):
+            pairs = slice(self._pair_starts[row], self._pair_starts[row + 1])
+            counts[self._pair_candidates[pairs]] += self._pair_counts[pairs]
+        return np.flatnonzero(counts >= _STATED)
 
     def explain(self, term: str, row: int) -> Evidence:
         shares = self._vote_shares(term, row)
@@ -155,17 +171,18 @@ class PatternScorer(TermByTermScorer):
         matches_of = _matches_by_phrase(matches["hyponym"].tolist())
 
         # The term itself may be quoted several times, and each other phrase once.
-        whole, *endings = self._readings(term)
-        direct_matches = matches_of.get(whole, [])
+        names = self._names(term)
+        endings = self._endings(term)
+        direct_matches = [(name, match) for name in names if name in shares for match in matches_of[name]]
         heads = [phrase for phrase in endings if phrase in shares]
-        siblings = [phrase for phrase in shares if phrase not in (whole, *endings)]
+        siblings = [phrase for phrase in shares if phrase not in (*names, *endings)]
         groups = {
-            "Said of the term": [(whole, match) for match in direct_matches],
+            "Said of the term": direct_matches,
             "Said of its head": [(phrase, matches_of[phrase][0]) for phrase in heads],
             "Said of similar terms": [(phrase, matches_of[phrase][0]) for phrase in siblings],
         }
 
-        related_count = len(shares.keys() - {whole})
+        related_count = len(shares.keys() - set(names))
         return Evidence(
             f"Sentences that call something a kind of “{candidate}”: {len(direct_matches):,} for the term "
             f"itself, and others for {related_count:,} related terms. Each figure is the share of "
@@ -200,12 +217,21 @@ class PatternScorer(TermByTermScorer):
                 quoted[heading] = list(zip(share_by_match.values(), sentences, strict=True))
         return quoted
 
-    def _readings(self, term: str) -> list[str]:
-        """The term, then its shorter ends down to its head, then the last part of a hyphenated head."""
+    def _names(self, term: str) -> list[str]:
+        """The term in the singular, with its long form and its acronyms."""
+        return list(dict.fromkeys([self.corpus.lemma(term), *self.corpus.synonyms(term)]))
+
+    def _endings(self, term: str) -> list[str]:
+        """The term's shorter ends down to its head, then the last part of a hyphenated head."""
         head_phrase = self.corpus.lemma(up_to_head(term))
         head = head_phrase.rpartition(" ")[2]
         last_part = self.corpus.lemma(head.rpartition("-")[2])
-        return list(dict.fromkeys([self.corpus.lemma(term), *suffixes(head_phrase), last_part]))
+        names = self._names(term)
+        return [ending for ending in dict.fromkeys([*suffixes(head_phrase), last_part]) if ending not in names]
+
+    def _rows_of(self, phrases: list[str]) -> list[int]:
+        """The rows of those that a pattern matched."""
+        return [self._phrase_rows[phrase] for phrase in phrases if phrase in self._phrase_rows]
 
     def _votes(self, term: str) -> PhraseVotes:
         if not self._phrase_rows:
@@ -227,10 +253,9 @@ class PatternScorer(TermByTermScorer):
     def _phrase_weights(self, term: str) -> dict[int, float]:
         """The row and weight of each phrase that votes on the term."""
         weights = self._sibling_weights(term) if self._sibling_count else {}
-        for place, reading in enumerate(self._readings(term)):
-            row = self._phrase_rows.get(reading)
-            if row is not None:
-                weights[row] = weights.get(row, 0) + (_TERM_WEIGHT if place == 0 else _ENDING_WEIGHT)
+        for phrases, weight in ((self._names(term), _TERM_WEIGHT), (self._endings(term), _ENDING_WEIGHT)):
+            for row in self._rows_of(phrases):
+                weights[row] = weights.get(row, 0) + weight
         return weights
 
     def _sibling_weights(self, term: str) -> dict[int, float]:
@@ -263,7 +288,7 @@ METHOD = Method(
     name="patterns",
     title="Patterns",
     explanation="What sentences like “Y such as X” say of the term and of similar terms.",
-    version=1,
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=PatternScorer,

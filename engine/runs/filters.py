@@ -9,16 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kindof.engine.arrays import Bools, Floats, Ints
+from kindof.engine.corpus.bound_words import bound_words
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.runs.own_kinds import KindFinder
+from kindof.engine.text.fragments import fragments
 from kindof.engine.text.morphology import WordClass
 
 
 @dataclass(frozen=True)
 class Filters:
-    nouns_only: bool = True  # drops what WordNet seldom or never has as a noun; words that it lacks stay
+    nouns_only: bool = True  # drops what WordNet seldom or never has as a noun, and fragments of phrases
     wordnet_nouns_only: bool = False  # the paper's POS filter: any noun sense in WordNet, and nothing else
     hide_stop_words: bool = True
     merge_inflections: bool = True  # plural and singular count as one, and the term's own forms are not offered
@@ -49,7 +51,7 @@ class Pool:
         self._corpus = corpus
         self._hides_own_kinds = filters.hide_own_kinds
         self._row_names = row_names
-        self._removed = _removed_rows(candidates, row_names, row_counts, filters, corpus.english)
+        self._removed = _removed_rows(candidates, row_names, row_counts, filters, corpus)
 
         is_removed = np.any(list(self._removed.values()), axis=0)
         rows = np.flatnonzero(~is_removed)
@@ -102,7 +104,7 @@ class Pool:
 
 
 def _removed_rows(
-    candidates: Candidates, names: NDArray[Any], counts: Ints, filters: Filters, english: bool
+    candidates: Candidates, names: NDArray[Any], counts: Ints, filters: Filters, corpus: Corpus
 ) -> dict[str, Bools]:
     """For each filter, under the name that users read, the rows of the candidate table that it removes."""
     is_no_noun = candidates.word_class < WordClass.UNKNOWN  # the classes rise with the chance of being a noun
@@ -112,8 +114,19 @@ def _removed_rows(
     is_unlisted = [bool(filters.allowed and name not in filters.allowed) for name in names]
     return {
         "the noun filter": is_no_noun & filters.nouns_only,
-        "the WordNet noun filter": ~is_wordnet_noun & filters.wordnet_nouns_only & english,
+        "the noun filter, as a fragment of a longer phrase": _are_fragments(candidates, filters, corpus),
+        "the WordNet noun filter": ~is_wordnet_noun & filters.wordnet_nouns_only & corpus.english,
         "the stop word filter": np.array(is_hidden, bool),
         "the frequency range": (counts < filters.min_count) | (counts > (filters.max_count or np.inf)),
         "the gold set's candidate list": np.array(is_unlisted, bool),
     }
+
+
+def _are_fragments(candidates: Candidates, filters: Filters, corpus: Corpus) -> Bools:
+    """The table's own counts show which phrases are, so older runs lose them too. A gold set's list is trusted."""
+    if not filters.nouns_only or filters.allowed is not None or not corpus.english:
+        return np.zeros(len(candidates), bool)
+    lemmas = candidates.lemma.tolist()
+    counted = zip(lemmas, candidates.lemma_count.tolist(), strict=True)
+    found = fragments({lemma: count for lemma, count in counted if count and " " in lemma}) | bound_words(corpus)
+    return np.array([lemma in found for lemma in lemmas], bool)

@@ -9,6 +9,8 @@ import numpy as np
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.hearst import Match
 from kindof.engine.store.tables import TableWriter
+from kindof.engine.text.heads import up_to_head
+from kindof.engine.text.phrases import VAGUE_MODIFIERS
 
 _BATCH = 100_000  # matches held in memory
 _MAX_TERMS = 1_000_000  # the most often matched are kept
@@ -17,25 +19,24 @@ _SUFFIX_WEIGHT = 0.25  # what is said of "kidney failure" holds less surely of "
 # Nouns that fit every pattern and name no class
 _VAGUE_NOUNS = (
     "type kind form sort variety class group family member example subtype variant term part number result cause way "
-    "thing name case factor problem feature aspect element area issue effect source"
-)
-# Modifiers that say how the writer came upon a class, not which it is: "certain instruments"
-_VAGUE_MODIFIERS = (
-    "certain various different numerous multiple common rare important major main specific particular new additional "
-    "similar related possible potential famous notable well-known unusual"
+    "thing name case factor problem feature aspect element area issue effect source fact key"
 )
 
-_CREATE_MATCHES = (
-    "CREATE TABLE matches (hyponym TEXT, hypernym TEXT, pattern TEXT, weight DOUBLE, start BIGINT, length BIGINT)"
+# A tail is the number of words after a phrase's head: 1 in "hepatitis b".
+_CREATE_MATCHES = """
+CREATE TABLE matches (
+    hyponym TEXT, hypernym TEXT, pattern TEXT, weight DOUBLE, start BIGINT, length BIGINT,
+    hyponym_tail BIGINT, hypernym_tail BIGINT
 )
+"""
 # x is a term and y a hypernym. Ties go to the phrase that is matched first, and then to the longer.
 _COUNT_MATCHES = """
--- "chronic lung disease", "lung disease", "disease"
-CREATE TEMP MACRO suffixes(phrase) AS
-    [array_to_string(split(phrase, ' ')[first:], ' ') FOR first IN range(1, len(split(phrase, ' ')) + 1)];
+-- "chronic lung disease", "lung disease", "disease". Each keeps the head.
+CREATE TEMP MACRO suffixes(phrase, tail) AS
+    [array_to_string(split(phrase, ' ')[first:], ' ') FOR first IN range(1, len(split(phrase, ' ')) - tail + 1)];
 
 CREATE TEMP VIEW suffix_matches AS
-    SELECT rowid AS match_number, hyponym, weight, unnest(suffixes(hypernym)) AS y
+    SELECT rowid AS match_number, hyponym, hyponym_tail, weight, unnest(suffixes(hypernym, hypernym_tail)) AS y
     FROM matches;
 
 CREATE TEMP TABLE kept_hypernyms AS
@@ -45,6 +46,7 @@ CREATE TEMP TABLE kept_hypernyms AS
         row_number() OVER (ORDER BY count(DISTINCT hyponym) DESC, min(match_number), len(y) DESC)::INT - 1 AS y_index
     FROM suffix_matches
     WHERE y NOT IN {vague_nouns}
+        AND split(y, ' ')[-1] NOT IN ('example', 'exception', 'thing')  -- no modifier makes a class of these
         AND NOT list_has_any(split(y, ' ')[:-2], {vague_modifiers})  -- the slice is all but the last word
     GROUP BY y
     QUALIFY y_index < {max_hypernyms};
@@ -55,7 +57,7 @@ CREATE TEMP TABLE pair_counts AS
         y_index,
         sum(weight * if(x = hyponym, 1, {suffix_weight})) AS count,
         min(match_number) AS first_match
-    FROM (SELECT *, unnest(suffixes(hyponym)) AS x FROM suffix_matches JOIN kept_hypernyms USING (y))
+    FROM (SELECT *, unnest(suffixes(hyponym, hyponym_tail)) AS x FROM suffix_matches JOIN kept_hypernyms USING (y))
     WHERE x != y
     GROUP BY ALL;
 
@@ -92,7 +94,7 @@ class PairCounts:
         _store_matches(writer, matches)
         counting = _COUNT_MATCHES.format(
             vague_nouns=_VAGUE_NOUNS.split(),
-            vague_modifiers=_VAGUE_MODIFIERS.split(),
+            vague_modifiers=VAGUE_MODIFIERS.split(),
             suffix_weight=_SUFFIX_WEIGHT,
             max_hypernyms=max_hypernyms,
             max_terms=_MAX_TERMS,
@@ -141,4 +143,6 @@ def _store_matches(writer: TableWriter, matches: Iterable[Match]) -> None:
         columns = {}
         for index, field in enumerate(Match._fields):
             columns[field] = [match[index] for match in batch]
+        for side in ("hyponym", "hypernym"):
+            columns[f"{side}_tail"] = [phrase.count(" ") - up_to_head(phrase).count(" ") for phrase in columns[side]]
         writer.append("matches", columns)

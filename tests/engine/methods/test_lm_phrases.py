@@ -48,8 +48,8 @@ def fitted(library, band):
 
 def test_phrases_are_the_frequent_ends_of_noun_phrases(band):
     phrases = [" ".join(band.words[list(phrase)]) for phrase in frequent_phrases(band, 10, 100)]
-    assert set(phrases[:3]) == {"wind instrument", "brass wind instrument", "big brass wind instrument"}
-    assert phrases[3:] == ["string instrument"]
+    assert set(phrases[:2]) == {"wind instrument", "big brass wind instrument"}
+    assert phrases[2:] == ["string instrument"]
 
 
 @pytest.mark.parametrize(
@@ -124,8 +124,8 @@ def test_phrase_candidates_change_neither_the_model_nor_a_words_score(fitted):
     with_phrases = fitted()
     without = fitted(phrase_candidates=0)
     assert with_phrases.model("language model").id == without.model("language model").id
-    assert len(with_phrases.candidates) == len(without.candidates) + 4
-    np.testing.assert_allclose(with_phrases.score("trumpet").raw[:-4], without.score("trumpet").raw, atol=1e-5)
+    assert len(with_phrases.candidates) == len(without.candidates) + 3
+    np.testing.assert_allclose(with_phrases.score("trumpet").raw[:-3], without.score("trumpet").raw, atol=1e-5)
 
 
 def test_a_corpus_with_no_frequent_phrase_is_scored_by_heads(fitted):

@@ -16,6 +16,7 @@ from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking
 from kindof.engine.runs.run import Run, ensure_run, run_spec
 from kindof.engine.store import tables
+from kindof.engine.text.markers import END_ID
 
 READINGS = {
     "They own string instruments such as violins, the cello (see below) and harps, and drums too.": {
@@ -29,6 +30,27 @@ READINGS = {
     "They met the otter, a mammal.": {("otter", "mammal")},
     "Diseases of the lung, including pneumonia.": {("pneumonia", "disease")},
     "This organ is bad for organs such as the liver.": {("liver", "organ")},
+    "We give such perks as free meals, annual leave and parking.": {
+        ("free meal", "perk"),
+        ("annual leave", "perk"),
+        ("parking", "perk"),
+    },
+    "They mine metals such as tin and gases such as neon.": {("tin", "metal"), ("neon", "gas")},
+    "Glands such as the pancreas release the enzyme.": {("pancreas", "gland")},
+    "We saw lines from elements such as iron.": {("iron", "element")},
+    "Types of cheese include brie.": {("brie", "cheese")},
+    "They treat disorders such as Crohn's disease.": {("crohn's disease", "disorder")},
+    "This process is called osmosis.": {("osmosis", "process")},
+    "Tin, like other metals, melts.": {("tin", "metal")},
+    "Try brie, which is a cheese.": {("brie", "cheese")},
+    "Osmosis: the movement of water.": {("osmosis", "movement")},
+    "They saw the moon Phobos.": {("phobos", "moon")},
+    "We need nutrients such as vitamin A and zinc.": {("vitamin a", "nutrient"), ("zinc", "nutrient")},
+    "They visit nations such as the United States.": {("united states", "nation")},
+    "Note: the dose was doubled.": set(),
+    "In spring, a bird sings.": set(),
+    "It has a roof, a door, and so on.": set(),
+    "It is made of ice, like comets.": set(),
     "The treatment of gout is a challenge.": set(),
     "Such as it is.": set(),
 }
@@ -64,10 +86,20 @@ def story(tmp_path_factory):
     return run_on(STORY, tmp_path_factory.mktemp("story"))
 
 
-@pytest.mark.parametrize(("sentence", "pairs"), READINGS.items())
-def test_a_sentence_yields_the_pairs_that_it_states(sentence, pairs, tmp_path):
-    _, corpus = corpus_of([sentence, *(f"And so on, page {number}, line 1." for number in range(400))], tmp_path)
-    assert {match[:2] for match in hearst.matches(corpus, silent)} == pairs
+@pytest.fixture(scope="module")
+def pairs_by_sentence(tmp_path_factory):
+    padding = [f"And so on, page {number}, line 1." for number in range(400)]
+    _, corpus = corpus_of([*READINGS, *padding], tmp_path_factory.mktemp("readings"))
+    sentence_numbers = np.cumsum(corpus.tokens == END_ID) - (corpus.tokens[0] == END_ID)
+    pairs = {sentence: set() for sentence in READINGS}
+    for match in hearst.matches(corpus, silent):
+        pairs[list(READINGS)[sentence_numbers[match.start]]].add(match[:2])
+    return pairs
+
+
+@pytest.mark.parametrize("sentence", READINGS)
+def test_a_sentence_yields_the_pairs_that_it_states(sentence, pairs_by_sentence):
+    assert pairs_by_sentence[sentence] == READINGS[sentence]
 
 
 def counted(said, folder):
@@ -86,6 +118,12 @@ def test_a_match_counts_for_the_ends_of_both_phrases_but_not_for_vague_or_idle_w
         ("cat", "pet"): 1.25,
     }
     assert dict(zip(pairs.hypernyms, pairs.support, strict=True)) == {"pet": 2, "house pet": 1}
+
+
+def test_no_end_of_a_phrase_counts_without_its_head(tmp_path):
+    pairs = counted([("acute hepatitis b", "illness"), ("retinol", "vitamin a")], tmp_path)
+    assert set(pairs.terms) == {"acute hepatitis b", "hepatitis b", "retinol"}
+    assert set(pairs.hypernyms) == {"illness", "vitamin a"}
 
 
 def test_ppmi_follows_a_worked_example(tmp_path):
@@ -113,6 +151,15 @@ def test_a_term_in_no_pattern_takes_its_siblings_hypernyms_and_says_so(story):
     evidence = story.scorer.explain("chisel", story.candidates.rows["tool"])
     [(heading, [(share, quote)])] = evidence.quotes.items()
     assert (heading, share, quote.marked) == ("Said of similar terms", 1, "hammers and other tools")
+
+
+def test_what_is_said_of_the_term_itself_outranks_its_neighbours_and_its_head(tmp_path):
+    of_others = [f"We own pack animals such as camels and donkeys, all {n} of them." for n in range(30)]
+    of_terms = ["The llama is a gift.", "The toy camel is a gift.", "A barn door (BD) shuts. The BD is a gift."]
+    run = run_on([*STORY, *of_others, *of_terms], tmp_path)
+    assert answers(run, "llama")[:2] == ["gift", "pack animal"]
+    assert answers(run, "toy camel")[:2] == ["gift", "pack animal"]
+    assert "Said of the term" in run.scorer.explain("barn door", run.candidates.rows["gift"]).quotes
 
 
 def test_evidence_marks_the_pattern_in_the_terms_own_sentences(story):
