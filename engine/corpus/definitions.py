@@ -180,8 +180,9 @@ def _plain_entries(entries: list[tuple[Defined, int, str, str]]) -> Iterator[_Ro
 
     numbers = [number for _, number, _, _ in entries]
     for place, (entry, number, text, source) in enumerate(entries):
-        neighbours = numbers[max(place - 1, 0) : place + 2]
-        if any(0 < abs(other - number) <= _ENTRY_GAP for other in neighbours):
+        gaps = [abs(other - number) for other in numbers[max(place - 2, 0) : place + 3] if other != number]
+        is_in_a_run = sum(gap <= _ENTRY_GAP for gap in gaps) > 1 or sum(gap <= 2 * _ENTRY_GAP for gap in gaps) > 2
+        if is_in_a_run or (1 in gaps and entry.strength >= SURE):
             yield from _rows("entry", entry._replace(strength=_PLAIN_ENTRY), number, text, source)
         else:
             yield from _rows("sentence", entry, number, text, source)

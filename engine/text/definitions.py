@@ -12,6 +12,7 @@ from typing import NamedTuple
 from kindof.engine.text.named_classes import named_classes, opening_classes, opening_phrase
 from kindof.engine.text.noun_runs import (
     ARTICLES,
+    FINITE,
     POSSESSIVES,
     RELATIVES,
     WORD,
@@ -31,8 +32,9 @@ _LONGEST_TERM = 6  # words
 
 _EXPLICIT = 0.85  # "is defined as", "refers to"
 _NAMING = 0.7  # "is called", "known as"
-_DESCRIBED = 0.55  # "is a Y that"
-_APPOSED = 0.45  # "X, a Y that"
+_DESCRIBED = 0.55  # "is a Y that", "X, a Y that"
+_PARTICULAR = 0.5  # "the X is a Y that"
+_APPOSED = 0.45  # "X, a Y of"
 _PLAIN = 0.3  # "is a Y"
 _EMPHASIS = 0.65  # the share of the doubt that emphasis takes away
 
@@ -46,7 +48,8 @@ _TERM_FIRST = re.compile(
     rf"(?<= )(?:(?P<explicit>{_EXPLICIT_VERB})|(?P<copula>is|are|was)|(?=(?:occurs|happens|measures|states|describes) )) ?\b"
 )
 _TERM_LAST = re.compile(rf"(?<=[ (—]){_NAMING_VERB} ")
-_WE_CALL = re.compile(r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?(?:call|refer to) (?=(?:this|these|such) )")
+_TRAILING_VERB = re.compile(rf" (?:is|are|was|were) {_ADVERBS}$")
+_WE_CALL = re.compile(r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?(?:call|refer to) (?=(?:this|these|such|the) )")
 _APPOSITION = re.compile(r"(?:, |— ?| – | \(|: )(?=(?:an?|the) )")
 _PLAIN_ENTRY = re.compile(r"\W{0,3}(?P<term>\w[^:;=?!.–—]{0,80}?)(?: ?: | [–—-]{1,2} |—)(?=\S)")
 _BRACKETED = re.compile(r" ?\([^()]*\)")
@@ -73,7 +76,7 @@ _LABELS = word_set(
     "aim purpose method result conclusion discussion introduction summary design setting patient participant "
     "intervention measurement finding interpretation context outcome material subject author title date to from cc "
     "re email e-mail phone tel fax url website isbn doi copyright version status update definition description "
-    "name comment part page rationale significance importance implication limitation goal case problem q a"
+    "name comment part page group report rationale significance importance implication limitation goal case problem q a"
 )
 # After a colon, these make a title ("Gout: a review"), unless they follow "the".
 _TITLE_NOUNS = word_set(
@@ -92,9 +95,10 @@ _NOT_TERMS = word_set(
 _JUDGEMENTS = word_set(
     "cause problem factor result consequence example issue challenge concern reason part lot bit key topic subject "
     "focus source target priority option alternative choice candidate predictor marker feature finding step goal "
-    "burden threat contributor determinant complication function matter question answer case basis same time"
+    "burden threat contributor determinant complication function matter question answer case basis same time "
+    "mainstay illustration"
 )
-_PRAISE = word_set("important major common good best useful promising leading significant serious frequent main key")
+_PRAISE = word_set("important major common good best useful promising leading significant serious frequent main key excellent")
 _NOT_FIRST_IN_TERM = word_set(
     "first second third last next final main only best worst other same following previous present current latter "
     "former typical good important major likely possible biggest largest smallest simplest greatest resulting "
@@ -105,7 +109,6 @@ _OPENERS = word_set(
     "however thus therefore here today now so but and then finally also instead indeed first second unlike like"
 )
 _PERSONAL = word_set("i we you me my our your us he she yes no well okay oh thanks thank")
-_FINITE = word_set("is are was were has have had will would can could should must may did does do")
 
 
 class Defined(NamedTuple):
@@ -136,6 +139,8 @@ def plain_entry(sentence: str) -> Defined | None:
     words = WORD.findall(term.lower())
     if not _could_be_term(words) or use_of(words[0]) == Use.NONE or _is_label(words):
         return None
+    if any(word.isupper() and singular(word.lower()) in _LABELS for word in term.split() if len(word) > 3):
+        return None  # "TYPE OF PARTICIPANTS"
 
     body = sentence[match.end() : LONGEST_SENTENCE]
     body_words = WORD.findall(body.lower())
@@ -143,11 +148,20 @@ def plain_entry(sentence: str) -> Defined | None:
     if not classes or len(body_words) < 3 or not _PERSONAL.isdisjoint(body_words[:4]):
         return None
     _, end = opening_phrase(body_words, 0)
-    is_statement = word_at(body_words, end) in _FINITE and end > 0
+    is_statement = word_at(body_words, end) in FINITE and end > 0
     is_title = classes[0].head in _TITLE_NOUNS and body_words[0] != "the"
-    if is_statement or is_title:
+    if is_statement or is_title or _is_in_title_case(body):
         return None
-    return Defined(match.start("term"), match.end("term"), body, _APPOSED)
+
+    # The strength that it has if no other entry stands near it.
+    is_described = body_words[0] in ("a", "an", "any") or not RELATIVES.isdisjoint(body_words)
+    strength = _DESCRIBED if is_described and classes[0].head not in _JUDGEMENTS else _PLAIN / 2
+    return Defined(match.start("term"), match.end("term"), body, strength)
+
+
+def _is_in_title_case(text: str) -> bool:
+    long_words = [word for word in text.partition(":")[0].split() if len(word) > 3 and word[0].isalpha()]
+    return all(word[0].isupper() for word in long_words[:5])
 
 
 def _is_label(words: list[str]) -> bool:
@@ -203,7 +217,9 @@ class _Sentence:
             class_start = self._class_before(self._word_from(verb.start()))
             if class_start is None:
                 continue
+            class_start -= word_at(self._words, class_start - 1) in ARTICLES
             body = self._text[self._starts[class_start] : verb.start()]
+            body = _TRAILING_VERB.sub("", body)
             for start, end in self._names_from(self._word_from(verb.end())):
                 yield self._defined(start, end, body, _NAMING)
 
@@ -211,6 +227,9 @@ class _Sentence:
         """As in "We call this process inflation"."""
         for verb in _WE_CALL.finditer(self._text):
             class_start = self._word_from(verb.end()) + 1
+            is_relative = word_at(self._words, class_start - 1) == "the" and "," not in self._text[: verb.start()][-2:]
+            if is_relative and verb.start():  # "the force we call the tide" is for `terms_last`
+                continue
             class_start += word_at(self._words, class_start) in ARTICLES
             for place in range(class_start + 1, min(class_start + 6, len(self._words))):
                 is_announced = self._words[place] in ("as", *ARTICLES) or self._stressed_from(place)
@@ -237,10 +256,12 @@ class _Sentence:
                     continue
                 _, class_end = opening_phrase(self._words, body_start)
                 following = word_at(self._words, class_end)
-                opens_clause = following in _FINITE or following in ARTICLES or self._ends_opening(start, mark[0])
+                opens_clause = following in FINITE or following in ARTICLES or self._ends_opening(start, mark[0])
                 if opens_clause or (following in (",", "and", "or") and not (is_name or is_stressed)):
                     continue
-                strength = self._class_strength(body_start, _APPOSED)
+                if singular(word_at(self._words, class_end - 1)) in ("word", "term", "name", "phrase"):
+                    continue
+                strength = self._class_strength(body_start, _DESCRIBED if following in RELATIVES else _APPOSED)
                 if strength:
                     yield self._defined(start, end, self._text[mark.end() :], strength)
 
@@ -256,7 +277,7 @@ class _Sentence:
         return before[0] in _OPENERS or before[0].endswith(("ing", "ed", "ly"))
 
     def _explicit_strength(self, verb: str, body: str) -> float:
-        if body.startswith(("that ", "of ", "to ", "for ", "by ")) or not named_classes(body):
+        if body.startswith(("that ", "of ", "to ", "for ", "by ", "this ", "these ", "such ", "it ")) or not named_classes(body):
             return 0
         return _APPOSED if verb.endswith(" means") or verb == "means" else _EXPLICIT
 
@@ -267,7 +288,7 @@ class _Sentence:
             body_start += 1
         first = word_at(words, body_start)
         if first == "when":
-            return _APPOSED
+            return _PARTICULAR
 
         _, end = opening_phrase(words, body_start)
         is_determined = first in ("a", "an", "the", "any") or words[body_start : body_start + 2] == ["one", "of"]
@@ -281,9 +302,10 @@ class _Sentence:
         # "The sample is a" speaks of one sample, unless it is a name. So does the past tense.
         is_name = self._text[self._starts[term_start]].isupper()
         is_particular = word_at(words, term_start - 1) == "the" and not is_name
-        if (is_particular or verb == "was") and not is_stressed:
-            return min(strength, _PLAIN)
-        return strength
+        if is_stressed or not (is_particular or verb == "was"):
+            return strength
+        is_classified = first != "the" and verb != "was"
+        return min(strength, _PARTICULAR if is_classified else _PLAIN)
 
     def _class_strength(self, start: int, if_described: float) -> float:
         """`if_described` if the phrase at `start` names a class and goes on to tell the term apart within it."""
@@ -330,6 +352,10 @@ class _Sentence:
         if word_at(words, start - 1) in ("of", *POSSESSIVES):  # "law of demand", "Ohm's law"
             is_name = words[start - 1] == "of" or self._text[self._starts[max(start - 2, 0)]].isupper()
             start = phrase_start(words, start - 1) if is_name else start
+        if start == end or use_of(words[start]) == Use.NONE:
+            return None
+        if end - start > 1 and words[start] in _LABELS and self._text[self._starts[start] : self._ends[start]].isupper():
+            return start + 1 if start == 0 else None  # a heading without its colon: "BACKGROUND Gout is"
         if not _could_be_term(words[start:end]) or words[start] in _NOT_FIRST_IN_TERM or words[start][0].isdigit():
             return None
         head = words[words.index("of", start, end) - 1] if "of" in words[start:end] else last
@@ -353,7 +379,10 @@ class _Sentence:
             use_of(word_at(words, end - 1)) == Use.ADVERB
         ):
             end -= 1
-        if word_at(words, end - 1) in _FINITE:
+        is_active = word_at(words, end - 1) in ("has", "have", "had") and words[end] != "been"
+        if is_active or (word_at(words, end - 1) == "," and words[verb] == "we"):
+            return None
+        if word_at(words, end - 1) in FINITE:
             end -= 1
             if word_at(words, end - 1) not in ("which", "that"):
                 return self._clause_subject(end)
@@ -369,6 +398,9 @@ class _Sentence:
             earlier = phrase_start(words, link)
             if earlier == link or link < 1:
                 return start
+            if words[link] in ("and", "or") and word_at(words, earlier - 1) == "of":  # "a cloud of gas and dust"
+                start = earlier
+                continue
             is_indefinite = word_at(words, earlier - 1) in ("a", "an") and word_at(words, start - 1) == "the"
             if words[link] != "of" and not (is_indefinite and words[link] in ("in", "on", "at", "from", "around")):
                 return start
@@ -387,7 +419,7 @@ class _Sentence:
                 clause_starts.append(place + 1)
         start = clause_starts[-1]
         _, end = opening_phrase(words, start)
-        has_own_verb = word_at(words, end) in _FINITE and end < verb
+        has_own_verb = word_at(words, end) in FINITE and end < verb
         return start if start < verb and not has_own_verb and opening_classes(words[:verb], start) else None
 
     def _names_from(self, start: int) -> list[tuple[int, int]]:

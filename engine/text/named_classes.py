@@ -7,12 +7,16 @@ from 0 to 1, which is lower for a second reading, a vague noun, or a class that 
 import re
 from typing import NamedTuple
 
+from kindof.engine.lexicon import wordnet
 from kindof.engine.text.noun_runs import (
     ARTICLES,
+    FINITE,
     POSSESSIVES,
     RELATIVES,
     WORD,
     Use,
+    is_adjective,
+    is_gerund,
     is_mostly_noun,
     is_noun,
     phrase_end,
@@ -34,6 +38,7 @@ _LEAD_IN = re.compile(
     (?:in|for|of|under|within|according\ to|with|as\ (?:used|applied|defined)|when\ (?:used|applied|referring)
       |also|sometimes|often|formerly|literally|short\ for|abbreviat\w+|plural|from\ the|(?:strictly|broadly|loosely))
       \b[^,;:]{0,70}[,;:](?!\ (?:and|or|which)\b)
+    | (?:today|now|here|\w+ly), | (?:latin|greek|french|german)\ for\b[^,;]*[,;]
     | \d[.)] | (?:n|v|adj|noun|pl)\.
     | (?:(?:an?|the|this)\ )?(?:\w+\ ){0,2}(?:term|name|word|phrase|expression|label|acronym|abbreviation)\ 
       (?:(?:that|which|is|was|we|\w+ly|often|sometimes)\ )*
@@ -70,7 +75,7 @@ _EMPTY_MODIFIERS = word_set(
     "important major main common particular specific special given typical total entire whole single first second "
     "third last new different similar various well-known famous key overall actual general basic simple useful "
     "possible usual principal primary leading frequent rare serious significant best great broad wide so-called "
-    "relatively large small largest smallest greatest highest lowest nearest closest"
+    "novel valuable excellent relatively large small largest smallest greatest highest lowest nearest closest"
 )
 # "a kind of tax" names the class "tax", and no other.
 _ANNOUNCING = word_set(
@@ -79,9 +84,14 @@ _ANNOUNCING = word_set(
 )
 # With "of", the weight of what follows: a piece of rock is rock, but a group of stars is no star.
 _COLLECTIVE = word_set("group family set collection range series number spectrum array pair")
+# A group of these is itself one of them: arthritis, "a group of diseases", is a disease.
+_GROUPED_KINDS = word_set(
+    "disease disorder condition syndrome infection cancer tumor compound chemical substance molecule protein enzyme "
+    "hormone drug medication mineral organism bacterium virus plant language technique method algorithm protocol"
+)
 _OF_WEIGHTS = {
     **dict.fromkeys(_COLLECTIVE, 0.45),
-    **dict.fromkeys(word_set("amount quantity sum mass body portion share stream flow mixture layer"), 0.6),
+    **dict.fromkeys(word_set("amount quantity sum mass body stream flow"), 0.6),
     **dict.fromkeys(word_set("piece bit chunk lump item branch field subfield area"), 0.75),
 }
 _ALSO_NAMED = {"amount": "quantity", "number": "quantity", "study": "discipline", "branch": "discipline"}
@@ -117,19 +127,11 @@ def opening_classes(words: list[str], start: int) -> list[ClassPhrase]:
     start, end = opening_phrase(words, start)
     if start == end:
         return []
-    head = singular(words[end - 1])
     following = word_at(words, end)
     phrase = _class_phrase(words[start:end])
 
     if following == "of":
-        inner = opening_classes(words, end + 1)
-        is_taxon = head in ("group", "family") and bool(inner) and _has_relative_after(words, end + 1)
-        if head in _ANNOUNCING and inner:
-            return inner
-        classes = [phrase, *_scaled(inner, 0.8 if is_taxon and head == "family" else _OF_WEIGHTS.get(head, 0))]
-        if head in _ALSO_NAMED:
-            classes.append(ClassPhrase([_ALSO_NAMED[head]], _IMPLIED))
-        return classes
+        return _classes_around_of(phrase, words, end + 1)
 
     joined = end + (following == ",")
     if word_at(words, joined) in ("or", "and") and (following != "," or word_at(words, joined) == "or"):
@@ -139,13 +141,33 @@ def opening_classes(words: list[str], start: int) -> list[ClassPhrase]:
     return [phrase]
 
 
+def _classes_around_of(outer: ClassPhrase, words: list[str], inner_start: int) -> list[ClassPhrase]:
+    """The classes in "a kind of tax", "a group of stars" or "the study of life", given what stands before "of"."""
+    inner = opening_classes(words, inner_start)
+    if inner and outer.head in _ANNOUNCING:
+        return inner
+
+    is_bare = word_at(words, inner_start) not in ARTICLES  # "a piece of rock", but not "a piece of the puzzle"
+    if inner and is_bare and outer.head in _COLLECTIVE and (outer.head == "family" or inner[0].head in _GROUPED_KINDS):
+        return [*inner, *_scaled([outer], _IMPLIED)]
+    classes = [outer, *_scaled(inner, _OF_WEIGHTS.get(outer.head, 0) * is_bare)]
+    if outer.head in _ALSO_NAMED:
+        classes.append(ClassPhrase([_ALSO_NAMED[outer.head]], _IMPLIED))
+    return classes
+
+
 def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
     """The span of the first noun with its modifiers, past determiners, possessors and adjectives in a list."""
     while start < len(words):
         word = words[start]
-        is_partitive = word == "of" and start > 0 and words[start - 1] in _SKIPPED
-        is_range = word == "or" and word_at(words, start + 1) == "more"
-        if word in _SKIPPED or is_partitive or is_range or use_of(word) == Use.ADVERB or word.isdigit():
+        is_partitive = word == "of" and start > 0 and (words[start - 1] in _SKIPPED or words[start - 1].isdigit())
+        following = word_at(words, start + 1)
+        is_count = word.isdigit() or (word in ("or", "about") and (following in _SKIPPED or following.isdigit()))
+        is_ordinal = word in ("first", "second", "last") or (word.endswith("est") and not is_noun(word))
+        if is_ordinal and following == "of":  # "the largest of the planets"
+            start += 2
+            continue
+        if word in _SKIPPED or is_partitive or is_count or use_of(word) == Use.ADVERB:
             start += 1
             continue
 
@@ -157,8 +179,6 @@ def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
             start = end + 1
         elif run_end > start and _goes_on_after_adjectives(words, start, end, run_end):
             start = run_end + 1 + (word_at(words, run_end + 1) in ("and", "or", "but"))
-        elif end == start and word.endswith("ing") and word_at(words, run_end) == "of":
-            return start, run_end  # "the slowing of"
         else:
             return start, end
     return start, start
@@ -167,22 +187,22 @@ def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
 def _goes_on_after_adjectives(words: list[str], start: int, end: int, run_end: int) -> bool:
     """Whether the words up to `run_end` only describe a later noun: "a cold, dense cloud", "a solid or liquid fuel"."""
     separator = word_at(words, run_end)
-    if separator not in (",", "and", "or", "but", "yet") or start < end < run_end:
+    if separator not in (",", "and", "or", "but", "yet"):
         return False
     if end == start:
         return True
 
     next_start = run_end + 1 + (word_at(words, run_end + 1) in ("and", "or", "but"))
-    next_end = phrase_end(words, next_start)
-    last = words[end - 1]
-    if use_of(last) == Use.PLURAL or word_at(words, next_start) in ARTICLES:
+    next_word = word_at(words, next_start)
+    if use_of(next_word) == Use.NONE and next_word not in _SKIPPED - ARTICLES - {"other"}:
         return False
-    if not is_mostly_noun(last) or last.endswith(("al", "ic", "ive", "less")):
-        return next_end - next_start > 1 or use_of(word_at(words, next_start)) == Use.ADJECTIVE
-    # Before a comma and a longer phrase, a lone word is an adjective, unless a list of nouns follows.
-    is_lone = end - start == 1 and next_end - next_start > 1
-    next_is_verb = word_at(words, next_start).endswith(("ing", "ed", "ly")) and separator == ","
-    return is_lone and not next_is_verb and not (separator == "," and _is_in_list(words, next_start))
+    has_later_noun = phrase_end(words, next_start) - next_start > 1
+    if not all(is_adjective(word) or use_of(word) == Use.ADVERB for word in words[start:run_end]):
+        # "a goods or services tax" is hard to tell from "a tax or import duty", but "an x-ray, optical" is not.
+        return separator == "," and end - start == 1 and has_later_noun and use_of(next_word) == Use.ADJECTIVE
+    if is_adjective(next_word):
+        return has_later_noun or word_at(words, next_start + 1) in (",", "and", "or") or not is_mostly_noun(words[end - 1])
+    return has_later_noun and (use_of(next_word) == Use.ADVERB or not is_mostly_noun(words[end - 1]))
 
 
 def _is_in_list(words: list[str], start: int) -> bool:
@@ -191,10 +211,6 @@ def _is_in_list(words: list[str], start: int) -> bool:
     following = word_at(words, end)
     is_plain = end > start and all(map(is_noun, words[start:end]))
     return is_plain and (following in ("or", "and") or (following == "," and end - start == 1))
-
-
-def _has_relative_after(words: list[str], start: int) -> bool:
-    return word_at(words, opening_phrase(words, start)[1]) in RELATIVES
 
 
 def _class_phrase(words: list[str]) -> ClassPhrase:
@@ -221,6 +237,13 @@ def _classes_of_clause(clause: str) -> list[ClassPhrase]:
     words = WORD.findall(clause)
     if _opens_with_gerund(words):
         return _implied(["process", "activity"])
+
+    # An entry may be a whole sentence that names its term again: "A tariff is a tax".
+    _, end = opening_phrase(words, 0)
+    if end and word_at(words, end) in ("is", "are", "means", "refers"):
+        rest = _past_lead_ins(" ".join(words[end:]).replace(" ,", ","))
+        if rest.partition(" ")[0] in (*ARTICLES, "any", "one", "when") or words[end] != "is":
+            return _classes_of_clause(rest) if rest.count(" ") < len(words) - 1 else []
     return opening_classes(words, 0)
 
 
@@ -231,23 +254,21 @@ def _implied(names: list[str]) -> list[ClassPhrase]:
 def _opens_with_gerund(words: list[str]) -> bool:
     """True of "selling goods below cost", but not of "rotating star that" or "bending of light"."""
     first = word_at(words, 0)
-    is_gerund = first.endswith("ing") and (
-        use_of(first) == Use.PARTICIPLE or not is_mostly_noun(first) or len(first) > 6
-    )
-    if not is_gerund or use_of(first) == Use.NONE or word_at(words, 1) in ("of", "that"):
+    if not is_gerund(first) or use_of(first) == Use.NONE or word_at(words, 1) in ("of", "that", ","):
         return False
     end = phrase_end(words, 0)
-    if end <= 1:
-        return True
-    has_plural_object = use_of(words[end - 1]) == Use.PLURAL
     following = word_at(words, end)
-    return following not in RELATIVES and (has_plural_object or following in ("into", "to", "from", "by", "for"))
+    if end <= 1:
+        return not (end and following in ("by", "on", "used", "designed"))  # "spending by households"
+    if following in RELATIVES or following.endswith("ed") or wordnet.has_noun(" ".join(words[:2])):
+        return False
+    return use_of(words[end - 1]) == Use.PLURAL or following in ("into", "to", "from", "by", "for", "so", "at")
 
 
 def _is_bare_phrase(clause: str) -> bool:
     """Whether a clause after a semicolon is another definition, and not a sentence about the term."""
     words = WORD.findall(clause)
-    has_verb = not {"is", "are", "was", "were", "has", "have", "can", "may"}.isdisjoint(words)
+    has_verb = not FINITE.isdisjoint(words)
     return word_at(words, 0) in ARTICLES and not has_verb
 
 

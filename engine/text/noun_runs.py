@@ -15,6 +15,7 @@ WORD = re.compile(r"['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&]|(?<=[^\W\d])�
 ARTICLES = frozenset(["a", "an", "the"])
 POSSESSIVES = frozenset(["'s", "’s", "'", "’"])
 RELATIVES = frozenset(["that", "which", "who", "whose", "where"])
+FINITE = frozenset("is are was were has have had will would can could should must may did does do".split())
 
 _SELDOM = 0.2  # the share of its uses below which a word is seldom a noun
 
@@ -26,7 +27,7 @@ def word_set(words: str) -> frozenset[str]:
 _FUNCTION_WORDS = word_set(
     "like unlike near inside outside beyond behind beneath beside besides throughout despite except versus plus minus "
     "including involving containing using having consisting regarding concerning according whereby wherein thereof "
-    "unless whenever due called termed known named based shall get gets become becomes became away apart together"
+    "unless whenever due called termed known named based shall get gets become becomes became away apart aside together"
 )
 # WordNet has these as nouns too. After a noun they start its description: "a protein present in", "money set aside".
 _DESCRIBING = word_set(
@@ -34,8 +35,17 @@ _DESCRIBING = word_set(
     "relative necessary independent dependent intermediate active bound thought split spread put shot lost won rich "
     "high low large small short long unique parallel perpendicular proportional equivalent past open free full "
     "familiar invisible sensitive distinct internal external central local public private worldwide today nearby "
-    "cast run sent felt drawn born borne hit read taking going first second last right back"
+    "cast run sent felt drawn born borne hit read taking going first second last right back "
+    "north south east west"
 )
+# After a noun, these are more often its head than a verb: "government spending on".
+_ACTIVITIES = word_set(
+    "spending learning training accounting pricing financing funding lending borrowing marketing advertising banking "
+    "engineering planning testing screening imaging processing programming reasoning thinking conditioning signaling "
+    "bonding coding warming trading sampling"
+)
+_BEFORE_VERBS = word_set("to we they you i can may must will would could should also often that which who")
+_BEFORE_PARTICIPLES = word_set("by is are was were has have had been be we they when while after before")
 
 
 class Use(Enum):
@@ -52,6 +62,8 @@ class Use(Enum):
 @lru_cache(100_000)
 def singular(word: str) -> str:
     """The singular of a noun, also of one that WordNet lacks or, like "goods", has in the plural too."""
+    if word == "people":
+        return "person"
     lexicon = wordnet.parts_of_speech()
     guesses = morphology.singular_guesses(word)
     if word in lexicon.nouns:
@@ -104,6 +116,17 @@ def is_mostly_noun(word: str) -> bool:
     return is_noun(word) and share >= _SELDOM
 
 
+def is_adjective(word: str) -> bool:
+    """Whether the word can describe a noun, as "solid", "lighter" and "layered" can."""
+    adjectives = wordnet.single_words("adj")
+    is_comparative = word.endswith("er") and word[:-2] in adjectives and not wordnet.tagged_counts(True)[word]
+    return word in adjectives or is_comparative or use_of(word) in (Use.ADJECTIVE, Use.PARTICIPLE)
+
+
+def is_verb(word: str) -> bool:
+    return word in wordnet.single_words("verb")
+
+
 def word_at(words: list[str], place: int) -> str:
     """The word, or "" beyond the sentence's ends."""
     return words[place] if 0 <= place < len(words) else ""
@@ -119,7 +142,7 @@ def phrase_end(words: list[str], start: int) -> int:
         follows_noun = end == place > start and is_mostly_noun(words[place - 1])
         if follows_noun and _starts_description(words, place):
             break
-        if is_noun(word):
+        if is_noun(word) or (word.endswith("ing") and word_at(words, place + 1) == "of"):  # "the slowing of"
             end = place + 1
     return end
 
@@ -134,11 +157,17 @@ def phrase_start(words: list[str], end: int) -> int:
         use = use_of(word)
         if use in (Use.NONE, Use.PLURAL, Use.ADVERB):
             break
-        is_verb = use == Use.PARTICIPLE and word_at(words, start - 2) not in ARTICLES and start > 1
-        if is_verb:
+        if start > 1 and _acts_as_verb(word, words[start - 2]):
             break
         start -= 1
     return start
+
+
+def _acts_as_verb(word: str, previous: str) -> bool:
+    """Whether a word that stands before a noun is a verb with that object: "economists use models"."""
+    if use_of(word) == Use.PARTICIPLE:
+        return is_mostly_noun(previous) or previous in _BEFORE_PARTICIPLES
+    return is_verb(word) and (use_of(previous) == Use.PLURAL or previous in _BEFORE_VERBS)
 
 
 def _starts_description(words: list[str], place: int) -> bool:
@@ -154,22 +183,33 @@ def _starts_description(words: list[str], place: int) -> bool:
 
     ends_phrase = following in ("of", "", ".", ";", ",") or following in RELATIVES
     if use == Use.PARTICIPLE or word.endswith("ing"):
-        is_plain_noun = use == Use.NOUN and word not in wordnet.parts_of_speech().others and not _is_verb_form(word)
-        follows_adjective = previous.endswith(("al", "ic", "ive", "ar")) and use_of(following) != Use.NONE
+        is_plain_noun = not is_gerund(word) and use == Use.NOUN
+        if word in _ACTIVITIES and following not in ARTICLES and not is_noun(following):
+            return False
+        is_adjectival = previous.endswith(("al", "ic", "ive", "ar")) and is_adjective(previous)
+        follows_adjective = is_adjectival and use_of(following) != Use.NONE
         return not (is_plain_noun or follows_adjective or (use == Use.NOUN and ends_phrase))
     if use == Use.ADJECTIVE:
         return False  # it is left out anyway, unless a noun follows
     if word in _DESCRIBING:
         return not is_noun(following) and not (ends_phrase and word == "set")
     if use == Use.PLURAL:  # or a verb: "the time light takes", "the cell forms a"
-        return following in ARTICLES or not is_mostly_noun(word)
+        return (following in ARTICLES and is_verb(singular(word))) or not is_mostly_noun(word) or _is_subject(words, place)
 
-    # The subject of a clause without "that": "the price people pay".
-    return following in ("can", "must", "will", "would", "may") and not is_mostly_noun(word)
+    return False
 
 
-def _is_verb_form(word: str) -> bool:
+def _is_subject(words: list[str], place: int) -> bool:
+    """Whether the plural starts a clause that lacks its "that": "the price buyers pay", "a good consumers are"."""
+    is_singular_phrase = not {"a", "an"}.isdisjoint(words[max(place - 3, 0) : place - 1])
+    following = word_at(words, place + 1)
+    has_verb = following in ("are", "can", "must", "will", "would") or (
+        is_verb(following) and use_of(following) != Use.NONE and following not in _DESCRIBING
+    )
+    return has_verb and (is_singular_phrase or word_at(words, place - 2) == "the")
+
+
+def is_gerund(word: str) -> bool:
     """True of "building" and "running", but not of "string"."""
     stem = word.removesuffix("ing")
-    verbs = wordnet.parts_of_speech().others
-    return len(stem) > 1 and (stem in verbs or f"{stem}e" in verbs)
+    return stem != word and len(stem) > 2 and (is_verb(stem) or is_verb(f"{stem}e") or (stem[-1] == stem[-2] and is_verb(stem[:-1])))
