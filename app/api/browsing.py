@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kindof.app.api import columns
 from kindof.app.api.comparisons import Comparisons
 from kindof.app.api.querying import Querying
-from kindof.engine.corpus.definitions import Definition, definitions_of
+from kindof.engine.corpus.definitions import Definition, definitions_of_term
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.store.artifacts import Artifact
@@ -85,7 +85,7 @@ class Browsing(Querying):
         Returns:
             Its glossary entries, then the sentences that define it, the surest first.
         """
-        return definitions_of(self.library.corpus(corpus_id)).of(term)
+        return list(definitions_of_term(self.library.corpus(corpus_id), term))
 
     def supporting_sentences(self, corpus_id: str, term: str, parent: str) -> tuple[list[Quote], list[Quote]]:
         """Find sentences by which to judge whether a term is a kind of its proposed parent.
@@ -100,7 +100,8 @@ class Browsing(Querying):
         """
         from kindof.engine.taxonomy.sentences import supporting
 
-        return supporting(self.library.corpus(corpus_id), normalise(term), normalise(parent))
+        corpus = self.library.corpus(corpus_id)
+        return supporting(corpus, corpus.read(term), corpus.read(parent))
 
     def start_evaluation(
         self, runs: Sequence[Artifact], gold_id: str, scorer: ScorerName | None = None

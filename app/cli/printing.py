@@ -133,10 +133,10 @@ def _term_candidates(term: str, rows: pd.DataFrame) -> None:
 
 def _notes(term: str, row: pd.Series) -> list[str]:
     """Why a run has no answer for the term, or how its answer should be read. Any of its rows says so."""
+    notes = [row["acronym_note"]] if row["acronym_note"] else []
     if pd.notna(row["unanswered_because"]):
-        return [f"{_method_title(row['method'])}: {row['unanswered_because']}"]
-    notes = []
-    if row["scored_as"] != normalise(term):
+        return [*notes, f"{_method_title(row['method'])}: {row['unanswered_because']}"]
+    if row["scored_as"].lower() != normalise(term):
         notes.append(f"Scored as “{row['scored_as']}” by {_method_title(row['method'])}.")
     if row["thin_evidence"]:
         notes.append("Thin evidence: the corpus has few occurrences.")
@@ -158,7 +158,7 @@ def _run_column(rows: pd.DataFrame) -> pd.Series:
 def _scored_candidate(row: Any) -> str:
     """A word that was scored against itself gets no figure."""
     figure = "     –" if row.same_word else f"{row.score:6.2f}"
-    if row.candidate_scored_as != normalise(row.candidate):
+    if row.candidate_scored_as.lower() != normalise(row.candidate):
         return f"{figure}  {row.candidate} (as “{row.candidate_scored_as}”)"
     remark = " (same word)" if row.same_word else ""
     return f"{figure}  {row.candidate}{remark}"

@@ -37,7 +37,7 @@ def page(session: Session) -> None:
 def _offers(session: Session) -> list[Offer]:
     assert session.corpus
     view = session.view
-    near = near_matches(session.corpus, normalise(session.term))
+    near = near_matches(session.corpus, session.corpus.term(session.term))
     if near:
         return [_offer("Did you mean", near)]
     if view.trail:
@@ -117,7 +117,7 @@ def _legend(session: Session) -> str:
     if session.gold is None:
         return legend
     term = normalise(session.term)
-    in_gold = session.gold.find(term, session.corpus.lemma(term))
+    in_gold = session.gold.find(term, session.corpus.lemma(term), session.corpus.term(session.term))
     if not in_gold:
         return legend
     split, entry = in_gold

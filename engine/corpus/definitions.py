@@ -1,33 +1,34 @@
 """A corpus's own definitions: its glossary entries and its defining sentences, each with its source.
 
-An import collects them from the stored sentences into the table `definitions`. A corpus that was imported without
-that table gets them by the same code, when they are first asked for.
+An import collects the sentences that may define something into the table `defining_sentences`, which takes one scan
+in DuckDB. A corpus without that table is scanned when it is first asked. Reading the sentences takes Python, so it
+waits until they are needed, and a look-up of one term reads only those that could hold it.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
-import pyarrow as pa
+import numpy as np
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.store import tables
-from kindof.engine.text.definitions import LONGEST_SENTENCE, WORTH_READING, Defined, defined_in, plain_entry
+from kindof.engine.text.definitions import ENTRY_CUE, LONGEST_SENTENCE, SENTENCE_CUES, Defined, defined_in, plain_entry
 from kindof.engine.text.noun_runs import singular
 from kindof.engine.text.tokens import normalise
 
 Kind = Literal["entry", "sentence"]
-Read = Callable[..., tables.Columns]  # runs SQL with parameters on a corpus's tables
 
 SURE = 0.5  # the strength from which a sentence is shown as a definition; weaker ones only hint at a class
 _PLAIN_ENTRY = 0.95  # the strength of "term: text" among others like it, against 1 for an entry that markup marks
 _ENTRY_GAP = 4  # sentences from one entry of a plain glossary to the next, at most
 _LABEL_USES = 4  # what stands before a colon this often is a heading or a speaker
 
+_PLAIN_NAME = re.compile(r"(?!(?i:the|an?) )(?!.* or )[A-Za-z-]+(?: [A-Za-z-]+)*")
 _REMARK = re.compile(r" ?\(([^()]*)\)")
 _MARKED_ENTRIES = """
 SELECT first_sentence, last_sentence, term, first(source ORDER BY number) AS source,
@@ -35,7 +36,20 @@ SELECT first_sentence, last_sentence, term, first(source ORDER BY number) AS sou
 FROM (SELECT *, unnest(range(first_sentence, last_sentence + 1)) AS number FROM entries)
 JOIN sentences ON sentences.rowid = number GROUP BY ALL ORDER BY first_sentence
 """
-_SENTENCES = "SELECT rowid AS number, text, source FROM sentences WHERE regexp_matches(text, ?) {} ORDER BY number"
+# One scan finds the sentences with any cue. Only those are matched again, to tell which cue they have.
+_CUED_SENTENCES = """
+WITH cued AS MATERIALIZED (
+    SELECT rowid AS number, text, source, {is_emphasised} AS is_emphasised FROM sentences
+    WHERE regexp_matches(text, '{any_cue}') OR is_emphasised
+), judged AS (
+    SELECT *, is_emphasised OR {has_sentence_cue} AS may_define,
+        CASE WHEN regexp_matches(text, '{entry_cue}') THEN lower(regexp_extract(text, '{entry_cue}', 1)) END AS label
+    FROM cued WHERE NOT suffix(text, '?')
+)
+SELECT number, text, source, may_define,
+    label IS NOT NULL AND count(*) OVER (PARTITION BY label) < {label_uses} AS may_be_entry
+FROM judged QUALIFY may_define OR may_be_entry ORDER BY number
+"""
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,7 @@ class Definition:
 
 
 class _Row(NamedTuple):
-    """A row of the table, which has one for each name of a defined term."""
+    """A definition under one of its term's names."""
 
     key: str
     name: str
@@ -101,49 +115,108 @@ class Definitions:
 
     def rows_of(self, term: str) -> list[int]:
         """The rows of all that is said of the term, under any of its forms, best first and each sentence once."""
-        term = normalise(term)
-        forms = [term, *_names(term)[:1], *self._corpus.inflections(term)]
-        rows = {row for form in forms for row in self._rows_by_key.get(_key(form), ())}
+        rows = {row for key in _keys(term, self._corpus) for row in self._rows_by_key.get(key, ())}
         row_by_sentence: dict[int, int] = {}
         for row in sorted(rows):
             row_by_sentence.setdefault(self.columns["sentence"][row], row)
         return list(row_by_sentence.values())
 
 
+class _Collected:
+    """A corpus's entries, and its other sentences that may define something."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        read = partial(tables.read, corpus.artifact.folder)
+        facts = corpus.artifact.facts
+        marked = _records(read(_MARKED_ENTRIES)) if facts.get("entries") else []
+        self.entry_rows: list[_Row] = []
+        for number, _, term, source, text in marked:
+            self.entry_rows += _rows("entry", _marked_entry(term, text), number, text, source)
+
+        self._emphasised: dict[int, list[str]] = defaultdict(list)
+        if facts.get("emphasised"):
+            for number, phrase in _records(read("SELECT sentence, phrase FROM emphasis")):
+                self._emphasised[number].append(phrase)
+
+        sql = "FROM defining_sentences" if "definitions" in facts else _scan(facts)
+        in_entries = {number for number, *_ in marked}
+        self._sentences: list[tuple[int, str, str]] = []
+        plain_entries = []
+        for number, text, source, may_define, may_be_entry in _records(read(sql)) if corpus.english else []:
+            if number in in_entries:
+                continue
+            if may_define:
+                self._sentences.append((number, text, source))
+            entry = plain_entry(text) if may_be_entry else None
+            if entry:
+                plain_entries.append((entry, number, text, source))
+        self.entry_rows += _plain_entries(plain_entries)
+
+    def sentence_rows(self, wanted: Callable[[str], object]) -> Iterator[_Row]:
+        """What the sentences define whose text is `wanted`."""
+        for number, text, source in self._sentences:
+            if wanted(text):
+                for defined in defined_in(text, self._emphasised.get(number, ())):
+                    yield from _rows("sentence", defined, number, text, source)
+
+
+_collected = lru_cache(4)(_Collected)
+
+
 @lru_cache(4)
 def definitions_of(corpus: Corpus) -> Definitions:
-    read = partial(tables.read, corpus.artifact.folder)
-    if "definitions" in corpus.artifact.facts:
-        return Definitions(corpus, read("FROM definitions"))
-    table = _collect(read, corpus.artifact.facts)
-    return Definitions(corpus, {name: column.to_numpy(zero_copy_only=False) for name, column in table.items()})
+    """All of a corpus's definitions."""
+    collected = _collected(corpus)
+    return _indexed(corpus, [*collected.entry_rows, *collected.sentence_rows(bool)])
+
+
+@lru_cache(256)
+def definitions_of_term(corpus: Corpus, term: str) -> list[Definition]:
+    """The same as `definitions_of(corpus).of(term)`, but quick for one term."""
+    keys = _keys(term, corpus)
+    collected = _collected(corpus)
+    entry_rows = [row for row in collected.entry_rows if row.key in keys]
+
+    # A sentence that defines the term has a word of it, perhaps with another ending.
+    longest_words = {max(key.split(" "), key=len) for key in keys}
+    forms = {form for word in longest_words for form in [word, *corpus.inflections(word)]}
+    stems = re.compile("|".join(re.escape(form.lower().removesuffix("y")) for form in forms))
+    sentence_rows = collected.sentence_rows(
+        lambda text: stems.search(normalise(text) if not text.isascii() else text.lower())
+    )
+    return _indexed(corpus, [*entry_rows, *sentence_rows]).of(term)
 
 
 def write_definitions(writer: tables.TableWriter, facts: Mapping[str, Any]) -> int:
-    """Add the table to a corpus whose other tables are written. Returns its number of rows."""
-    table = _collect(writer.read, facts)
-    writer.append("definitions", table)
-    return len(table["key"])
+    """Add the table `defining_sentences` to a corpus whose other tables are written. Returns its number of rows."""
+    writer.execute(f"CREATE TABLE defining_sentences AS {_scan(facts)}")
+    return int(writer.read("SELECT count(*) AS n FROM defining_sentences")["n"][0])
 
 
-def _collect(read: Read, facts: Mapping[str, Any]) -> dict[str, pa.Array]:
-    """The table's columns, with the strongest definitions first and equals in the order of the text."""
-    rows: list[_Row] = []
-    in_entries: set[int] = set()
-    if facts.get("entries"):
-        entries = read(_MARKED_ENTRIES)
-        for first, last, term, source, text in zip(*(column.tolist() for column in entries.values()), strict=True):
-            rows += _rows("entry", _marked_entry(term, text), first, text, source)
-            in_entries.add(first)
-    if facts["english"]:
-        rows += _from_sentences(read, bool(facts.get("emphasised")), in_entries)
+def _scan(facts: Mapping[str, Any]) -> str:
+    """The query for the sentences that may define something."""
+    cues = [
+        f"(regexp_matches(text, '{cue}') AND NOT regexp_matches(text, '{unless}'))"
+        for cue, unless in SENTENCE_CUES.items()
+    ]
+    return _CUED_SENTENCES.format(
+        any_cue="|".join([*SENTENCE_CUES, ENTRY_CUE]),
+        has_sentence_cue=" OR ".join(cues),
+        is_emphasised="rowid IN (SELECT sentence FROM emphasis)" if facts.get("emphasised") else "false",
+        entry_cue=ENTRY_CUE,
+        label_uses=_LABEL_USES,
+    )
 
-    rows.sort(key=lambda row: (row.kind != "entry", -row.strength, row.sentence))
-    types = {"strength": pa.float64(), "sentence": pa.int64(), "term_start": pa.int32(), "term_end": pa.int32()}
-    return {
-        field: pa.array([row[place] for row in rows], types.get(field, pa.string()))
-        for place, field in enumerate(_Row._fields)
-    }
+
+def _records(columns: tables.Columns) -> list[tuple[Any, ...]]:
+    return list(zip(*(column.tolist() for column in columns.values()), strict=True))
+
+
+def _indexed(corpus: Corpus, rows: list[_Row]) -> Definitions:
+    """Entries come first, then the strongest, and equals in the order of the text."""
+    rows = sorted(rows, key=lambda row: (row.kind != "entry", -row.strength, row.sentence))
+    columns = {field: np.array([row[place] for row in rows], object) for place, field in enumerate(_Row._fields)}
+    return Definitions(corpus, columns)
 
 
 def _marked_entry(term: str, text: str) -> Defined:
@@ -151,33 +224,8 @@ def _marked_entry(term: str, text: str) -> Defined:
     return Defined(0, term_end, text[term_end:].lstrip(": "), strength=1)
 
 
-def _from_sentences(read: Read, has_emphasis: bool, in_entries: set[int]) -> Iterator[_Row]:
-    emphasised: dict[int, list[str]] = defaultdict(list)
-    if has_emphasis:
-        emphasis = read("SELECT sentence, phrase FROM emphasis")
-        for number, phrase in zip(emphasis["sentence"].tolist(), emphasis["phrase"], strict=True):
-            emphasised[number].append(phrase)
-
-    sql = _SENTENCES.format("OR rowid IN (SELECT sentence FROM emphasis)" if has_emphasis else "")
-    sentences = read(sql, WORTH_READING)
-    entries = []
-    for number, text, source in zip(*(column.tolist() for column in sentences.values()), strict=True):
-        if number in in_entries:
-            continue
-        entry = plain_entry(text)
-        if entry:
-            entries.append((entry, number, text, source))
-        for defined in defined_in(text, emphasised.get(number, ())):
-            yield from _rows("sentence", defined, number, text, source)
-    yield from _plain_entries(entries)
-
-
 def _plain_entries(entries: list[tuple[Defined, int, str, str]]) -> Iterator[_Row]:
     """Sentences of the form "term: text". Several in a row are a glossary, but one alone may be a title."""
-    terms = [text[entry.start : entry.end].lower() for entry, _, text, _ in entries]
-    uses = Counter(terms)
-    entries = [entry for entry, term in zip(entries, terms, strict=True) if uses[term] < _LABEL_USES]
-
     numbers = [number for _, number, _, _ in entries]
     for place, (entry, number, text, source) in enumerate(entries):
         gaps = [abs(other - number) for other in numbers[max(place - 2, 0) : place + 3] if other != number]
@@ -205,6 +253,8 @@ def _rows(kind: Kind, defined: Defined, number: int, text: str, source: str) -> 
 
 def _names(written: str) -> list[str]:
     """The names in a term as a glossary writes it: "horizon (astronomical)" has one, "value added tax (VAT)" two."""
+    if _PLAIN_NAME.fullmatch(written):  # a fast path, which most terms take
+        return [written.lower()]
     names = re.split(r" or |; | / ", _REMARK.sub("", written))
     if " " in names[-1] and any(" " not in name for name in names[:-1]):  # "open or closed economy"
         names = [_REMARK.sub("", written), names[-1]]
@@ -217,9 +267,14 @@ def _names(written: str) -> list[str]:
     return [name for name in dict.fromkeys(normalised) if name]
 
 
+def _keys(typed: str, corpus: Corpus) -> set[str]:
+    """The keys of a term in all its forms, long and short."""
+    return {_key(form) for form in [*_names(typed)[:1], *corpus.forms(corpus.term(typed))]}
+
+
 def _key(name: str) -> str:
     """What the spellings of a name share: they may differ in hyphens and in number."""
-    words = name.replace("-", " ").split() or [name]
+    words = name.lower().replace("-", " ").split() or [name]
     head = words.index("of", 1) - 1 if "of" in words[1:] else -1
     words[head] = singular(words[head])
     return " ".join(words)

@@ -7,6 +7,7 @@ is not, and a term that the authors emphasised or quoted makes any wording surer
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from kindof.engine.text.named_classes import named_classes, opening_classes, opening_phrase
@@ -41,33 +42,43 @@ _EMPHASIS = 0.65  # the share of the doubt that emphasis takes away
 _ADVERBS = r"(?:(?:\w+ly|also|often|sometimes|now|then|thus|therefore|just|best|here) )*"
 _EXPLICIT_VERB = (
     rf"(?:(?:is|are|was|(?:can|may) be) {_ADVERBS}(?:defined|understood) (?:\w+ )?(?:as|to be)"
-    rf"|{_ADVERBS}(?:refers? to|shall mean|means|denotes|stands for))"
+    r"|(?:(?:also|usually|simply|commonly|often) )?(?:refers? to|shall mean|means|denotes|stands for))"
 )
 _NAMING_VERB = r"(?:called|termed|known as|referred to as|named|dubbed|(?:we|\w+s) (?:\w+ly )?call)"
 _TERM_FIRST = re.compile(
-    rf"(?<= )(?:(?P<explicit>{_EXPLICIT_VERB})|(?P<copula>is|are|was)|(?=(?:occurs|happens|measures|states|describes) )) ?\b"
+    rf" (?=[acdhimorsuw])(?:(?P<explicit>{_EXPLICIT_VERB}) |(?P<copula>is|are|was) "
+    r"|(?=(?:occurs|happens|measures|states|describes) ))"
 )
 _TERM_LAST = re.compile(rf"(?<=[ (—]){_NAMING_VERB} ")
+_NAMING_WORDS = word_set("called termed known referred named dubbed call")
 _TRAILING_VERB = re.compile(rf" (?:is|are|was|were) {_ADVERBS}$")
 _WE_CALL = re.compile(r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?(?:call|refer to) (?=(?:this|these|such|the) )")
 _APPOSITION = re.compile(r"(?:, |— ?| – | \(|: )(?=(?:an?|the) )")
 _PLAIN_ENTRY = re.compile(r"\W{0,3}(?P<term>\w[^:;=?!.–—]{0,80}?)(?: ?: | [–—-]{1,2} |—)(?=\S)")
+_SPLIT_AT_WORDS = re.compile(f"({WORD.pattern})")
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 _ALIAS = re.compile(rf",? \(?(?:or|{_ADVERBS}(?:called|known as|termed)) (?P<alias>[^,()]+?) ?[,)] ?$")
 _QUOTED = re.compile(r"[\"“‘]([^\"“”‘’]{2,60}?),?[\"”’]")
 
-# In RE2's syntax: the few sentences that are worth reading. Those with emphasis are read in any case.
-WORTH_READING = "|".join(
-    [
-        r"^(?:\S+ ){1,9}(?:is|are|was) (?:\w+ly )?(?:an?|any|one of|when) ",
-        r"^(?:\S+ ){1,7}(?:is|are) the (?:\S+ ){1,4}(?:of|that|which|who|by|in|at|between|for) ",
-        r"^(?:\S+ ){1,7}are (?:\S+ ){0,3}\w+s (?:that|which|who|whose|with|of|in|\w+ed) ",
-        r" (?:called|termed|known as|referred to as|named|dubbed|call|refers? to|means|shall mean|denotes) ",
-        r" (?:defined|understood) (?:\w+ )?(?:as|to be) ",
-        r"^(?:\S+ ){0,5}\S+(?: ?, |—| \()an? (?:\S+ ){1,5}(?:that|which|who|of|in|with|for|\w+ed) ",
-        r"^(?:\S+ ){0,7}\S*(?:: |—| [–-]-? )",
-    ]
-)
+# Few sentences are worth reading in Python, and these find them. Each is in RE2's syntax, with what rules a match out.
+_NO_SUBJECT = r"^\W*(?:[A-Z ]+: )?(?:There|This|It|These|That|They|We|Our|What|Some|Most|Many|One|Another|Here)\b[^,]*? (?:is|are|was) "
+_OPENING = r"^(?:In|For|To|After|During|However|Thus|Therefore|With|On|At|By|If|When|As|\w+(?:ly|ing))\b"
+_COPULA_CUES = [
+    r"^(?:\S+ ){1,9}(?:is|are|was) (?:\w+ly )?(?:an?|any|one of|when) ",
+    r"^(?:\S+ ){1,7}(?:is|are) the (?:\S+ ){1,4}(?:of|that|which|who|by|in|at|between|for) ",
+    r"^(?:\S+ ){1,7}are (?:\S+ ){0,3}\w+s (?:that|which|who|whose|with|of|in|\w+ed) ",
+]
+_VERB_CUES = [
+    r" (?:called|termed|known as|referred to as|named|dubbed|refers? to|means|shall mean|denotes) ",
+    r" (?:defined|understood) (?:\w+ )?(?:as|to be) ",
+    r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?call ",
+]
+SENTENCE_CUES = {
+    "|".join(_COPULA_CUES): _NO_SUBJECT,
+    "|".join(_VERB_CUES): r" (?:by|This|That|which) means ",
+    r"^(?:\S+ ){0,5}\S+(?: ?, |—| \()an? (?:\S+ ){1,5}(?:that|which|who|of|in|with|for|\w+ed) ": _OPENING,
+}
+ENTRY_CUE = r"^((?:\S+ ){0,7}?\S*?)(?:: |—| [–-]-? )"  # its group is what could be the term
 
 # What stands before a colon without being a term.
 _LABELS = word_set(
@@ -76,7 +87,7 @@ _LABELS = word_set(
     "aim purpose method result conclusion discussion introduction summary design setting patient participant "
     "intervention measurement finding interpretation context outcome material subject author title date to from cc "
     "re email e-mail phone tel fax url website isbn doi copyright version status update definition description "
-    "name comment part page group report rationale significance importance implication limitation goal case problem q a"
+    "name comment part page group pattern report rationale significance importance implication limitation goal case problem q a"
 )
 # After a colon, these make a title ("Gout: a review"), unless they follow "the".
 _TITLE_NOUNS = word_set(
@@ -96,9 +107,11 @@ _JUDGEMENTS = word_set(
     "cause problem factor result consequence example issue challenge concern reason part lot bit key topic subject "
     "focus source target priority option alternative choice candidate predictor marker feature finding step goal "
     "burden threat contributor determinant complication function matter question answer case basis same time "
-    "mainstay illustration"
+    "mainstay illustration cornerstone foundation sign little"
 )
-_PRAISE = word_set("important major common good best useful promising leading significant serious frequent main key excellent")
+_PRAISE = word_set(
+    "important major common good best useful promising leading significant serious frequent main key excellent"
+)
 _NOT_FIRST_IN_TERM = word_set(
     "first second third last next final main only best worst other same following previous present current latter "
     "former typical good important major likely possible biggest largest smallest simplest greatest resulting "
@@ -108,6 +121,7 @@ _OPENERS = word_set(
     "in for on at by with from as if when while although though because since after before during under among to "
     "however thus therefore here today now so but and then finally also instead indeed first second unlike like"
 )
+_BEFORE_CLAUSES = word_set(", ; : ( ) — – • that and but so because while whereas since thus then")
 _PERSONAL = word_set("i we you me my our your us he she yes no well okay oh thanks thank")
 
 
@@ -145,7 +159,7 @@ def plain_entry(sentence: str) -> Defined | None:
     body = sentence[match.end() : LONGEST_SENTENCE]
     body_words = WORD.findall(body.lower())
     classes = named_classes(body)
-    if not classes or len(body_words) < 3 or not _PERSONAL.isdisjoint(body_words[:4]):
+    if not classes or len(body_words) < 3 or body_words[0].isdigit() or not _PERSONAL.isdisjoint(body_words[:4]):
         return None
     _, end = opening_phrase(body_words, 0)
     is_statement = word_at(body_words, end) in FINITE and end > 0
@@ -182,10 +196,11 @@ class _Sentence:
 
     def __init__(self, text: str, emphasised: Sequence[str]) -> None:
         self._text = text
-        matches = list(WORD.finditer(text))
-        self._words = [match[0].lower() for match in matches]
-        self._starts = [match.start() for match in matches]
-        self._ends = [match.end() for match in matches]
+        pieces = _SPLIT_AT_WORDS.split(text)  # gaps and words in turn
+        offsets = list(accumulate(map(len, pieces)))
+        self._words = list(map(str.lower, pieces[1::2]))
+        self._starts = offsets[:-1:2]
+        self._ends = offsets[1::2]
 
         self._stressed: list[tuple[int, int]] = []  # spans of words
         for phrase in [*emphasised, *_QUOTED.findall(text)]:
@@ -199,6 +214,8 @@ class _Sentence:
     def terms_first(self) -> Iterator[Defined]:
         """As in "A tariff is a tax that" and "Inflation refers to"."""
         for verb in _TERM_FIRST.finditer(self._text):
+            if verb.lastgroup is None and not self._stressed:  # other verbs define only what is emphasised
+                continue
             body = self._text[verb.end() :]
             for start, end in self._subjects(verb.start()):
                 is_stressed = (start, end) in self._stressed
@@ -213,6 +230,8 @@ class _Sentence:
 
     def terms_last(self) -> Iterator[Defined]:
         """As in "A tax on imports is called a tariff" and "proteins known as enzymes"."""
+        if _NAMING_WORDS.isdisjoint(self._words):
+            return
         for verb in _TERM_LAST.finditer(self._text):
             class_start = self._class_before(self._word_from(verb.start()))
             if class_start is None:
@@ -225,6 +244,8 @@ class _Sentence:
 
     def terms_we_call(self) -> Iterator[Defined]:
         """As in "We call this process inflation"."""
+        if "call" not in self._words and "refer" not in self._words:
+            return
         for verb in _WE_CALL.finditer(self._text):
             class_start = self._word_from(verb.end()) + 1
             is_relative = word_at(self._words, class_start - 1) == "the" and "," not in self._text[: verb.start()][-2:]
@@ -277,7 +298,9 @@ class _Sentence:
         return before[0] in _OPENERS or before[0].endswith(("ing", "ed", "ly"))
 
     def _explicit_strength(self, verb: str, body: str) -> float:
-        if body.startswith(("that ", "of ", "to ", "for ", "by ", "this ", "these ", "such ", "it ")) or not named_classes(body):
+        if body.startswith(
+            ("that ", "of ", "to ", "for ", "by ", "this ", "these ", "such ", "it ")
+        ) or not named_classes(body):
             return 0
         return _APPOSED if verb.endswith(" means") or verb == "means" else _EXPLICIT
 
@@ -333,11 +356,16 @@ class _Sentence:
 
         for span in self._stressed:
             if end <= span[1] <= self._word_from(verb_start) and span[0] < end:
-                is_object = word_at(self._words, span[0] - 1) in ("of", "in", "for", "to", "with", "on", "by", "from")
-                return [] if is_object and not anywhere else [span, *aliases]
+                return [span, *aliases] if anywhere or self._opens_clause(span[0]) else []
 
         start = self._subject_start(end, anywhere)
         return [] if start is None else [(start, end), *aliases]
+
+    def _opens_clause(self, start: int) -> bool:
+        """Whether the phrase is a subject, as "tax" is not in "Raising a tax is" or "The size of the tax is"."""
+        while word_at(self._words, start - 1) in ("“", '"', "‘", "term", "word", *ARTICLES):
+            start -= 1
+        return start == 0 or self._words[start - 1] in _BEFORE_CLAUSES
 
     def _subject_start(self, end: int, anywhere: bool) -> int | None:
         words = self._words
@@ -354,7 +382,11 @@ class _Sentence:
             start = phrase_start(words, start - 1) if is_name else start
         if start == end or use_of(words[start]) == Use.NONE:
             return None
-        if end - start > 1 and words[start] in _LABELS and self._text[self._starts[start] : self._ends[start]].isupper():
+        if (
+            end - start > 1
+            and words[start] in _LABELS
+            and self._text[self._starts[start] : self._ends[start]].isupper()
+        ):
             return start + 1 if start == 0 else None  # a heading without its colon: "BACKGROUND Gout is"
         if not _could_be_term(words[start:end]) or words[start] in _NOT_FIRST_IN_TERM or words[start][0].isdigit():
             return None
@@ -392,17 +424,17 @@ class _Sentence:
         start = phrase_start(words, end)
         if start == end or (word_at(words, verb - 1) == "also" and end < verb - 1):  # "X, also called Y" is a synonym
             return None
-        # In "a layer of the skin called", the name is the layer's. After other words, an indefinite article tells.
+        # In "a layer of the skin called", the name is the layer's, but in "part of a cell called" the cell's.
         while True:
             link = start - 1 - (word_at(words, start - 1) in ARTICLES)
             earlier = phrase_start(words, link)
-            if earlier == link or link < 1:
+            if earlier == link or link < 1 or word_at(words, start - 1) in ("a", "an"):
                 return start
             if words[link] in ("and", "or") and word_at(words, earlier - 1) == "of":  # "a cloud of gas and dust"
                 start = earlier
                 continue
-            is_indefinite = word_at(words, earlier - 1) in ("a", "an") and word_at(words, start - 1) == "the"
-            if words[link] != "of" and not (is_indefinite and words[link] in ("in", "on", "at", "from", "around")):
+            is_place = words[start - 1] == "the" and words[link] in ("in", "on", "at", "around", "inside", "within")
+            if words[link] != "of" and not is_place:
                 return start
             start = earlier
 

@@ -19,6 +19,7 @@ from kindof.engine.text.noun_runs import (
     is_gerund,
     is_mostly_noun,
     is_noun,
+    is_verb,
     phrase_end,
     singular,
     use_of,
@@ -60,7 +61,7 @@ _IMPLIED_CLASSES = [
         (r"where\b", ["place", "situation"]),
         (r"measures (?!of|that|taken|to)|how (?:much|many|often|far|well|\w+ (?:an?|the|something))\b", ["measure"]),
         (r"how\b", ["way"]),
-        (r"(?:states|holds|says|asserts) that\b", ["principle", "statement"]),
+        (r"(?:states|holds|says|asserts) that\b|(?:each|every) (?!of)", ["principle", "statement"]),
         (r"to \w", ["action"]),
     ]
 ]
@@ -144,7 +145,8 @@ def opening_classes(words: list[str], start: int) -> list[ClassPhrase]:
 def _classes_around_of(outer: ClassPhrase, words: list[str], inner_start: int) -> list[ClassPhrase]:
     """The classes in "a kind of tax", "a group of stars" or "the study of life", given what stands before "of"."""
     inner = opening_classes(words, inner_start)
-    if inner and outer.head in _ANNOUNCING:
+    is_membership = outer.head == "member" and word_at(words, inner_start) == "the"  # "a member of the union"
+    if inner and outer.head in _ANNOUNCING and not is_membership:
         return inner
 
     is_bare = word_at(words, inner_start) not in ARTICLES  # "a piece of rock", but not "a piece of the puzzle"
@@ -164,6 +166,7 @@ def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
         following = word_at(words, start + 1)
         is_count = word.isdigit() or (word in ("or", "about") and (following in _SKIPPED or following.isdigit()))
         is_ordinal = word in ("first", "second", "last") or (word.endswith("est") and not is_noun(word))
+        is_ordinal |= word_at(words, start - 1) == "most"
         if is_ordinal and following == "of":  # "the largest of the planets"
             start += 2
             continue
@@ -179,9 +182,18 @@ def opening_phrase(words: list[str], start: int) -> tuple[int, int]:
             start = end + 1
         elif run_end > start and _goes_on_after_adjectives(words, start, end, run_end):
             start = run_end + 1 + (word_at(words, run_end + 1) in ("and", "or", "but"))
+        elif end - start > 1 and _is_verb_after_subject(words, end):  # "the distance light travels"
+            return start, end - 1
         else:
             return start, end
     return start, start
+
+
+def _is_verb_after_subject(words: list[str], place: int) -> bool:
+    word = word_at(words, place)
+    has_two_nouns = is_mostly_noun(words[place - 2]) and not is_adjective(words[place - 2])
+    is_compound = wordnet.has_noun(" ".join(words[place - 2 : place]))
+    return word.endswith("s") and word not in FINITE and is_verb(word[:-1]) and has_two_nouns and not is_compound
 
 
 def _goes_on_after_adjectives(words: list[str], start: int, end: int, run_end: int) -> bool:
@@ -201,7 +213,9 @@ def _goes_on_after_adjectives(words: list[str], start: int, end: int, run_end: i
         # "a goods or services tax" is hard to tell from "a tax or import duty", but "an x-ray, optical" is not.
         return separator == "," and end - start == 1 and has_later_noun and use_of(next_word) == Use.ADJECTIVE
     if is_adjective(next_word):
-        return has_later_noun or word_at(words, next_start + 1) in (",", "and", "or") or not is_mostly_noun(words[end - 1])
+        return (
+            has_later_noun or word_at(words, next_start + 1) in (",", "and", "or") or not is_mostly_noun(words[end - 1])
+        )
     return has_later_noun and (use_of(next_word) == Use.ADVERB or not is_mostly_noun(words[end - 1]))
 
 

@@ -11,7 +11,7 @@ from kindof.engine.lexicon import wordnet
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.text import morphology
 
-WORD = re.compile(r"['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&]|(?<=[^\W\d])–|['’](?!s\b))\w+)*[+#]*|\S")
+WORD = re.compile(r"[A-Za-z]+(?= )|['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&]|(?<=[^\W\d])–|['’](?!s\b))\w+)*[+#]*|\S")
 ARTICLES = frozenset(["a", "an", "the"])
 POSSESSIVES = frozenset(["'s", "’s", "'", "’"])
 RELATIVES = frozenset(["that", "which", "who", "whose", "where"])
@@ -194,7 +194,9 @@ def _starts_description(words: list[str], place: int) -> bool:
     if word in _DESCRIBING:
         return not is_noun(following) and not (ends_phrase and word == "set")
     if use == Use.PLURAL:  # or a verb: "the time light takes", "the cell forms a"
-        return (following in ARTICLES and is_verb(singular(word))) or not is_mostly_noun(word) or _is_subject(words, place)
+        return (
+            (following in ARTICLES and is_verb(singular(word))) or not is_mostly_noun(word) or _is_subject(words, place)
+        )
 
     return False
 
@@ -212,4 +214,8 @@ def _is_subject(words: list[str], place: int) -> bool:
 def is_gerund(word: str) -> bool:
     """True of "building" and "running", but not of "string"."""
     stem = word.removesuffix("ing")
-    return stem != word and len(stem) > 2 and (is_verb(stem) or is_verb(f"{stem}e") or (stem[-1] == stem[-2] and is_verb(stem[:-1])))
+    return (
+        stem != word
+        and len(stem) > 2
+        and (is_verb(stem) or is_verb(f"{stem}e") or (stem[-1] == stem[-2] and is_verb(stem[:-1])))
+    )

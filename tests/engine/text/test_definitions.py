@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from kindof.engine.text.definitions import WORTH_READING, defined_in, plain_entry
+from kindof.engine.text.definitions import SENTENCE_CUES, defined_in, plain_entry
 from kindof.engine.text.named_classes import named_classes
 
 # definition | the head of its first class
@@ -32,6 +32,8 @@ an economic system in which the state owns the factories | system
 a legal or technological barrier that keeps rivals out | barrier
 an institution that accepts deposits and makes loans | institution
 a financial contract through which a borrower agrees to repay | contract
+the distance light travels in a year | distance
+one of the most interesting of the islands | island
 a graph showing the relationship between price and quantity | graph
 a table listing the quantity demanded at each price | table
 laws that give the government the power to block mergers | law
@@ -109,6 +111,7 @@ A neuron, or nerve cell, is a cell that carries signals. | nerve cell | cell
 A market with a single seller is called a monopoly. | monopoly | market
 If prices keep falling, the resulting spiral is known as deflation. | deflation | spiral
 Cells that lack a nucleus are termed prokaryotes. | prokaryotes | cell
+It lies in the middle of a wide plain called the Fens. | Fens | plain
 Plants make sugar by a process called photosynthesis. | photosynthesis | process
 Economists use diagrams called indifference curves to show tastes. | indifference curves | diagram
 Food passes into a part of the gut known as the duodenum. | duodenum | part
@@ -158,7 +161,8 @@ def test_a_defining_sentence_gives_its_term_and_its_class():
     for sentence, term, head in rows(SENTENCES):
         sure = [defined for defined in defined_in(sentence) if defined.strength >= 0.45]
         found = {sentence[defined.start : defined.end]: first_class(defined.body) for defined in sure}
-        if found.get(term) != head or not re.search(WORTH_READING, sentence):
+        is_cued = any(re.search(cue, sentence) and not re.search(bar, sentence) for cue, bar in SENTENCE_CUES.items())
+        if found.get(term) != head or not is_cued:
             missed.append((sentence, found))
     assert missed == []
 
