@@ -114,12 +114,12 @@ class Definitions:
         return [definition for definition in definitions if definition.strength >= SURE]
 
     def rows_of(self, term: str) -> list[int]:
-        """The rows of all that is said of the term, under any of its forms, best first and each sentence once."""
+        """The rows of all that is said of the term, under any of its forms, best first and each text once."""
         rows = {row for key in _keys(term, self._corpus) for row in self._rows_by_key.get(key, ())}
-        row_by_sentence: dict[int, int] = {}
+        row_by_text: dict[str, int] = {}
         for row in sorted(rows):
-            row_by_sentence.setdefault(self.columns["sentence"][row], row)
-        return list(row_by_sentence.values())
+            row_by_text.setdefault(self.columns["text"][row], row)
+        return list(row_by_text.values())
 
 
 class _Collected:
@@ -181,9 +181,7 @@ def definitions_of_term(corpus: Corpus, term: str) -> list[Definition]:
     longest_words = {max(key.split(" "), key=len) for key in keys}
     forms = {form for word in longest_words for form in [word, *corpus.inflections(word)]}
     stems = re.compile("|".join(re.escape(form.lower().removesuffix("y")) for form in forms))
-    sentence_rows = collected.sentence_rows(
-        lambda text: stems.search(normalise(text) if not text.isascii() else text.lower())
-    )
+    sentence_rows = collected.sentence_rows(lambda text: stems.search(normalise(text)))
     return _indexed(corpus, [*entry_rows, *sentence_rows]).of(term)
 
 

@@ -160,11 +160,10 @@ class DefinitionScorer(TermByTermScorer):
         return scores
 
     def _votes(self, term: str) -> dict[int, list[Vote]]:
-        """The votes of the term's definitions, by the candidate's row. A text that is repeated votes once."""
+        """The votes of the term's definitions, by the candidate's row."""
         columns = self._definitions.columns
-        row_by_text = {columns["text"][row]: row for row in reversed(self._definitions.rows_of(term))}
         votes = defaultdict(list)
-        for row in sorted(row_by_text.values()):
+        for row in self._definitions.rows_of(term):
             for place in range(self._class_starts[row], self._class_starts[row + 1]):
                 weight = float(columns["strength"][row] * self._classes["weight"][place])
                 votes[int(self._classes["candidate_row"][place])].append(Vote(row, weight))

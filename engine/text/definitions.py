@@ -32,8 +32,9 @@ LONGEST_SENTENCE = 800  # characters that are read
 _LONGEST_TERM = 6  # words
 
 _EXPLICIT = 0.85  # "is defined as", "refers to"
-_NAMING = 0.7  # "is called", "known as"
+_NAMING = 0.7  # "a Y that ... is called X"
 _DESCRIBED = 0.55  # "is a Y that", "X, a Y that"
+_NAMED_IN_PASSING = 0.54  # "a Y called X" is as sure of the class, but says less
 _PARTICULAR = 0.5  # "the X is a Y that"
 _APPOSED = 0.45  # "X, a Y of"
 _PLAIN = 0.3  # "is a Y"
@@ -101,6 +102,10 @@ _NOT_TERMS = word_set(
     "review chapter section figure table book author case conclusion following thing way difference effect key step "
     "outcome finding consequence exception explanation alternative rest latter former today approach method fact "
     "solution issue possibility advantage picture image diagram patient endpoint end name term word"
+)
+# After "the", these stand for something that was named before.
+_REFERRING_BACK = word_set(
+    "disease disorder condition syndrome drug procedure technique test process system device model company object"
 )
 # "Smoking is a major cause of" passes judgement, and defines nothing.
 _JUDGEMENTS = word_set(
@@ -238,9 +243,9 @@ class _Sentence:
                 continue
             class_start -= word_at(self._words, class_start - 1) in ARTICLES
             body = self._text[self._starts[class_start] : verb.start()]
-            body = _TRAILING_VERB.sub("", body)
+            body, is_main_verb = _TRAILING_VERB.subn("", body)
             for start, end in self._names_from(self._word_from(verb.end())):
-                yield self._defined(start, end, body, _NAMING)
+                yield self._defined(start, end, body, _NAMING if is_main_verb else _NAMED_IN_PASSING)
 
     def terms_we_call(self) -> Iterator[Defined]:
         """As in "We call this process inflation"."""
@@ -392,6 +397,9 @@ class _Sentence:
             return None
         head = words[words.index("of", start, end) - 1] if "of" in words[start:end] else last
         if singular(head) in _NOT_TERMS and (end - start == 1 or word_at(words, start - 1) == "the"):
+            return None
+
+        if words[start - 1 : start] == ["the"] and singular(words[start]) in _REFERRING_BACK and end - start == 1:
             return None
 
         opening = start - (word_at(words, start - 1) in ARTICLES)

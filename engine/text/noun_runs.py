@@ -15,7 +15,7 @@ WORD = re.compile(r"[A-Za-z]+(?= )|['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&
 ARTICLES = frozenset(["a", "an", "the"])
 POSSESSIVES = frozenset(["'s", "’s", "'", "’"])
 RELATIVES = frozenset(["that", "which", "who", "whose", "where"])
-FINITE = frozenset("is are was were has have had will would can could should must may did does do".split())
+FINITE = frozenset(["is", "are", "was", "were", "has", "have", "had", "will", "would", "can", "could", "should", "must", "may", "did", "does", "do"])
 
 _SELDOM = 0.2  # the share of its uses below which a word is seldom a noun
 
