@@ -26,7 +26,7 @@ Kind = Literal["entry", "sentence"]
 SURE = 0.5  # the strength from which a sentence is shown as a definition; weaker ones only hint at a class
 _PLAIN_ENTRY = 0.95  # the strength of "term: text" among others like it, against 1 for an entry that markup marks
 _ENTRY_GAP = 4  # sentences from one entry of a plain glossary to the next, at most
-_LABEL_USES = 4  # what stands before a colon this often is a heading or a speaker
+_LABEL_USES = 3  # what stands before a colon this often is a heading or a speaker
 
 _PLAIN_NAME = re.compile(r"(?!(?i:the|an?) )(?!.* or )[A-Za-z-]+(?: [A-Za-z-]+)*")
 _REMARK = re.compile(r" ?\(([^()]*)\)")
@@ -230,7 +230,7 @@ def _plain_entries(entries: list[tuple[Defined, int, str, str]]) -> Iterator[_Ro
         is_in_a_run = sum(gap <= _ENTRY_GAP for gap in gaps) > 1 or sum(gap <= 2 * _ENTRY_GAP for gap in gaps) > 2
         if is_in_a_run or (1 in gaps and entry.strength >= SURE):
             yield from _rows("entry", entry._replace(strength=_PLAIN_ENTRY), number, text, source)
-        else:
+        elif entry.strength:
             yield from _rows("sentence", entry, number, text, source)
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from kindof.engine.lexicon import wordnet
 from kindof.engine.text.named_classes import named_classes, opening_classes, opening_phrase
 from kindof.engine.text.noun_runs import (
     ARTICLES,
@@ -62,7 +63,10 @@ _ALIAS = re.compile(rf",? \(?(?:or|{_ADVERBS}(?:called|known as|termed)) (?P<ali
 _QUOTED = re.compile(r"[\"“‘]([^\"“”‘’]{2,60}?),?[\"”’]")
 
 # Few sentences are worth reading in Python, and these find them. Each is in RE2's syntax, with what rules a match out.
-_NO_SUBJECT = r"^\W*(?:[A-Z ]+: )?(?:There|This|It|These|That|They|We|Our|What|Some|Most|Many|One|Another|Here)\b[^,]*? (?:is|are|was) "
+_NO_SUBJECT = (
+    r"^\W*(?:[A-Z ]+: )?(?:There|This|It|These|That|They|We|Our|What|Some|Most|Many|One|Another|Here)\b"
+    r"[^,]*? (?:is|are|was) "
+)
 _OPENING = r"^(?:In|For|To|After|During|However|Thus|Therefore|With|On|At|By|If|When|As|\w+(?:ly|ing))\b"
 _COPULA_CUES = [
     r"^(?:\S+ ){1,9}(?:is|are|was) (?:\w+ly )?(?:an?|any|one of|when) ",
@@ -88,7 +92,8 @@ _LABELS = word_set(
     "aim purpose method result conclusion discussion introduction summary design setting patient participant "
     "intervention measurement finding interpretation context outcome material subject author title date to from cc "
     "re email e-mail phone tel fax url website isbn doi copyright version status update definition description "
-    "name comment part page group pattern report rationale significance importance implication limitation goal case problem q a"
+    "name comment part page group pattern report rationale significance importance implication limitation goal case "
+    "problem q a"
 )
 # After a colon, these make a title ("Gout: a review"), unless they follow "the".
 _TITLE_NOUNS = word_set(
@@ -150,7 +155,7 @@ def defined_in(sentence: str, emphasised: Sequence[str] = ()) -> list[Defined]:
 
 
 def plain_entry(sentence: str) -> Defined | None:
-    """The term of "term: text" or "term – text", unless that is a label, a title or a speaker's turn."""
+    """The term of "term: text" or "term – text", unless that is a label, a heading or a speaker's turn."""
     match = _PLAIN_ENTRY.match(sentence)
     if not match or sentence.endswith("?"):
         return None
@@ -168,13 +173,14 @@ def plain_entry(sentence: str) -> Defined | None:
         return None
     _, end = opening_phrase(body_words, 0)
     is_statement = word_at(body_words, end) in FINITE and end > 0
-    is_title = classes[0].head in _TITLE_NOUNS and body_words[0] != "the"
-    if is_statement or is_title or _is_in_title_case(body):
+    if is_statement or _is_in_title_case(body):
         return None
 
     # The strength that it has if no other entry stands near it.
     is_described = body_words[0] in ("a", "an", "any") or not RELATIVES.isdisjoint(body_words)
     strength = _DESCRIBED if is_described and classes[0].head not in _JUDGEMENTS else _PLAIN / 2
+    if classes[0].head in _TITLE_NOUNS and body_words[0] != "the":
+        strength = 0
     return Defined(match.start("term"), match.end("term"), body, strength)
 
 
@@ -307,6 +313,8 @@ class _Sentence:
             ("that ", "of ", "to ", "for ", "by ", "this ", "these ", "such ", "it ")
         ) or not named_classes(body):
             return 0
+        if verb.endswith("refer to") and " as " in body:  # "Economists refer to this as"
+            return 0
         return _APPOSED if verb.endswith(" means") or verb == "means" else _EXPLICIT
 
     def _copula_strength(self, body_start: int, term_start: int, is_stressed: bool) -> float:
@@ -321,8 +329,9 @@ class _Sentence:
         _, end = opening_phrase(words, body_start)
         is_determined = first in ("a", "an", "the", "any") or words[body_start : body_start + 2] == ["one", "of"]
         is_plural = verb == "are" and use_of(word_at(words, end - 1)) == Use.PLURAL and use_of(first) != Use.NONE
-        is_passive = first.endswith(("ed", "ing")) and not is_stressed
-        is_mass = is_stressed and is_mostly_noun(word_at(words, end - 1)) and not first.endswith(("ed", "ing"))
+        is_participle = first.endswith(("ed", "ing")) or first in wordnet.irregular_verb_forms()
+        is_passive = is_participle and not is_stressed
+        is_mass = is_stressed and is_mostly_noun(word_at(words, end - 1)) and not is_participle and verb != "was"
         if not (is_determined or (is_plural and not is_passive) or is_mass):
             return 0
 

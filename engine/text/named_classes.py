@@ -41,8 +41,8 @@ _LEAD_IN = re.compile(
       \b[^,;:]{0,70}[,;:](?!\ (?:and|or|which)\b)
     | (?:today|now|here|\w+ly), | (?:latin|greek|french|german)\ for\b[^,;]*[,;]
     | \d[.)] | (?:n|v|adj|noun|pl)\.
-    | (?:(?:an?|the|this)\ )?(?:\w+\ ){0,2}(?:term|name|word|phrase|expression|label|acronym|abbreviation)\ 
-      (?:(?:that|which|is|was|we|\w+ly|often|sometimes)\ )*
+    | (?:(?:an?|the|this)\ )?(?:\w+\ ){0,2}(?:term|name|word|phrase|expression|label|acronym|abbreviation)
+      \ (?:(?:that|which|is|was|we|\w+ly|often|sometimes)\ )*
       (?:(?:used|use|given|applied|coined)\ (?:(?:by|in)\ \w+\ )?)?
       (?:for|to\ (?:describe|denote|mean|refer\ to|indicate|designate)|refer(?:s|ring)\ to|describ(?:es|ing)
         |denot(?:es|ing)|meaning|to)\b

@@ -11,11 +11,12 @@ from kindof.engine.lexicon import wordnet
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.text import morphology
 
-WORD = re.compile(r"[A-Za-z]+(?= )|['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-‐‑/&]|(?<=[^\W\d])–|['’](?!s\b))\w+)*[+#]*|\S")
+WORD = re.compile(
+    r"[A-Za-z]+(?= )|['’]s\b|\d+(?:[.,]\d+)+|\w+(?:(?:[-\u2010\u2011/&]|(?<=[^\W\d])–|['’](?!s\b))\w+)*[+#]*|\S"
+)
 ARTICLES = frozenset(["a", "an", "the"])
 POSSESSIVES = frozenset(["'s", "’s", "'", "’"])
 RELATIVES = frozenset(["that", "which", "who", "whose", "where"])
-FINITE = frozenset(["is", "are", "was", "were", "has", "have", "had", "will", "would", "can", "could", "should", "must", "may", "did", "does", "do"])
 
 _SELDOM = 0.2  # the share of its uses below which a word is seldom a noun
 
@@ -24,6 +25,7 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+FINITE = word_set("is are was were has have had will would can could should must may did does do")
 _FUNCTION_WORDS = word_set(
     "like unlike near inside outside beyond behind beneath beside besides throughout despite except versus plus minus "
     "including involving containing using having consisting regarding concerning according whereby wherein thereof "

@@ -18,7 +18,8 @@ from kindof.engine.progress import silent
 from kindof.jobs.plans import actions, builds
 
 PAGE = """<h1>Trade</h1>
-<p>A tariff is a weapon that ministers like. A tariff is a weapon that hurts buyers. A tariff is a weapon of last resort.
+<p>A tariff is a weapon that ministers like. A tariff is a weapon that hurts buyers.
+A tariff is a weapon of last resort.
 <p>To a banker, <b>collateral</b> is property pledged for a loan.
 <p>A tax is a payment that the state demands.
 <dl><dt>tariff<dd>a kind of tax on <i>imported</i> goods. It raises prices.

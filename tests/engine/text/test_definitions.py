@@ -176,6 +176,7 @@ def test_a_defining_sentence_gives_its_term_and_its_class():
         "What is a tariff?",
         "In most markets, a firm that raises prices loses buyers.",
         "A higher price means that buyers buy less.",
+        "Economists refer to all spare money as savings.",
         "Prices are rising in most cities.",
         "Her critics have called Smith a fraud.",
         "Of note is the fact that prices fell.",
@@ -213,4 +214,5 @@ def test_a_plain_entry_has_a_colon_or_a_dash(mark):
     ],
 )
 def test_labels_titles_and_speakers_are_no_entries(line):
-    assert plain_entry(line) is None
+    entry = plain_entry(line)
+    assert entry is None or entry.strength == 0
