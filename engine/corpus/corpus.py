@@ -161,8 +161,10 @@ class Corpus:
         acronyms = [self._acronyms_apart.get(word, word) for word in words]
         as_typed = " ".join(acronym if acronym in typed_words else acronym.lower() for acronym in acronyms)
         in_capitals = " ".join(acronyms)
-        if as_typed == in_capitals or self.encode(as_typed) == self.encode(in_capitals):
+        if as_typed == in_capitals:
             return in_capitals
+        if self.encode(as_typed) == self.encode(in_capitals):  # the text lacks the ordinary word
+            return in_capitals if self.count([in_capitals])[0] else as_typed
         if not typed.islower() and len(words) == 1:  # "Co"
             return as_typed
         typed_count, capitals_count = self.count([as_typed, in_capitals])
@@ -175,7 +177,7 @@ class Corpus:
     def as_written(self, typed: str) -> str:
         """As `term`, but an acronym stays short."""
         singular = self.read(acronym_singular(typed))  # only the capitals tell "CTs" from "CTS"
-        return self.lemma(without_remark(singular if singular in self.ids else self.read(typed)))
+        return self.lemma(without_remark(singular if self.inflections(singular) else self.read(typed)))
 
     def meanings(self, typed: str) -> list[str]:
         """As `long_forms`. Capitals make an acronym even of a word that the text usually writes without them."""
@@ -186,7 +188,8 @@ class Corpus:
 
     def long_forms(self, term: str) -> list[str]:
         """What the text says that an acronym stands for, the usual meaning first. Empty for any other term."""
-        if term not in self.ids or not is_acronym(self.spellings[self.ids[term]]):
+        forms = [form for form in self.inflections(term) if form in self.ids]
+        if not forms or not is_acronym(self.spellings[self.ids[forms[0]]]):
             return []
         return self._acronyms.long_forms(self.lemma(term))
 
@@ -222,11 +225,11 @@ class Corpus:
     def _singular(self, term: str) -> str:
         """The term with its last word in the singular."""
         modifiers, space, last_word = term.rpartition(" ")
-        if last_word in self.ids:
+        if last_word in self.ids and self.words[self.ids[last_word]] == last_word:
             singular = self.singular_phrase(modifiers + space + self.lemmas[self.ids[last_word]])
         else:
             guesses = [guess for guess in morphology.singular_guesses(last_word) if guess in self.ids]
-            is_name = bool(guesses) and self._is_name(last_word)  # "mars" is no plural of "mar"
+            is_name = bool(guesses) and not modifiers and self._is_name(last_word)  # "mars" is no plural of "mar"
             singular = modifiers + space + guesses[0] if guesses and not is_name else term
         if singular != term and modifiers and self.is_plural_name(term, singular):
             return term

@@ -115,7 +115,7 @@ def _lemma(word: str, spelling: str, corpus_words: set[str], lexicon: PartsOfSpe
     if not word.endswith(("s", "S")) or not spelling[:-1].isupper() or not is_acronym(spelling):
         return morphology.singular(word, corpus_words, lexicon)
     is_plural = acronym_singular(spelling) != spelling
-    return word[:-1] if is_plural and word[:-1] in corpus_words else word
+    return word[:-1] if is_plural and (word.islower() or word[:-1] in corpus_words) else word
 
 
 def _number_words(word_by_spelling: list[str], spelling_counts: Ints) -> tuple[list[str], Ints, Ints]:
