@@ -1,7 +1,8 @@
 """How WordNet capitalises its nouns: "DNA", "United States", "hepatitis B", and both "Co" and "CO"."""
 
 from bisect import bisect_left
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from kindof.engine.lexicon import wordnet
 
@@ -16,7 +17,7 @@ def noun_spellings(noun: str) -> tuple[str, ...]:
     sense_count = int(entry[2])
 
     spellings = []
-    with (wordnet.private_copy() / "data.noun").open("rb") as synsets:
+    with _synsets_path().open("rb") as synsets:
         for offset in entry[-sense_count:]:
             synsets.seek(int(offset))
             fields = synsets.readline().decode().split()
@@ -24,3 +25,8 @@ def noun_spellings(noun: str) -> tuple[str, ...]:
             words = [word.replace("_", " ") for word in fields[4 : 4 + 2 * word_count : 2]]
             spellings += [word for word in words if word.lower() == noun]
     return tuple(dict.fromkeys(spellings))
+
+
+@cache
+def _synsets_path() -> Path:
+    return wordnet.private_copy() / "data.noun"

@@ -51,8 +51,8 @@ def singular(word: str, corpus_words: Container[str], lexicon: PartsOfSpeech) ->
     if word in lexicon.singulars:
         return lexicon.singulars[word]
 
-    guesses = singular_guesses(word)
-    for guess in [*guesses, *_base_forms(word, [("men", "man")])]:
+    guesses = [f"{word.removesuffix('men')}man"] if word.endswith("men") else singular_guesses(word)
+    for guess in guesses:
         if guess in lexicon.nouns:
             return guess
     for guess in guesses:
