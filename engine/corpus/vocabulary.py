@@ -19,6 +19,7 @@ from kindof.engine.text.acronyms import acronym_singular, is_acronym
 from kindof.engine.text.encoder import Encoded
 from kindof.engine.text.languages import is_english
 from kindof.engine.text.markers import END_ID, FIRST_WORD_ID, UNKNOWN_ID
+from kindof.engine.text.morphology import WordClass
 from kindof.engine.text.tokens import is_word
 
 _IN_CAPITALS = re.compile(r"[A-Z]{2,6}")
@@ -86,7 +87,7 @@ def build_vocabulary(spellings: list[str], counts: SpellingCounts) -> Vocabulary
         "count": word_counts,
         "is_word": np.array([is_word(word) for word in words]),
         "lemma": np.array(lemmas, object),
-        "word_class": np.array([morphology.word_class(lemma, lexicon) for lemma in lemmas], np.int8),
+        "word_class": np.array([_word_class(lemma, apart, lexicon) for lemma in lemmas], np.int8),
     }
     return Vocabulary(columns, word_of_spelling, english)
 
@@ -116,6 +117,13 @@ def _lemma(word: str, spelling: str, corpus_words: set[str], lexicon: PartsOfSpe
         return morphology.singular(word, corpus_words, lexicon)
     is_plural = acronym_singular(spelling) != spelling
     return word[:-1] if is_plural and (word.islower() or word[:-1] in corpus_words) else word
+
+
+def _word_class(lemma: str, apart: set[str], lexicon: PartsOfSpeech) -> WordClass:
+    """WordNet has "led" as a noun only for "LED", which is a word of its own here."""
+    if lemma.upper() in apart and lemma in lexicon.nouns and all(map(str.isupper, noun_spellings(lemma))):
+        return WordClass.OTHER
+    return morphology.word_class(lemma, lexicon)
 
 
 def _number_words(word_by_spelling: list[str], spelling_counts: Ints) -> tuple[list[str], Ints, Ints]:

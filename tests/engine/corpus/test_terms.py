@@ -101,6 +101,11 @@ def test_an_acronym_is_counted_apart_from_the_word_that_it_spells(text):
     assert counts.tolist() == [1, 3, 1, 2, 1, 2, 1, 1]
 
 
+def test_the_acronym_is_a_candidate_and_the_verb_is_not(text_runs):
+    pool = text_runs["clogp"].pool(Filters())
+    assert {"LED", "WHO", "led", "who"} & pool.index.keys() == {"LED", "WHO"}
+
+
 def test_gold_sets_in_lower_case_admit_an_acronym():
     assert "AIDS" in AnyCase(["aids"])
 
