@@ -19,6 +19,7 @@ _LATEX = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r"[(\[](?:see|and|[ ,;])*[)\]]")
 _EMPTIED_BRACKETS = re.compile(r" ?(?<!\w)" + _EMPTY_BRACKETS.pattern)  # not those of "print()"
+_ATTRIBUTES = re.compile(r'(?:[\w:-]+="[^"]*" ?)+')  # which converters leave behind as text
 _LEADERS = re.compile(r"(?:[.·_] ?){5}\s*(?:\d+|[ivxlc]+)$")  # of a table of contents
 _NOTE_REFERENCE = re.compile(r"\[\^[\w-]+\]")
 _BULLETS = "•◦▪▫■□●○‣∙·➢➤►✓ "
@@ -54,6 +55,8 @@ def clean(text: str) -> str:
         text = _NOTE_REFERENCE.sub("", text)
     if ("(" in text or "[" in text) and _EMPTY_BRACKETS.search(text):
         text = _EMPTIED_BRACKETS.sub("", text)
+    if text.endswith('"') and _ATTRIBUTES.fullmatch(text):
+        return ""
     if not _LETTER.search(text) or is_contents_line(text):
         return ""
     return text.lstrip(_BULLETS)

@@ -91,8 +91,8 @@ def with_entries(blocks: list[Block]) -> list[Block]:
     after_term = False
     for block in blocks:
         text = block.text
-        is_prominent = text in block.emphasised and announces_glossary(text)
-        if is_prominent or (block.level and is_glossary_heading(text)):
+        is_bold_title = text in block.emphasised and announces_glossary(text)
+        if is_bold_title or (block.level and is_glossary_heading(text)):
             glossary_level = block.level or 6
             since_entry = 0
             after_term = False
@@ -105,7 +105,7 @@ def with_entries(blocks: list[Block]) -> list[Block]:
 
         if glossary_level and not block.level and not block.defines:
             block = _with_leading_term(block)
-            if after_term and not block.defines and not _is_lone_term(block) and not ENTRY.match(text):
+            if after_term and _is_definition(block, marked[-1]):
                 block = entry(marked.pop().text, block)
         since_entry = 0 if block.defines or ": " in text else since_entry + 1
         after_term = bool(glossary_level) and _is_lone_term(block)
@@ -117,9 +117,18 @@ def _is_lone_term(block: Block) -> bool:
     text = block.text
     if block.defines or len(text) < 2 or not is_short(text) or text[-1] in ".!?;,":
         return False
-    if block.level or text.rstrip(":") in block.emphasised:
-        return True
-    return text.count(" ") < _WORDS_IN_DEFINITION - 1 and ":" not in text
+    return _is_prominent(block) or (text.count(" ") < _WORDS_IN_DEFINITION - 1 and ":" not in text)
+
+
+def _is_prominent(block: Block) -> bool:
+    return bool(block.level) or block.text.rstrip(":") in block.emphasised
+
+
+def _is_definition(block: Block, term: Block) -> bool:
+    """Whether a block defines the lone term before it, and is no entry or term itself."""
+    if block.defines or (ENTRY.match(block.text) and not block.text.startswith("(")):
+        return False
+    return not _is_lone_term(block) or (_is_prominent(term) and not _is_prominent(block))
 
 
 def _with_leading_term(block: Block) -> Block:

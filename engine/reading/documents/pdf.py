@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from typing import NamedTuple
 
 from kindof.engine.reading.documents.blocks import ENTRY, Block, clean, is_contents_line, short_phrases
 from kindof.engine.reading.documents.glossaries import announces_glossary, entry
+from kindof.engine.reading.documents.hyphens import Spellings
 from kindof.engine.reading.documents.pdf_lines import HYPHEN, Line, pages_of_lines
 from kindof.engine.reading.documents.refusals import SCANNED, RefusalError
 from kindof.engine.reading.documents.running_heads import without_running_heads
@@ -13,15 +15,20 @@ from kindof.engine.reading.documents.running_heads import without_running_heads
 _SENTENCE_END = re.compile(r"[.!?][\"')\]”’]*$")
 _FIRST_SENTENCE = re.compile(r".*?[a-z)\d]{2}[.!?][\"')\]”’]*(?= [A-Z“\"]|$)")
 _ITEM = re.compile(r"[•◦▪■●○‣∙➢➤►\x7f\uf000-\uf8ff]|(?:\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]|[-–*o]) +[A-Z]")
-_BROKEN_WORD = re.compile(rf"(?<!\w)(\w*){HYPHEN}(\w*)")
+_CLOSED_DASH = re.compile(r"(?<=\S)— | —(?=\S)")  # at which a line was broken
 _UNFINISHED = (",", " the", " a", " an", " of", " and", " or", " in", " to", " for", " by", " with")
-_PREFIXES = {"self", "non", "well", "half", "cross", "all"}
 _SAME_SIZE = 0.07
 _PARAGRAPH_GAP = 1.18  # times the usual distance between lines
-_NEIGHBOURS = 4  # lines on either side, which show how wide a column is
+_NEIGHBOURS = 8  # lines on either side, which show how wide a column is
 _LONGEST_HEADING = 150  # characters
 
 Paragraph = list[Line]
+
+
+class _BrokenOff(NamedTuple):
+    block: int  # its place among the blocks
+    last: Line
+    page: list[Line]
 
 
 def read_pdf(content: bytes) -> list[Block]:
@@ -32,19 +39,19 @@ def read_pdf(content: bytes) -> list[Block]:
     layout = _Layout(pages)
 
     blocks: list[Block] = []
-    unfinished = None  # the place in `blocks` of a paragraph that the last page broke off
+    unfinished = None  # a paragraph that the page breaks off
     for number, lines in enumerate(pages, start=1):
         broken_off = unfinished
         unfinished = None
         for paragraph in layout.paragraphs(lines):
             block = layout.block(paragraph, f"page {number}")
             is_body = not block.level and any(_same_size(line.size, layout.body_size) for line in paragraph)
-            if broken_off is not None and (is_body or block.level):
-                if is_body and _continues(blocks[broken_off], block, paragraph[0]):
-                    blocks[broken_off], block = _finish_sentence(blocks[broken_off], block)
+            if is_body and broken_off and _continues(broken_off, blocks[broken_off.block], paragraph[0]):
+                blocks[broken_off.block], block = _finish_sentence(blocks[broken_off.block], block)
+            if is_body or block.level:  # footnotes and captions may lie between the two halves
                 broken_off = None
-            if is_body or block.level:
-                unfinished = len(blocks) if is_body and layout.is_broken_off(paragraph) else None
+                is_open = is_body and _is_open(paragraph)
+                unfinished = _BrokenOff(len(blocks), paragraph[-1], lines) if is_open else None
             blocks.append(block)
     return _finished(blocks)
 
@@ -107,7 +114,7 @@ class _Layout:
         is_outdented = line.left < last.left - last.size / 2 and not is_next_column
         if _starts_entry(line):
             follows_entry = _starts_entry(first) and (line.left < first.left + first.size / 2 or is_next_column)
-            if follows_entry and ENTRY.match(line.text) and ENTRY.match(first.text):
+            if follows_entry and (line.in_glossary or (ENTRY.match(line.text) and ENTRY.match(first.text))):
                 return False
             is_apart = _ends_sentence(last.text) or (follows_entry and is_outdented)
             if (is_apart and (follows_entry or is_lower_case)) or not _is_full(last, line, nearby):
@@ -123,6 +130,8 @@ class _Layout:
         """Its text is not yet clean, and still has the marks of broken words."""
         first = paragraph[0]
         text = " ".join(line.text for line in paragraph).replace(HYPHEN + " ", HYPHEN)
+        if "—" in text:
+            text = _CLOSED_DASH.sub("—", text)
         spans: list[str] = []
         runs_on = False  # whether the last span reached the end of its line
         for line in paragraph:
@@ -142,11 +151,12 @@ class _Layout:
                 level = 6
         return Block(text, place, first.term, () if level else tuple(spans), level)
 
-    def is_broken_off(self, paragraph: Paragraph) -> bool:
-        last = paragraph[-1]
-        if _ends_sentence(last.text) or last.text.endswith(":") or last.is_bold:
-            return False
-        return len(paragraph) > 1 or last.text.count(" ") > 3
+
+def _is_open(paragraph: Paragraph) -> bool:
+    last = paragraph[-1]
+    if _ends_sentence(last.text) or last.text.endswith(":") or last.is_bold:
+        return False
+    return len(paragraph) > 1 or last.text.count(" ") > 3
 
 
 def _same_size(size: float, other: float) -> bool:
@@ -172,12 +182,15 @@ def _is_full(line: Line, next_line: Line, nearby: list[Line]) -> bool:
     return line.right + (len(word) + 4) * 0.6 * line.size > margin
 
 
-def _continues(broken: Block, block: Block, first: Line) -> bool:
+def _continues(broken_off: _BrokenOff, broken: Block, first: Line) -> bool:
+    """Whether a page's first line goes on with the paragraph that the last page broke off."""
     if broken.text.endswith(HYPHEN):
         return True
-    if block.defines or _starts_entry(first) or _ITEM.match(first.text):
+    if first.term or _starts_entry(first) or _ITEM.match(first.text):
         return False
-    return block.text[:1].islower() or not (broken.defines or ENTRY.match(broken.text))
+    if first.text[:1].islower() or broken.text.endswith(_UNFINISHED):
+        return True
+    return not broken.defines and not ENTRY.match(broken.text) and _is_full(broken_off.last, first, broken_off.page)
 
 
 def _finish_sentence(broken: Block, block: Block) -> tuple[Block, Block]:
@@ -193,33 +206,12 @@ def _finish_sentence(broken: Block, block: Block) -> tuple[Block, Block]:
 
 def _finished(blocks: list[Block]) -> list[Block]:
     """With words mended, text cleaned, and the terms of a glossary's first column before their definitions."""
-    whole_text = " ".join(block.text for block in blocks)
-    words = (
-        {word.strip(".,;:!?()[]\"“”’'") for word in set(whole_text.lower().split())} if HYPHEN in whole_text else set()
-    )
-
-    def mended(text: str) -> str:
-        return _BROKEN_WORD.sub(lambda parts: _mended(parts[1], parts[2], words), text) if HYPHEN in text else text
-
+    spellings = Spellings([block.text for block in blocks])
     finished = []
     for block in blocks:
-        text = clean(mended(block.text))
+        text = clean(spellings.mend(block.text))
         if text:
-            emphasised = short_phrases([mended(span) for span in block.emphasised]) if block.emphasised else ()
+            emphasised = short_phrases([spellings.mend(span) for span in block.emphasised]) if block.emphasised else ()
             block = Block(text, block.place, block.defines, emphasised, block.level)
             finished.append(entry(clean(block.defines), block) if block.defines else block)
     return finished
-
-
-def _mended(start: str, end: str, words: set[str]) -> str:
-    """A word that a line's end broke. The document's other words show whether the hyphen is the word's own."""
-    hyphenated = f"{start}-{end}"
-    if end in ("and", "or") and (start + end).lower() not in words:
-        return f"{start}- {end}"  # "pre- and postnatal"
-    if hyphenated.lower() in words:
-        return hyphenated
-    if (start + end).lower() in words:
-        return start + end
-    are_words = len(start) > 3 and len(end) > 3 and start.lower() in words and end.lower() in words
-    is_compound = are_words or start.lower() in _PREFIXES or len(start) < 2 or start.isupper() != end.isupper()
-    return hyphenated if is_compound or not (end[:1].islower() or end.isupper()) else start + end

@@ -3,7 +3,7 @@
 import ctypes
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -29,6 +29,7 @@ _WORDS_IN_TERM = 6
 _NAME_BYTES = 128
 # Distances are in ems: multiples of the size of the type.
 _RAISED = 0.15
+_NEXT_LINE = 0.85
 _COLUMN_GAP = 1.8  # from the start of one word's last letter to the next word
 
 
@@ -42,6 +43,7 @@ class Line:
     emphasised: list[str]
     is_bold: bool = False  # throughout
     is_typewritten: bool = False
+    in_glossary: bool = False
     term: str = ""  # in a column of its own to the left, in a glossary
 
 
@@ -104,8 +106,7 @@ class _Reader:
             self._text = "".join(chr(min(code, 0x10FFFF)) for code in codes).replace("\x02", HYPHEN)
 
         lines: list[Line] = []
-        for match in _LINE.finditer(self._text):
-            line = self._line(match.start(), match.end())
+        for line in self._lines():
             if lines and _is_beside(lines[-1], line):
                 _extend(lines[-1], line)
             elif lines and _continues_address(lines[-1], line):
@@ -117,13 +118,28 @@ class _Reader:
                 lines.append(line)
         return lines
 
-    def _line(self, start: int, end: int) -> Line:
+    def _lines(self) -> Iterator[Line]:
+        match = _LINE.search(self._text)
+        while match:
+            line, end = self._line(match.start(), match.end())
+            yield line
+            match = _LINE.search(self._text, end)
+
+    def _line(self, start: int, end: int) -> tuple[Line, int]:
+        """The line that starts here, and its end. PDFium's own end is at times that of a later line."""
         words = [word.span() for word in _WORD.finditer(self._text, start, end)]
         typical = words[len(words) // 2][0] if words else start
         size = self._measure(typical)
-        baseline = self._origin(typical)[1]
-        left = self._origin(start)[0]
-        right = self._origin(end - 1)[0] + size / 2
+        left, first_baseline = self._origin(start)
+        right, last_baseline = self._origin(end - 1)
+        if abs(first_baseline - last_baseline) > _NEXT_LINE * size:
+            for space in _SPACES.finditer(self._text, start, end):
+                if abs(first_baseline - self._origin(space.end())[1]) > _NEXT_LINE * size:
+                    return self._line(start, space.start())
+
+        is_level = first_baseline == last_baseline and self._text[start].isalpha()
+        baseline = first_baseline if is_level else self._origin(typical)[1]
+        right += size / 2
         text = self._without_note_marks(start, end, baseline + _RAISED * size)
         line = Line(text, left, right, baseline, size, [])
         self._add_styles(line, words)
@@ -133,8 +149,9 @@ class _Reader:
         elif size > self._glossary_size * 1.02:
             self._glossary_size = 0.0
         elif self._glossary_size:
+            line.in_glossary = True
             self._split_off_term(line, start, end)
-        return line
+        return line, end
 
     def _measure(self, index: int) -> float:
         """The size of a letter's type. Its direction becomes that of the line."""

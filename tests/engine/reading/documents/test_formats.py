@@ -3,6 +3,8 @@ import io
 import pytest
 from pptx import Presentation
 
+from kindof.engine.reading.documents.hyphens import Spellings
+from kindof.engine.reading.documents.pdf_lines import HYPHEN
 from kindof.engine.reading.documents.refusals import RefusalError
 
 DRONE = "A drone is a male bee & no worker."
@@ -21,6 +23,7 @@ def entries(blocks):
     [
         ("<nav>Home</nav><script>x()</script><style>p{}</style><p title=t>Bees &amp; wasps", ["Bees & wasps"]),
         ("<div>Our shop</div><main><p>Bees</main>", ["Bees"]),
+        ('<p><x-note>class="a" title="B c"</x-note><p>Bees', ["Bees"]),
         ("<p>Bees<pre>code()</pre><p hidden>no<footer>Copyright</footer>", ["Bees"]),
         ("<ul><li><a href=a>One</a><li><a href=b>Two</a><li><a href=c>Three</a></ul>Bees", ["Bees"]),
         ("Wax<sup><a href=#n>1</a></sup> melts,<sup>2</sup> at 10<sup>2</sup> K", ["Wax melts, at 10² K"]),
@@ -188,6 +191,35 @@ def test_each_entry_of_a_pdfs_glossary_is_a_block(parse, make, terms, indent):
         "comb: a sheet of six-sided cells that the workers build from wax",
         "brood cell: a cell for one larva",
     ]
+
+
+@pytest.mark.parametrize(
+    ("broken", "elsewhere", "expected"),
+    [
+        ("nec|tar", "", "nectar"),
+        ("re|use", "re-use", "re-use"),
+        ("honey|comb", "honey comb honeycomb", "honeycomb"),
+        ("honey|laden", "honey", "honey-laden"),
+        ("up|to-date", "up to", "up-to-date"),
+        ("long-estab|lished", "", "long-established"),
+        ("pre|and", "", "pre- and"),
+        ("anti|European", "", "anti-European"),
+    ],
+)
+def test_a_broken_word_keeps_only_a_hyphen_of_its_own(broken, elsewhere, expected):
+    broken = broken.replace("|", HYPHEN)
+    assert Spellings([broken, elsewhere]).mend(broken) == expected
+
+
+def test_a_short_definition_under_a_bold_term_is_no_term(parse):
+    html = "<h1>Glossary</h1><p><b>drone</b><p>a male bee<p><b>comb</b><p>(plural: combs) wax cells"
+    assert list(entries(parse(".html", html))) == ["drone", "comb"]
+
+
+def test_a_glossary_entry_that_fills_its_line_does_not_run_into_the_next(parse, make):
+    entry_lines = ["<B>comb<R> a sheet of six-sided cells of wax", "<B>drone<R> a male bee"]
+    lines = [make.line(700 - 12 * number, text) for number, text in enumerate(["<B>Glossary", *entry_lines])]
+    assert list(entries(parse(".pdf", make.pdf(lines)))) == ["comb", "drone"]
 
 
 def test_a_sentence_runs_on_into_the_next_column(parse, make):
