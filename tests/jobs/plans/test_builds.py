@@ -91,7 +91,7 @@ def test_a_preset_goes_under_the_users_settings_for_the_methods_that_have_it(wor
 
 def test_a_choice_goes_only_to_the_methods_that_offer_it(workspace, corpus):
     found = planned_settings(workspace, corpus, [], {"phrase_terms": "span"})
-    assert (found["lm-measure"]["phrase_terms"], found["clogp"]["phrase_terms"]) == ("span", "last-word")
+    assert (found["lm-measure"]["phrase_terms"], found["clogp"]["phrase_terms"]) == ("span", "head")
 
 
 def test_a_search_makes_the_run_that_is_best_on_validation_the_current_one(workspace, corpus):
