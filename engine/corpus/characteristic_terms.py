@@ -3,6 +3,7 @@
 A word or phrase is counted only where it heads a noun phrase, so "solar" gains nothing from "solar wind".
 """
 
+import math
 from collections import Counter
 from functools import lru_cache
 
@@ -30,6 +31,9 @@ _FEWEST_TAGGED_USES = 10  # from which that share can be trusted
 _UNIT_SHARE = 0.6  # of its uses, at which a word that follows numbers is a unit
 _FEWEST_AMOUNTS = 10
 
+_USUAL_RATIO = 4  # any technical text has "system" and "region" this much more often than everyday English has
+_LEAST_RATIO = 1.01  # keeps keyness positive, so that the weights below never lower it
+
 # How much each use of a term counts, if its authors marked it as one
 _GLOSSARY_WEIGHT = 2.5
 _MARKED_WEIGHT = 1.5  # defined in a sentence, or emphasised
@@ -56,8 +60,7 @@ def characteristic_terms(corpus: Corpus, size: int) -> list[str]:
 
     weight_of = dict.fromkeys([*_emphasised(corpus), *defined], _MARKED_WEIGHT)
     weight_of.update(dict.fromkeys(entries, _GLOSSARY_WEIGHT))
-    weighted_counts = {term: count * weight_of.get(term, 1) for term, count in count_of.items()}
-    keyness = _keyness(corpus, _with_acronyms_merged(corpus, weighted_counts))
+    keyness = _keyness(corpus, count_of, weight_of)
     best_first = sorted(keyness, key=lambda term: -keyness[term])
     return [corpus.spelling(term) for term in best_first[:size]]
 
@@ -70,24 +73,22 @@ def _counts_of_entries(corpus: Corpus, terms: list[str]) -> dict[str, int]:
     }
 
 
-def _with_acronyms_merged(corpus: Corpus, count_of: dict[str, float]) -> dict[str, float]:
-    """An acronym and its long form are one term, under the name that counts for more."""
-    name_of: dict[str, str] = {}
-    merged: dict[str, float] = {}
+def _keyness(corpus: Corpus, count_of: dict[str, int], weight_of: dict[str, float]) -> dict[str, float]:
+    """weight × count × log(share / everyday share). An acronym and its long form are one, under the commoner name."""
+    names_by_meaning: dict[str, list[str]] = {}
     for term in sorted(count_of, key=lambda term: -count_of[term]):
-        name = name_of.setdefault(corpus.long_form(term), term)
-        merged[name] = merged.get(name, 0) + count_of[term]
-    return merged
+        names_by_meaning.setdefault(corpus.long_form(term), []).append(term)
 
-
-def _keyness(corpus: Corpus, count_of: dict[str, float]) -> dict[str, float]:
-    """What each term adds to the corpus's divergence from everyday English: count × log(share / everyday share)."""
-    counts = np.array(list(count_of.values()))
     everyday_counts = wordnet.tagged_counts()
-    smoothed_counts = np.array([everyday_counts.get(term, 0) + 1 for term in count_of])
-    everyday_shares = smoothed_counts / everyday_counts.total()
-    keyness = counts * (corpus.log_share(counts) - np.log(everyday_shares))
-    return dict(zip(count_of, keyness.tolist(), strict=True))
+    everyday_size = everyday_counts.total()
+    keyness = {}
+    for names in names_by_meaning.values():
+        count = sum(count_of[name] for name in names)
+        weight = max(weight_of.get(name, 1) for name in names)
+        everyday_share = (everyday_counts[names[0]] + 1) / everyday_size
+        ratio = count / corpus.size / everyday_share
+        keyness[names[0]] = weight * count * math.log(max(ratio / _USUAL_RATIO, _LEAST_RATIO))
+    return keyness
 
 
 def _phrases(corpus: Corpus, in_text: Ints, limit: int) -> dict[str, int]:
@@ -168,6 +169,9 @@ def _term_for(form: str, corpus: Corpus) -> str:
     A lemma can still be a plural, since WordNet lists "years" and "effects" as nouns of their own.
     """
     lemma = corpus.lemma(form)
-    singulars = [guess for guess in singular_guesses(lemma) if guess in corpus.ids]
+    modifiers, space, last_word = lemma.rpartition(" ")
+    singulars = [guess for guess in singular_guesses(last_word) if guess in corpus.ids]
     everyday_counts = wordnet.tagged_counts(only_nouns=True)
-    return max([lemma, *singulars], key=lambda form: everyday_counts[form])
+    term = modifiers + space + max([last_word, *singulars], key=lambda word: everyday_counts[word])
+    is_fixed_plural = modifiers and term != lemma and (wordnet.has_noun(lemma) or corpus.is_plural_name(lemma, term))
+    return lemma if is_fixed_plural else term

@@ -14,6 +14,7 @@ from kindof.engine.text.fragments import FEWEST_USES, fragments
 from kindof.engine.text.morphology import WordClass
 from kindof.engine.text.phrases import DETERMINERS, LONGEST_PHRASE, PREPOSITIONS, Role, role_of
 
+_FEWEST_CODES = 3  # that share a prefix
 _OBJECT_STARTS = DETERMINERS | {"it", "them", "us", "itself", "themselves"}
 _BEFORE_A_VERB = ("we", "they", "you", "he", "she", "can", "cannot", "could", "may", "might", "must", "will", "would")
 _BEFORE_A_BASE_FORM = ("to", "and", "or", "that", "which", "who", "not", "also", "often", "then", "should", "i")
@@ -40,7 +41,22 @@ def token_roles(corpus: Corpus) -> Ints:
     letters = np.flatnonzero(_word_mask(corpus, ("a", "i"))[tokens])
     is_label = (in_text[letters - 1] == Role.NOUN) & _word_mask(corpus, _AFTER_A_LABEL)[tokens[letters + 1]]
     in_text[letters[is_label]] = Role.NOUN  # "vitamin A is"
+
+    prefixes = _code_prefixes(corpus)
+    in_text[prefixes] = Role.NONE
+    in_text[prefixes + 2] = Role.NONE
     return in_text
+
+
+def _code_prefixes(corpus: Corpus) -> Ints:
+    """Where a code such as "xsd:date" begins: at an unknown word that mostly has a colon and no article after it."""
+    tokens = corpus.tokens
+    positions = np.flatnonzero(_word_mask(corpus, ":")[tokens[1:-1]])
+    positions = positions[~_word_mask(corpus, DETERMINERS)[tokens[positions + 2]]]
+    counts = np.bincount(tokens[positions], minlength=len(corpus.words))
+    is_prefix = (counts >= _FEWEST_CODES) & (2 * counts > corpus.counts) & (corpus.word_classes == WordClass.UNKNOWN)
+    prefixes: Ints = positions[is_prefix[tokens[positions]]]
+    return prefixes
 
 
 def _verbs_and_nouns(corpus: Corpus, in_text: Ints) -> tuple[Ints, Ints]:
@@ -88,7 +104,8 @@ def names_after_nouns(corpus: Corpus, in_text: Ints) -> Ints:
     is_common_noun = (corpus.spellings == corpus.words) & (corpus.word_classes == WordClass.NOUN)
 
     positions = np.flatnonzero(is_name[corpus.tokens] & (in_text == Role.NOUN))
-    return positions[is_common_noun[corpus.tokens[positions - 1]] & (in_text[positions - 1] == Role.NOUN)]
+    follows_noun: Bools = is_common_noun[corpus.tokens[positions - 1]] & (in_text[positions - 1] == Role.NOUN)
+    return positions[follows_noun]
 
 
 def _word_mask(corpus: Corpus, words: Iterable[str]) -> Bools:

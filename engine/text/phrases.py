@@ -38,7 +38,10 @@ def role_of(word: str, lemma: str, word_class: int) -> Role:
     if word in stop_words() or is_number_word(word):
         return Role.NONE
 
-    # A word that WordNet lacks is taken for a noun, unless it looks like a participle.
+    if word_class == WordClass.UNKNOWN and word.endswith(("ively", "ically", "ously", "edly", "ently")):
+        return Role.NONE
+
+    # Any other word that WordNet lacks is taken for a noun, unless it looks like a participle.
     if word_class == WordClass.NOUN or (word_class == WordClass.UNKNOWN and not word.endswith("ed")):
         return Role.NOUN if word == lemma else Role.PLURAL
 

@@ -121,6 +121,15 @@ def test_filters_act_at_once_and_say_what_they_removed(page, site, built):
     expect(page.get_by_text("Removed by the frequency range")).to_have_count(3)
 
 
+def test_own_kinds_are_hidden_until_their_filter_is_turned_off(page, site, built):
+    page.goto(f"{site}/?term=tool&candidate=old+tool")
+    expect(page.get_by_text("hides the term's own kinds").first).to_be_visible()
+    page.get_by_role("button", name="Filters").click()
+    page.get_by_text("Hide the term's own kinds").click()
+    expect_lists(page, built.query("tool", "farm", filters=Filters(hide_own_kinds=False)))
+    expect(page).to_have_url(re.compile("hide_own_kinds=false"))
+
+
 def test_a_candidate_is_explained_followed_and_asked_in_reverse(page, site, built):
     page.goto(f"{site}/?term=cat")
     words(page, "lm-measure").first.focus()

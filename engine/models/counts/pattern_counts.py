@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -140,7 +141,7 @@ def _store_matches(writer: TableWriter, matches: Iterable[Match]) -> None:
     writer.execute(_CREATE_MATCHES)
     remaining = iter(matches)
     while batch := list(islice(remaining, _BATCH)):
-        columns = {}
+        columns: dict[str, list[Any]] = {}
         for index, field in enumerate(Match._fields):
             columns[field] = [match[index] for match in batch]
         for side in ("hyponym", "hypernym"):

@@ -34,6 +34,7 @@ CLAUSES = [
     "the path led north",
     "ponds contain algae",
     "we grew it in vitro despite frost",
+    "we set the title xq:name",
     "we visit the moon Phobos",
 ]
 FRAMES = itertools.product(("Ann wrote about", "Bob thought of", "It is in"), ("at dawn", "by then", "for us"))
@@ -100,7 +101,15 @@ def test_a_stored_run_loses_its_fragments_unless_a_gold_set_lists_them(text):
 def test_characteristic_terms_are_whole_terms(text):
     terms = {term.lower() for term in characteristic_terms(text, 100)}
     assert {"lung cancer", "pancreas", "telescope", "zorbia flavescens", "rate of decay"} <= terms
-    pieces = {"cell lung cancer", "flavescens", "cancer", "pancreas release", "path led north", "moon phobos"}
+    pieces = {
+        "cell lung cancer",
+        "flavescens",
+        "cancer",
+        "pancreas release",
+        "path led north",
+        "moon phobos",
+        "title xq",
+    }
     assert not terms & {*pieces, "vitro", "despite", "mmol", "figure", "significant gap", "fifteen otter"}
 
 
