@@ -19,6 +19,7 @@ from kindof.engine.text.noun_runs import (
     RELATIVES,
     WORD,
     Use,
+    is_adjective,
     is_mostly_noun,
     is_noun,
     phrase_end,
@@ -53,6 +54,7 @@ _TERM_FIRST = re.compile(
 )
 _TERM_LAST = re.compile(rf"(?<=[ (—]){_NAMING_VERB} ")
 _NAMING_WORDS = word_set("called termed known referred named dubbed call")
+_NAMERS = re.compile(r"\w+ists|astronomers|philosophers|researchers|scholars|authors|historians|greeks|romans")
 _TRAILING_VERB = re.compile(rf" (?:is|are|was|were) {_ADVERBS}$")
 _WE_CALL = re.compile(r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?(?:call|refer to) (?=(?:this|these|such|the) )")
 _APPOSITION = re.compile(r"(?:, |— ?| – | \(|: )(?=(?:an?|the) )")
@@ -289,7 +291,9 @@ class _Sentence:
                 _, class_end = opening_phrase(self._words, body_start)
                 following = word_at(self._words, class_end)
                 opens_clause = following in FINITE or following in ARTICLES or self._ends_opening(start, mark[0])
-                if opens_clause or (following in (",", "and", "or") and not (is_name or is_stressed)):
+                is_bare = is_definite and class_end - body_start == 2
+                is_listed = following in (",", "and", "or") and (is_bare or not (is_name or is_stressed))
+                if opens_clause or is_listed or word_at(self._words, start - 1) in ("and", "or"):
                     continue
                 if singular(word_at(self._words, class_end - 1)) in ("word", "term", "name", "phrase"):
                     continue
@@ -331,7 +335,10 @@ class _Sentence:
         is_plural = verb == "are" and use_of(word_at(words, end - 1)) == Use.PLURAL and use_of(first) != Use.NONE
         is_participle = first.endswith(("ed", "ing")) or first in wordnet.irregular_verb_forms()
         is_passive = is_participle and not is_stressed
-        is_mass = is_stressed and is_mostly_noun(word_at(words, end - 1)) and not is_participle and verb != "was"
+        head = word_at(words, end - 1)
+        is_mass = (
+            is_stressed and is_mostly_noun(head) and not is_adjective(head) and not is_participle and verb != "was"
+        )
         if not (is_determined or (is_plural and not is_passive) or is_mass):
             return 0
 
@@ -429,6 +436,7 @@ class _Sentence:
         ):
             end -= 1
         is_active = word_at(words, end - 1) in ("has", "have", "had") and words[end] != "been"
+        is_active |= end == verb and bool(_NAMERS.fullmatch(word_at(words, end - 1))) and words[verb] != "known"
         if is_active or (word_at(words, end - 1) == "," and words[verb] == "we"):
             return None
         if word_at(words, end - 1) in FINITE:

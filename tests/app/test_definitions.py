@@ -131,3 +131,14 @@ def test_a_definition_shows_only_where_sentences_may(trade, text, sentences):
     ]
     for secret in ("It raises prices", "trade.html"):
         assert [secret in part for part in shown] == [sentences] * len(shown)
+
+
+def test_a_text_without_definitions_builds_and_lists_none(samples, tmp_path, jobs_run_here):
+    (tmp_path / "farm.txt").write_text("\n".join((samples / "corpus.txt").read_text().splitlines()[:200]))
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    workspace.add_corpus("farm", tmp_path / "farm.txt")
+    workspace.build("farm", "definitions")
+    assert workspace.query("cat", "farm")["unanswered_because"].tolist() == [
+        "The text defines neither it nor its head."
+    ]
+    assert workspace.terms("farm", defined=True).empty

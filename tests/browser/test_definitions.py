@@ -11,7 +11,7 @@ GLOSSARY = "<h1>Machines</h1><dl><dt>tram<dd>a *vehicle* &lt;b&gt; that runs on 
 def test_a_visitor_sees_definitions_only_with_sentences(page, serving, samples, download, tmp_path, shares_sentences):
     (tmp_path / "glossary.html").write_text(GLOSSARY)
     workspace = Workspace(tmp_path / "workspace", progress=False)
-    workspace.add_corpus("farm", [samples / "corpus.txt", tmp_path / "glossary.html"])
+    workspace.add_corpus("farm", samples / "corpus.txt", tmp_path / "glossary.html")
     workspace.build("farm", "definitions")
 
     options = ["--share", "--host-name", "127.0.0.1", *["--sentences"] * shares_sentences]

@@ -177,6 +177,8 @@ def test_a_defining_sentence_gives_its_term_and_its_class():
         "In most markets, a firm that raises prices loses buyers.",
         "A higher price means that buyers buy less.",
         "Economists refer to all spare money as savings.",
+        "Early economists called wages the price of labour.",
+        "It lies between Spain and France, a region that is high.",
         "Prices are rising in most cities.",
         "Her critics have called Smith a fraud.",
         "Of note is the fact that prices fell.",
