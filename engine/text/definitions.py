@@ -54,7 +54,7 @@ _TERM_FIRST = re.compile(
 )
 _TERM_LAST = re.compile(rf"(?<=[ (—]){_NAMING_VERB} ")
 _NAMING_WORDS = word_set("called termed known referred named dubbed call")
-_NAMERS = re.compile(r"\w+ists|astronomers|philosophers|researchers|scholars|authors|historians|greeks|romans")
+_NAMERS = re.compile(r"\w+ists|half|astronomers|philosophers|researchers|scholars|authors|historians|greeks|romans")
 _TRAILING_VERB = re.compile(rf" (?:is|are|was|were) {_ADVERBS}$")
 _WE_CALL = re.compile(r"\b(?:[Ww]e|\w+s) (?:\w+ly |will |shall )?(?:call|refer to) (?=(?:this|these|such|the) )")
 _APPOSITION = re.compile(r"(?:, |— ?| – | \(|: )(?=(?:an?|the) )")
@@ -298,6 +298,8 @@ class _Sentence:
                 if singular(word_at(self._words, class_end - 1)) in ("word", "term", "name", "phrase"):
                     continue
                 strength = self._class_strength(body_start, _DESCRIBED if following in RELATIVES else _APPOSED)
+                if word_at(self._words, start - 1) == "the" and not (is_name or is_stressed):  # it is one of many
+                    strength = min(strength, _PLAIN)
                 if strength:
                     yield self._defined(start, end, self._text[mark.end() :], strength)
 

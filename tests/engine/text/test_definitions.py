@@ -179,6 +179,7 @@ def test_a_defining_sentence_gives_its_term_and_its_class():
         "Economists refer to all spare money as savings.",
         "Early economists called wages the price of labour.",
         "It lies between Spain and France, a region that is high.",
+        "The loan, a mortgage that ran for years, was repaid.",
         "Prices are rising in most cities.",
         "Her critics have called Smith a fraud.",
         "Of note is the fact that prices fell.",
