@@ -105,7 +105,7 @@ class Corpus:
     def spans(self, term: str) -> occurrences.Occurrences:
         """Where the term occurs in any of its `forms`."""
         encoded = {ids for ids in map(self.encode, self.forms(term)) if ids}
-        starts = [np.zeros(0, np.int64)]
+        starts: list[Ints] = [np.zeros(0, np.int64)]
         lengths = [np.zeros(0, np.int64)]
         for ids in sorted(encoded):
             starts.append(occurrences.positions(self.tokens, ids))
