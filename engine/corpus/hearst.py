@@ -12,7 +12,7 @@ from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.noun_phrases import names_after_nouns, token_roles
 from kindof.engine.lexicon import wordnet
 from kindof.engine.progress import Progress, Report
-from kindof.engine.text.morphology import singular_guesses
+from kindof.engine.text.morphology import WordClass, singular_guesses
 from kindof.engine.text.patterns import PATTERNS, TITLE, Pattern, Window
 
 _REACH = 40  # tokens read on each side of an anchor
@@ -82,8 +82,10 @@ def _force_singular(plural: str, corpus: Corpus) -> str:
     The corpus's lemmas leave "organs" and "works" alone, because WordNet has them as nouns of their own.
     """
     modifiers, space, last_word = plural.rpartition(" ")
+    everyday_counts = wordnet.tagged_counts(only_nouns=True)
     for guess in singular_guesses(last_word):
-        if corpus.english and wordnet.has_noun(guess):
+        is_commoner = everyday_counts[guess] > everyday_counts[last_word]  # "specie" is not
+        if corpus.word_class(guess) == WordClass.NOUN or (corpus.english and is_commoner):
             singular = modifiers + space + guess
             return plural if corpus.is_plural_name(plural, singular) else singular
     return plural

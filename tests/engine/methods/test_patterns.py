@@ -47,6 +47,7 @@ READINGS = {
     "They saw the moon Phobos.": {("phobos", "moon")},
     "We need nutrients such as vitamin A and zinc.": {("vitamin a", "nutrient"), ("zinc", "nutrient")},
     "They visit nations such as the United States.": {("united states", "nation")},
+    "They guard species such as the lynx.": {("lynx", "species")},
     "Note: the dose was doubled.": set(),
     "In spring, a bird sings.": set(),
     "It has a roof, a door, and so on.": set(),
