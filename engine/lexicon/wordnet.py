@@ -8,6 +8,7 @@ import json
 import warnings
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distribution
@@ -54,17 +55,22 @@ def reader() -> Any:
         return EnglishReader(folder, None)
 
 
-@cache
-def parts_of_speech() -> PartsOfSpeech:
-    """The word lists that every import needs. The first call on a machine writes them to the user's cache."""
-    path = cache_folder() / "parts-of-speech.json"
+def cached(name: str, collect: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """What `collect` reads from WordNet. The first call on a machine writes it to the user's cache."""
+    path = cache_folder() / f"{name}.json"
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
             draft = path.with_suffix(".draft")
-            draft.write_text(json.dumps(_collect_parts_of_speech()), "utf-8")
+            draft.write_text(json.dumps(collect()), "utf-8")
             draft.replace(path)
+    stored: dict[str, Any] = json.loads(path.read_bytes())
+    return stored
 
-    stored = json.loads(path.read_bytes())
+
+@cache
+def parts_of_speech() -> PartsOfSpeech:
+    """The word lists that every import needs."""
+    stored = cached("parts-of-speech", _collect_parts_of_speech)
     return PartsOfSpeech(
         nouns=frozenset(stored["nouns"]),
         seldom_nouns=frozenset(stored["seldom_nouns"]),

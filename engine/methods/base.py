@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,13 +20,13 @@ from kindof.engine.datasets.gold import Gold
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.methods.combined.votes import Parts, Votes
+from kindof.engine.methods.combined.votes import Ballot, Parts, Votes
 from kindof.engine.progress import Report
 from kindof.engine.store.artifacts import Artifact, Facts
 from kindof.engine.store.store import Store
 from kindof.engine.store.tables import TableWriter
 
-Source = Literal["corpus", "pretrained model", "lexicon", "labels", "unknown"]
+Source = Literal["corpus", "pretrained model", "lexicon", "shipped labels", "labels", "unknown"]
 PAPER_ALPHAS = (0, 1 / 30, 1 / 25, 1 / 20, 1 / 15, 1 / 10, 1 / 5)
 
 
@@ -54,6 +54,8 @@ class Scores:
     scored_as: str  # the term, or the word that stood in for it
     held_out: bool = False  # the term is in the validation split, and a model that never saw it answered
     parts: Parts | None = None  # if the scores are a sum of votes
+    ballots: Mapping[str, Ballot] | None = None  # if the scores weigh voters' ballots: those, by method
+    slopes: Floats | None = None  # what a unit of α adds to each score, if that is not ± log P(w)
 
     @classmethod
     def empty(cls, scored_as: str, held_out: bool = False) -> "Scores":
@@ -84,11 +86,18 @@ class Factors:
 class Voter(Protocol):
     """A run whose answers another run combines, with its α and filters pinned."""
 
+    title: str
     learnt_from: list[Source]
     looks_up_lexicon: bool
 
     def candidates(self) -> list[str]:
         """All that it can vote for."""
+
+    def table(self) -> Candidates:
+        """The same with their counts, singular and plural together."""
+
+    def ballots(self, terms: Sequence[str]) -> list[Ballot]:
+        """Each term's top candidates with their scores; none for a term that it cannot answer."""
 
     def votes(self, terms: Sequence[str]) -> list[Votes]:
         """Its votes for each term's candidates; none for a term that it cannot answer."""
@@ -247,7 +256,9 @@ class Method(Described):
     # Main methods are offered first. An imported system's lists are final: no filter applies to them.
     tier: Literal["main", "baseline", "imported"] = "main"
     learns_from: tuple[Source, ...] = ("corpus",)  # at most; a run records what it did learn from
+    looks_up_lexicon: bool = False  # it reads its answers straight from WordNet
     scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
+    confident_from: float | None = None  # if its scores are probabilities: a list whose best is lower is a guess
     # Rough seconds on 2 cores for each piece of work, given the corpus and the settings. Methods may share a piece.
     seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
     needs: tuple[str, ...] = ()  # the methods that vote in a new run. A stored run keeps those that it recorded

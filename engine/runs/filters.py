@@ -69,6 +69,11 @@ class Pool:
         self.log_shares = corpus.log_share(self.counts)
         self.index: dict[str, int] = {name: place for place, name in enumerate(self.names.tolist())}
 
+    def table(self) -> Candidates:
+        """The names as a candidate table, in which each stands for all its forms."""
+        word_classes = self._candidates.word_class[self._first_rows]
+        return Candidates(self.names, self.counts, self.names, self.counts, word_classes)
+
     def gather(self, raw: Floats) -> Floats:
         """From a score for each row of the candidate table to one for each name: the best among its forms."""
         scores = raw[self._first_rows]

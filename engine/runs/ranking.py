@@ -54,6 +54,8 @@ class Ranking:
         self.raw[self.hidden_kinds] = np.nan
         self._scored = np.flatnonzero(~np.isnan(self.raw))
         self._slopes = self.pool.log_shares * alpha_sign(run)
+        if self.scores.slopes is not None:
+            self._slopes = self.pool.gather(self.scores.slopes)
 
     @cached_property
     def occurrences(self) -> int:

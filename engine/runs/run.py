@@ -166,7 +166,7 @@ class Run:
     @property
     def looks_up_lexicon(self) -> bool:
         """Whether it, or a voter at any depth, reads its answers straight from WordNet."""
-        if self.method.learns_from == ("lexicon",):
+        if self.method.looks_up_lexicon:
             return True
         return any(voter.looks_up_lexicon for voter in self.voters.values())
 

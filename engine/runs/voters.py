@@ -7,7 +7,8 @@ import numpy as np
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence
-from kindof.engine.methods.combined.votes import DEPTH, Votes, cast
+from kindof.engine.methods.candidates import Candidates
+from kindof.engine.methods.combined.votes import DEPTH, Ballot, Votes, cast
 from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
@@ -18,6 +19,7 @@ class VotingRun:
     """Implements `Voter`, which says what each call does."""
 
     def __init__(self, run: Run, filters: Filters) -> None:
+        self.title = run.title
         self.learnt_from = run.learnt_from
         self.looks_up_lexicon = run.looks_up_lexicon
         self._run = run
@@ -27,9 +29,15 @@ class VotingRun:
     def candidates(self) -> list[str]:
         return list(self._run.pool(self._filters).index)
 
-    def votes(self, terms: Sequence[str]) -> list[Votes]:
+    def table(self) -> Candidates:
+        return self._run.pool(self._filters).table()
+
+    def ballots(self, terms: Sequence[str]) -> list[Ballot]:
         rankings = rank_terms(self._run, terms, self._filters)
-        return [self._cast(ranking) if isinstance(ranking, Ranking) else {} for ranking in rankings]
+        return [self._ballot(ranking) if isinstance(ranking, Ranking) else Ballot({}) for ranking in rankings]
+
+    def votes(self, terms: Sequence[str]) -> list[Votes]:
+        return [cast(self._run.method.name, ballot) for ballot in self.ballots(terms)]
 
     def explain(self, term: str, candidate: str) -> Evidence | None:
         try:
@@ -56,7 +64,8 @@ class VotingRun:
         self._run.pool(self._filters)
         self._run.scorer  # noqa: B018 (reading the property loads it)
 
-    def _cast(self, ranking: Ranking) -> Votes:
+    def _ballot(self, ranking: Ranking) -> Ballot:
         (places,), (scores,) = ranking.tops(self._alphas, DEPTH)
         top = dict(zip(ranking.pool.names[places].tolist(), scores.tolist(), strict=True))
-        return cast(self._run.method.name, top, self._run.method.scale)
+        scale = self._run.method.scale
+        return Ballot(top, ranking.scores.scored_as, scale[1] if scale else None)

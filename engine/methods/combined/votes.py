@@ -6,7 +6,7 @@ falls with the rank, since the scores of different methods do not compare.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,13 +22,19 @@ _USUAL_WEIGHT = 1.0
 _USUAL_HALVING_RANK = 3
 
 
-def cast(method: str, top: Mapping[str, float], scale: tuple[float, float] | None) -> Votes:
-    """A run's votes, from its top candidates' scores and, if those are absolute, their scale."""
-    if scale:
-        _, highest = scale
-        return {candidate: score / highest for candidate, score in top.items()}
+class Ballot(NamedTuple):
+    """One run's answer for one term."""
+
+    scores: dict[str, float]  # of its top candidates, best first; empty if it has no answer
+    scored_as: str = ""
+    highest: float | None = None  # the top of its scale, if its scores are absolute
+
+
+def cast(method: str, ballot: Ballot) -> Votes:
+    if ballot.highest:
+        return {candidate: score / ballot.highest for candidate, score in ballot.scores.items()}
     halving_rank = _HALVING_RANKS.get(method, _USUAL_HALVING_RANK)
-    return {candidate: halving_rank / (halving_rank + place) for place, candidate in enumerate(top)}
+    return {candidate: halving_rank / (halving_rank + place) for place, candidate in enumerate(ballot.scores)}
 
 
 def default_weights(methods: Iterable[str]) -> dict[str, float]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from kindof.engine.methods.base import Source, Voter
 from kindof.engine.methods.combined.votes import Votes
 
-_SOURCE_ORDER: tuple[Source, ...] = ("corpus", "pretrained model", "lexicon", "labels")
+_SOURCE_ORDER: tuple[Source, ...] = ("corpus", "pretrained model", "lexicon", "shipped labels", "labels")
 
 
 def collect(voters: Mapping[str, Voter], terms: Sequence[str]) -> list[dict[str, Votes]]:

@@ -4,17 +4,31 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Floats, Ints
 from kindof.engine.models.pretrained import model_files
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.store.disk import loading
 
 _MAX_TERM_TOKENS = 32
 _BRACKETS_TO_PARENTHESES = str.maketrans("[]<>", "()()")  # special tokens look like [MASK] or <mask>
-_LOADING_LOCK = threading.Lock()  # transformers' lazy imports and its loader are not safe across threads
+_MAX_CONTEXT_CHARACTERS = 180  # a character makes at most one token, as a rule
+_MAX_TEXT_TOKENS = 512
+_TOKENS_PER_BATCH = 2048
+_LOADING_LOCK = threading.RLock()  # transformers' lazy imports and its loader are not safe across threads
+_IN_USE: "WeakValueDictionary[tuple[Any, ...], Transformer]" = WeakValueDictionary()
+
+
+def load_transformer(artifact: Artifact, auto_class: str) -> "Transformer":
+    """The frozen model, of which all that use it share one copy. It is freed when the last of them lets go."""
+    key = (artifact.folder, artifact.created, auto_class)
+    with _LOADING_LOCK:
+        model = _IN_USE.get(key) or Transformer(artifact, auto_class)
+        _IN_USE[key] = model
+    return model
 
 
 class Transformer:
@@ -47,6 +61,22 @@ class Transformer:
         lengths = means.norm(dim=1, keepdim=True)
         return np.asarray((means / lengths).cpu())
 
+    def embed_each(self, texts: Sequence[str]) -> Floats:
+        """As `embed`, for any number of texts. None is padded, so no vector depends on the other texts."""
+        with self._lock:
+            encoded = self.tokenizer(list(texts), truncation=True, max_length=_MAX_TEXT_TOKENS)["input_ids"]
+        rows_by_length: dict[int, list[int]] = {}
+        for row, ids in enumerate(encoded):
+            rows_by_length.setdefault(len(ids), []).append(row)
+
+        vectors = np.zeros((len(texts), self.model.config.hidden_size), np.float32)
+        for length, rows in rows_by_length.items():
+            size = _TOKENS_PER_BATCH // length
+            for start in range(0, len(rows), size):
+                batch = rows[start : start + size]
+                vectors[batch] = self.embed([texts[row] for row in batch])
+        return vectors
+
     def embed_tokens(self, texts: Sequence[str]) -> Floats:
         """(texts, dim): the mean of each text's input embeddings, at unit length. No layer of the model runs."""
         with self._lock:
@@ -67,18 +97,52 @@ class Transformer:
             return (states * is_token).sum(1) / is_token.sum(1)
 
     def fill(self, texts: Sequence[str]) -> Floats:
-        """(texts, vocabulary): probabilities for the one mask in each text."""
+        """(masks, vocabulary): probabilities for each mask in each text."""
+        _, logits = self._at_masks(texts, with_logits=True)
+        return np.asarray(logits.float().softmax(-1).cpu())
+
+    def mask_states(self, texts: Sequence[str]) -> Floats:
+        """(masks, dim): what the output layer would be given at each mask. Its logits are linear in these."""
+        states, _ = self._at_masks(texts, with_logits=False)
+        return np.asarray(states.float().cpu())
+
+    def output_layer(self, tokens: Ints) -> tuple[Floats, Floats]:
+        """The (tokens, dim) embeddings and the biases that turn a mask's state into these tokens' logits."""
+        layer = self.model.get_output_embeddings()
+        return np.asarray(layer.weight[tokens].float().cpu()), np.asarray(layer.bias[tokens].float().cpu())
+
+    def _at_masks(self, texts: Sequence[str], with_logits: bool) -> tuple[Any, Any]:
         with self._lock:
             batch = self._encode(texts)
             is_mask = batch["input_ids"] == self.tokenizer.mask_token_id
+            states = []
 
             def keep_masks(layer: Any, inputs: tuple[Any, ...]) -> Any:
-                return inputs[0][is_mask]
+                states.append(inputs[0][is_mask])
+                return states[0] if with_logits else states[0][:0]
 
             # The output layer is a fifth of the work, and only the masks need it.
             with self.model.get_output_embeddings().register_forward_pre_hook(keep_masks):
                 logits = self.model(**batch).logits
-            return np.asarray(logits.float().softmax(-1).cpu())
+            return states[0], logits
+
+    def whole_words(self) -> dict[int, str]:
+        """The tokens that are words by themselves, and no pieces of one."""
+        with self._lock:
+            tokens = range(len(self.tokenizer))
+            texts = [text.strip() for text in self.tokenizer.batch_decode([[token] for token in tokens])]
+            encoded = self.tokenizer([f" {text}" for text in texts], add_special_tokens=False)["input_ids"]
+        return {token: texts[token] for token in tokens if texts[token].isalpha() and encoded[token] == [token]}
+
+    def tokens(self, word: str) -> Ints:
+        """The tokens that spell a word in the middle of a sentence. One that the model cannot read is its unknown."""
+        with self._lock:
+            ids = self.tokenizer(f" {self.plain(word)}", add_special_tokens=False)["input_ids"]
+        return np.array(ids or [self.tokenizer.unk_token_id])
+
+    def plain(self, text: str) -> str:
+        """A user's text, fit for a prompt: short enough to leave the mask in view, and with no special token."""
+        return text[:_MAX_CONTEXT_CHARACTERS].translate(_BRACKETS_TO_PARENTHESES)
 
     def shortened(self, term: str) -> str:
         """The term, fit for a prompt: only its end if it is very long, and nothing that reads as a special token."""
@@ -104,7 +168,8 @@ class Transformer:
                 yield group[start : start + size]
 
     def _encode(self, texts: Sequence[str], **options: bool) -> Any:
-        batch = self.tokenizer(list(texts), padding=True, return_tensors="pt", **options)
+        limit = {"truncation": True, "max_length": _MAX_TEXT_TOKENS}
+        batch = self.tokenizer(list(texts), padding=True, **limit, return_tensors="pt", **options)
         return batch.to(self._hardware.device)
 
 

@@ -8,8 +8,8 @@ import torch
 
 from kindof.app.api import Filters, KindofError, Workspace
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods import cloze
 from kindof.engine.methods.combined.transfer import Transfer
+from kindof.engine.methods.masked import cloze, prompting
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.progress import silent
 from kindof.engine.runs.ranking import Ranking
@@ -59,7 +59,7 @@ def test_cloze_scores_are_mean_log_probabilities_and_phrases_follow_the_chain_ru
             shares = model(ids).logits[ids == tokenizer.mask_token_id].softmax(-1)[0]
         return float(shares[tokenizer.convert_tokens_to_ids(words)].sum())
 
-    monkeypatch.setattr(cloze, "_HEADS_WITH_MODIFIERS", 1000)
+    monkeypatch.setattr(prompting, "_HEADS_WITH_MODIFIERS", 1000)
     scores = listed(all_runs["cloze"], "wild zebra", top=1000)
     vehicle = np.mean([np.log(chance(prompt, "vehicle", "vehicles")) for prompt in cloze._PROMPTS])
     assert scores["vehicle"] == pytest.approx(vehicle, abs=0.1)  # bf16 rounds

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods import cloze
+from kindof.engine.methods.masked import prompting
 from kindof.engine.models.pretrained.transformer import Transformer
 
 
@@ -19,7 +19,7 @@ def prompts_per_call(monkeypatch):
         return fill(model, texts)
 
     monkeypatch.setattr(Transformer, "fill", counting_fill)
-    monkeypatch.setattr(cloze, "_HEADS_WITH_MODIFIERS", 0)
+    monkeypatch.setattr(prompting, "_HEADS_WITH_MODIFIERS", 0)
     return counts
 
 
