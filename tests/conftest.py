@@ -130,7 +130,7 @@ def everything(built, build_here, samples, tmp_path_factory):
     splits = {split: samples / f"{split}.tsv" for split in ("validation", "test")}
     workspace.add_gold("listed", **splits, candidates=samples / "candidates.txt", from_wordnet=True)
     methods = [name for name, method in METHODS.items() if method.tier != "imported" and name not in DEFAULT_METHODS]
-    briefly = {"lstm-measure.epochs": 0.5, "transformer-measure.epochs": 0.5, "dive_steps": 50}
+    briefly = {"judge": False, "lstm-measure.epochs": 0.5, "transformer-measure.epochs": 0.5, "dive_steps": 50}
     build_here(workspace, methods, "listed", **briefly, dive_negatives=1)
     return workspace
 

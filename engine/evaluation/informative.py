@@ -5,15 +5,7 @@ MAP rewards "tax" for "estate tax", and "object" for anything. Neither tells an 
 
 from collections.abc import Callable, Iterable
 
-VAGUE_HEADS = frozenset(
-    ["object", "thing", "entity", "concept", "phenomenon", "item", "term", "type", "kind", "form", "body"]
-)
-
-
-def is_informative(term: str, candidate: str) -> bool:
-    """False if the candidate only repeats words of the term, or ends in a vague word. Both are in the singular."""
-    words = candidate.split()
-    return not set(words) <= set(term.split()) and words[-1] not in VAGUE_HEADS
+from kindof.engine.text.vagueness import is_informative
 
 
 def first_informative(term: str, answers: Iterable[str], singular: Callable[[str], str]) -> str | None:

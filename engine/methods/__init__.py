@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import clogp, cloze, definitions, imported, lm_measure, patterns, sdsn
+from kindof.engine.methods import clogp, definitions, imported, lm_measure, patterns, sdsn
 from kindof.engine.methods.base import Method
 from kindof.engine.methods.baselines import (
     adapt,
@@ -17,6 +17,8 @@ from kindof.engine.methods.baselines import (
     wordnet_lookup,
 )
 from kindof.engine.methods.combined import blend, learned
+from kindof.engine.methods.consensus import method as consensus
+from kindof.engine.methods.masked import cloze, in_context, pretrained_measure
 
 METHODS: dict[str, Method] = {
     method.name: method
@@ -42,6 +44,9 @@ METHODS: dict[str, Method] = {
         clarkede.METHOD,
         most_frequent.METHOD,
         definitions.METHOD,
+        consensus.METHOD,
+        in_context.METHOD,
+        pretrained_measure.METHOD,
         imported.METHOD,
     )
 }

@@ -1,0 +1,1 @@
+"""Consensus: the probability that a candidate is a true hypernym, from what its voters say."""
