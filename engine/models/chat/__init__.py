@@ -1,0 +1,1 @@
+"""Chat models: asking one, here or at an address, and keeping its replies."""
