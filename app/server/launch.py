@@ -26,6 +26,7 @@ from kindof.app.state.view import View
 from kindof.app.views import dashboard
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import UPLOAD_MEGABYTES
+from kindof.engine.models.chat import asking
 from kindof.jobs.queue.state import user_folder
 
 _FIRST_PORT = 8501
@@ -82,7 +83,7 @@ def serve(
     server = Server(workspace, read_only(workspace), Loader(), sharing, demo)
 
     app = _make_app(server, access, state_folder, open_browser)
-    with workspace.worker(), suppress(KeyboardInterrupt):
+    with workspace.worker(), asking.only_where_allowed(), suppress(KeyboardInterrupt):
         app.run(config={**_STREAMLIT_CONFIG, "server.address": address, "server.port": port})
 
 

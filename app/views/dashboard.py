@@ -17,6 +17,7 @@ from kindof.app.views.data import page as data
 from kindof.app.views.present import comparison_form
 from kindof.app.views.present import page as present
 from kindof.app.views.widgets import address, branding, components, guidance, progress
+from kindof.engine.models.chat import asking
 
 
 class _Page(NamedTuple):
@@ -60,7 +61,7 @@ def draw(server: Server) -> None:
     components.show_refusal()
     notices_area = st.container()
 
-    with components.problems():
+    with components.problems(), asking.allowed(session.owner):
         page.run()
 
     with notices_area:
