@@ -1,6 +1,7 @@
 """A small made-up corpus with a known taxonomy, and a workspace with real models trained on it."""
 
 import json
+import os
 import pkgutil
 import random
 import re
@@ -10,9 +11,14 @@ from pathlib import Path
 import pytest
 
 from kindof.app.api import Workspace
-from kindof.engine.methods import DEFAULT_METHODS, METHODS
+from kindof.engine.methods import METHODS, PAPER_METHODS
 from kindof.engine.progress import silent
 from kindof.jobs.plans import actions, builds
+
+# No test, and no process that one starts, reaches the hub or finds the models that this machine happens to have.
+# The hub's client reads these when it is first imported.
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_HUB_CACHE"] = str(Path(__file__).absolute().with_name("no-models"))
 
 # hypernym -> (its kinds, what is said of them)
 TAXONOMY = {
@@ -27,6 +33,7 @@ QUICK = {
     "vector_dim": 16,
     "vector_sample": 0,
     "vector_epochs": 5,
+    "vector_encoder": "",
     "steps": 60,
     "tuning_steps": 20,
     "folds": 2,
@@ -82,11 +89,11 @@ def quick():
 
 @pytest.fixture(scope="session")
 def built(samples, private_folders, tmp_path_factory):
-    """The corpus "farm" and the gold set "kinds", with the default methods built. Tests must not change it."""
+    """The corpus "farm" and the gold set "kinds", with the papers' methods built. Tests must not change it."""
     workspace = Workspace(tmp_path_factory.mktemp("built"), progress=False)
     workspace.add_corpus("farm", samples / "corpus.txt")
     workspace.add_gold("kinds", validation=samples / "validation.tsv", test=samples / "test.tsv")
-    workspace.build("farm", gold="kinds", settings=QUICK)
+    workspace.build("farm", PAPER_METHODS, gold="kinds", settings=QUICK)
     return workspace
 
 
@@ -113,7 +120,7 @@ def build_here(tiny_model):
     def build(workspace, methods, gold, **more):
         library, values = workspace.library, QUICK | {"model": str(tiny_model), "encoder": str(tiny_model)} | more
         ids = library.resolve("corpora", "farm"), library.resolve("golds", gold)
-        for job in builds.build(library, ids[0], [*methods, *DEFAULT_METHODS], ids[1], values).jobs:
+        for job in builds.build(library, ids[0], [*methods, *PAPER_METHODS], ids[1], values).jobs:
             if "sdsn" in methods or not job.title.startswith("SDSN"):
                 actions.make_run(workspace.path, silent, **job.stages[0].arguments)
         return {name: library.run(run.id) for name, run in library.current_runs(*ids).items()}
@@ -129,7 +136,7 @@ def everything(built, build_here, samples, tmp_path_factory):
     (samples / "candidates.txt").write_text("\n".join(listed))
     splits = {split: samples / f"{split}.tsv" for split in ("validation", "test")}
     workspace.add_gold("listed", **splits, candidates=samples / "candidates.txt", from_wordnet=True)
-    methods = [name for name, method in METHODS.items() if method.tier != "imported" and name not in DEFAULT_METHODS]
+    methods = [name for name, method in METHODS.items() if method.tier != "imported" and name not in PAPER_METHODS]
     briefly = {"judge": False, "lstm-measure.epochs": 0.5, "transformer-measure.epochs": 0.5, "dive_steps": 50}
     build_here(workspace, methods, "listed", **briefly, dive_negatives=1)
     return workspace

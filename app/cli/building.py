@@ -7,15 +7,18 @@ from typer import Option
 from kindof.app.cli import options
 from kindof.app.cli.options import Folder, Format, Settings, open_workspace
 
+_DEFAULT_METHODS = "By default consensus, lm-measure, clogp and sdsn."
+
 
 def build(
     corpus: str,
-    method: Annotated[list[str] | None, Option("--method", "-m", help="By default lm-measure, clogp, sdsn.")] = None,
+    method: Annotated[list[str] | None, Option("--method", "-m", help=_DEFAULT_METHODS)] = None,
     gold: Annotated[str | None, Option(help="Make it the corpus's gold set: tune α, learn its pairs.")] = None,
     setting: Settings = None,
     preset: Annotated[str | None, Option(help="`paper`: the LM-Measure paper's own settings, for a GPU.")] = None,
     fraction: Annotated[float, Option(help="Train on this share of the sentences, kept as a corpus of its own.")] = 1,
     sample_seed: Annotated[int, Option(help="Decides which sentences those are.")] = 0,
+    offline: Annotated[bool, Option("--offline", help="Download nothing: use the models that are here.")] = False,
     workspace: Folder = None,
 ) -> None:
     """Train methods on a corpus. Finished work is reused."""
@@ -28,7 +31,7 @@ def build(
 
     opened = open_workspace(workspace)
     corpus = opened.sample_corpus(corpus, fraction, sample_seed)
-    built = opened.build(corpus, method or (), gold=gold, settings=settings)
+    built = opened.build(corpus, method or (), gold=gold, settings=settings, offline=offline)
     if built.empty:  # under torchrun, only the first process has runs to show
         return
     printing.whole_table(built)

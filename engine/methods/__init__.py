@@ -1,6 +1,7 @@
 """Every method, in the order in which they are offered."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import clogp, definitions, imported, lm_measure, patterns, sdsn
@@ -19,19 +20,35 @@ from kindof.engine.methods.baselines import (
 from kindof.engine.methods.combined import blend, learned
 from kindof.engine.methods.consensus import method as consensus
 from kindof.engine.methods.masked import cloze, in_context, pretrained_measure
+from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
+from kindof.engine.settings import setting
+
+
+@dataclass(frozen=True)
+class _ConsensusSettings(consensus.Settings):
+    voters: str = setting("", "voters to leave out or add, as in -wordnet,+llm, or a list of all that are to vote")
+
+
+_CONSENSUS = replace(
+    consensus.METHOD,
+    settings=_ConsensusSettings,
+    can_lack_voters=True,
+    fixed_models=lambda settings: [SENTENCE_ENCODER] if settings.judge else [],
+    without_models={"judge": False},
+)
 
 METHODS: dict[str, Method] = {
     method.name: method
     for method in (
         lm_measure.METHOD,
         clogp.METHOD,
-        sdsn.METHOD,
+        replace(sdsn.METHOD, without_models={"vector_encoder": ""}),
         learned.METHOD,
         blend.METHOD,
-        patterns.METHOD,
+        replace(patterns.METHOD, needs_english=True),
         cloze.METHOD,
         head_words.METHOD,
-        wordnet_lookup.METHOD,
+        replace(wordnet_lookup.METHOD, without_models={"encoder": ""}),
         blend.CORPUS_ONLY,
         blend.WITH_WORDNET,
         lm_measure.WITH_LSTM,
@@ -43,14 +60,15 @@ METHODS: dict[str, Method] = {
         slqs.METHOD,
         clarkede.METHOD,
         most_frequent.METHOD,
-        definitions.METHOD,
-        consensus.METHOD,
+        replace(definitions.METHOD, needs_english=True),
+        _CONSENSUS,
         in_context.METHOD,
         pretrained_measure.METHOD,
         imported.METHOD,
     )
 }
-DEFAULT_METHODS = ("lm-measure", "clogp", "sdsn")
+PAPER_METHODS = ("lm-measure", "clogp", "sdsn")
+DEFAULT_METHODS = ("consensus", *PAPER_METHODS)
 _COMBINED_BEST_FIRST = ("learned", "blend", "blend-corpus")
 
 
@@ -61,7 +79,7 @@ def find_method(name: str) -> Method:
 
 
 def needed_by(methods: Iterable[Method]) -> list[Method]:
-    """The methods that these build on, to any depth. Each comes after those that it needs itself."""
+    """The methods that these usually build on, to any depth. Each comes after those that it needs itself."""
     needed: dict[str, Method] = {}
     for method in methods:
         for voter in map(find_method, method.needs):

@@ -259,12 +259,21 @@ class Method(Described):
     looks_up_lexicon: bool = False  # it reads its answers straight from WordNet
     scale: tuple[float, float] | None = None  # the ends of its scores, if they are absolute
     confident_from: float | None = None  # if its scores are probabilities: a list whose best is lower is a guess
+    slow: bool = False  # a term takes tenths of a second, so pages ask in the background, and long lists are jobs
     # Rough seconds on 2 cores for each piece of work, given the corpus and the settings. Methods may share a piece.
     seconds: Callable[[Corpus, Any], dict[str, float]] = lambda corpus, settings: {}
     needs: tuple[str, ...] = ()  # the methods that vote in a new run. A stored run keeps those that it recorded
     reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
     needs_gold: bool = False  # it cannot be built without one; set `reads_gold` too
     download: str = ""  # the size of the pretrained model that its first build fetches
+    can_lack_voters: bool = False  # it works with any of its voters. Its setting `voters` chooses them
+    needs_english: bool = False  # in another language it has nothing to say, so it is no voter there
+    # The pretrained models that it uses besides those in settings marked `model`, given the settings.
+    fixed_models: Callable[[Any], list[str]] = lambda settings: []
+    # Settings under which it needs no pretrained model. A build falls back on them if a default model cannot be had.
+    without_models: dict[str, Any] = field(default_factory=dict)
+    # What a build with these settings sends out of this program, and where, in sentences. Users are told first.
+    sends: Callable[[Any], str] = lambda settings: ""
     network: str = ""  # its language model, which several processes can train together
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> settings
     without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which it learns from no gold labels

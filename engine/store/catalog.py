@@ -22,6 +22,7 @@ Section = Literal[
     "vectors",  # name -> id of a model imported from a vector file
     "current_golds",  # corpus id -> gold id
     "asked",  # run id -> when a build last asked for it
+    "mere_voters",  # corpus id -> the methods that are built on it only to vote
     "alphas",  # run id -> saved α
     "comparisons",  # name -> view
 ]

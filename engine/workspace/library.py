@@ -152,6 +152,21 @@ class Library(Names):
         """Let this run answer for its method. It need not be built yet."""
         self.catalog.put("asked", run_id, time.time())
 
+    def put_in_place_of(self, run_id: str, planned_id: str) -> None:
+        """A run that is made because the planned one cannot be takes that one's standing and saved α."""
+        asked_at = self.catalog.entries("asked")
+        if planned_id in asked_at:
+            self.catalog.put("asked", run_id, max(asked_at[planned_id], asked_at.get(run_id, _NEVER_ASKED)))
+        self.carry_alpha(planned_id, run_id)
+
+    def mere_voters(self, corpus_id: str) -> set[str]:
+        """The methods that are built on a corpus only to vote in Consensus: no build has named them."""
+        return set(self.catalog.entries("mere_voters").get(corpus_id, ()))
+
+    def set_mere_voters(self, corpus_id: str, methods: set[str]) -> None:
+        if methods != self.mere_voters(corpus_id):
+            self.catalog.put("mere_voters", corpus_id, sorted(methods))
+
     def keep_from_becoming_current(self, run_id: str) -> None:
         """Make a run that is yet to be made a side run, unless a build has asked for it."""
         if not self.store.has_folder("runs", run_id):

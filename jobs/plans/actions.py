@@ -8,30 +8,55 @@ from typing import Any
 from kindof.engine.corpus.samples import ensure_sample, sample_name
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
+from kindof.engine.methods import find_method
+from kindof.engine.methods.base import Fitted, Fitting
+from kindof.engine.models.pretrained import model_copies
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.run import ensure_run, voter_ids
-from kindof.engine.store.artifacts import Spec
+from kindof.engine.store.artifacts import Facts, Spec
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import searches
+from kindof.jobs.plans import fallbacks, searches
 
 SpecAsJSON = dict[str, Any]
 
 
 def make_run(
-    workspace: Path, report: Report, spec: SpecAsJSON, gold_id: str | None, first: Sequence[SpecAsJSON] = ()
-) -> None:
-    """Make a run, and evaluate it if there is a gold set.
+    workspace: Path,
+    report: Report,
+    spec: SpecAsJSON,
+    gold_id: str | None,
+    first: Sequence[SpecAsJSON] = (),
+    lack: Facts | None = None,
+    fall_back: bool = False,
+    offline: bool = False,
+) -> str | None:
+    """Make a run, and evaluate it if there is a gold set. Returns what the run lacks, in sentences.
 
-    `first` are voters that were planned with it. It makes them itself, or waits if other workers are doing so.
+    Args:
+        first: Voters that were planned with it. It makes them itself, or waits if other workers are doing so.
+        lack: What the run is known to lack, as the one that it is a twin or a repair of did.
+        fall_back: Whether to make the nearest run that can be made, if this one cannot.
+        offline: With `fall_back`: download nothing.
     """
     library = Library(workspace)
-    for voter in first:
-        _ensure_with_voters(library, Spec(**voter), report)
     run_spec = Spec(**spec)
-    _ensure_with_voters(library, run_spec, report)
+    voters = [Spec(**voter) for voter in first]
+    if fall_back:
+        run_spec = _make_nearest(library, run_spec, voters, offline, report)
+    else:
+        for voter in voters:
+            _ensure_with_voters(library, voter, report)
+        _ensure_with_voters(library, run_spec, report, lack)
+
     if gold_id:
         gold = library.gold(gold_id)
-        ensure_evaluation(library.store, library.run(run_spec.id), gold, gold_filters(gold), report)
+        evaluated = [run_spec.id]
+        if fall_back and find_method(run_spec.maker).can_lack_voters:  # its voters have no jobs of their own
+            evaluated += voter_ids(run_spec).values()
+        for run in map(library.run, evaluated):
+            its_report = report if run.id == run_spec.id else _under_title(run.title, report)
+            ensure_evaluation(library.store, run, gold, gold_filters(gold), its_report)
+    return library.store.get("runs", run_spec.id).facts.get(fallbacks.LACKED)
 
 
 def evaluate_run(
@@ -48,12 +73,17 @@ def evaluate_run(
     ensure_evaluation(library.store, library.run(run_id), gold, replace(gold_filters(gold), **filters), report)
 
 
-def choose_run(workspace: Path, report: Report, specs: Sequence[SpecAsJSON], gold_id: str) -> None:
+def choose_run(
+    workspace: Path, report: Report, specs: Sequence[SpecAsJSON], gold_id: str, offline: bool = False
+) -> None:
     """End a search by making its best run the current one."""
-    for spec in specs:  # waits for those that other workers are making
-        make_run(workspace, report, spec, gold_id)
     library = Library(workspace)
-    trials = searches.choose(library, [Spec(**spec).id for spec in specs], gold_id)
+    run_ids = []
+    for spec in specs:  # waits for those that other workers are making
+        made = _make_nearest(library, Spec(**spec), [], offline, report)
+        make_run(workspace, report, asdict(made), gold_id)
+        run_ids.append(made.id)
+    trials = searches.choose(library, run_ids, gold_id)
     report(Progress(searches.summary(library, trials)))
 
 
@@ -84,12 +114,38 @@ def make_sample(library: Library, corpus_id: str, fraction: float, seed: int, re
     return name
 
 
-def _ensure_with_voters(library: Library, spec: Spec, report: Report) -> None:
+def _make_nearest(library: Library, spec: Spec, voters: Sequence[Spec], offline: bool, report: Report) -> Spec:
+    """Make a run with the models that can be fetched and the voters that succeed, and return its spec."""
+
+    def fetch(model: str) -> None:
+        model_copies.ensure(library.store, model, report)
+
+    def make(planned: Spec, nearest: Spec, lack: Facts) -> None:
+        if nearest != planned:
+            library.put_in_place_of(nearest.id, planned.id)
+        its_report = report if planned == spec else _under_title(find_method(planned.maker).title, report)
+        _ensure_with_voters(library, nearest, its_report, lack)
+
+    return fallbacks.Fallbacks(library, [*voters, spec], offline, fetch, make).nearest(spec)
+
+
+def _under_title(title: str, report: Report) -> Report:
+    """A voter's progress within another run's stage. Its losses would be taken for that run's."""
+    return lambda progress: report(Progress(f"{title}: {progress.phase}", progress.done, progress.total))
+
+
+def _ensure_with_voters(library: Library, spec: Spec, report: Report, lack: Facts | None = None) -> None:
     """A stored voter that has become unusable is made again first, from its own record."""
     stored = {run.id: run for run in library.runs(spec.inputs["corpus"])}
     for voter_id in voter_ids(spec).values():
         if voter_id in stored:
-            _ensure_with_voters(library, stored[voter_id].spec, report)
-    if not library.store.is_usable("runs", spec.id):
-        corpus = library.corpus(spec.inputs["corpus"])
-        ensure_run(library.store, spec, corpus, report, voters=library.voters(spec))
+            _ensure_with_voters(library, stored[voter_id].spec, report, fallbacks.lack_of(stored[voter_id]))
+    if library.store.is_usable("runs", spec.id):
+        return
+
+    def fit(fitting: Fitting) -> Fitted:
+        fitted = find_method(spec.maker).fit(fitting)
+        return replace(fitted, facts=fitted.facts | (lack or {}))
+
+    corpus = library.corpus(spec.inputs["corpus"])
+    ensure_run(library.store, spec, corpus, report, fit, library.voters(spec))

@@ -9,24 +9,35 @@ from typing import Any
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, searches
-from kindof.jobs.plans.plan import Job, Plan, is_done, plan_runs
-from kindof.jobs.plans.specs import run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
+from kindof.jobs.plans.fallbacks import Forecast, lack_of
+from kindof.jobs.plans.plan import Job, Plan, is_done, job_title, making, plan_runs
+from kindof.jobs.plans.specs import asked_methods, run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
 from kindof.jobs.stage import Stage
 
 
 def build(
-    library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
+    library: Library,
+    corpus_id: str,
+    methods: Sequence[str],
+    gold_id: str | None,
+    values: Mapping[str, Any],
+    offline: bool = False,
 ) -> Plan:
     """Plan the methods' runs, and make them the current ones.
 
     `values` are settings, as "name" for every method that has it or "method.name" for one. "preset" stands for several,
-    and a list of values for `searches.SEARCHED` asks for a search.
+    and a list of values for `searches.SEARCHED` asks for a search. With `offline`, nothing is downloaded.
     """
     specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    named = {method.name for method in asked_methods(library, corpus_id, methods, gold_id, values)}
+    mere_voters = find_mere_voters(specs, named)
+    _note_mere_voters(library, corpus_id, specs, mere_voters)
+
     runs_by_method = Counter(spec.maker for spec in specs)
     if gold_id:
         library.set_current_gold(corpus_id, gold_id)
@@ -37,42 +48,78 @@ def build(
             library.keep_from_becoming_current(spec.id)
     library.corpus(corpus_id)  # if it cannot be read, that is reported once, before anything is queued
 
-    planned = plan_runs(library, specs, evaluating_gold_id)
+    wanted = [spec for spec in specs if spec.maker not in mere_voters]
+    forecast = Forecast(library, specs, offline, wanted)
+    gold_by_run = {spec.id: evaluating_gold_id for spec in wanted}
+    planned = _plan_nearest(library, forecast, gold_by_run)
     for method, run_count in runs_by_method.items():
         if evaluating_gold_id and run_count > 1:
             tried = [spec for spec in specs if spec.maker == method]
-            planned.jobs.extend(_choose_best(library, tried, evaluating_gold_id))
+            planned.jobs.extend(_choose_best(library, forecast, tried, evaluating_gold_id))
     if gold_id:
         planned.jobs.extend(plan_runs(library, specs_to_tune(library, corpus_id, specs), gold_id).jobs)
     return planned
 
 
-def rebuild(library: Library, corpus_id: str) -> Plan:
+def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:
     """Plan the current runs of a corpus's earlier versions on this one, with their settings, gold set and saved α."""
     library.corpus(corpus_id)  # if it cannot be read, that is reported once, before anything is queued
     gold_id = library.current_gold(corpus_id)
     specs: dict[str, Spec] = {}
     current_ids = []
+    named = set()
     evaluated_ids = set()
     for run in versions.runs_to_rebuild(library, corpus_id):
-        *voters, spec = specs_on_corpus(library, run.spec, corpus_id)
+        *voters, spec = specs_on_corpus(library, run, corpus_id)
         specs.update({needed.id: needed for needed in (*voters, spec)})
         current_ids.append(spec.id)
+        if spec.maker not in library.mere_voters(run.spec.inputs["corpus"]):
+            named.add(spec.maker)
         library.carry_alpha(run.id, spec.id)
         # As in a build, α is tuned. Otherwise a run that may have seen the test terms is not evaluated.
         if gold_id and (find_method(spec.maker).alpha or specs_to_evaluate(library, run.spec, gold_id) == [run.spec]):
             evaluated_ids.add(spec.id)
 
-    jobs = []
     planned = list(specs.values())
+    mere_voters = find_mere_voters(planned, named)
+    _note_mere_voters(library, corpus_id, planned, mere_voters)
+    current_methods = {specs[run_id].maker for run_id in current_ids} | set(library.current_runs(corpus_id))
     for spec in planned:
-        if spec.id in current_ids:
+        if spec.id in current_ids or (spec.maker in mere_voters and spec.maker not in current_methods):
             library.make_current(spec.id)
         else:
             library.keep_from_becoming_current(spec.id)
-        evaluating_gold_id = gold_id if spec.id in evaluated_ids else None
-        jobs += plan_runs(library, [spec], evaluating_gold_id, planned_elsewhere=planned).jobs
-    return Plan(current_ids, jobs)
+
+    with_jobs = [spec.id for spec in planned if spec.maker not in mere_voters]
+    gold_by_run = {run_id: gold_id if run_id in evaluated_ids else None for run_id in with_jobs}
+    forecast = Forecast(library, planned, offline, [specs[run_id] for run_id in with_jobs])
+    jobs = _plan_nearest(library, forecast, gold_by_run).jobs
+    expected = [forecast.expected(specs[run_id]) for run_id in current_ids if run_id in with_jobs]
+    return Plan([spec.id for spec in expected], jobs, expected)
+
+
+def made_runs(library: Library, plan: Plan) -> list[Artifact]:
+    """The runs of a build whose jobs are done. Where a job had to fall back, that is the run that it made instead."""
+    runs = {}
+    for spec in plan.specs:
+        if library.store.is_usable("runs", spec.id):
+            run = library.store.get("runs", spec.id)
+        else:
+            run = library.current_runs(spec.inputs["corpus"], spec.inputs.get("gold"))[spec.maker]
+        runs[run.id] = run
+    return list(runs.values())
+
+
+def find_mere_voters(specs: Sequence[Spec], named: set[str]) -> set[str]:
+    """The methods that were not named, and that nothing planned depends on. They get no job of their own.
+
+    They are made in the process of the run that they vote in, which imports torch once for them all.
+    """
+    optional: set[str] = set()
+    required = set(named)
+    for spec in specs:
+        (optional if find_method(spec.maker).can_lack_voters else required).update(voter_ids(spec))
+    return optional - required
 
 
 def evaluate(
@@ -88,20 +135,24 @@ def evaluate(
     """
     evaluated: list[Spec] = []
     voters: list[Spec] = []
+    lacks = {}
     for run in runs:
         *needed, spec = specs_to_evaluate(library, run.spec, gold_id)
+        lacks[spec.id] = lack_of(run)
         evaluated.append(spec)
         voters += needed
     for spec in (*voters, *evaluated):
         library.keep_from_becoming_current(spec.id)
-    voters_plan = plan_runs(library, voters, gold_id)
-    main_plan = plan_runs(library, evaluated, gold_id, filters, planned_elsewhere=voters, scorer=scorer)
+    mere_voters = find_mere_voters([*voters, *evaluated], named=set())
+    voters_plan = plan_runs(library, [voter for voter in voters if voter.maker not in mere_voters], gold_id)
+    main_plan = plan_runs(library, evaluated, gold_id, filters, planned_elsewhere=voters, scorer=scorer, lacks=lacks)
     return Plan(main_plan.run_ids, voters_plan.jobs + main_plan.jobs)
 
 
 def repair(library: Library, run: Artifact) -> Plan:
     """Plan an unusable run again, with its own settings."""
-    return plan_runs(library, [run.spec], library.current_gold(run.spec.inputs["corpus"]))
+    gold_id = library.current_gold(run.spec.inputs["corpus"])
+    return plan_runs(library, [run.spec], gold_id, lacks={run.id: lack_of(run)})
 
 
 def build_on_samples(
@@ -123,15 +174,45 @@ def build_on_samples(
     return jobs
 
 
-def _choose_best(library: Library, tried: Sequence[Spec], gold_id: str) -> list[Job]:
+def _note_mere_voters(library: Library, corpus_id: str, specs: Sequence[Spec], mere_voters: set[str]) -> None:
+    """A method that an earlier build named stays among those that are shown."""
+    new = mere_voters - set(library.current_runs(corpus_id))
+    shown = {spec.maker for spec in specs} - mere_voters
+    library.set_mere_voters(corpus_id, (library.mere_voters(corpus_id) | new) - shown)
+
+
+def _plan_nearest(library: Library, forecast: Forecast, gold_by_run: Mapping[str, str | None]) -> Plan:
+    """A job for each of these runs, with the gold set that evaluates it, unless the nearest that can be made is done.
+
+    A job gets the run as it was asked for, since only then does it turn out what can be downloaded.
+    """
+    for planned_id, nearest in forecast.by_planned_id.items():
+        if nearest.id != planned_id:
+            library.put_in_place_of(nearest.id, planned_id)
+
+    jobs = []
+    expected = []
+    for run_id, gold_id in gold_by_run.items():
+        spec = forecast.planned[run_id]
+        nearest = forecast.expected(spec)
+        expected.append(nearest)
+        if not is_done(library, nearest, gold_id):
+            also_uses = [nearest.id, *nearest.inputs.values()]
+            stage = making(spec, gold_id, forecast.planned, also_uses, fall_back=True, offline=forecast.offline)
+            jobs.append(Job(job_title(library, spec), [stage]))
+    return Plan([spec.id for spec in expected], jobs, expected)
+
+
+def _choose_best(library: Library, forecast: Forecast, tried: Sequence[Spec], gold_id: str) -> list[Job]:
     """The job that ends a search. If all its runs are done already, the choice is made at once and needs none."""
-    run_ids = [spec.id for spec in tried]
-    if all(is_done(library, spec, gold_id) for spec in tried):
+    expected = [forecast.expected(spec) for spec in tried]
+    run_ids = [spec.id for spec in expected]
+    if all(is_done(library, spec, gold_id) for spec in expected):
         searches.choose(library, run_ids, gold_id)
         return []
 
     title = f"Choosing the best {find_method(tried[0].maker).title}"
-    specs = [asdict(spec) for spec in tried]
-    stage = Stage.calling(title, actions.choose_run, [*run_ids, gold_id], specs=specs, gold_id=gold_id)
+    arguments = {"specs": [asdict(spec) for spec in tried], "gold_id": gold_id, "offline": forecast.offline}
+    stage = Stage.calling(title, actions.choose_run, [*run_ids, gold_id], **arguments)
     corpus_name = library.name_of("corpora", tried[0].inputs["corpus"])
     return [Job(f"{title} on {corpus_name}", [stage])]

@@ -8,9 +8,11 @@ from typing import Any
 from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
+from kindof.jobs.plans.builds import find_mere_voters
+from kindof.jobs.plans.fallbacks import Forecast
 from kindof.jobs.plans.plan import is_done
 from kindof.jobs.plans.searches import SEARCHED
-from kindof.jobs.plans.specs import run_specs, specs_to_tune
+from kindof.jobs.plans.specs import asked_methods, run_specs, specs_to_tune
 
 _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
 
@@ -19,6 +21,9 @@ _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
 class Estimate:
     pieces: dict[str, float]  # seconds on 2 cores for the work that is still to do, by name
     built: list[str]  # titles of the methods that need none
+    downloads: list[str]  # the pretrained models that are not on this machine yet
+    sends: list[str]  # what will be sent out of kindof, and where, in sentences
+    lacks: dict[str, str]  # by a method's title: what its run is known to have to do without, in sentences
 
     @property
     def seconds(self) -> float:
@@ -26,16 +31,25 @@ class Estimate:
 
 
 def estimate(
-    library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
+    library: Library,
+    corpus_id: str,
+    methods: Sequence[str],
+    gold_id: str | None,
+    values: Mapping[str, Any],
+    offline: bool = False,
 ) -> Estimate:
-    """How long `builds.build` would take with the same arguments. It changes nothing."""
-    specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    """What `builds.build` would take with the same arguments. It changes nothing."""
+    planned, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    named = {method.name for method in asked_methods(library, corpus_id, methods, gold_id, values)}
+    mere_voters = find_mere_voters(planned, named)
+    forecast = Forecast(library, planned, offline, wanted=[spec for spec in planned if spec.maker not in mere_voters])
+    specs = list(forecast.by_planned_id.values())
     runs_by_method = Counter(spec.maker for spec in specs)
+    unbuilt = [spec for spec in specs if not library.store.is_usable("runs", spec.id)]
 
     pieces: dict[str, float] = {}
-    for spec in specs:
-        if library.store.is_usable("runs", spec.id):
-            continue
+    owners: dict[str, str] = {}  # the method that needs each piece first
+    for spec in unbuilt:
         # Each run of a search does its work anew, so its pieces get names of their own.
         is_searched = runs_by_method[spec.maker] > 1
         ending = f" ({SEARCHED}={spec.settings[SEARCHED]})" if is_searched else ""
@@ -43,16 +57,28 @@ def estimate(
         for name, seconds in _pieces(library, spec).items():
             if name not in finished:
                 pieces[name + ending] = seconds
+                owners.setdefault(name + ending, spec.maker)
+    small_pieces = [pieces.pop(name) for name, owner in owners.items() if owner in mere_voters]
+    if small_pieces:
+        pieces["other voters"] = sum(small_pieces)
 
     if evaluating_gold_id:
-        evaluated = specs + specs_to_tune(library, corpus_id, specs) if gold_id else specs
+        evaluated = specs + specs_to_tune(library, corpus_id, planned) if gold_id else specs
         unevaluated = [spec for spec in evaluated if not library.evaluation(spec.id, evaluating_gold_id)]
         terms = sum(map(len, library.gold(evaluating_gold_id).splits.values()))
         if unevaluated:
             pieces["evaluation"] = len(unevaluated) * terms * _SECONDS_A_GOLD_TERM
 
     undone = {spec.maker for spec in specs if not is_done(library, spec, evaluating_gold_id)}
-    return Estimate(pieces, [find_method(name).title for name in runs_by_method if name not in undone])
+    built = [find_method(name).title for name in runs_by_method if name not in undone | mere_voters]
+    sends = [_sends(spec) for spec in specs if spec.maker in undone]
+    lacks = {find_method(name).title: lack for name, lack in forecast.lacks.items() if name not in mere_voters}
+    return Estimate(pieces, built, forecast.downloads, [sentences for sentences in sends if sentences], lacks)
+
+
+def _sends(spec: Spec) -> str:
+    method = find_method(spec.maker)
+    return method.sends(method.settings(**spec.settings))
 
 
 def _finished_pieces(library: Library, spec: Spec) -> set[str]:

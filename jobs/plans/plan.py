@@ -1,7 +1,8 @@
 """A plan: the jobs that are still to do before some runs exist and are evaluated."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
 
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.errors import KindofError
@@ -9,7 +10,7 @@ from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import voter_ids
-from kindof.engine.store.artifacts import Spec
+from kindof.engine.store.artifacts import Facts, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions
 from kindof.jobs.queue.status import JobStatus
@@ -26,6 +27,7 @@ class Job:
 class Plan:
     run_ids: list[str]  # of the runs that exist once the jobs are done
     jobs: list[Job]  # one a run, so that one method's failure stops no other
+    specs: list[Spec] = field(default_factory=list)  # of those runs, if their jobs may fall back on others
 
 
 def plan_runs(
@@ -35,10 +37,11 @@ def plan_runs(
     filters: Filters | None = None,
     planned_elsewhere: Sequence[Spec] = (),
     scorer: ScorerName | None = None,
+    lacks: Mapping[str, Facts] = {},
 ) -> Plan:
     """Make these runs and evaluate them on the gold set, also under `filters` and `scorer` if those are not its own.
 
-    `planned_elsewhere` are voters that other jobs are to make.
+    `planned_elsewhere` are voters that other jobs are to make. `lacks` has, by id, what a run is known to lack.
     """
     planned = {spec.id: spec for spec in (*planned_elsewhere, *specs)}
     changed_filters = _changed_filters(library, gold_id, filters)
@@ -47,26 +50,33 @@ def plan_runs(
     jobs = []
     for spec in specs:
         title = find_method(spec.maker).title
-        uses = {spec.id, *spec.inputs.values()}
-        if gold_id:
-            uses.add(gold_id)
-
         stages = []
         if not is_done(library, spec, gold_id):
-            voters = [asdict(voter) for voter in _planned_voters(spec, planned).values()]
-            stage = Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=voters)
-            stages.append(stage)
+            stages.append(making(spec, gold_id, planned, lack=lacks.get(spec.id)))
         if (
             gold_id
             and needs_second_evaluation
             and (stages or not library.is_evaluated(spec.id, gold_id, filters, scorer))
         ):
             arguments = {"run_id": spec.id, "gold_id": gold_id, "filters": changed_filters, "scorer": scorer}
-            stages.append(Stage.calling(title, actions.evaluate_run, uses, **arguments))
+            stages.append(Stage.calling(title, actions.evaluate_run, _uses(spec, gold_id), **arguments))
         if stages:
-            corpus_name = library.name_of("corpora", spec.inputs["corpus"])
-            jobs.append(Job(f"{title} on {corpus_name}", stages))
+            jobs.append(Job(job_title(library, spec), stages))
     return Plan([spec.id for spec in specs], jobs)
+
+
+def making(
+    spec: Spec, gold_id: str | None, planned: dict[str, Spec], also_uses: Iterable[str] = (), **options: Any
+) -> Stage:
+    """The stage that makes a run, after those of its voters that are `planned`. `options` go to `make_run`."""
+    title = find_method(spec.maker).title
+    uses = _uses(spec, gold_id).union(also_uses)
+    voters = [asdict(voter) for voter in _planned_voters(spec, planned).values()]
+    return Stage.calling(title, actions.make_run, uses, spec=asdict(spec), gold_id=gold_id, first=voters, **options)
+
+
+def job_title(library: Library, spec: Spec) -> str:
+    return f"{find_method(spec.maker).title} on {library.name_of('corpora', spec.inputs['corpus'])}"
 
 
 def is_done(library: Library, spec: Spec, gold_id: str | None) -> bool:
@@ -86,6 +96,10 @@ def in_use(library: Library, jobs: Sequence[JobStatus]) -> dict[str, set[str]]:
             used_ids.update(job.uses)
             used_ids.update(artifact_id for name, artifact_id in named if name in job.uses)
     return busy
+
+
+def _uses(spec: Spec, gold_id: str | None) -> set[str]:
+    return {spec.id, *spec.inputs.values(), *([gold_id] if gold_id else [])}
 
 
 def _planned_voters(spec: Spec, planned: dict[str, Spec]) -> dict[str, Spec]:

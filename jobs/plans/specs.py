@@ -3,51 +3,71 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from kindof.engine import settings
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import DEFAULT_METHODS, find_method, needed_by
-from kindof.engine.runs.run import run_spec, voter_ids
-from kindof.engine.store.artifacts import Spec
+from kindof.engine.methods import DEFAULT_METHODS, find_method
+from kindof.engine.methods.base import Method
+from kindof.engine.runs.run import is_outdated, run_spec, voter_ids
+from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import method_settings, searches
+from kindof.jobs.plans import fallbacks, method_settings, searches, voter_choice
 from kindof.jobs.plans.searches import SEARCHED
 
 
 def default_methods(library: Library, corpus_id: str, gold_id: str | None) -> list[str]:
-    """The lexicon is English, so in another language a method that learns from it needs a gold set."""
-    if gold_id or library.corpus(corpus_id).english:
-        return list(DEFAULT_METHODS)
-    return [name for name in DEFAULT_METHODS if "lexicon" not in find_method(name).learns_from]
+    """Those of the default methods that suit the corpus's language."""
+    corpus = library.corpus(corpus_id)
+    return [name for name in DEFAULT_METHODS if fallbacks.suits(find_method(name), corpus, bool(gold_id))]
+
+
+def asked_methods(
+    library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
+) -> list[Method]:
+    """The methods that a build names, or else the default ones."""
+    if methods:
+        return [find_method(name) for name in methods]
+    defaults = [find_method(name) for name in default_methods(library, corpus_id, gold_id)]
+    searched = [{SEARCHED: value} for key, value in values.items() if key.replace("-", "_").endswith(SEARCHED)]
+    if any(len(searches.variants(setting)) > 1 for setting in searched):  # nothing can build on an undecided search
+        return [method for method in defaults if not method.needs]
+    return defaults
 
 
 def run_specs(
     library: Library, corpus_id: str, methods: Sequence[str], gold_id: str | None, values: Mapping[str, Any]
 ) -> tuple[list[Spec], str | None]:
     """The runs that a build asks for, each after its voters, and the id of the gold set that will evaluate them."""
-    asked = [find_method(name) for name in methods or default_methods(library, corpus_id, gold_id)]
-    needed = needed_by(asked)
-    in_order = list({method.name: method for method in (*needed, *asked)}.values())
-    values_by_method = method_settings.deal_out(values, in_order)
+    asked = asked_methods(library, corpus_id, methods, gold_id, values)
     evaluating_gold_id = gold_id or library.current_gold(corpus_id)
     current = library.current_runs(corpus_id, gold_id)
+    # A method that is needed but not named goes on with the settings of its current run.
+    kept = {name: run for name, run in current.items() if find_method(run.spec.maker) not in asked}
+    kept_values = {name: _values_to_keep(run) for name, run in kept.items()}
+
+    voters_of = voter_choice.voters_by_method(asked, values, kept_values)
+    in_order = [find_method(name) for name in voters_of]
+    values_by_method = method_settings.deal_out(values, in_order)
+    needed = {name for names in voters_of.values() for name in names}
 
     specs: dict[str, Spec] = {}
     rivals: list[Spec] = []  # a search's second and later runs
     for method in in_order:
         own_values = values_by_method[method.name]
-        is_untouched_voter = method not in asked and not own_values and not method.reads_gold and not method.needs
-        if is_untouched_voter and method.name in current:
-            specs[method.name] = current[method.name].spec  # built already, perhaps with the user's own settings
+        if method.name in kept and not own_values and _serves_as_it_is(kept[method.name]):
+            specs[method.name] = kept[method.name].spec
             continue
 
-        voters = {name: specs[name].id for name in method.needs}
+        own_values = method_settings.pinned(library, method.settings, own_values) or kept_values.get(method.name, {})
+        own_values = own_values | voter_choice.as_setting(method, voters_of[method.name])
+        voters = {name: specs[name].id for name in voters_of[method.name]}
         tried: dict[str, Spec] = {}
-        for variant in searches.variants(method_settings.pinned(library, method.settings, own_values)):
+        for variant in searches.variants(own_values):
             spec = run_spec(method, corpus_id, gold_id, variant, voters)
             tried[spec.id] = _twin(spec, evaluating_gold_id, voters)
         first, *others = tried.values()
         if others and not evaluating_gold_id:
             raise KindofError(f"A gold set must choose among the values of {SEARCHED}. Give one (--gold).")
-        if others and method in needed:
+        if others and method.name in needed:
             raise KindofError(f"Search {method.title}'s {SEARCHED} first, then build what needs {method.title}.")
         specs[method.name] = first
         rivals += others
@@ -83,22 +103,37 @@ def specs_to_evaluate(library: Library, spec: Spec, gold_id: str) -> list[Spec]:
     return [spec] if twin == spec else [*needed, twin]
 
 
-def specs_on_corpus(library: Library, spec: Spec, corpus_id: str) -> list[Spec]:
-    """A stored run with its settings and gold set on another corpus, last, after its voters to any depth."""
-    method = find_method(spec.maker)
-    gold_id = spec.inputs.get("gold")
-    stored_voter_ids = voter_ids(spec)
+def specs_on_corpus(library: Library, run: Artifact, corpus_id: str) -> list[Spec]:
+    """A stored run as it was asked for, with its gold set, on another corpus: last, after its voters to any depth."""
+    method = find_method(run.spec.maker)
+    gold_id = run.spec.inputs.get("gold")
+    values = fallbacks.asked_settings(run)
+    stored_voter_ids = voter_ids(run.spec)
 
     needed: list[Spec] = []
     voters = {}
-    for name in method.needs:
+    for name in voter_choice.chosen(method, values):
         if library.store.has_folder("runs", stored_voter_ids.get(name, "")):
-            voter = library.store.get("runs", stored_voter_ids[name]).spec
-            needed += specs_on_corpus(library, voter, corpus_id)
-        else:  # the method has come to need it since
+            needed += specs_on_corpus(library, library.store.get("runs", stored_voter_ids[name]), corpus_id)
+        else:  # the run lacked it, or the method has come to need it since
             needed += run_specs(library, corpus_id, [name], gold_id, {})[0]
         voters[name] = needed[-1].id
-    return [*needed, run_spec(method, corpus_id, gold_id, spec.settings, voters)]
+    return [*needed, run_spec(method, corpus_id, gold_id, values, voters)]
+
+
+def _serves_as_it_is(run: Artifact) -> bool:
+    """Whether a current run can vote in a new one, whatever the gold set."""
+    method = find_method(run.spec.maker)
+    return not (method.reads_gold or method.needs or is_outdated(run) or fallbacks.lack_of(run))
+
+
+def _values_to_keep(run: Artifact) -> dict[str, Any]:
+    """A run's settings, less those that a twin was given. An older version's would bring its old defaults along."""
+    method = find_method(run.spec.maker)
+    if is_outdated(run) and method.reads_gold:
+        return {}
+    known = set(settings.names(method.settings)) - set(method.without_labels)
+    return {name: value for name, value in fallbacks.asked_settings(run).items() if name in known}
 
 
 def _twin(spec: Spec, gold_id: str | None, voters: Mapping[str, str]) -> Spec:

@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from demo_launch import browser_and_server
 
 from kindof.app.api import Workspace
-from kindof.engine.methods import DEFAULT_METHODS
+from kindof.engine.methods import PAPER_METHODS
 
 VISITORS = 10
 HELPERS = """
@@ -94,7 +94,7 @@ class Benchmark:
         self.corpus = chooser.corpus(workspace.id_of("corpora", corpus_name))
         current = chooser.current_runs(self.corpus.id, chooser.gold_id(self.corpus.id))
         self.all_runs = [run.id for run in current.values()]
-        self.three_runs = [current[name].id for name in DEFAULT_METHODS]
+        self.three_runs = [current[name].id for name in PAPER_METHODS]
 
         # No term is asked twice, so that no answer comes from a cache.
         self.terms = [word for word in self.corpus.words[200:8000] if word.isalpha() and len(word) > 5]

@@ -12,7 +12,7 @@ from kindof.app.api import Filters, Workspace
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.evaluation.evaluating import ensure_evaluation
 from kindof.engine.evaluation.metrics import score_answers
-from kindof.engine.methods import DEFAULT_METHODS
+from kindof.engine.methods import PAPER_METHODS
 from kindof.engine.progress import silent
 from kindof.engine.runs.ranking import Ranking
 from kindof.engine.store.store import Store
@@ -24,7 +24,7 @@ WIDE = {"dim": 300, "epochs": 0.05, "vector_dim": 300, "vector_epochs": 1, "vect
 AFRESH = 10  # terms that the baseline ranks; it would take minutes for all
 
 
-def prepare(data, folder, corpus, methods=DEFAULT_METHODS):
+def prepare(data, folder, corpus, methods=PAPER_METHODS):
     workspace = Workspace(folder, progress=False)
     workspace.build(corpus, methods, gold=add_task(workspace, data, corpus))
     return corpus
@@ -60,10 +60,10 @@ def main(data, folder, scratch):
     workspace, where = Workspace(folder, progress=False), ("--workspace", folder)
     prepare(data, folder, SMALL)
     wide = workspace.build(prepare(data, folder, LARGE), settings=WIDE | {"validation_pairs": False})
-    prepare(data, folder, LARGE, (*DEFAULT_METHODS, *OTHERS))
+    prepare(data, folder, LARGE, (*PAPER_METHODS, *OTHERS))
     time.sleep(2)  # a workspace that has just changed is read anew for each query
     print(f"kindof --help: {min(seconds(kindof, '--help') for _ in range(3)):.2f} s")
-    for corpus, methods in ((SMALL, DEFAULT_METHODS), (LARGE, (*DEFAULT_METHODS, *OTHERS))):
+    for corpus, methods in ((SMALL, PAPER_METHODS), (LARGE, (*PAPER_METHODS, *OTHERS))):
         words = workspace.library.corpus(workspace.library.resolve("corpora", corpus)).words[100:8000]
         terms = random.Random(1).sample([word for word in words if word.isalpha()], 1000)
         for method in methods:

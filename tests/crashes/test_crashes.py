@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from kindof.engine.methods import PAPER_METHODS
 from kindof.engine.reading.passages import ReadOptions
 from kindof.jobs.plans import builds, imports
 from kindof.jobs.queue import uploads
@@ -14,6 +15,7 @@ IMPORT, VECTORS = "Reading the text", "Training word vectors"
 TRAINING = ["Training the language model", VECTORS, "Training SDSN"]
 BUILD = [*TRAINING, "Measuring contexts", "Before publishing", "After publishing", "Evaluating"]
 CLOGP = ["build", "farm", "--method=clogp", "--set=vector_dim=8", "--set=vector_epochs=4"]
+PAPERS = [f"--method={name}" for name in PAPER_METHODS]
 
 
 @pytest.fixture
@@ -76,7 +78,9 @@ def assert_built(rig, settings):
 
 def plan_build(rig, settings):
     library = rig.library
-    return builds.build(library, library.resolve("corpora", "farm"), [], library.resolve("golds", "kinds"), settings)
+    return builds.build(
+        library, library.resolve("corpora", "farm"), PAPER_METHODS, library.resolve("golds", "kinds"), settings
+    )
 
 
 def test_a_killed_build_leaves_no_process_and_the_next_resumes_from_its_checkpoint(rig):
@@ -89,7 +93,7 @@ def test_a_killed_build_leaves_no_process_and_the_next_resumes_from_its_checkpoi
 @pytest.mark.parametrize(("strike", "moments"), [(kill_command, BUILD), (ctrl_c, TRAINING[:1])])
 def test_a_build_command_is_struck(rig, settings, strike, moments):
     options = [f"--set={name}={value}" for name, value in settings.items()]
-    strike_at_each(rig, moments, strike, repeating(rig, "build", "farm", "--gold=kinds", *options))
+    strike_at_each(rig, moments, strike, repeating(rig, "build", "farm", "--gold=kinds", *PAPERS, *options))
     assert_built(rig, settings)
 
 

@@ -1,5 +1,6 @@
 """`Workspace`'s calls that build runs and list them."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,7 +9,9 @@ import pandas as pd
 from kindof.app.api import frames, terminal
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.data.jobs import JobControl
+from kindof.app.download_wording import download_list
 from kindof.engine.errors import KindofError
+from kindof.engine.store.artifacts import Artifact
 from kindof.jobs.plans import builds, cluster, demo, estimates, searches, specs
 from kindof.jobs.plans.estimates import Estimate
 from kindof.jobs.plans.plan import Plan
@@ -20,7 +23,13 @@ Settings = Mapping[str, Any]
 
 class Building(JobControl):
     def build(
-        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+        self,
+        corpus: str,
+        methods: Names = (),
+        *,
+        gold: str | None = None,
+        settings: Settings | None = None,
+        offline: bool = False,
     ) -> pd.DataFrame:
         """Train what is not trained yet, and wait for it. The runs become their methods' current ones.
 
@@ -31,9 +40,13 @@ class Building(JobControl):
                 supervised methods learn from its pairs.
             settings: Values under "name", for every method that has the setting, or under "method.name" for one.
                 "preset" stands for several settings. A list of values for "vector_dim" asks for a search.
+                "voters" chooses Consensus's, as in "-wordnet,+llm".
+            offline: Download nothing. As with no network, a run does without the models that are not on this
+                machine if it can, and says so in `lacked`.
 
         Returns:
-            One row a run, as from `runs`. A search adds the columns `validation_MAP` and `scorer`.
+            One row a run, as from `runs`, without those that were built only to vote in Consensus. A search adds the
+            columns `validation_MAP` and `scorer`.
         """
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
 
@@ -45,46 +58,70 @@ class Building(JobControl):
             if rank != 0:  # the rest is the first process's work
                 return frames.runs(self.library, [])
 
-        run_ids = self.carry_out(self._plan_build(corpus, methods, gold, settings))
-        return self._built_runs(corpus_id, run_ids)
+        plan = self._plan_build(corpus, methods, gold, settings, offline)
+        if plan.jobs and self._progress:
+            estimate = self.estimate_build(corpus, methods, gold=gold, settings=settings, offline=offline)
+            for notice in filter(None, [download_list(estimate.downloads), *estimate.sends]):
+                print(notice, file=sys.stderr)
+        self.carry_out(plan)
+        return self._built_runs(corpus_id, builds.made_runs(self.library, plan))
 
     def start_build(
-        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+        self,
+        corpus: str,
+        methods: Names = (),
+        *,
+        gold: str | None = None,
+        settings: Settings | None = None,
+        offline: bool = False,
     ) -> list[str]:
         """Queue a build without waiting for it.
 
         Args:
-            corpus, methods, gold, settings: As for `build`.
+            corpus, methods, gold, settings, offline: As for `build`.
 
         Returns:
             The jobs' ids. There are none if everything is built already.
         """
-        plan = self._plan_build(corpus, methods, gold, settings)
+        plan = self._plan_build(corpus, methods, gold, settings, offline)
         return self.start(plan.jobs)
 
     def make_current(
-        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+        self,
+        corpus: str,
+        methods: Names = (),
+        *,
+        gold: str | None = None,
+        settings: Settings | None = None,
+        offline: bool = False,
     ) -> None:
         """Make the runs of an earlier build their methods' current ones again. Nothing is queued.
 
         Args:
-            corpus, methods, gold, settings: As they were given to `build`.
+            corpus, methods, gold, settings, offline: As they were given to `build`.
         """
-        self._plan_build(corpus, methods, gold, settings)
+        self._plan_build(corpus, methods, gold, settings, offline)
 
     def estimate_build(
-        self, corpus: str, methods: Names = (), *, gold: str | None = None, settings: Settings | None = None
+        self,
+        corpus: str,
+        methods: Names = (),
+        *,
+        gold: str | None = None,
+        settings: Settings | None = None,
+        offline: bool = False,
     ) -> Estimate:
         """Say roughly how long a build would take on 2 cores, without starting it.
 
         Args:
-            corpus, methods, gold, settings: As for `build`.
+            corpus, methods, gold, settings, offline: As for `build`.
 
         Returns:
             The seconds for each piece of work that is still to do, and the titles of the methods that need none.
+            Also what would be downloaded, what would be sent anywhere, and what the runs would lack.
         """
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
-        return estimates.estimate(self.library, corpus_id, as_list(methods), gold_id, settings or {})
+        return estimates.estimate(self.library, corpus_id, as_list(methods), gold_id, settings or {}, offline)
 
     def start_demo(self) -> list[str]:
         """Queue what is missing of the demo: its corpus, its gold set and its runs.
@@ -152,6 +189,17 @@ class Building(JobControl):
                 rows.append((name, alpha.value, alpha.origin))
         return pd.DataFrame(rows, columns=["method", "alpha", "alpha_origin"])
 
+    def mere_voters(self, corpus: str) -> set[str]:
+        """List the methods that are built on a corpus only to vote in Consensus.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            The names of those that no build has named.
+        """
+        return self.library.mere_voters(self.id_of("corpora", corpus))
+
     def has_runs(self, corpus: str) -> bool:
         """Say whether anything is built on a corpus.
 
@@ -193,13 +241,14 @@ class Building(JobControl):
         gold_id = self.id_of("golds", gold) if gold else None
         return self.id_of("corpora", corpus), gold_id
 
-    def _plan_build(self, corpus: str, methods: Names, gold: str | None, settings: Settings | None) -> Plan:
+    def _plan_build(
+        self, corpus: str, methods: Names, gold: str | None, settings: Settings | None, offline: bool
+    ) -> Plan:
         """Planning also records the runs and the gold set as the corpus's current ones."""
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
-        return builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {})
+        return builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {}, offline)
 
-    def _built_runs(self, corpus_id: str, run_ids: Sequence[str]) -> pd.DataFrame:
-        runs = [self.library.store.get("runs", run_id) for run_id in run_ids]
+    def _built_runs(self, corpus_id: str, runs: Sequence[Artifact]) -> pd.DataFrame:
         frame = frames.runs(self.library, runs)
         if frame["method"].is_unique:  # only a search makes several runs of one method
             return frame
@@ -207,6 +256,6 @@ class Building(JobControl):
         gold_id = self.library.current_gold(corpus_id)
         if not gold_id:
             return frame
-        trials = searches.trials(self.library, run_ids, gold_id)
+        trials = searches.trials(self.library, [run.id for run in runs], gold_id)
         map_by_run = {trial.run_id: trial.validation_map for trial in trials}
         return frame.assign(validation_MAP=frame["run"].map(map_by_run), scorer=self.library.gold(gold_id).scorer)

@@ -48,7 +48,7 @@ def test_a_default_build_in_another_language_leaves_out_what_only_the_english_le
     workspace = Workspace(tmp_path / "workspace", progress=False)
     workspace.add_corpus("text", tmp_path / "text.txt")
     plan = builds.build(workspace.library, workspace.id_of("corpora", "text"), (), None, {})
-    assert [job.title for job in plan.jobs] == ["LM-Measure on text", "ClogP on text"]
+    assert [job.title for job in plan.jobs] == ["LM-Measure on text", "ClogP on text", "Consensus on text"]
 
 
 def answers(workspace, term, **options):

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from kindof.app.api import KindofError, Workspace
 from kindof.engine.errors import ArtifactError
+from kindof.engine.methods import PAPER_METHODS
 from kindof.engine.store import checksums, sparse
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.store.store import Store
@@ -124,7 +125,7 @@ def test_a_mended_model_is_not_mixed_with_what_was_built_on_the_old_one(jobs_run
     assert workspace.query("cat", "farm", "clogp").equals(expected)
     assert library.evaluation(runs["clogp"].id, gold_id).artifact.created > old.artifact.created
     assert "out of date" in library.why_unusable(runs["sdsn"].id)
-    plan = builds.build(library, runs["sdsn"].corpus.id, [], gold_id, quick)
+    plan = builds.build(library, runs["sdsn"].corpus.id, PAPER_METHODS, gold_id, quick)
     assert [job.title for job in plan.jobs] == ["SDSN on farm"]
 
 

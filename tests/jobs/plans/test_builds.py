@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from kindof.app.api import KindofError, Workspace
-from kindof.engine.methods import METHODS
+from kindof.engine.methods import METHODS, PAPER_METHODS
 from kindof.engine.models.vectors.word_vectors import VectorSettings, ensure_vectors
 from kindof.engine.progress import silent
 from kindof.jobs.plans import builds, searches
@@ -13,7 +13,7 @@ from kindof.jobs.plans.specs import run_specs
 
 
 def test_asking_again_queues_nothing(workspace, quick):
-    runs = workspace.build("farm", gold="kinds", settings=quick)
+    runs = workspace.build("farm", PAPER_METHODS, gold="kinds", settings=quick)
     assert list(runs["method"]) == ["lm-measure", "clogp", "sdsn"]
     assert workspace.queue.jobs() == []
 
@@ -23,7 +23,7 @@ def test_methods_share_their_word_vectors(runs):
 
 
 def test_a_setting_goes_to_the_methods_that_have_it(workspace, corpus):
-    plan = builds.build(workspace.library, corpus.id, [], None, {"sdsn.seed": "2", "seed": "1", "dim": "8"})
+    plan = builds.build(workspace.library, corpus.id, PAPER_METHODS, None, {"sdsn.seed": "2", "seed": "1", "dim": "8"})
     settings = [job.stages[0].arguments["spec"]["settings"] for job in plan.jobs]
     assert [(values["seed"], values.get("dim")) for values in settings] == [(1, 8), (1, None), (2, None)]
 
@@ -49,7 +49,7 @@ def test_the_run_last_asked_for_answers(jobs_run_here, workspace, quick):
 
     first = answering()
     assert workspace.build("farm", "clogp", settings={"vector_dim": 8})["run"][0] == answering() != first
-    workspace.build("farm", gold="kinds", settings=quick)
+    workspace.build("farm", PAPER_METHODS, gold="kinds", settings=quick)
     assert answering() == first
 
 
@@ -140,7 +140,7 @@ def test_runs_are_built_again_on_samples_with_their_own_settings(jobs_run_here, 
 
 
 def test_a_job_that_starts_before_those_it_builds_on_makes_them_itself(jobs_run_here, workspace, corpus, quick):
-    values = {name: quick[name] for name in quick if name.startswith("vector")}
+    values = {name: quick[name] for name in quick if name.startswith("vector") and name != "vector_encoder"}
     plan = builds.build(workspace.library, corpus.id, ["blend-corpus"], None, values)
     assert len(plan.jobs) > 1
     workspace.carry_out(Plan([], plan.jobs[-1:]))

@@ -2,12 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 
+from kindof.engine.methods import PAPER_METHODS
 from kindof.engine.models.vectors.word_vectors import VectorSettings, vector_seconds
 from kindof.jobs.plans.estimates import estimate
 
 
 def test_what_is_built_takes_no_time(built, corpus, quick):
-    work = estimate(built.library, corpus.id, [], built.library.resolve("golds", "kinds"), quick)
+    work = estimate(built.library, corpus.id, PAPER_METHODS, built.library.resolve("golds", "kinds"), quick)
     assert (work.seconds, work.built) == (0, ["LM-Measure", "ClogP", "SDSN"])
 
 
@@ -21,7 +22,7 @@ def test_shared_work_counts_once_and_estimating_changes_nothing(workspace, corpu
 
 
 def test_a_model_that_another_method_has_built_is_not_counted(built, corpus, quick):
-    values = {name: value for name, value in quick.items() if name.startswith("vector")}
+    values = {name: value for name, value in quick.items() if name.startswith("vector") and name != "vector_encoder"}
     assert list(estimate(built.library, corpus.id, ["sdsn"], None, values).pieces) == ["SDSN", "evaluation"]
 
 
