@@ -29,7 +29,7 @@ Section = Literal[
 _TYPES: dict[str, Any] = {
     **dict.fromkeys(["corpora", "golds", "pairs", "lists", "vectors", "current_golds"], str),
     **dict.fromkeys(["asked", "alphas"], int | float),
-    "variants": list,
+    **dict.fromkeys(["variants", "mere_voters"], list),
     "comparisons": dict,
 }
 _TABLES = (

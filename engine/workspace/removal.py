@@ -25,7 +25,12 @@ from kindof.engine.workspace.names import Named, stored_as
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
 # An entry of the catalog goes with the artifact that its value, or its name, is the id of.
 _VALUE_IS_ID_OF: dict[Section, Kind] = {kind: stored_as(kind) for kind in get_args(Named)} | {"current_golds": "golds"}
-_NAME_IS_ID_OF: dict[Section, Kind] = {"current_golds": "corpora", "asked": "runs", "alphas": "runs"}
+_NAME_IS_ID_OF: dict[Section, Kind] = {
+    "current_golds": "corpora",
+    "mere_voters": "corpora",
+    "asked": "runs",
+    "alphas": "runs",
+}
 
 
 @dataclass(frozen=True)
