@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
+from kindof.app.cli.building import Offline, print_runs
 from kindof.app.cli.options import Columns, Encoding, Folder, Format, Header, Seed, Sheet, open_workspace, say_how_read
 
 corpus_commands = Typer(help="Your text.", no_args_is_help=True)
@@ -90,15 +91,15 @@ def extend_corpus(
 
 
 @corpus_commands.command("rebuild")
-def rebuild(name: str, workspace: Folder = None) -> None:
+def rebuild(name: str, offline: Offline = False, workspace: Folder = None) -> None:
     """Build the current runs on a corpus's new version, with their settings, gold set and saved α."""
     from kindof.app.cli import printing
 
-    built = open_workspace(workspace).rebuild(name)
+    built = open_workspace(workspace).rebuild(name, offline=offline)
     if built.empty:
         printing.say(f"Nothing is left to rebuild on {name}.")
     else:
-        printing.whole_table(built)
+        print_runs(built)
 
 
 @corpus_commands.command("left-out")

@@ -56,6 +56,7 @@ class Scores:
     parts: Parts | None = None  # if the scores are a sum of votes
     ballots: Mapping[str, Ballot] | None = None  # if the scores weigh voters' ballots: those, by method
     slopes: Floats | None = None  # what a unit of α adds to each score, if that is not ± log P(w)
+    lacking: str = ""  # why a voter has yet to vote. Such scores are shown, but never stored
 
     @classmethod
     def empty(cls, scored_as: str, held_out: bool = False) -> "Scores":
@@ -89,6 +90,7 @@ class Voter(Protocol):
     title: str
     learnt_from: list[Source]
     looks_up_lexicon: bool
+    sends: list[str]  # what it, or a voter at any depth, sends of a new term, and where
 
     def candidates(self) -> list[str]:
         """All that it can vote for."""
@@ -101,6 +103,9 @@ class Voter(Protocol):
 
     def votes(self, terms: Sequence[str]) -> list[Votes]:
         """Its votes for each term's candidates; none for a term that it cannot answer."""
+
+    def pending(self, terms: Sequence[str]) -> dict[str, str]:
+        """The terms that it has yet to vote on, since a chat model could not be asked, each with the reason."""
 
     def explain(self, term: str, candidate: str) -> Evidence | None:
         """Its evidence for the pair, if it has any."""
@@ -272,8 +277,10 @@ class Method(Described):
     fixed_models: Callable[[Any], list[str]] = lambda settings: []
     # Settings under which it needs no pretrained model. A build falls back on them if a default model cannot be had.
     without_models: dict[str, Any] = field(default_factory=dict)
-    # What a build with these settings sends out of this program, and where, in sentences. Users are told first.
-    sends: Callable[[Any], str] = lambda settings: ""
+    # If it asks a chat model: given the settings, a notice of what is sent and where. Empty if nothing is sent.
+    sends: Callable[[Any], str] | None = None
+    # Called with the workspace's folder and the settings, when this user has given them in a build.
+    when_chosen: Callable[[Path, Any], None] | None = None
     network: str = ""  # its language model, which several processes can train together
     presets: dict[str, dict[str, Any]] = field(default_factory=dict)  # name -> settings
     without_labels: dict[str, Any] = field(default_factory=dict)  # settings under which it learns from no gold labels

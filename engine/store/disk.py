@@ -91,3 +91,8 @@ def unreadable(folder: Path, error: Exception) -> ArtifactError:
 def cache_folder() -> Path:
     """The user's folder for what can be made again. No workspace can supply its content."""
     return Path(os.environ.get("KINDOF_CACHE") or platformdirs.user_cache_dir("kindof")).resolve()
+
+
+def user_folder() -> Path:
+    """The user's folder for queues, tokens and chosen addresses. No workspace can supply its content."""
+    return Path(os.environ.get("KINDOF_STATE") or platformdirs.user_state_path("kindof", appauthor=False)).resolve()

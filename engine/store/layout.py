@@ -15,7 +15,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 MARKER = "workspace.json"
 CATALOG = "catalog.sqlite"
 UNFINISHED = "unfinished"
-_PARTS = (*KINDS, MARKER, CATALOG, UNFINISHED)
+REPLIES = "replies"  # a chat model's, in a folder for each corpus
+_PARTS = (*KINDS, MARKER, CATALOG, UNFINISHED, REPLIES)
 
 
 def check(root: Path) -> None:

@@ -46,7 +46,7 @@ def forget_unused() -> None:
 
 def is_shared(path: Path) -> bool:
     """Whether another workspace has the same file, so that deleting this one frees no room."""
-    return path.lstat().st_nlink > 2  # this link, and the cache's
+    return path.is_file() and path.lstat().st_nlink > 2  # this link, and the cache's
 
 
 def _folder() -> Path:

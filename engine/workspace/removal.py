@@ -12,10 +12,13 @@ from pathlib import Path
 from typing import get_args
 
 from kindof.engine.errors import KindofError
+from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.vectors import vector_files
+from kindof.engine.runs.run import voter_ids
+from kindof.engine.store import shared_files
 from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
-from kindof.engine.store.layout import KINDS, Kind
+from kindof.engine.store.layout import KINDS, REPLIES, Kind
 from kindof.engine.store.unfinished import noted_inputs
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.graders import variant_key
@@ -40,6 +43,7 @@ class Removal:
     comparisons: list[str]  # that show any of it; they are kept
     damaged: list[Path]  # folders with no readable record
     restored: Artifact | None  # the earlier version that gets back the name of a deleted corpus
+    voter_ids: set[str]  # of those among the runs that go because they were built only to vote in the deleted one
 
     @property
     def runs(self) -> list[Artifact]:
@@ -55,7 +59,8 @@ class Removal:
 
     @property
     def size(self) -> int:
-        return sum(map(folder_size, self.folders + self.checkpoints))
+        """The bytes that it frees."""
+        return sum(folder_size(folder) - shared_size(folder) for folder in self.folders + self.checkpoints)
 
 
 def folder_size(folder: Path) -> int:
@@ -69,14 +74,24 @@ def folder_size(folder: Path) -> int:
     return size
 
 
-def disk_use(library: Library) -> list[tuple[Artifact, int]]:
-    """The bytes of all that was imported, and of each run. A run's include its evaluations and its models.
+def shared_size(folder: Path) -> int:
+    """The bytes of a model's files that other workspaces hold too, in the same place on the disk."""
+    with suppress(OSError):  # a job is at work
+        return sum(path.lstat().st_size for path in folder.iterdir() if shared_files.is_shared(path))
+    return 0
 
-    The seeds of what was trained on a pair set count as one, under the first.
+
+def disk_use(library: Library) -> list[tuple[Artifact, int]]:
+    """The bytes of all that was imported, of each pretrained model and of each run.
+
+    A run's include its evaluations and the models that were trained for it. The seeds of what was trained on a pair set
+    count as one, under the first.
     """
     artifacts = _all_artifacts(library)
     sizes = {artifact.id: folder_size(artifact.path) for artifact in artifacts}
-    listed = {artifact.id: artifact for artifact in artifacts if not _is_by_product(artifact)}
+    listed = {
+        artifact.id: artifact for artifact in artifacts if is_pretrained(artifact) or not _is_by_product(artifact)
+    }
 
     totals = {}
     for artifact in listed.values():
@@ -93,6 +108,10 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
     return [(artifact, totals[artifact.id]) for artifact in listed.values()]
 
 
+def is_pretrained(artifact: Artifact) -> bool:
+    return artifact.spec.kind == "models" and artifact.spec.maker == model_copies.MAKER
+
+
 def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     """What goes with the artifact whose id is `target`. With None, just the leftovers."""
     artifacts = _all_artifacts(library)
@@ -105,6 +124,8 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
         doomed |= _with_other_seeds(target, artifacts)
     doomed = _with_dependants(doomed, artifacts)
     refuse_if_in_use(doomed, busy)
+    voters = _left_without_purpose(library, target, doomed, artifacts) - set().union(*busy.values())
+    doomed = _with_dependants(doomed | voters, artifacts)
 
     checkpoints = []
     resumable_on: set[str] = set()  # the inputs of the checkpoints that stay
@@ -134,6 +155,7 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
         comparisons=comparisons,
         damaged=damaged,
         restored=restored,
+        voter_ids=voters,
     )
 
 
@@ -153,10 +175,13 @@ def remove(library: Library, target: str | None, busy: Busy) -> Removal:
     library.store.unfinished.sweep(needless=doomed_checkpoints.__contains__)
     for folder in removal.folders:
         library.store.discard(folder)
+    shared_files.forget_unused()
 
     for artifact in removal.artifacts:
         if artifact.spec.kind == "lists":
             library.catalog.forget_journal(artifact.id)
+        if artifact.spec.kind == "corpora":  # replies may have cost money, so they outlast their runs
+            library.store.discard(library.store.root / REPLIES / artifact.id)
         if artifact.id == target and removal.restored:
             versions.step_back(library, artifact, removal.restored)
     _forget_absent_artifacts(library, expected=set().union(*busy.values()))
@@ -177,6 +202,20 @@ def _with_dependants(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
         if dependants <= doomed:
             return doomed
         doomed = doomed | dependants
+
+
+def _left_without_purpose(
+    library: Library, target: str | None, doomed: set[str], artifacts: list[Artifact]
+) -> set[str]:
+    """The target's voters that no build has named, and that vote in nothing else."""
+    runs = {artifact.id: artifact for artifact in artifacts if artifact.spec.kind == "runs"}
+    if target not in runs:
+        return set()
+    spec = runs[target].spec
+    mere_voters = library.mere_voters(spec.inputs.get("corpus", ""))
+    voters = {run_id for method, run_id in voter_ids(spec).items() if method in mere_voters}
+    users = [artifact for artifact in artifacts if artifact.id not in doomed and artifact.spec.kind not in DERIVED]
+    return voters.difference(*(artifact.uses for artifact in users))
 
 
 def _models_of_cancelled_work(artifacts: list[Artifact], resumable_on: set[str]) -> set[str]:

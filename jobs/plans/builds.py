@@ -7,13 +7,14 @@ from itertools import product
 from typing import Any
 
 from kindof.engine.datasets.gold import ScorerName
+from kindof.engine.errors import KindofError
 from kindof.engine.methods import find_method
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import actions, searches
+from kindof.jobs.plans import actions, method_settings, searches, sending
 from kindof.jobs.plans.fallbacks import Forecast, lack_of
 from kindof.jobs.plans.plan import Job, Plan, is_done, job_title, making, plan_runs
 from kindof.jobs.plans.specs import asked_methods, run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
@@ -34,6 +35,9 @@ def build(
     and a list of values for `searches.SEARCHED` asks for a search. With `offline`, nothing is downloaded.
     """
     specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
+    if offline:
+        _refuse_to_send(library, [spec for spec in specs if not is_done(library, spec, evaluating_gold_id)])
+    _tell_chosen_methods(library, specs, values)
     named = {method.name for method in asked_methods(library, corpus_id, methods, gold_id, values)}
     mere_voters = find_mere_voters(specs, named)
     _note_mere_voters(library, corpus_id, specs, mere_voters)
@@ -95,7 +99,7 @@ def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:
     forecast = Forecast(library, planned, offline, [specs[run_id] for run_id in with_jobs])
     jobs = _plan_nearest(library, forecast, gold_by_run).jobs
     expected = [forecast.expected(specs[run_id]) for run_id in current_ids if run_id in with_jobs]
-    return Plan([spec.id for spec in expected], jobs, expected)
+    return Plan([spec.id for spec in expected], jobs, expected, forecast.downloads)
 
 
 def made_runs(library: Library, plan: Plan) -> list[Artifact]:
@@ -174,6 +178,23 @@ def build_on_samples(
     return jobs
 
 
+def _refuse_to_send(library: Library, specs: Sequence[Spec]) -> None:
+    notices = sending.of_runs(library, specs)
+    if notices:
+        raise KindofError(
+            f"An offline build sends nothing, but this one would. {notices[0]} Leave out one or the other."
+        )
+
+
+def _tell_chosen_methods(library: Library, specs: Sequence[Spec], values: Mapping[str, Any]) -> None:
+    """Only settings given in this build count as the user's choice. A stored run may be someone else's."""
+    given = method_settings.deal_out(values, [find_method(spec.maker) for spec in specs])
+    for spec in specs:
+        method = find_method(spec.maker)
+        if method.when_chosen and given[method.name]:
+            method.when_chosen(library.store.root, method.settings(**spec.settings))
+
+
 def _note_mere_voters(library: Library, corpus_id: str, specs: Sequence[Spec], mere_voters: set[str]) -> None:
     """A method that an earlier build named stays among those that are shown."""
     new = mere_voters - set(library.current_runs(corpus_id))
@@ -200,7 +221,7 @@ def _plan_nearest(library: Library, forecast: Forecast, gold_by_run: Mapping[str
             also_uses = [nearest.id, *nearest.inputs.values()]
             stage = making(spec, gold_id, forecast.planned, also_uses, fall_back=True, offline=forecast.offline)
             jobs.append(Job(job_title(library, spec), [stage]))
-    return Plan([spec.id for spec in expected], jobs, expected)
+    return Plan([spec.id for spec in expected], jobs, expected, forecast.downloads)
 
 
 def _choose_best(library: Library, forecast: Forecast, tried: Sequence[Spec], gold_id: str) -> list[Job]:

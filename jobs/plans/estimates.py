@@ -8,6 +8,7 @@ from typing import Any
 from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
+from kindof.jobs.plans import sending
 from kindof.jobs.plans.builds import find_mere_voters
 from kindof.jobs.plans.fallbacks import Forecast
 from kindof.jobs.plans.plan import is_done
@@ -71,14 +72,9 @@ def estimate(
 
     undone = {spec.maker for spec in specs if not is_done(library, spec, evaluating_gold_id)}
     built = [find_method(name).title for name in runs_by_method if name not in undone | mere_voters]
-    sends = [_sends(spec) for spec in specs if spec.maker in undone]
+    sends = sending.of_runs(library, [spec for spec in specs if spec.maker in undone])
     lacks = {find_method(name).title: lack for name, lack in forecast.lacks.items() if name not in mere_voters}
-    return Estimate(pieces, built, forecast.downloads, [sentences for sentences in sends if sentences], lacks)
-
-
-def _sends(spec: Spec) -> str:
-    method = find_method(spec.maker)
-    return method.sends(method.settings(**spec.settings))
+    return Estimate(pieces, built, forecast.downloads, sends, lacks)
 
 
 def _finished_pieces(library: Library, spec: Spec) -> set[str]:

@@ -7,7 +7,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from kindof.engine.corpus.corpus import Corpus
@@ -19,14 +19,15 @@ from kindof.engine.models.pretrained.defaults import PINNED
 from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.workspace.library import Library
+from kindof.jobs.plans.method_settings import named_models
 
 # A run's facts, if it is not the one that was asked for
 LACKED = "lacked"  # what it did without and why, in sentences
 _ASKED_SETTINGS = "asked_settings"  # the values of the settings that had to change
 
 _NOT_ENGLISH = "the corpus is not in English."
-_OFFLINE = "the build was offline. Build it again with a network for the full run."
-_NO_DOWNLOAD = "a download failed. Build it again with a network for the full run."
+_OFFLINE = "offline, nothing is downloaded. Building it again with a network gives the full run."
+_NO_DOWNLOAD = "a download failed. Building it again with a network gives the full run."
 
 
 class _MissingModelError(RetryableError):
@@ -56,9 +57,8 @@ def suits(method: Method, corpus: Corpus, has_gold: bool) -> bool:
 def models_of(spec: Spec) -> list[str]:
     """The pretrained models that a run uses itself, each by its name on the hub or its id."""
     method = find_method(spec.maker)
-    settings = method.settings(**spec.settings)
-    named = [getattr(settings, field.name) for field in fields(settings) if field.metadata["model"]]
-    return [name for name in (*named, *method.fixed_models(settings)) if name]
+    named = named_models(method.settings, spec.settings)
+    return [*named.values(), *method.fixed_models(method.settings(**spec.settings))]
 
 
 class Fallbacks:

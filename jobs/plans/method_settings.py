@@ -33,12 +33,19 @@ def pinned(library: Library, settings_type: type, values: Values) -> Values:
     values = dict(values)
     if values.get("vectors"):
         values["vectors"] = library.resolve("vectors", values["vectors"])
-    for field in fields(settings_type):
-        if field.metadata["model"] and values.get(field.name):
-            folder = Path(values[field.name]).expanduser()
-            if folder.is_dir():
-                values[field.name] = model_copies.import_folder(library.store, folder).id
+    for name, model in named_models(settings_type, values).items():
+        folder = Path(model).expanduser()
+        if folder.is_dir():
+            values[name] = model_copies.import_folder(library.store, folder).id
     return values
+
+
+def named_models(settings_type: type, values: Mapping[str, Any]) -> dict[str, str]:
+    """The pretrained models among the values, by setting. With an `address`, a model is that server's affair."""
+    if values.get("address"):
+        return {}
+    names = [field.name for field in fields(settings_type) if field.metadata["model"]]
+    return {name: values[name] for name in names if values.get(name)}
 
 
 def _recipients(key: str, name: str, value: Any, methods: Sequence[Method]) -> list[Method]:

@@ -28,6 +28,7 @@ class Plan:
     run_ids: list[str]  # of the runs that exist once the jobs are done
     jobs: list[Job]  # one a run, so that one method's failure stops no other
     specs: list[Spec] = field(default_factory=list)  # of those runs, if their jobs may fall back on others
+    downloads: list[str] = field(default_factory=list)  # the pretrained models that its jobs will fetch
 
 
 def plan_runs(

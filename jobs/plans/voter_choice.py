@@ -21,7 +21,7 @@ def chosen(method: Method, values: Mapping[str, Any]) -> list[str]:
     value = values.get(SETTING, "") if method.can_lack_voters else ""
     text = " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     items = text.replace(",", " ").split()
-    if not items:
+    if not items and isinstance(value, str):
         return list(method.needs)
 
     by_sign: dict[str, set[str]] = {"": set(), "+": set(), "-": set()}
@@ -32,8 +32,8 @@ def chosen(method: Method, values: Mapping[str, Any]) -> list[str]:
             raise KindofError(f"{name!r} cannot vote in {method.title}. Choose from: {', '.join(offered(method))}.")
         by_sign[sign].add(name)
     voters = ((by_sign[""] or set(method.needs)) | by_sign["+"]) - by_sign["-"]
-    if not voters:
-        raise KindofError(f"{method.title} needs at least one voter, and {SETTING}={text} leaves it none.")
+    if not voters or not items:
+        raise KindofError(f"{method.title} needs at least one voter. Choose from: {', '.join(offered(method))}.")
     return [name for name in offered(method) if name in voters]
 
 

@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-import platformdirs
-
 from kindof.engine.errors import KindofError
+from kindof.engine.store.disk import user_folder
 
 if TYPE_CHECKING:
     from dbos import DBOSClient
@@ -24,12 +23,6 @@ VERSION = "1"  # DBOS's default is a hash of the source, which would strand unfi
 QUEUE = "jobs"
 WORKFLOW = "job"
 PROGRESS = "progress"  # the event that holds the statuses of a job's stages
-
-
-def user_folder() -> Path:
-    """The user's state folder, which holds the queues and the dashboard's token."""
-    folder = os.environ.get("KINDOF_STATE") or platformdirs.user_state_path(APPLICATION, appauthor=False)
-    return Path(folder).resolve()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """`Workspace`'s calls that build runs and list them."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,10 +8,10 @@ import pandas as pd
 from kindof.app.api import frames, terminal
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.data.jobs import JobControl
-from kindof.app.download_wording import download_list
 from kindof.engine.errors import KindofError
+from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Artifact
-from kindof.jobs.plans import builds, cluster, demo, estimates, searches, specs
+from kindof.jobs.plans import builds, cluster, demo, estimates, searches, specs, voter_choice
 from kindof.jobs.plans.estimates import Estimate
 from kindof.jobs.plans.plan import Plan
 
@@ -59,10 +58,6 @@ class Building(JobControl):
                 return frames.runs(self.library, [])
 
         plan = self._plan_build(corpus, methods, gold, settings, offline)
-        if plan.jobs and self._progress:
-            estimate = self.estimate_build(corpus, methods, gold=gold, settings=settings, offline=offline)
-            for notice in filter(None, [download_list(estimate.downloads), *estimate.sends]):
-                print(notice, file=sys.stderr)
         self.carry_out(plan)
         return self._built_runs(corpus_id, builds.made_runs(self.library, plan))
 
@@ -189,6 +184,17 @@ class Building(JobControl):
                 rows.append((name, alpha.value, alpha.origin))
         return pd.DataFrame(rows, columns=["method", "alpha", "alpha_origin"])
 
+    def possible_voters(self, method: str) -> list[str]:
+        """List what a method's setting "voters" can name.
+
+        Args:
+            method: The name of a method that has the setting, such as "consensus".
+
+        Returns:
+            The methods' names, its usual voters first.
+        """
+        return voter_choice.offered(find_method(method))
+
     def mere_voters(self, corpus: str) -> set[str]:
         """List the methods that are built on a corpus only to vote in Consensus.
 
@@ -216,7 +222,7 @@ class Building(JobControl):
 
         Returns:
             One row a run, oldest first: `run` (its id), `method`, `corpus`, `gold`, `learnt_from`, `settings` (those
-            that differ from the defaults) and `built`.
+            that differ from the defaults), `built`, `outdated`, and `lacked`: what it had to do without, and why.
         """
         return frames.runs(self.library, self.library.runs())
 

@@ -38,7 +38,8 @@ class StoredItem:
     """Something that was imported or built, and can be deleted."""
 
     id: str
-    kind: str  # corpora, golds, pairs, lists, models (vector files), runs, graders (trained on a pair set) or uploads
+    # corpora, golds, pairs, lists, models (vector files), pretrained, runs, graders (trained on a pair set) or uploads
+    kind: str
     title: str
     details: str  # its sizes, or when and with what it was built
     size: int  # bytes
@@ -51,6 +52,7 @@ class Deletion:
     size: int  # bytes
     jobs: list[str]  # the titles of the failed or cancelled jobs that need it, and could no longer be resumed
     runs: list[str] = field(default_factory=list)  # the titles of the other runs that are built on it, oldest first
+    voters: list[str] = field(default_factory=list)  # the titles of the runs that were built only to vote in it
     trained_systems: list[str] = field(default_factory=list)  # the other systems trained on pair sets that need it
     comparisons: list[str] = field(default_factory=list)  # saved ones, which are kept but lose what is deleted
     unreadable_folders: list[str] = field(default_factory=list)  # relative to the workspace
@@ -72,15 +74,24 @@ class Disk:
         """
         return removal.folder_size(self._library.store.root)
 
+    def shared_size(self) -> int:
+        """Measure the pretrained models that other workspaces share.
+
+        Returns:
+            The bytes of `total_size` that deleting the workspace would not free.
+        """
+        return sum(removal.shared_size(model.path) for model in self._library.store.all("models"))
+
     def items(self) -> list[StoredItem]:
         """List what can be deleted.
 
         Returns:
             Everything imported or built, oldest first, then the uploads that have not been imported. A run's size
-            includes its evaluations and its models, so a model that several runs share is counted under each.
+            includes its evaluations and the models trained for it, so word vectors that several runs share are counted
+            under each. A pretrained model is listed by itself.
         """
         stored = [
-            StoredItem(artifact.id, artifact.spec.kind, self._title(artifact), self._details(artifact), size)
+            StoredItem(artifact.id, _kind(artifact), self._title(artifact), self._details(artifact), size)
             for artifact, size in removal.disk_use(self._library)
         ]
         return stored + [_upload_item(folder) for folder in uploads.folders(self._queue)]
@@ -101,7 +112,7 @@ class Disk:
             return Deletion(removal.folder_size(upload), [job.title for job in self._stopped_jobs({upload.name})])
 
         plan = removal.plan_removal(self._library, item_id, self._in_use())
-        runs = [self._title(run) for run in reversed(plan.runs) if run.id != item_id]
+        runs = [self._title(run) for run in reversed(plan.runs) if run.id not in {item_id, *plan.voter_ids}]
 
         # The seeds of one system share a title, and are deleted together.
         grader_titles = {grader.id: self._title(grader) for grader in reversed(plan.graders)}
@@ -112,6 +123,7 @@ class Disk:
             size=plan.size,
             jobs=[job.title for job in self._stopped_jobs({artifact.id for artifact in plan.artifacts})],
             runs=runs,
+            voters=[self._title(run) for run in reversed(plan.runs) if run.id in plan.voter_ids],
             trained_systems=systems,
             comparisons=plan.comparisons,
             unreadable_folders=[f"{folder.parent.name}/{folder.name}" for folder in plan.damaged],
@@ -159,6 +171,8 @@ class Disk:
 
     def _title(self, artifact: Artifact) -> str:
         spec = artifact.spec
+        if removal.is_pretrained(artifact):
+            return str(spec.settings.get("name", f"Model {artifact.id}, from a folder"))
         if spec.kind == "runs":
             corpus = self._library.name_of("corpora", spec.inputs["corpus"])
             return f"{run_title(artifact)} on {corpus}"
@@ -188,6 +202,9 @@ class Disk:
 
     def _details(self, artifact: Artifact) -> str:
         spec = artifact.spec
+        if removal.is_pretrained(artifact):
+            is_shared = removal.shared_size(artifact.path)
+            return "Other workspaces share this copy, so it takes its room once" if is_shared else "Pretrained model"
         if spec.kind in _SIZES:
             return self._version(artifact) + _SIZES[spec.kind].format(**artifact.facts)
 
@@ -202,6 +219,10 @@ class Disk:
         if spec.kind == "runs" and is_outdated(artifact):
             built += " by an older version of the method"
         return f"{built} with {', '.join(built_with)}" if built_with else built
+
+
+def _kind(artifact: Artifact) -> str:
+    return "pretrained" if removal.is_pretrained(artifact) else artifact.spec.kind
 
 
 def _upload_item(folder: Path) -> StoredItem:

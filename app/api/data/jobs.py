@@ -1,10 +1,13 @@
 """`Workspace`'s calls that cancel, resume and work on queued jobs."""
 
+import sys
 from collections.abc import Callable, Sequence
 
 from kindof.app.api.base import WorkspaceBase
+from kindof.app.download_wording import download_list
 from kindof.engine.errors import KindofError
-from kindof.jobs.plans.plan import in_use
+from kindof.jobs.plans import sending
+from kindof.jobs.plans.plan import Plan, in_use
 from kindof.jobs.queue import uploads
 from kindof.jobs.queue.status import JobStatus, LossPoint, StageStatus
 
@@ -12,6 +15,21 @@ __all__ = ["JobControl", "JobStatus", "LossPoint", "StageStatus"]
 
 
 class JobControl(WorkspaceBase):
+    def carry_out(self, plan: Plan) -> list[str]:
+        """Say on standard error what a plan's jobs will download or send, then run them and wait for them.
+
+        Args:
+            plan: The jobs, and the runs that they make.
+
+        Returns:
+            The ids of the plan's runs.
+        """
+        if plan.downloads and self._progress:
+            print(download_list(plan.downloads), file=sys.stderr)
+        for notice in sending.of_jobs(self.library, plan.jobs):
+            print(notice, file=sys.stderr)
+        return super().carry_out(plan)
+
     def cancel_job(self, job_id: str) -> None:
         """Stop a job that is waiting or running. A job that has ended is left as it is.
 

@@ -4,10 +4,13 @@ import pandas as pd
 
 from kindof.app.api import frames
 from kindof.app.api.base import WorkspaceBase
+from kindof.app.download_wording import download_list
 from kindof.engine.errors import KindofError
 from kindof.engine.runs.run import run_title
 from kindof.engine.workspace import versions
-from kindof.jobs.plans import builds
+from kindof.jobs.plans import builds, sending
+from kindof.jobs.plans.fallbacks import Forecast
+from kindof.jobs.plans.specs import specs_on_corpus
 
 
 class Versions(WorkspaceBase):
@@ -41,15 +44,18 @@ class Versions(WorkspaceBase):
         Returns:
             The titles of the methods that are built on an earlier version, and not on this one.
         """
-        return [run_title(run) for run in versions.runs_to_rebuild(self.library, self.id_of("corpora", corpus))]
+        runs = versions.runs_to_rebuild(self.library, self.id_of("corpora", corpus))
+        shown = [run for run in runs if run.spec.maker not in self.library.mere_voters(run.spec.inputs["corpus"])]
+        return [run_title(run) for run in shown or runs]
 
-    def rebuild(self, corpus: str) -> pd.DataFrame:
+    def rebuild(self, corpus: str, *, offline: bool = False) -> pd.DataFrame:
         """Build the earlier version's current runs on a corpus that has been extended, and wait for them.
 
         Each keeps its settings, its gold set and its saved α. A method that is built on the new version is left alone.
 
         Args:
             corpus: The corpus's name.
+            offline: Download nothing, as for `build`.
 
         Returns:
             One row for each new run, as from `runs`. There are none if nothing was left to build.
@@ -57,8 +63,26 @@ class Versions(WorkspaceBase):
         corpus_id = self.id_of("corpora", corpus)
         if not self.library.runs(corpus_id) and not self.methods_to_rebuild(corpus):
             raise KindofError(f"No earlier version of {corpus!r} has runs to build again. Run: kindof build {corpus}")
-        run_ids = self.carry_out(builds.rebuild(self.library, corpus_id))
-        return frames.runs(self.library, [self.library.store.get("runs", run_id) for run_id in run_ids])
+        plan = builds.rebuild(self.library, corpus_id, offline)
+        self.carry_out(plan)
+        return frames.runs(self.library, builds.made_runs(self.library, plan))
+
+    def rebuild_notices(self, corpus: str) -> list[str]:
+        """Say what `rebuild` would download, and what it would send anywhere.
+
+        Args:
+            corpus: The corpus's name.
+
+        Returns:
+            A notice for each. There are none if it needs no network.
+        """
+        corpus_id = self.id_of("corpora", corpus)
+        runs = versions.runs_to_rebuild(self.library, corpus_id)
+        planned = [spec for run in runs for spec in specs_on_corpus(self.library, run, corpus_id)]
+        mere_voters = builds.find_mere_voters(planned, named=set())
+        forecast = Forecast(self.library, planned, False, [spec for spec in planned if spec.maker not in mere_voters])
+        downloads = [download_list(forecast.downloads)] if forecast.downloads else []
+        return downloads + sending.of_runs(self.library, planned)
 
     def start_rebuild(self, corpus: str) -> list[str]:
         """Queue the work of `rebuild` without waiting for it.

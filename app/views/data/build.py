@@ -7,16 +7,18 @@ from typing import Any
 import streamlit as st
 
 from kindof.app.api.data.building import Estimate
+from kindof.app.download_wording import download_list
 from kindof.app.state.session import Session
 from kindof.app.views.data import steps
 from kindof.app.views.widgets import forms
 from kindof.app.views.widgets.components import escaped
 from kindof.app.views.widgets.settings import setting_grid
-from kindof.app.wording import becomes_current_gold, download_notice, duration
-from kindof.engine.methods import METHODS
+from kindof.app.wording import becomes_current_gold, duration
+from kindof.engine.methods import DEFAULT_METHODS, METHODS
 from kindof.engine.methods.base import Method
 
 _VECTORS = "vectors"  # the setting that names a vector file; it has a menu of its own
+_VOTERS = "voters"  # so has the setting that chooses voters
 
 
 def section(session: Session) -> None:
@@ -35,12 +37,14 @@ def section(session: Session) -> None:
         methods = _ask_methods(session.workspace.default_methods(corpus, gold))
     with inputs_column:
         settings = _ask_vectors(session, methods)
+        offline = st.checkbox("Offline", help="Download nothing. Runs do without the models that are not here.")
+    settings.update(_ask_voters(session, methods))
     settings.update(_ask_settings(methods))
 
     summary = summary_column.container(border=True)
     with summary, forms.problems(summary):
         if methods:
-            _offer_build(session, corpus, [method.name for method in methods], gold, settings)
+            _offer_build(session, corpus, [method.name for method in methods], gold, settings, offline)
         else:
             st.markdown("Choose at least one method.")
 
@@ -64,6 +68,7 @@ def _ask_gold(session: Session, corpus: str) -> str | None:
 
 def _ask_methods(defaults: Sequence[str]) -> list[Method]:
     main_methods = [method for method in METHODS.values() if method.tier == "main"]
+    main_methods.sort(key=lambda method: method.name not in DEFAULT_METHODS[:1])
     baselines = [method for method in METHODS.values() if method.tier == "baseline"]
 
     st.markdown(":small[Methods]")
@@ -81,7 +86,7 @@ def _tick_methods(methods: Sequence[Method], defaults: Sequence[str]) -> list[Me
         with st.container(gap=None):
             if st.checkbox(f"**{method.title}**", method.name in defaults):
                 ticked.append(method)
-            st.caption(method.explanation + download_notice(method))
+            st.caption(method.explanation)
     return ticked
 
 
@@ -94,6 +99,25 @@ def _ask_vectors(session: Session, methods: Sequence[Method]) -> dict[str, Any]:
     about = f"For {' and '.join(titles)}. Words that the file lacks are neither offered nor answered."
     chosen = st.selectbox("Word vectors", vector_files, None, placeholder="Train on the corpus", help=about)
     return {_VECTORS: chosen} if chosen else {}
+
+
+def _ask_voters(session: Session, methods: Sequence[Method]) -> dict[str, Any]:
+    """The voters of each chosen method that can do with any."""
+    values = {}
+    for method in methods:
+        if not method.can_lack_voters:
+            continue
+        with st.expander(f"Voters of {method.title} (optional)"):
+            chosen = st.multiselect(
+                f"Voters of {method.title}",
+                session.workspace.possible_voters(method.name),
+                list(method.needs),
+                format_func=lambda name: METHODS[name].title,
+                label_visibility="collapsed",
+            )
+            st.caption("They are built with it. To change a voter's settings, tick it above too.")
+        values[f"{method.name}.{_VOTERS}"] = chosen
+    return values
 
 
 def _ask_settings(methods: Sequence[Method]) -> dict[str, Any]:
@@ -121,7 +145,7 @@ def _group_settings(methods: Sequence[Method]) -> dict[tuple[str, ...], list[Fie
     owners_by_field: dict[Field[Any], list[str]] = {}
     for method in methods:
         for field in fields(method.settings):
-            if field.name != _VECTORS:
+            if field.name not in (_VECTORS, _VOTERS):
                 owners_by_field.setdefault(field, []).append(method.name)
 
     groups: dict[tuple[str, ...], list[Field[Any]]] = {}
@@ -130,17 +154,19 @@ def _group_settings(methods: Sequence[Method]) -> dict[tuple[str, ...], list[Fie
     return groups
 
 
-def _offer_build(session: Session, corpus: str, methods: list[str], gold: str | None, settings: dict[str, Any]) -> None:
+def _offer_build(
+    session: Session, corpus: str, methods: list[str], gold: str | None, settings: dict[str, Any], offline: bool
+) -> None:
     workspace = session.workspace
-    estimate = workspace.estimate_build(corpus, methods, gold=gold, settings=settings)
+    estimate = workspace.estimate_build(corpus, methods, gold=gold, settings=settings, offline=offline)
     _show_estimate(estimate)
 
     if estimate.pieces:
         if st.button("Start building", type="primary"):
-            workspace.start_build(corpus, methods, gold=gold, settings=settings)
+            workspace.start_build(corpus, methods, gold=gold, settings=settings, offline=offline)
             steps.show_started_jobs(session, corpus)
     elif st.button("Explore these runs", type="primary"):
-        workspace.make_current(corpus, methods, gold=gold, settings=settings)
+        workspace.make_current(corpus, methods, gold=gold, settings=settings, offline=offline)
         steps.explore(session, workspace.id_of("corpora", corpus))
 
 
@@ -148,6 +174,13 @@ def _show_estimate(estimate: Estimate) -> None:
     if estimate.pieces:
         st.markdown(f"#### Roughly {duration(estimate.seconds)}", anchors=False)
         st.markdown("\n".join(f"- {escaped(name)}: {duration(seconds)}" for name, seconds in estimate.pieces.items()))
-        st.caption("A rough estimate for 2 processor cores. You can close this page while it builds.")
+        besides = ", besides the download" if estimate.downloads else ""
+        st.caption(f"A rough estimate for 2 processor cores{besides}. You can close this page while it builds.")
+    if estimate.downloads:
+        st.info(escaped(download_list(estimate.downloads)), icon=":material/download:")
+    for notice in estimate.sends:
+        st.warning(escaped(notice), icon=":material/upload:")
+    for title, lack in estimate.lacks.items():
+        st.caption(f"**{title}**: {escaped(lack)}")
     if estimate.built:
         st.markdown(f"Already built with these settings: {', '.join(estimate.built)}.")

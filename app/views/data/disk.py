@@ -15,7 +15,8 @@ _HEADINGS = {
     "pairs": "**Pair sets**",
     "lists": "**Term lists**",
     "models": "**Vector files**",
-    "runs": "**Runs** &nbsp; :gray[:small[A shared model is counted under each of its runs.]]",
+    "pretrained": "**Pretrained models**",
+    "runs": "**Runs** &nbsp; :gray[:small[A model that is trained for several is counted under each.]]",
     "graders": "**Trained on pair sets**",
     "uploads": "**Uploads** &nbsp; :gray[:small[Files that were not imported go by themselves within a day.]]",
 }
@@ -26,7 +27,9 @@ def section(session: Session) -> None:
     disk = session.workspace.disk
     items = disk.items()
     corpus_names = {corpus_id: name for name, corpus_id in session.workspace.names("corpora").items()}
-    st.markdown(f"The workspace takes **{_size_text(disk.total_size())}**.")
+    shared_size = disk.shared_size()
+    shared = f" Of that, {_size_text(shared_size)} is shared with other workspaces." if shared_size else ""
+    st.markdown(f"The workspace takes **{_size_text(disk.total_size())}**.{shared}")
 
     for kind, heading in _HEADINGS.items():
         items_of_kind = [item for item in items if item.kind == kind]
@@ -73,6 +76,7 @@ def _describe(deletion: Deletion, title: str) -> None:
     if deletion.restored_version:
         st.markdown(f"Its earlier version, **{escaped(deletion.restored_version)}**, stays and takes over the name.")
     _list_if_any(f"It also deletes {counted(len(deletion.runs), 'run')} built on it:", deletion.runs)
+    _list_if_any("It also deletes the runs that were built only to vote in it:", deletion.voters)
     _list_if_any("It also deletes these trained systems:", deletion.trained_systems)
     _list_if_any("These saved comparisons are kept, but lose what is deleted:", deletion.comparisons)
     if deletion.loses_verdicts:

@@ -1,9 +1,11 @@
 """The way through the Data page: add text, build, explore. Each step points to the next."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import streamlit as st
 
+from kindof.app.api import KindofError
 from kindof.app.api.data.jobs import JobStatus
 from kindof.app.state.session import Session
 from kindof.app.views.data import left_out
@@ -83,8 +85,13 @@ def offer_next_step(session: Session, jobs: Sequence[JobStatus], shown: str) -> 
 def offer_rebuild(session: Session, corpus: str) -> None:
     """Offer to build the earlier version's runs on a corpus, if it lacks any."""
     methods = ", ".join(session.workspace.methods_to_rebuild(corpus))
+    if not methods:
+        return
     text = f"**{escaped(corpus)}** has a new version. Build {escaped(methods)} on it, with the same settings."
-    if methods and _offer(text, "Rebuild"):
+    notices = []
+    with suppress(KindofError):  # pressing the button reports it
+        notices = session.workspace.rebuild_notices(corpus)
+    if _offer(" ".join([text, *map(escaped, notices)]), "Rebuild"):
         with refusing():
             session.workspace.start_rebuild(corpus)
         show_started_jobs(session, corpus)

@@ -9,6 +9,8 @@ from kindof.engine.store import shared_files
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
 
+MAKER = "pretrained"
+
 
 def import_folder(store: Store, folder: Path) -> Artifact:
     """Copy a model from a user's folder. Its id follows from the content of its files."""
@@ -16,7 +18,7 @@ def import_folder(store: Store, folder: Path) -> Artifact:
     for path in model_files.files_to_keep(folder):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
-    spec = Spec("models", "pretrained", 1, settings={"content": digest.hexdigest()})
+    spec = Spec("models", MAKER, 1, settings={"content": digest.hexdigest()})
     return store.ensure(spec, lambda draft: _copy(folder, draft))
 
 
@@ -39,7 +41,7 @@ def is_at_hand(store: Store, name: str) -> bool:
 
 
 def _hub_spec(name: str) -> Spec:
-    return Spec("models", "pretrained", 1, settings={"name": name})
+    return Spec("models", MAKER, 1, settings={"name": name})
 
 
 def _copy(folder: Path, draft: Draft) -> Facts:

@@ -26,7 +26,18 @@ _ARCHITECTURES = {
     "roberta": "RobertaTokenizer",
     "xlm-roberta": "XLMRobertaTokenizer",
 }
-_TOKENIZERS = (*_ARCHITECTURES.values(), "TokenizersBackend")
+# The same for models that continue a text.
+_WRITING_ARCHITECTURES = {
+    "gemma2": "GemmaTokenizer",
+    "gemma3_text": "GemmaTokenizer",
+    "gpt2": "GPT2Tokenizer",
+    "llama": "LlamaTokenizer",
+    "mistral": "LlamaTokenizer",
+    "qwen2": "Qwen2Tokenizer",
+    "qwen3": "Qwen2Tokenizer",
+    "smollm3": "PreTrainedTokenizer",
+}
+_TOKENIZERS = (*_ARCHITECTURES.values(), *_WRITING_ARCHITECTURES.values(), "TokenizersBackend")
 _TOKEN_SETTING_ENDINGS = ("_token", "_tokens", "_tokens_decoder", "_side")
 
 # Names and patterns of a model's files
@@ -54,23 +65,24 @@ def files_to_keep(folder: Path) -> list[Path]:
 
 
 def load(folder: Path, auto_class: str, dtype: Any) -> tuple[Any, Any]:
-    """The tokenizer and the model. `auto_class` is "AutoModel" or "AutoModelForMaskedLM"."""
+    """The tokenizer and the model. `auto_class` is "AutoModel", "AutoModelForMaskedLM" or "AutoModelForCausalLM"."""
     import transformers
 
     if not _matching(folder, *_VOCABULARIES):  # the tokenizer would quietly know no word
         raise FileNotFoundError("it has no vocabulary")
-    config = transformers.AutoConfig.for_model(**_read_config(folder))
+    architectures = _WRITING_ARCHITECTURES if auto_class == "AutoModelForCausalLM" else _ARCHITECTURES
+    config = transformers.AutoConfig.for_model(**_read_config(folder, architectures))
     model = _load_model(folder, config, auto_class, dtype)
     return _load_tokenizer(folder, config), model
 
 
-def _read_config(folder: Path) -> dict[str, Any]:
+def _read_config(folder: Path, architectures: dict[str, str]) -> dict[str, Any]:
     """The entries of config.json that describe the layers. Those that could name code or other files are dropped."""
     stored = json.loads((folder / _CONFIG).read_bytes())
-    if stored.get("model_type") not in _ARCHITECTURES or stored.get("quantization_config"):
+    if stored.get("model_type") not in architectures or stored.get("quantization_config"):
         raise KindofError(
             f"models/{folder.name} is not a model that kindof reads. "
-            f"Choose one that is not quantised, of these types: {', '.join(_ARCHITECTURES)}."
+            f"Choose one that is not quantised, of these types: {', '.join(architectures)}."
         )
     return {name: value for name, value in stored.items() if _is_plain_config_entry(name, value)}
 
@@ -78,7 +90,7 @@ def _read_config(folder: Path) -> dict[str, Any]:
 def _is_plain_config_entry(name: str, value: Any) -> bool:
     if name.startswith("_") or name.endswith("implementation"):
         return False
-    return not isinstance(value, dict) or name == "rope_parameters"
+    return not isinstance(value, dict) or name in ("rope_parameters", "rope_scaling")
 
 
 def _load_model(folder: Path, config: Any, auto_class: str, dtype: Any) -> Any:
@@ -92,6 +104,7 @@ def _load_model(folder: Path, config: Any, auto_class: str, dtype: Any) -> Any:
     model_classes: dict[str, Any] = {
         "AutoModel": transformers.MODEL_MAPPING,
         "AutoModelForMaskedLM": transformers.MODEL_FOR_MASKED_LM_MAPPING,
+        "AutoModelForCausalLM": transformers.MODEL_FOR_CAUSAL_LM_MAPPING,
     }
     model_class = model_classes[auto_class][type(config)]
     model, loading_info = model_class.from_pretrained(
