@@ -30,7 +30,8 @@ _HEAD_CONTEXTS = 2  # for a phrase that the corpus lacks, sentences of its head
 _WORDS_BEFORE = 14
 _WORDS_AFTER = 12
 _WORDS_OF_DEFINITION = 22
-_WEIGHTS = {"entry": 4.0, "sentence": 2.0, "use": 1.0}
+# Of each kind of context's two blanks. The second follows the definition, and learns more from it.
+_WEIGHTS = {"entry": (0, 12), "sentence": (1, 3), "use": (1, 1)}
 _NAMING_WORDS = ("called", "termed", "named", "known as")  # the first blank's pattern takes their place
 _CACHED_TERMS = 16  # since a user asks about several candidates of the same term
 
@@ -38,7 +39,7 @@ _CACHED_TERMS = 16  # since a user asks about several candidates of the same ter
 class Context(NamedTuple):
     before: str
     after: str
-    weight: float
+    weights: tuple[int, int]
     quote: Quote | None  # None for the prompt that has only the subject
 
 
@@ -68,9 +69,9 @@ class InContextPrompter(Prompter):
             f"{context.before} {self.mask} known as {term} {context.after}. this {self.mask} is called {term}."
             for context in contexts
         ]
-        roots = np.sqrt(self.noun_probabilities(texts)).reshape(len(contexts), 2, -1).mean(axis=1)
-        weights = np.array([context.weight for context in contexts])
-        support: Floats = roots * (weights / weights.sum())[:, None]
+        roots = np.sqrt(self.noun_probabilities(texts)).reshape(len(contexts), 2, -1)
+        weights = np.array([context.weights for context in contexts])
+        support: Floats = np.einsum("cb,cbn->cn", weights / weights.sum(), roots)
         return support
 
     def _find_contexts(self, term: str) -> list[Context]:

@@ -42,7 +42,8 @@ class Ranker(nn.Module):
         first = self.first_look(hidden).squeeze(-1)
         chances = first.sigmoid().detach() * is_real
 
-        support = links * chances[:, None, : links.shape[2], None]
+        of_leaders = chances[:, None, : links.shape[2], None]
+        support = links[:, :, : of_leaders.shape[2]] * of_leaders  # a short list has fewer leaders
         best = chances.amax(1, keepdim=True).expand_as(chances)
         total = chances.sum(1, keepdim=True).expand_as(chances)
         standing = torch.stack([chances, best, total.log1p()], -1)
