@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from kindof.engine.methods import needed_by
 from kindof.engine.methods.base import Method
+from kindof.engine.methods.consensus.evidence import NO_VOTER
 from kindof.jobs.queue.status import StageStatus
 
 CIRCULAR = "⚠ Circular: this gold set is made from WordNet, which the run looks up."
 TOY_CORPUS = "This is a toy corpus, made of WordNet's definitions. Its scores are no benchmark."
+NO_CONFIDENT_ANSWER = "No confident answer."
 SAVED_ALPHA = "A saved α holds everywhere, with every gold set."
 ALPHA_ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",
@@ -52,6 +54,11 @@ def counted(number: int, noun: str) -> str:
 def share(percent: float) -> str:
     """A whole percentage, rounded down so that "100%" means all."""
     return f"{math.floor(round(percent, 6))}%"
+
+
+def votes_sentence(voters: Sequence[str]) -> str:
+    """Who voted for an answer, given their titles."""
+    return f"Voted for by {', '.join(voters)}." if voters else NO_VOTER
 
 
 def in_both_splits(terms: Sequence[str]) -> str:

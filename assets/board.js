@@ -9,6 +9,7 @@ const PANELS = {
   definition: definitionPanel,
   drawer: drawerPanel,
   evidence: evidencePanel,
+  firstAnswer: firstAnswerPanel,
   gauge: gaugePanel,
   lists: listsPanel,
   placed: placedPanel,

@@ -37,7 +37,7 @@ function gaugePanel(board, panel) {
     { style: tinted(run) },
     el("span.run", {}, run.label),
     el("b", {}, panel.value.toFixed(decimals)),
-    `of ${high}`,
+    run.givesProbabilities ? "probability" : `of ${high}`,
     el("span.meter", {}, el("span.bar", { style: `width: ${percentage}%` })),
   );
 }
@@ -55,6 +55,7 @@ function evidencePanel(board, panel) {
 }
 
 function scoredQuote(quote) {
+  if (!quote.figure) return el("div.quote.plain", {}, quotedSentence(quote));
   return el("div.quote", {}, el("b.number", {}, quote.figure), quotedSentence(quote));
 }
 

@@ -32,7 +32,7 @@ function shortListsPanel(board, panel) {
   const shortList = (column) => {
     const count = el("small", {}, compactNumber.format(column.count), column.thin && " ⚠ thin");
     const heading = el("h4", { title: column.notes.join(" ") }, column.term, count);
-    return el("div", {}, heading, rankedList(board, column));
+    return el("div", {}, heading, doubtNote(column), rankedList(board, column));
   };
   return el("div.short", {}, panel.columns.map(shortList));
 }
@@ -60,16 +60,31 @@ function moveListFocus(event) {
 
 function listColumn(board, column, agreement) {
   const run = board.runs[column.run];
-  const headings = el("div.headings", { "aria-hidden": "true" }, el("span", {}, "score"), el("span", {}, "count"));
+  const notes = el("p.note", {}, doubtNote(column), " ", column.notes.join(" "));
   return el(
     "section.card.column",
     { style: tinted(run), "data-run": run.id, "data-method": run.method },
     runHeading(run),
     el("p.about", {}, run.explanation),
     run.alpha ? slider(board, run) : el("div.slider.none", {}, inPlaceOfSlider(run, column)),
-    el("div.caption", {}, el("p.note", {}, column.notes.join(" ")), column.frames && headings),
+    el("div.caption", {}, notes, column.frames && listHeadings(board, run, column)),
     rankedList(board, column, agreement),
   );
+}
+
+function doubtNote(column) {
+  return column.doubt && el("strong.doubt", {}, column.doubt);
+}
+
+// A score is a probability only until α is added to it.
+function listHeadings(board, run, column) {
+  const score = el("span");
+  board.follow(run.id, (step) => {
+    const isProbability = run.givesProbabilities && !run.alpha?.grid[step];
+    score.textContent = isProbability ? "probability" : "score";
+  });
+  const last = el("span", {}, column.words[0].voters ? "votes" : "count");
+  return el("div.headings", { "aria-hidden": "true" }, score, last);
 }
 
 // For a run with no α: the key to its voters' colours if it is a blend, or else a line about its scale.
@@ -90,6 +105,7 @@ function rankedList(board, column, agreement) {
 
   const run = board.runs[column.run];
   const list = el("ol.answer", { "aria-label": `${run.label}: candidates for ${column.term}` });
+  list.classList.toggle("dimmed", Boolean(column.doubt));
   const homeOrder = column.frames[run.alpha?.home ?? 0].order;
   const rowByWord = [];
   let previousOrder = [];
@@ -166,6 +182,7 @@ class CandidateRow {
     this.isGraded = !word.noGrade;
     this.score = el("span.score", { title: word.noGrade }, word.noGrade && "–");
 
+    const count = word.voters ? voteCount(word.voters) : corpusCount(word);
     this.node = el(
       word.gold ? "li.gold" : "li",
       { "data-word": word.key },
@@ -175,7 +192,7 @@ class CandidateRow {
       word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
       agreement && board.interactive && exploreButton(word, explore),
       this.move,
-      agreement && [this.dots, el("span.meter", {}, this.isGraded && this.bar), this.score, corpusCount(word)],
+      agreement && [this.dots, el("span.meter", {}, this.isGraded && this.bar), this.score, count],
     );
   }
 
@@ -244,6 +261,10 @@ function scoreBar(parts) {
   const segments = parts.map(([, colour, share]) => el("i", { style: `flex: ${share}; background: ${colour}` }));
   const shares = parts.map(([title, , share]) => `${title} ${share}%`);
   return el("span.bar", { title: shares.join(", ") }, segments);
+}
+
+function voteCount({ count, sentence }) {
+  return el("span.count.votes", { title: sentence }, count);
 }
 
 function corpusCount(word) {

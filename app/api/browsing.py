@@ -10,10 +10,12 @@ from kindof.app.api.querying import Querying
 from kindof.engine.corpus.definitions import Definition, definitions_of_term
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.datasets.gold import ScorerName
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import Run
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace.names import Named
-from kindof.jobs.plans import builds
+from kindof.jobs.plans import answers, builds
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
     from kindof.app.api.taxonomies import Taxonomies
@@ -102,6 +104,20 @@ class Browsing(Querying):
 
         corpus = self.library.corpus(corpus_id)
         return supporting(corpus, corpus.read(term), corpus.read(parent))
+
+    def start_answers(self, run: Run, terms: Sequence[str], filters: Filters) -> str:
+        """Start a job in which a slow run answers a long list. Its answers are stored, and later queries use them.
+
+        Args:
+            run: The run.
+            terms: The terms.
+            filters: Those that the lists will be ranked with.
+
+        Returns:
+            The job's id.
+        """
+        (job_id,) = self.start([answers.answer(run, terms, filters)])
+        return job_id
 
     def start_evaluation(
         self, runs: Sequence[Artifact], gold_id: str, scorer: ScorerName | None = None

@@ -129,6 +129,32 @@ class Chooser:
         """
         return self._library.current_runs(corpus_id, gold_id, self._judging)
 
+    def mere_voters(self, corpus_id: str) -> set[str]:
+        """Find the methods that stay out of sight until the user names them.
+
+        Args:
+            corpus_id: The corpus.
+
+        Returns:
+            The names of those that were built on it only to vote in another.
+        """
+        return self._library.mere_voters(corpus_id)
+
+    def listed_runs(self, corpus_id: str, gold_id: str | None) -> list[Artifact]:
+        """Choose the runs that answer, or are judged, when the user names no method.
+
+        Args:
+            corpus_id: As for `current_runs`.
+            gold_id: As for `current_runs`.
+
+        Returns:
+            The current runs without the mere voters, with any that give probabilities first.
+        """
+        current = self.current_runs(corpus_id, gold_id)
+        hidden = self.mere_voters(corpus_id)
+        runs = [run for name, run in current.items() if name not in hidden] or list(current.values())
+        return sorted(runs, key=lambda run: find_method(run.spec.maker).confident_from is None)
+
     def default_runs(self, current_runs: Mapping[str, Artifact]) -> list[Artifact]:
         """Choose the few runs that stand side by side until the user picks others.
 
@@ -157,7 +183,7 @@ class Chooser:
 
         Args:
             corpus: The corpus's name.
-            methods: Run ids, or method names that stand for their current runs. If empty, every method that is built.
+            methods: Run ids, or method names that stand for their current runs. If empty, those of `listed_runs`.
             gold_id: As for `current_runs`.
 
         Returns:
@@ -169,7 +195,7 @@ class Chooser:
             raise KindofError(f"Nothing is built on {corpus!r} yet. {self._how_to_build(corpus)}")
         asked = as_list(methods)
         if not asked:
-            return list(current.values())
+            return self.listed_runs(corpus_id, gold_id)
 
         known = current | {run.id: run for run in current.values()}
         if not known.keys() >= set(asked):  # listing the older runs takes as long as a query, so it is avoided

@@ -34,7 +34,7 @@ class Column:
         detail: What tells it from the other runs on show. Empty if its title is enough.
         initial_alpha: Where its slider starts, and why there. None for a method without α.
         wanted_alpha: The α in force, which may lie between two steps of the slider.
-        loading: Whether the run is still being loaded, so that a page should not query it yet.
+        waiting: What to show while the run is loading or at work, when a page must not query it. Else empty.
     """
 
     run: Run
@@ -42,7 +42,7 @@ class Column:
     detail: str
     initial_alpha: ChosenAlpha | None
     wanted_alpha: float
-    loading: bool = False
+    waiting: str = ""
 
     @property
     def label(self) -> str:
@@ -51,6 +51,10 @@ class Column:
     @property
     def has_alpha(self) -> bool:
         return self.initial_alpha is not None
+
+    @property
+    def gives_probabilities(self) -> bool:
+        return self.run.method.confident_from is not None
 
     @property
     def has_saved_alpha(self) -> bool:

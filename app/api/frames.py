@@ -13,9 +13,11 @@ from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import ASKED_TERMS
 from kindof.engine.methods import find_method
+from kindof.engine.methods.consensus.evidence import Support
 from kindof.engine.methods.scored_as import no_grade
+from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
-from kindof.engine.runs.ranking import Ranking, rank_terms
+from kindof.engine.runs.ranking import Ranking, needs_occurrences, rank_terms
 from kindof.engine.runs.run import Run, is_outdated, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.text.heads import without_remark
@@ -29,9 +31,10 @@ _MISSING_TERM = "The term is missing."
 _CANDIDATE_COLUMNS = [
     *("term", "method", "rank", "candidate", "score", "raw_score", "candidate_count", "alpha"),
     *("term_count", "scored_as", "thin_evidence", "unanswered_because", "corpus", "run"),
-    *("candidate_scored_as", "same_word", "outdated", "acronym_note"),
+    *("candidate_scored_as", "same_word", "outdated", "acronym_note", "confident", "voters", "lacked"),
 ]
-_RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built", "outdated"]
+_SENTENCE_COLUMNS = ["sentence", "source"]
+_RUN_COLUMNS = ["run", "method", "corpus", "gold", "learnt_from", "settings", "built", "outdated", "lacked"]
 
 
 def as_terms(given: object) -> list[str]:
@@ -55,7 +58,12 @@ def check_length(terms: Sequence[str]) -> None:
 
 
 def candidates(
-    library: Library, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
+    library: Library,
+    terms: Sequence[str],
+    runs: Sequence[tuple[Run, float]],
+    filters: Filters,
+    top: int,
+    sentences: bool = False,
 ) -> pd.DataFrame:
     """A row for each term, run and candidate, in that order. `runs` holds each run with its α."""
     terms = as_terms(terms)
@@ -65,9 +73,9 @@ def candidates(
 
     rows_by_term: list[list[Row]] = [[] for _ in terms]
     for run, alpha in runs:
-        for place, answer in enumerate(_answers(run, terms, filters, alpha, top)):
+        for place, answer in enumerate(_answers(run, terms, filters, alpha, top, sentences)):
             if not terms[place].strip():
-                answer = _unanswered(_MISSING_TERM)
+                answer = _unanswered(run, _MISSING_TERM)
             context = {
                 "term": terms[place],
                 "method": run.name,
@@ -77,11 +85,14 @@ def candidates(
                 "acronym_note": acronym_note(run.corpus, terms[place]) if filters.merge_inflections else "",
                 "corpus": corpus_names[run.corpus],
                 "outdated": is_outdated(run.artifact),
+                "lacked": lacked(run),
             }
             rows_by_term[place] += [context | row for row in answer]
     rows = [row for term_rows in rows_by_term for row in term_rows]
 
-    columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in _CANDIDATE_COLUMNS}
+    names = _CANDIDATE_COLUMNS + _SENTENCE_COLUMNS if sentences else _CANDIDATE_COLUMNS
+    columns: dict[str, Any] = {name: [row.get(name) for row in rows] for name in names}
+    columns["confident"] = pd.array(columns["confident"], "boolean")  # a gap where scores are no probabilities
     for name in ("rank", "candidate_count"):  # an unanswered term's gap must not turn these into floats
         columns[name] = pd.array(columns[name], "Int64")
     columns["same_word"] = np.array(columns["same_word"], bool)  # an unanswered term's gap is False
@@ -93,22 +104,29 @@ def _term_counts(corpus: Corpus, terms: Sequence[str]) -> list[int]:
     return list(corpus.count_all_forms([without_remark(corpus.read(term)) for term in terms]).tolist())
 
 
-def _answers(run: Run, terms: Sequence[str], filters: Filters, alpha: float, top: int) -> list[list[Row]]:
+def lacked(run: Run) -> str:
+    """What the run was built without, and why, in sentences. Usually empty."""
+    return str(run.artifact.facts.get("lacked", ""))
+
+
+def _answers(
+    run: Run, terms: Sequence[str], filters: Filters, alpha: float, top: int, sentences: bool
+) -> list[list[Row]]:
     """For each term, its candidates' rows, or one row with the reason why it has none."""
     answers = []
     try:
         for ranking in rank_terms(run, terms, filters):
             if isinstance(ranking, Ranking):
-                answers.append(_top_rows(ranking, alpha, top))
+                answers.append(_top_rows(ranking, alpha, top, sentences))
             else:
-                answers.append(_unanswered(ranking))
+                answers.append(_unanswered(run, ranking))
     except KindofError as error:  # a run that cannot be used spoils only its own rows
-        answers += [_unanswered(error)] * (len(terms) - len(answers))
+        answers += [_unanswered(run, error)] * (len(terms) - len(answers))
     return answers
 
 
-def _top_rows(ranking: Ranking, alpha: float, top: int) -> list[Row]:
-    evidence = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin}
+def _top_rows(ranking: Ranking, alpha: float, top: int, sentences: bool) -> list[Row]:
+    evidence = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin, "confident": ranking.is_confident}
     rows = []
     for candidate in ranking.top(alpha, top):
         scored_as = ranking.candidate_scored_as(candidate.candidate)
@@ -121,12 +139,27 @@ def _top_rows(ranking: Ranking, alpha: float, top: int) -> list[Row]:
             "candidate_scored_as": scored_as,
             "same_word": ranking.is_same_word(scored_as),
         }
+        voters = ranking.voters(candidate.candidate)
+        if voters is not None:
+            row["voters"] = ", ".join(voters)
+        if sentences:
+            row |= _sentence(inspection.support(ranking, candidate.candidate))
         rows.append(evidence | row)
     return rows or [{**evidence, "unanswered_because": NOTHING_LEFT}]
 
 
-def _unanswered(reason: Exception | str) -> list[Row]:
-    return [{"unanswered_because": str(reason), "thin_evidence": True}]
+def _sentence(support: Support | None) -> Row:
+    if support and support.quote:
+        quote = support.quote
+        return {"sentence": quote.before + quote.marked + quote.after, "source": quote.source}
+    if support and support.gloss:
+        return {"sentence": support.gloss, "source": "WordNet"}
+    return {}
+
+
+def _unanswered(run: Run, reason: Exception | str) -> list[Row]:
+    confident = None if run.method.confident_from is None else False
+    return [{"unanswered_because": str(reason), "thin_evidence": needs_occurrences(run), "confident": confident}]
 
 
 def grades(library: Library, graders: Sequence[Artifact], pairs: Sequence[Pair]) -> pd.DataFrame:
@@ -155,6 +188,7 @@ def runs(library: Library, artifacts: Sequence[Artifact]) -> pd.DataFrame:
             "settings": changed_settings(library, run),
             "built": f"{datetime.fromtimestamp(run.created):%Y-%m-%d %H:%M}",
             "outdated": is_outdated(run),
+            "lacked": run.facts.get("lacked", ""),
         }
         for run in artifacts
     ]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.prediction_files import score_files
 from kindof.engine.evaluation.results import Scope, Subset
-from kindof.engine.runs import matrix_export
+from kindof.engine.runs import matrix_export, preparing
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.workspace.library import EvaluatedRun
@@ -49,22 +50,27 @@ class Querying(WorkspaceBase):
         top: int = 15,
         gold: str | None = None,
         filters: Filters = Filters(),  # noqa: B008 (it is immutable)
+        sentences: bool = False,
     ) -> pd.DataFrame:
         """Find the likeliest hypernyms of terms.
 
         Args:
             terms: A term, or a list or Series of terms. A missing one gets a row with the reason.
             corpus: The name of the corpus that the runs were built on.
-            methods: Method names, run ids or imported systems' names. By default, every method that is built.
+            methods: Method names, run ids or imported systems' names. By default, every method that is built,
+                but for those that were built only to vote in Consensus.
             alpha: By default each run's saved α, else its tuned one, else its method's default.
             top: How many candidates to give for each term and method.
             gold: The name of the gold set whose tuned α and runs are used. By default, the corpus's current one.
             filters: Which candidates may be listed.
+            sentences: Whether to add the best `sentence` for each answer that has voters, with its `source`.
 
         Returns:
             A row for each term, method and candidate, best first. A term that a method cannot answer has one row,
             with the reason in `unanswered_because`. `scored_as` and `candidate_scored_as` are the words that were
-            scored. Where they are the `same_word`, the score places the candidate but is no grade.
+            scored. Where they are the `same_word`, the score places the candidate but is no grade. Of a
+            method whose scores are probabilities, `confident` says whether the term has a likely answer, and
+            `voters` who voted for each. `lacked` says what a run had to do without.
         """
         if top < 1:
             raise KindofError(f"A list needs at least one candidate, not {top}.")
@@ -79,7 +85,22 @@ class Querying(WorkspaceBase):
 
         _check_alpha(alpha)
         runs_with_alpha = [(run, chooser.alpha(run, gold_id, alpha)) for run in runs]
-        return self.candidates(terms, runs_with_alpha, filters, top)
+        self.answer_long_list(runs, terms, filters)
+        return frames.candidates(self.library, terms, runs_with_alpha, filters, top, sentences)
+
+    def answer_long_list(self, runs: Sequence[Run], terms: Sequence[str], filters: Filters) -> None:
+        """Have slow runs answer a long list now, with a progress bar. The answers are stored, and used again.
+
+        Args:
+            runs: The runs. Quick ones are passed over.
+            terms: The terms. A few need no bar, and are left to the query.
+            filters: Those that the lists will be ranked with.
+        """
+        for run in runs:
+            if run.method.slow and len(preparing.missing_terms(run, terms, filters)) > preparing.FEW_TERMS:
+                # A run that cannot be used says so in its rows, and a workspace that cannot be written still answers.
+                with terminal.reporting(run.title, self._progress) as report, suppress(KindofError, OSError):
+                    preparing.store_answers(run, terms, filters, report)
 
     def candidates(
         self, terms: Sequence[str], runs: Sequence[tuple[Run, float]], filters: Filters, top: int
@@ -148,7 +169,7 @@ class Querying(WorkspaceBase):
         Args:
             corpus: The name of the corpus that the runs were built on.
             gold: The gold set's name.
-            methods: Method names or run ids. By default, every method that is built.
+            methods: Method names or run ids. By default, as for `query`.
             only: Which terms count: "all", "concepts" or "entities".
             split: "test" or "validation".
             alpha: By default each run's saved α, else its tuned one, else its method's default.
@@ -177,7 +198,7 @@ class Querying(WorkspaceBase):
         Args:
             corpus: The name of the corpus that the runs were built on.
             gold: The gold set's name.
-            methods: Method names or run ids. By default, every method that is built.
+            methods: Method names or run ids. By default, as for `query`.
             only: Which terms count: "all", "concepts" or "entities".
             split: "test" or "validation".
             scorer: As for `evaluate`. It decides which spellings count as a gold hypernym.

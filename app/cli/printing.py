@@ -12,7 +12,15 @@ from rich.table import Table
 from rich.text import Text
 
 from kindof.app.export import tables
-from kindof.app.wording import ALPHA_ORIGINS, CIRCULAR, counted, out_of_reach, scope_sentence
+from kindof.app.wording import (
+    ALPHA_ORIGINS,
+    CIRCULAR,
+    NO_CONFIDENT_ANSWER,
+    counted,
+    out_of_reach,
+    scope_sentence,
+    votes_sentence,
+)
 from kindof.engine.evaluation.scorers import SCORERS
 from kindof.engine.methods import METHODS
 from kindof.engine.text.tokens import normalise
@@ -119,7 +127,7 @@ def _term_candidates(term: str, rows: pd.DataFrame) -> None:
     columns = []
     for _, run_rows in rows.groupby("run", sort=False):
         first = run_rows.iloc[0]
-        notes += _notes(term, first)
+        notes += _notes(term, first) + _first_answer(first)
         if pd.isna(first["unanswered_because"]):
             columns.append(_run_column(run_rows))
 
@@ -134,6 +142,8 @@ def _term_candidates(term: str, rows: pd.DataFrame) -> None:
 def _notes(term: str, row: pd.Series) -> list[str]:
     """Why a run has no answer for the term, or how its answer should be read. Any of its rows says so."""
     notes = [row["acronym_note"]] if row["acronym_note"] else []
+    if row["lacked"]:
+        notes.append(f"{_method_title(row['method'])}: {row['lacked']}")
     if pd.notna(row["unanswered_because"]):
         return [*notes, f"{_method_title(row['method'])}: {row['unanswered_because']}"]
     if row["scored_as"].lower() != normalise(term):
@@ -143,6 +153,19 @@ def _notes(term: str, row: pd.Series) -> list[str]:
     if row["outdated"]:
         notes.append(f"An older version of {_method_title(row['method'])} made this run. Build it again to update it.")
     return notes
+
+
+def _first_answer(row: pd.Series) -> list[str]:
+    """What a run that gives probabilities answers, who voted for it, and its sentence if that was asked for."""
+    if pd.isna(row["confident"]) or pd.isna(row["candidate"]):
+        return []
+    doubt = "" if row["confident"] else f"{NO_CONFIDENT_ANSWER} Its best guess is "
+    line = f"{_method_title(row['method'])}: {doubt}“{row['candidate']}”, with probability {row['raw_score']:.2f}."
+    if pd.notna(row["voters"]):
+        line += " " + votes_sentence([row["voters"]] if row["voters"] else [])
+    if pd.isna(row.get("sentence")):
+        return [line]
+    return [line, f"  {row['sentence']} ({row['source']})"]
 
 
 def _run_column(rows: pd.DataFrame) -> pd.Series:

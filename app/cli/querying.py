@@ -29,6 +29,7 @@ def query(
     gold: Annotated[str | None, Option(help="Whose tuned α to use; by default the corpus's current gold set.")] = None,
     paper: Paper = False,
     own_kinds: OwnKinds = False,
+    sentences: Annotated[bool, Option("--sentences", help="Add the best sentence for Consensus's answers.")] = False,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
@@ -37,7 +38,9 @@ def query(
 
     opened = open_workspace(workspace)
     filters = _filters(paper, own_kinds)
-    frame = opened.query(terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters)
+    frame = opened.query(
+        terms, corpus, method or (), alpha=alpha, top=top, gold=gold, filters=filters, sentences=sentences
+    )
 
     printing.result(frame, form, printing.candidates)
     if frame["rank"].isna().all():

@@ -9,6 +9,7 @@ from kindof.app.api.browsing import Browsing
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
 from kindof.app.api.comparisons import Comparison
+from kindof.app.api.frames import lacked
 from kindof.app.export import report
 from kindof.app.panels.board import Cell, Panel, run_label, sliders, table, text
 from kindof.app.panels.frequency import FrequencyPanels
@@ -19,6 +20,7 @@ from kindof.app.wording import TOY_CORPUS
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.scorers import SCORERS
+from kindof.engine.runs import preparing
 from kindof.engine.runs.run import Run
 
 _PACKAGES = ("kindof", "torch", "gensim", "numpy", "duckdb", "plotly")
@@ -41,11 +43,17 @@ def to_html(workspace: Browsing, comparison: Comparison, sentences: bool) -> str
     if selection.unusable:  # a page can do without a run, but a report must be whole
         raise KindofError("\n".join(selection.unusable.values()))
 
+    runs = [column.run for column in columns]
+    workspace.answer_long_list(runs, view.pinned, selection.filters)
+    for run in runs:
+        if run.method.slow:
+            preparing.find_supports(run, view.pinned, selection.filters)
+
     panels = []
     if selection.is_demo:
         panels.append(text(TOY_CORPUS))
     panels.append(text(comparison.notes, "prose"))
-    panels.append(slides(selection, columns, view.pinned, view.top, charts=True, evidence=sentences))
+    panels.append(slides(selection, columns, view.pinned, view.top, charts=True, answers=True, evidence=sentences))
     evaluated = selection.evaluated(columns)
     panels.append(text(_about_metrics(selection, columns, evaluated)))
     if evaluated:
@@ -110,9 +118,11 @@ def _describe_run(run: Run) -> str:
     settings = {}
     for name, value in spec.settings.items():
         settings[name] = chosen_in_training.get(name, "auto") if value is None else value
-    return (
-        f"run {run.id}, version {spec.version}, learnt from {', '.join(run.learnt_from)}; {_as_assignments(settings)}"
-    )
+    parts = [f"run {run.id}, version {spec.version}, learnt from {', '.join(run.learnt_from)}"]
+    if run.voters:
+        parts.append(f"its voters are {', '.join(voter.title for voter in run.voters.values())}")
+    parts += [_as_assignments(settings), lacked(run)]
+    return "; ".join(filter(None, parts))
 
 
 def _as_assignments(values: Mapping[str, object]) -> str:

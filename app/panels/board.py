@@ -25,6 +25,7 @@ SCRIPTS = (
     "dom.js",
     "slider.js",
     "lists.js",
+    "first_answer.js",
     "tables.js",
     "charts.js",
     "layout.js",
@@ -33,7 +34,6 @@ SCRIPTS = (
     "taxonomy.js",
     "board.js",
 )
-LOADING = "Loading…"
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
@@ -152,6 +152,8 @@ def _describe_run(column: Column) -> dict[str, Any]:
         "label": column.label,
         "explanation": method.explanation,
         "colour": column.colour,
+        "scale": method.scale,
+        "givesProbabilities": column.gives_probabilities,
     }
     if method.alpha and column.initial_alpha:
         ends = ["more specific", "more general"]
@@ -162,6 +164,4 @@ def _describe_run(column: Column) -> dict[str, Any]:
             "about": ALPHA_ORIGINS[column.initial_alpha.origin],
             "ends": ends if method.alpha.sign > 0 else ends[::-1],
         }
-    else:
-        description["scale"] = method.scale
     return description

@@ -10,7 +10,6 @@ from typing import Any
 
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import (
-    LOADING,
     Cell,
     Message,
     Panel,
@@ -59,12 +58,14 @@ def standings(columns: Sequence[Column], term: str, candidate: str, filters: Fil
     rows = [[run_label(column), *_standing_cells(column, term, candidate, filters)] for column in columns]
     notes = [_what_was_scored(column, term, candidate, filters) for column in columns]
     _insert_notes(headings, rows, notes)
-    return table(title, headings, rows, context={"term": term, "candidate": candidate})
+    labels = [column.label for column in columns if column.gives_probabilities]
+    caption = " ".join(f"The raw score of {label} is the probability that it is." for label in labels)
+    return table(title, headings, rows, caption, context={"term": term, "candidate": candidate})
 
 
 def evidence(selection: Selection, column: Column, term: str, candidate: str) -> list[Panel]:
     """A panel with the run's own account of its score, or no panel if it can give none."""
-    if column.loading:
+    if column.waiting:
         return []
     try:
         ranking, standing = _look_up(column, term, candidate, selection.filters)
@@ -87,8 +88,8 @@ def both_ways(columns: Sequence[Column], first: str, second: str, filters: Filte
 
 def kinds(column: Column, candidate: str, filters: Filters, top: int) -> Panel:
     """A table of the terms that are kinds of the candidate. It is made for the present α, not for every step."""
-    if column.loading:
-        return text(LOADING, "reason")
+    if column.waiting:
+        return text(column.waiting, "reason")
     try:
         hyponyms = inspection.kinds(column.run, candidate, filters, column.alpha, top)
     except KindofError as error:
@@ -122,7 +123,7 @@ def _look_up(column: Column, term: str, candidate: str, filters: Filters) -> tup
 
 def _what_was_scored(column: Column, term: str, candidate: str, filters: Filters) -> str:
     """Empty if the run scored both sides as they stand, or has no answer."""
-    if column.loading:
+    if column.waiting:
         return ""
     try:
         ranking, standing = _look_up(column, term, candidate, filters)
@@ -168,8 +169,8 @@ def _direction(columns: Sequence[Column], term: str, candidate: str, filters: Fi
 
 def _standing_cells(column: Column, term: str, candidate: str, filters: Filters) -> list[Cell]:
     """The raw score, what α adds to it, their sum, and the rank or the reason why there is none."""
-    if column.loading:
-        return ["", "", "", LOADING]
+    if column.waiting:
+        return ["", "", "", column.waiting]
     try:
         _, standing = _look_up(column, term, candidate, filters)
     except KindofError as error:
@@ -194,7 +195,7 @@ def _standing_cells(column: Column, term: str, candidate: str, filters: Filters)
 
 def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
     """A table of what each voter adds to the candidate's score, or no panel if the run is no blend."""
-    if column.loading:
+    if column.waiting:
         return []
     try:
         ranking, standing = _look_up(column, term, candidate, filters)
@@ -218,7 +219,7 @@ def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[
 
 def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
     """A gauge of the pair's grade with what was scored. No panel if the run has no fixed scale or no score."""
-    if column.loading or not column.run.method.scale:
+    if column.waiting or not column.run.method.scale:
         return []
     try:
         _, standing = _look_up(column, term, candidate, filters)

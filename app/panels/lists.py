@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from kindof.app.api.columns import COLOURS, Column, method_colour
-from kindof.app.api.frames import NOTHING_LEFT
-from kindof.app.panels.board import LOADING, Panel, number, row
+from kindof.app.api.frames import NOTHING_LEFT, lacked
+from kindof.app.panels.board import Panel, number, row
 from kindof.app.panels.charts import Trace, alpha_chart, label
-from kindof.app.wording import CIRCULAR, counted
+from kindof.app.wording import CIRCULAR, NO_CONFIDENT_ANSWER, counted, votes_sentence
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.corpus.acronyms import acronym_note
 from kindof.engine.datasets.gold import Gold
@@ -53,8 +53,8 @@ def lists_of_terms(
 
 def rankings(column: Column, terms: Sequence[str], filters: Filters) -> list[Ranking | str]:
     """Each term's ranking under a run, or the text to show in place of its list."""
-    if column.loading:
-        return [LOADING for _ in terms]
+    if column.waiting:
+        return [column.waiting for _ in terms]
     try:
         return [
             ranking if isinstance(ranking, Ranking) else f"No answer. {ranking}"
@@ -70,6 +70,8 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
     key = without_remark(corpus.read(term))
     count = int(corpus.count_all_forms([key])[0])
     notes = [f"{counted(count, 'occurrence')}."]
+    if lacked(column.run):
+        notes.append(lacked(column.run))
     header = {"run": column.run.id, "term": term, "count": count, "notes": notes}
     if isinstance(ranking, str):
         return {**header, "reason": ranking}
@@ -84,6 +86,7 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
         **header,
         "notes": notes + _caveats(ranking, term, key, gold if hypernyms else None),
         "thin": ranking.thin,
+        "doubt": NO_CONFIDENT_ANSWER if ranking.is_confident is False else "",
         "words": [_word(ranking, place, gold, hypernyms) for place in word_places.tolist()],
         "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
     }
@@ -149,6 +152,10 @@ def _word(ranking: Ranking, place: int, gold: Gold | None, hypernyms: Sequence[s
         word["scoredAs"] = ranking.run.corpus.spelling(scored_as)
     if ranking.is_same_word(scored_as):
         word["noGrade"] = no_grade(ranking.run.corpus.spelling(scored_as))
+
+    voters = ranking.voters(name)
+    if voters is not None:
+        word["voters"] = {"count": len(voters), "sentence": votes_sentence(list(voters))}
 
     votes = {method: vote for method, vote in ranking.vote_parts(name).items() if vote}
     if votes:

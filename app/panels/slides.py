@@ -6,6 +6,7 @@ from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.definitions import definition
 from kindof.app.panels.evidence import evidence
+from kindof.app.panels.first_answer import first_answer, heading_panels
 from kindof.app.panels.lists import lists_of_terms, rank_charts
 from kindof.app.state.selection import Selection
 
@@ -16,15 +17,19 @@ def slides(
     terms: Sequence[str],
     top: int,
     charts: bool = False,
+    answers: bool = False,
     evidence: bool = False,
 ) -> Panel:
     """Each slide has the term's lists.
 
-    `charts` adds rank against α. `evidence` adds the term's definition, and explains each first candidate.
+    `charts` adds rank against α, and `answers` the first answer with its voters. `evidence` adds the term's definition,
+    and explains each first candidate.
     """
     deck = []
     for lists in lists_of_terms(columns, terms, selection.filters, top, selection.gold):
         panels = definition(selection, lists["term"]) if evidence else []
+        if answers:
+            panels = heading_panels(first_answer(selection, columns, lists["term"]), panels)
         panels.append(lists)
         if charts:
             panels.append(rank_charts(columns, lists))

@@ -6,8 +6,9 @@ from typing import Any
 import pandas as pd
 
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Panel, table, term_link
-from kindof.app.wording import counted
+from kindof.app.api.frames import lacked
+from kindof.app.panels.board import Cell, Panel, number, table, term_link
+from kindof.app.wording import NO_CONFIDENT_ANSWER, counted
 from kindof.engine.text.tokens import normalise
 
 _PREVIEWED_TERMS = 200
@@ -15,7 +16,7 @@ _PREVIEWED_CANDIDATES = 5
 
 
 def term_table(columns: Sequence[Column], frame: pd.DataFrame) -> Panel:
-    """`frame` has the shape that `Workspace.query` returns."""
+    """`frame` has the shape that `Workspace.query` returns, and no rows for a column that is waiting."""
     terms = frame["term"].unique()
     is_early_term = frame["term"].isin(terms[:_PREVIEWED_TERMS])
     is_near_top = frame["rank"].fillna(0) <= _PREVIEWED_CANDIDATES  # the row of an unanswered term has no rank
@@ -24,11 +25,14 @@ def term_table(columns: Sequence[Column], frame: pd.DataFrame) -> Panel:
     answers = _answers(preview)
     rows: list[list[Cell]] = []
     for entry in preview.drop_duplicates("term").itertuples():
-        cells = [", ".join(answers[entry.term, column.run.id]) for column in columns]
+        cells = [column.waiting or ", ".join(answers[entry.term, column.run.id]) for column in columns]
         rows.append([term_link(entry.term), f"{entry.term_count:,}", *cells])
 
     part = f"the first {_PREVIEWED_TERMS} terms, with " if len(terms) > _PREVIEWED_TERMS else ""
     caption = f"This shows {part}{_PREVIEWED_CANDIDATES} candidates each. The downloads above hold everything."
+    for column in columns:
+        if column.gives_probabilities:
+            caption += f" {column.label} gives each one's probability. {lacked(column.run)}".rstrip()
     headings = ["Term", ">Count", *(column.label for column in columns)]
     return table(counted(len(terms), "term"), headings, rows, caption)
 
@@ -50,6 +54,8 @@ def _answers(frame: pd.DataFrame) -> dict[tuple[str, str], list[str]]:
 def _caveats(entry: Any) -> str:
     """What stands before a run's first candidate."""
     caveats = []
+    if pd.notna(entry.confident) and not entry.confident:
+        caveats.append(NO_CONFIDENT_ANSWER.removesuffix("."))
     if entry.scored_as != normalise(entry.term):
         caveats.append(f"Scored as “{entry.scored_as}”")
     if entry.thin_evidence:
@@ -58,6 +64,8 @@ def _caveats(entry: Any) -> str:
 
 
 def _candidate(entry: Any) -> str:
+    if pd.notna(entry.confident):
+        return f"{entry.candidate} ({number(entry.raw_score)})"
     if entry.candidate_scored_as == normalise(entry.candidate):
         return str(entry.candidate)
     return f"{entry.candidate} (as “{entry.candidate_scored_as}”)"

@@ -16,6 +16,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from kindof.app.api.read_only import read_only
 from kindof.app.api.workspace import Workspace
 from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
+from kindof.app.server.answerer import Answerer
 from kindof.app.server.guard import Guard
 from kindof.app.server.loader import Loader, keep_tidy
 from kindof.app.server.routes import routes
@@ -80,7 +81,7 @@ def serve(
     port = _free_port(address, port)
     sharing = Sharing(shared_as, port, sentences) if shared_as else None
     access = sharing or Unshared(token_file, port)
-    server = Server(workspace, read_only(workspace), Loader(), sharing, demo)
+    server = Server(workspace, read_only(workspace), Loader(), Answerer(workspace), sharing, demo)
 
     app = _make_app(server, access, state_folder, open_browser)
     with workspace.worker(), asking.only_where_allowed(), suppress(KeyboardInterrupt):

@@ -2,8 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from weakref import WeakKeyDictionary, WeakSet
 
 from kindof.app.api.workspace import Workspace
@@ -22,14 +23,18 @@ class Loader:
         self._were_loaded: WeakSet[Run] = WeakSet()
         self._lock = threading.Lock()
 
-    def pending(self, runs: Iterable[Run], patience: float = 0) -> frozenset[str]:
-        """Start loading these runs, and return the ids of those that are not ready after `patience` seconds each."""
-        threads = {run: self._thread_for(run) for run in runs}
-        for thread in threads.values():
-            thread.join(patience)
-        return frozenset(run.id for run, thread in threads.items() if thread.is_alive())
+    def pending(self, runs: Sequence[Run], patience: float = 0) -> frozenset[str]:
+        """Start loading these runs, and return the ids of those that are not ready after `patience` seconds each.
 
-    def _thread_for(self, run: Run) -> threading.Thread:
+        Slow runs get no patience. They load after the others, which would otherwise queue behind their large models.
+        """
+        quick = {run: self._thread_for(run, []) for run in runs if not run.method.slow}
+        slow = {run: self._thread_for(run, list(quick.values())) for run in runs if run.method.slow}
+        for thread in quick.values():
+            thread.join(patience)
+        return frozenset(run.id for run, thread in (quick | slow).items() if thread.is_alive())
+
+    def _thread_for(self, run: Run, after: list[threading.Thread]) -> threading.Thread:
         with self._lock:
             if run.is_loaded:
                 self._were_loaded.add(run)
@@ -37,7 +42,7 @@ class Loader:
                 self._were_loaded.remove(run)
                 del self._threads[run]
             if run not in self._threads:
-                self._threads[run] = _in_background(_load, run)
+                self._threads[run] = _in_background(partial(_load, after=after), run)
             return self._threads[run]
 
 
@@ -49,8 +54,10 @@ def keep_tidy(workspace: Workspace) -> None:
             workspace.disk.free_unneeded()
 
 
-def _load(run: Run) -> None:
+def _load(run: Run, after: list[threading.Thread]) -> None:
     """Ask for all that a first query needs. The run and its corpus keep what they load."""
+    for thread in after:
+        thread.join()
     with suppress(KindofError):  # the run's column meets the same error, and shows it
         run.pool(Filters())
         _ = run.scorer

@@ -122,6 +122,11 @@ class Selection:
             return {}
         return self.chooser.current_runs(self.corpus.id, self.gold_id)
 
+    @property
+    def listed_runs(self) -> list[Artifact]:
+        """One run of every method, but for those that were built only as voters."""
+        return self.chooser.listed_runs(self.corpus.id, self.gold_id) if self.corpus else []
+
     @cached_property
     def picked_runs(self) -> list[Artifact]:
         """The runs that the view names, as far as they still exist."""
@@ -139,8 +144,8 @@ class Selection:
 
     @cached_property
     def leaderboard_columns(self) -> list[Column]:
-        """The runs of the Evaluate page: the picked ones, or else one of every method."""
-        runs = self.picked_runs or list(self.current_runs.values())
+        """The runs of the Evaluate page: the picked ones, or else the listed ones."""
+        runs = self.picked_runs or self.listed_runs
         return self.chooser.columns(runs, self.gold_id, self.view.alphas)
 
     def evaluated(self, columns: Sequence[Column]) -> Evaluated:

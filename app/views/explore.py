@@ -9,6 +9,7 @@ from kindof.app.api.columns import Column
 from kindof.app.panels import evidence, hierarchy
 from kindof.app.panels.board import Panel, card, link, row, text
 from kindof.app.panels.definitions import definition
+from kindof.app.panels.first_answer import first_answer, heading_panels
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, guidance, pickers
@@ -28,7 +29,7 @@ def page(session: Session) -> None:
     question = "has these kinds …" if reverse else "is a kind of …"
     components.draw_search(session, question, _offers(session), _RESET_BY_A_NEW_TERM)
 
-    columns = session.load_columns()
+    columns = session.load_columns([] if reverse else [session.term], with_sentences=True)
     _toolbar(session, columns)
     panels = _kinds(session, columns) if reverse else _hypernyms(session, columns)
     components.draw_board("lists", session, columns, panels)
@@ -104,7 +105,7 @@ def _pin_button(session: Session) -> None:
 def _hypernyms(session: Session, columns: list[Column]) -> list[Panel]:
     view = session.view
     candidate_lists = lists(columns, session.term, session.filters, view.top, session.gold)
-    panels = definition(session, session.term)
+    panels = heading_panels(first_answer(session, columns, session.term), definition(session, session.term))
     panels += [candidate_lists, text(_legend(session)), rank_charts(columns, candidate_lists)]
     if view.candidate.strip():
         panels.append(_drawer(session, columns))

@@ -81,7 +81,7 @@ def _evaluate_button(session: Session, pair_set: PairSet) -> None:
     """Offer to evaluate those of the chosen corpus's current runs that are not evaluated yet."""
     if not session.corpus or progress.is_building():
         return
-    plan = session.workspace.pairs.plan_evaluation(pair_set, session.current_runs.values())
+    plan = session.workspace.pairs.plan_evaluation(pair_set, session.listed_runs)
     if not plan.jobs:
         return
 

@@ -14,9 +14,9 @@ _BOX_WIDTH = 220
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
-    columns = session.load_columns()
-    _toolbar(session, columns)
     candidate = session.view.candidate
+    columns = session.load_columns([session.term, candidate] if candidate.strip() else [])
+    _toolbar(session, columns)
     if not candidate.strip():
         st.caption("Type a second term and press Enter. Each run grades the pair in both directions.")
         return

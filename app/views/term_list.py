@@ -1,5 +1,6 @@
 """List: the candidates of many terms at once, or the corpus's own terms, to download."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -65,8 +66,21 @@ def _candidates_section(session: Session) -> None:
             st.info("Paste or upload some terms first.")
         return
 
-    frame = _candidates(session, terms)
-    _downloads(session, frame, terms)
+    distinct = list(dict.fromkeys(terms))
+    # Only slow runs are filled in later. The others take no longer to load than to answer.
+    columns = [
+        column if column.run.method.slow else replace(column, waiting="") for column in session.load_columns(distinct)
+    ]
+    ready = [column for column in columns if not column.waiting]
+    if not ready:
+        st.caption(columns[0].waiting)
+        return
+
+    frame = _candidates(session, ready, distinct)
+    _downloads(session, ready, frame, terms)
+    for column in columns:
+        if column.waiting:
+            st.caption(escaped(f"{column.label} is not in the downloads yet."))
     components.draw_board("term list", session, columns, [sliders(columns), term_table(columns, frame)])
 
 
@@ -104,13 +118,12 @@ def _fill_from_upload(session: Session) -> None:
         st.session_state[_LAST_UPLOAD] = upload
 
 
-def _candidates(session: Session, terms: list[str]) -> pd.DataFrame:
+def _candidates(session: Session, columns: list[Column], distinct: list[str]) -> pd.DataFrame:
     """Every run's candidates, term by term. Answers are kept, so that moving one slider ranks only that run again."""
-    distinct = list(dict.fromkeys(terms))
     earlier_answers = st.session_state.get(_ANSWERS, {})
     answers = {}
     bar = st.empty()
-    for column in session.columns:
+    for column in columns:
         request = (column.run, column.alpha, session.filters, session.view.top, tuple(distinct))
         if request in earlier_answers:
             answers[request] = earlier_answers[request]
@@ -134,12 +147,12 @@ def _rank_with_progress(session: Session, column: Column, terms: list[str], bar:
     return pd.concat(frames)
 
 
-def _downloads(session: Session, frame: pd.DataFrame, terms: list[str]) -> None:
+def _downloads(session: Session, columns: list[Column], frame: pd.DataFrame, terms: list[str]) -> None:
     semeval_filters = gold_filters(session.gold) if session.gold else session.filters
     with pickers.toolbar():
         downloads.candidates_csv(lambda: frame)
         downloads.button("Excel", partial(tables.to_excel, frame), "kindof-candidates.xlsx")
-        for column in session.columns:
+        for column in columns:
             run = column.run
             downloads.button(
                 escaped(f"SemEval: {column.label}"),

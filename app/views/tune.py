@@ -11,6 +11,7 @@ from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, guidance, judging, pickers, unevaluated
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.results import Scope
+from kindof.engine.runs.filters import Filters
 
 _EXAMPLE_TERMS = 3  # shown while none is pinned
 _MAX_TERMS = 9
@@ -29,7 +30,8 @@ def page(session: Session) -> None:
     if session.gold and session.view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 
-    columns = [column for column in session.load_columns() if column.has_alpha]
+    terms = terms[:_MAX_TERMS]
+    columns = [column for column in session.load_columns(terms, _filters(session)) if column.has_alpha]
     if not columns:
         st.info("None of these runs has an α. Pick others under Runs.")
         return
@@ -38,7 +40,7 @@ def page(session: Session) -> None:
     warning = reach_warning(session.evaluated(columns), scope)
     if warning:
         st.caption(components.escaped(warning))
-    components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms[:_MAX_TERMS], scope))])
+    components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms, scope))])
     guidance.demo_notice(session)
 
 
@@ -55,9 +57,14 @@ def _toolbar(session: Session, terms: list[str]) -> None:
         pickers.link(session, session.columns)
 
 
+def _filters(session: Session) -> Filters:
+    """The lists must be those that the metrics measure."""
+    return gold_filters(session.gold) if session.gold else session.filters
+
+
 def _panels(session: Session, columns: list[Column], terms: list[str], scope: Scope) -> list[Panel]:
     gold = session.gold
-    filters = gold_filters(gold) if gold else session.filters  # the lists must be those that the metrics measure
+    filters = _filters(session)
     evaluated = session.evaluated(columns)
     evaluation_by_run = {column.run.id: evaluation for column, evaluation in evaluated}
 

@@ -12,6 +12,8 @@ from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Scores
+from kindof.engine.methods.consensus import evidence as ballot_evidence
+from kindof.engine.methods.consensus.evidence import Support
 from kindof.engine.methods.scored_as import is_same_word
 from kindof.engine.runs.filters import Filters, Pool
 from kindof.engine.runs.ranking import BATCH, Ranking, alpha_sign, canonical, rank_terms
@@ -39,6 +41,7 @@ class ScoredPair:
     scored_as: Pair  # the pair itself, or the words that stood in for its sides
     held_out: bool = False  # as in `Scores`
     same_word: bool = False
+    slope: float | None = None  # as in `Scores.slopes`
 
     @property
     def grade(self) -> float:
@@ -81,7 +84,7 @@ def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Sta
     raw = float(run.scorer.score_pairs([(ranking.term, name)])[0] if row is None else ranking.scores.raw[row])
     form = name if row is None else run.candidates.candidate[row]
     scored_as = "" if math.isnan(raw) else run.scorer.candidate_scored_as(form)
-    adjustments = alphas * alpha_slopes(run, [name])[0]
+    adjustments = alphas * _alpha_slopes(run, [name], [_own_slope(ranking.scores, row)])[0]
     no_ranks = np.zeros(len(alphas), np.int64)
     return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row), row, scored_as)
 
@@ -105,6 +108,8 @@ def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
         return f"Removed by {filter_name}."
     if row is None:
         return "It is not among this run's candidates."
+    if ranking.scores.ballots is not None:
+        return "It is not among the candidates that its voters put forward."
     return "This run does not score it."
 
 
@@ -142,20 +147,59 @@ def scored_pairs(run: Run, pairs: Sequence[Pair]) -> list[ScoredPair]:
                 continue
             for number, row in wanted[term].items():
                 form = run.candidates.candidate[row]
-                scored[number] = with_score(pairs[number], float(answer.raw[row]), answer, form)
+                found = with_score(pairs[number], float(answer.raw[row]), answer, form)
+                scored[number] = replace(found, slope=_own_slope(answer, row))
     return scored
 
 
-def alpha_slopes(run: Run, candidates: Sequence[str]) -> Floats:
-    """What a unit of α adds to each candidate's score."""
-    return run.corpus.log_share(run.corpus.count(candidates)) * alpha_sign(run)
+def alpha_slopes(run: Run, pairs: Sequence[Pair], scored: Sequence[ScoredPair]) -> Floats:
+    """What a unit of α adds to each pair's score."""
+    return _alpha_slopes(run, [candidate for _, candidate in pairs], [pair.slope for pair in scored])
+
+
+def _alpha_slopes(run: Run, candidates: Sequence[str], own_slopes: Sequence[float | None]) -> Floats:
+    """The slopes that the run gave, and else ± log P(w)."""
+    slopes = run.corpus.log_share(run.corpus.count(candidates)) * alpha_sign(run)
+    for place, slope in enumerate(own_slopes):
+        if slope is not None:
+            slopes[place] = slope
+    return slopes
+
+
+def _own_slope(scores: Scores, row: int | None) -> float | None:
+    if scores.slopes is None:
+        return None
+    return 0.0 if row is None else float(scores.slopes[row])
 
 
 def evidence(ranking: Ranking, standing: Standing) -> Evidence | None:
     """What the run says in support of a candidate that it has scored."""
     if standing.row is None or not standing.scored_as:
         return None
-    return ranking.run.scorer.explain(ranking.term, standing.row)
+    run = ranking.run
+    if ranking.scores.ballots is not None:  # they spare asking every voter again
+        candidate = run.candidates.candidate[standing.row]
+        return ballot_evidence.of_candidate(ranking.term, candidate, run.voters, ranking.scores.ballots)
+    return run.scorer.explain(ranking.term, standing.row)
+
+
+def support(ranking: Ranking, name: str) -> Support | None:
+    """The best sentence for a ranked candidate. None unless the run weighs ballots."""
+    ballots = ranking.scores.ballots
+    if ballots is None:
+        return None
+    run = ranking.run
+    kept = run.kept.find([ranking.term])
+    supports = kept[ranking.term].supports if kept else {}
+    if name not in supports:
+        supports[name] = ballot_evidence.support(ranking.term, ranking.form(name), run.voters, ballots)
+    return supports[name]
+
+
+def kept_support(ranking: Ranking, name: str) -> Support | None:
+    """What `support` has found already for a slow run."""
+    kept = ranking.run.kept.find([ranking.term])
+    return kept[ranking.term].supports.get(name) if kept else None
 
 
 def kinds(run: Run, candidate: str, filters: Filters, alpha: float, top: int) -> list[Kind]:

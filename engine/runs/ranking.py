@@ -14,10 +14,12 @@ from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.limits import LONGEST_TERM
 from kindof.engine.methods.base import Answer, Scores
+from kindof.engine.methods.consensus.evidence import voter_ranks
 from kindof.engine.methods.scored_as import is_same_word
 from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.text.tokens import normalise
+from kindof.engine.text.vagueness import is_informative
 
 _ROUNDING = 1e-4  # more than float32 arithmetic can move a score
 BATCH = 16  # terms that are scored together
@@ -54,8 +56,8 @@ class Ranking:
         self.raw[self.hidden_kinds] = np.nan
         self._scored = np.flatnonzero(~np.isnan(self.raw))
         self._slopes = self.pool.log_shares * alpha_sign(run)
-        if self.scores.slopes is not None:
-            self._slopes = self.pool.gather(self.scores.slopes)
+        if self.scores.slopes is not None:  # a form without a score has no say in its name's slope
+            self._slopes = self.pool.gather(np.where(np.isnan(self.scores.raw), np.nan, self.scores.slopes))
 
     @cached_property
     def occurrences(self) -> int:
@@ -64,10 +66,21 @@ class Ranking:
 
     @property
     def thin(self) -> bool:
-        if self.occurrences >= THIN_EVIDENCE:
+        """Whether the list rests on too few occurrences."""
+        if not needs_occurrences(self.run) or self.occurrences >= THIN_EVIDENCE:
             return False
         corpus = self.run.corpus
         return int(corpus.count(corpus.forms(self.scores.scored_as)).sum()) < THIN_EVIDENCE
+
+    @cached_property
+    def is_confident(self) -> bool | None:
+        """Whether an informative answer is likely enough, whatever α is. None unless the scores are probabilities."""
+        threshold = self.run.method.confident_from
+        if threshold is None:
+            return None
+        likely = self.pool.names[self.raw >= threshold].tolist()
+        lemma = self.run.corpus.lemma
+        return any(is_informative(lemma(self.term), lemma(name)) for name in likely)
 
     def __len__(self) -> int:
         return len(self._scored)
@@ -108,6 +121,23 @@ class Ranking:
                 ranks[row] = self._ranks_of(place, alphas)
         return ranks
 
+    def first_answers(self) -> list[str]:
+        """The candidates that lead the list at some step of α."""
+        alpha = self.run.method.alpha
+        places, _ = self.tops(alpha.grid if alpha else np.zeros(1), 1)
+        return list(self.pool.names[np.unique(places)])
+
+    def form(self, name: str) -> str:
+        """The form of a ranked candidate, such as its plural, that earned its score."""
+        return str(self.run.candidates.candidate[self.pool.best_form(name, self.scores.raw)])
+
+    def voters(self, name: str) -> dict[str, int] | None:
+        """By title, each voter's rank for a ranked candidate. None unless the run weighs ballots."""
+        if self.scores.ballots is None:
+            return None
+        ranks = voter_ranks(self.form(name), self.scores.ballots)
+        return {self.run.voters[method].title: rank for method, rank in ranks.items()}
+
     def vote_parts(self, name: str) -> dict[str, float]:
         """What each method adds to a ranked candidate's score. Empty unless the run is a blend."""
         if self.scores.parts is None:
@@ -117,7 +147,7 @@ class Ranking:
 
     def candidate_scored_as(self, name: str) -> str:
         """A ranked candidate, or the words that stood in for it."""
-        form = self.run.candidates.candidate[self.pool.best_form(name, self.scores.raw)]
+        form = self.form(name)
         scored_as = self.run.scorer.candidate_scored_as(form)
         return name if scored_as == form else scored_as  # its own plural is no stand-in
 
@@ -207,6 +237,11 @@ def canonical(term: str, run: Run, filters: Filters) -> str:
     if run.method.is_imported:  # its terms are the gold set's
         return normalise(term)
     return run.corpus.term(term) if filters.merge_inflections else run.corpus.read(term)
+
+
+def needs_occurrences(run: Run) -> bool:
+    """Whether a rare term makes its list doubtful. Not if it reads no corpus, or says itself how sure it is."""
+    return "corpus" in run.learnt_from and run.method.confident_from is None
 
 
 def alpha_sign(run: Run) -> int:

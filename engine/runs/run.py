@@ -17,6 +17,7 @@ from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Method,
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import Report
 from kindof.engine.runs.filters import Filters, Pool
+from kindof.engine.runs.kept_answers import KeptAnswer, KeptAnswers
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
@@ -100,6 +101,7 @@ class Run:
         self.method = find_method(artifact.spec.maker)
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
         self.pool = lru_cache(_RECENT_POOLS)(self._pool)
+        self.kept = KeptAnswers(store, self.id)  # filled only if the method is slow
 
         self.last_used = time.monotonic()
 
@@ -146,6 +148,8 @@ class Run:
 
     def score_terms(self, terms: Sequence[str]) -> list[Answer]:
         """Each term's raw scores, or the reason why it has none. Those not asked for lately are scored as one batch."""
+        if self.method.slow:
+            return self._kept_or_scored(terms)
         with self._recent_lock:
             answers: dict[str, Answer] = {
                 term: self._recent_scores[term] for term in terms if term in self._recent_scores
@@ -176,6 +180,11 @@ class Run:
 
     def saw_labels(self, term: str, scores: Scores) -> bool:
         """Whether these scores come from a model that had been told the term's hypernyms."""
+        if self.method.slow and (kept := self.kept.find([term])):  # asking the voters would score it again
+            return kept[term].saw_labels
+        return self._saw_labels(term, scores)
+
+    def _saw_labels(self, term: str, scores: Scores) -> bool:
         lemma = self.corpus.lemma(term)
         if lemma in self._lexicon_terms or self.corpus.lemma(scores.scored_as) in self._lexicon_terms:
             return True
@@ -196,6 +205,16 @@ class Run:
 
     def _pool(self, filters: Filters) -> Pool:
         return Pool(self.candidates, self.corpus, filters)
+
+    def _kept_or_scored(self, terms: Sequence[str]) -> list[Answer]:
+        kept = self.kept.find(terms)
+        new_terms = [term for term in dict.fromkeys(terms) if term not in kept]
+        if new_terms:
+            for term, answer in zip(new_terms, self.scorer.score_terms(new_terms), strict=True):
+                saw_labels = isinstance(answer, Scores) and self._saw_labels(term, answer)
+                kept[term] = KeptAnswer.of(answer, saw_labels)
+            self.kept.remember(kept)
+        return [kept[term].answer(len(self.candidates)) for term in terms]
 
     def _remember(self, answers: Mapping[str, Answer]) -> None:
         with self._recent_lock:

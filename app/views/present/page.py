@@ -35,7 +35,7 @@ def page(session: Session) -> None:
             st.expander(escaped(f"Notes of “{comparison.name}”")).text(comparison.notes)
         return
 
-    columns = session.load_columns()
+    columns = session.load_columns(session.presented_terms)
     if session.view.presenting:
         _present(session, columns)
         return

@@ -151,15 +151,19 @@ def runs(session: Session, columns: list[Column]) -> None:
 def _runs_by_heading(session: Session) -> dict[str, dict[str, str]]:
     """Under each heading, the label of each run by its id. The main methods have no heading."""
     ordered = sorted(session.all_runs, key=lambda run: list(METHODS).index(run.spec.maker))
-    groups: dict[str, dict[str, str]] = {"": {}, "Baselines": {}, "Other corpora": {}}
+    ordered.sort(key=lambda run: METHODS[run.spec.maker].confident_from is None)
+    voters = session.chooser.mere_voters(session.corpus.id) if session.corpus else set()
+    groups: dict[str, dict[str, str]] = {"": {}, "Voters": {}, "Baselines": {}, "Other corpora": {}}
     for run, detail in zip(ordered, session.workspace.run_details(ordered), strict=True):
-        groups[_heading(run, session.corpus_id)][run.id] = f"**{escaped(run_title(run))}** {escaped(detail)}"
+        groups[_heading(run, session.corpus_id, voters)][run.id] = f"**{escaped(run_title(run))}** {escaped(detail)}"
     return groups
 
 
-def _heading(run: Artifact, corpus_id: str | None) -> str:
+def _heading(run: Artifact, corpus_id: str | None, mere_voters: set[str]) -> str:
     if run.spec.inputs["corpus"] != corpus_id:
         return "Other corpora"
+    if run.spec.maker in mere_voters:
+        return "Voters"
     return "Baselines" if METHODS[run.spec.maker].tier == "baseline" else ""
 
 

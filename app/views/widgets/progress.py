@@ -20,10 +20,12 @@ def is_building() -> bool:
 def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
     """`fingerprint` is the workspace's, from before the page was drawn."""
 
-    @st.fragment(run_every=_POLL_SECONDS_WHILE_LOADING if session.awaited_runs else _POLL_SECONDS)
+    is_soon = session.awaited_runs or any(not question.is_long for question in session.awaited_answers)
+
+    @st.fragment(run_every=_POLL_SECONDS_WHILE_LOADING if is_soon else _POLL_SECONDS)
     @problems()
     def poll() -> None:
-        if session.more_runs_are_loaded() or session.workspace.fingerprint() != fingerprint:
+        if session.has_more_to_show() or session.workspace.fingerprint() != fingerprint:
             st.rerun()
 
         jobs = session.workspace.jobs()[::-1]  # oldest first
@@ -34,6 +36,7 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
 
         if with_bars:
             _draw_bars(jobs)
+            _draw_long_lists(session)
             _report_failures(session, jobs)
 
     poll()
@@ -58,6 +61,16 @@ def _draw_bar(job: JobStatus, stage: StageStatus) -> None:
     title = stage.title if len(job.stages) > 1 else job.title
     fraction = 1.0 if stage.state == "done" else min(stage.fraction or 0.0, 1.0)
     st.progress(fraction, f"**{escaped(title)}**  \n{escaped(stage_line(stage))}")
+
+
+def _draw_long_lists(session: Session) -> None:
+    """A bar for each long list that the server answers without a job."""
+    for question in session.awaited_answers:
+        total = len(question.terms)
+        done = total - session.terms_left(question)
+        if question.is_long and done < total:
+            with st.container(border=True):
+                st.progress(done / total, f"**{escaped(question.run.title)}**  \n{done:,} of {total:,} terms")
 
 
 def _report_failures(session: Session, jobs: list[JobStatus]) -> None:

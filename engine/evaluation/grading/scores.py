@@ -57,7 +57,7 @@ def ensure_run_scores(store: Store, run: Run, pair_set: PairSet, report: Report)
             draft.folder,
             pair_set,
             np.array([pair.grade for pair in scored], np.float32),
-            slope=alpha_slopes(run, [candidate for _, candidate in pairs]),
+            slope=alpha_slopes(run, pairs, scored),
             saw_labels=[_saw_labels(run, term, by_pair[term, candidate]) for term, candidate in pairs],
             scored_as=[pair.scored_as[0] for pair in scored],
             candidate_scored_as=[pair.scored_as[1] for pair in scored],

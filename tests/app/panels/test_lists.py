@@ -38,7 +38,7 @@ def test_a_phrase_that_the_corpus_lacks_says_what_was_scored(columns):
 def test_a_list_that_cannot_be_made_gives_the_reason(clogp):
     assert only_list(clogp, "unicorn")["reason"].startswith("No answer. ")
     assert only_list(clogp, "cat", filters=Filters(min_count=10**9))["reason"] == "No candidate passes the filters."
-    assert only_list(replace(clogp, loading=True), "cat")["reason"] == "Loading…"
+    assert only_list(replace(clogp, waiting="Loading…"), "cat")["reason"] == "Loading…"
 
 
 def test_a_rank_chart_draws_the_corners_of_each_words_line(clogp, sdsn):
