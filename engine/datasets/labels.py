@@ -1,6 +1,7 @@
 """Which labels a run may learn from, given the gold set that it will be judged on."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from kindof.engine.corpus.stand_ins import stand_in_or_none
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.datasets.matching import match_key
+from kindof.engine.lexicon.hierarchy import synonyms
 
 
 class Labels:
@@ -41,14 +43,16 @@ class Labels:
         self._withheld: set[str] = set()
         for entry in validation + test:
             self._withheld |= self._lemmas(entry.term)
-        self._withheld_keys = {match_key(entry.term) for entry in validation + test}
+        self._gold_terms = [entry.term for entry in validation + test]
 
     def stand_in(self, term: str) -> int | None:
         """The id of the word that the model scores in place of the term, if it knows one."""
-        return stand_in_or_none(term, self._corpus, self._known)
+        return stand_in_or_none(term, self._corpus, self._known) if self._known else None
 
     def is_withheld_from_lexicon(self, term: str) -> bool:
         """Whether the term or its stand-in is a term of the gold set, or the stand-in of one."""
+        if not self._gold_terms:
+            return False
         return match_key(term) in self._withheld_keys or not self._withheld.isdisjoint(self._lemmas(term))
 
     def sole_folds(self) -> dict[str, int]:
@@ -59,6 +63,16 @@ class Labels:
             for hypernym in entry.hypernyms:
                 folds_by_hypernym.setdefault(hypernym, set()).add(fold)
         return {hypernym: folds.pop() for hypernym, folds in folds_by_hypernym.items() if len(folds) == 1}
+
+    @cached_property
+    def _withheld_keys(self) -> set[str]:
+        """Of the gold set's terms and their synonyms, among which WordNet lists spellings such as "tumour"."""
+        names = set()
+        for term in self._gold_terms:
+            for spelling in (term.lower(), self._corpus.term(term).lower(), match_key(term)):
+                names |= {spelling, spelling.replace("-", " "), spelling.replace(" ", "-")}
+        other_names = {synonym for name in names for synonym in synonyms(name)}
+        return set(map(match_key, names | other_names))
 
     def _lemmas(self, term: str) -> set[str]:
         """The term and its stand-in, both in the singular."""

@@ -42,7 +42,7 @@ METHODS: dict[str, Method] = {
     for method in (
         lm_measure.METHOD,
         clogp.METHOD,
-        replace(sdsn.METHOD, without_models={"vector_encoder": ""}),
+        sdsn.METHOD,
         learned.METHOD,
         blend.METHOD,
         replace(patterns.METHOD, needs_english=True),

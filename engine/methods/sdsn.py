@@ -1,4 +1,4 @@
-"""SDSN as a method: a network on frozen word vectors, trained on WordNet's pairs and a gold set's validation pairs.
+"""SDSN as a method: a network on frozen vectors, trained on WordNet's pairs and a gold set's validation pairs.
 
 The network and its training are in `models/sdsn`, which is imported on first use because it loads torch.
 A run holds a network for each fold of the validation split, so that each validation term is answered by one that was
@@ -20,10 +20,11 @@ from kindof.engine.methods.candidates import Candidates
 from kindof.engine.methods.scored_as import averaged_words
 from kindof.engine.models.counts.ppmi import space_seconds
 from kindof.engine.models.sdsn.settings import NO_FOLD, RankerSettings
-from kindof.engine.models.vectors.word_vectors import load_vectors, vector_row, vector_seconds
+from kindof.engine.models.sdsn.vectors import TermVectors, WordVectors
+from kindof.engine.models.vectors.word_vectors import vector_seconds
 from kindof.engine.store import tables
 
-_WORDS_ENCODED_PER_SECOND = 800
+_WORDS_ENCODED_PER_SECOND = 2000
 
 
 def fit(fitting: Fitting) -> Fitted:
@@ -54,16 +55,15 @@ def fit(fitting: Fitting) -> Fitted:
         models=inputs.models,
         learnt_from=tuple(learnt_from),
         facts={"lexicon_pairs": len(inputs.lexicon_pairs), "validation_pairs": len(inputs.validation_pairs)},
-        lexicon_terms=frozenset(corpus.words[pair.term] for pair in inputs.lexicon_pairs),
+        lexicon_terms=frozenset(inputs.texts[pair.term] for pair in inputs.lexicon_pairs),
         labelled_terms=frozenset(inputs.fold_of),
     )
 
 
 class _ReadablePair(NamedTuple):
     place: int  # among the pairs that were asked for
-    word: int  # the id of the word that stands for the term
+    term: str  # as it is scored
     candidate: str
-    candidate_vector: Floats
 
 
 class SDSNScorer(TermByTermScorer):
@@ -74,11 +74,10 @@ class SDSNScorer(TermByTermScorer):
 
         super().__init__(loading)
         folder = loading.run.folder
-        self._word_vectors = load_vectors(loading.model("vectors"))
+        self._vectors = _vectors_of(loading)
         self._networks = load_networks(folder)  # by the fold that each has not seen
 
         candidates = tables.read(folder, "SELECT vector, sole_fold FROM candidates")
-        self._candidate_vectors = candidates["vector"]
         self._candidate_tensor = self._networks[NO_FOLD].as_input(candidates["vector"])
         # A candidate that only one fold's labels supplied is not offered to that fold's terms: it would be a leak.
         self._sole_folds = candidates["sole_fold"]
@@ -96,19 +95,19 @@ class SDSNScorer(TermByTermScorer):
             self._candidate_feature_rows = self._features.rows(loading.candidates.candidate.tolist())
 
     def score(self, term: str) -> Scores:
-        word = vector_row(term, self.corpus, self._word_vectors)
-        stand_in = self.corpus.words[word]
+        scored_as = self._vectors.scored_as(term)
         features = None
         if self._features:
-            term_row = int(self._features.rows([stand_in])[0])
+            term_row = int(self._features.rows([scored_as])[0])
             features = self._features.of_term(term_row, self._candidate_feature_rows)
 
         fold = self._fold_of(term)
-        grades = self._networks[fold].grade(self._word_vectors[word], self._candidate_tensor, features)
+        (vector,) = self._vectors.of_terms([scored_as])
+        grades = self._networks[fold].grade(vector, self._candidate_tensor, features)
         held_out = fold != NO_FOLD
         if held_out:
             grades[self._sole_folds == fold] = np.nan
-        return Scores(grades, stand_in, held_out=held_out)
+        return Scores(grades, scored_as, held_out=held_out)
 
     def score_pairs(self, pairs: Sequence[Pair]) -> Floats:
         """Each fold's network grades the pairs of its terms in one pass."""
@@ -118,8 +117,7 @@ class SDSNScorer(TermByTermScorer):
             if self._is_withheld(candidate, fold):
                 continue
             with suppress(UnanswerableError):
-                word = vector_row(term, self.corpus, self._word_vectors)
-                pair = _ReadablePair(place, word, candidate, self._vector_of(candidate))
+                pair = _ReadablePair(place, self._vectors.scored_as(term), self._read_candidate(candidate))
                 by_fold.setdefault(fold, []).append(pair)
 
         scores = np.full(len(pairs), np.nan)
@@ -128,12 +126,11 @@ class SDSNScorer(TermByTermScorer):
         return scores
 
     def read_term(self, term: str) -> Scores:
-        word = vector_row(term, self.corpus, self._word_vectors)
-        return Scores.empty(self.corpus.words[word], held_out=self._fold_of(term) != NO_FOLD)
+        return Scores.empty(self._vectors.scored_as(term), held_out=self._fold_of(term) != NO_FOLD)
 
     def candidate_scored_as(self, candidate: str) -> str:
-        if candidate in self.loading.candidates.rows:  # a phrase from the labels has the mean of its words' vectors
-            return averaged_words(candidate, self.corpus, self._word_vectors)
+        if candidate in self.loading.candidates.rows and isinstance(self._vectors, WordVectors):
+            return averaged_words(candidate, self.corpus, self._vectors.table)  # a phrase from the labels
         return super().candidate_scored_as(candidate)
 
     def reverse(self, row: int) -> Floats:
@@ -143,14 +140,12 @@ class SDSNScorer(TermByTermScorer):
         return self._networks[NO_FOLD].grade(self._candidate_tensor, self._candidate_tensor[row], features)
 
     def _grade(self, pairs: list[_ReadablePair], fold: int) -> Floats:
-        words = [pair.word for pair in pairs]
+        terms = [pair.term for pair in pairs]
+        candidates = [pair.candidate for pair in pairs]
         features = None
         if self._features:
-            term_rows = self._features.rows(self.corpus.words[words].tolist())
-            candidate_rows = self._features.rows([pair.candidate for pair in pairs])
-            features = self._features.of_pairs(term_rows, candidate_rows)
-        candidate_vectors = np.stack([pair.candidate_vector for pair in pairs])
-        return self._networks[fold].grade(self._word_vectors[words], candidate_vectors, features)
+            features = self._features.of_pairs(self._features.rows(terms), self._features.rows(candidates))
+        return self._networks[fold].grade(self._vectors.of_terms(terms), self._vectors(candidates), features)
 
     def _fold_of(self, term: str) -> int:
         return int(self._fold_by_lemma.get(self.corpus.term(term), NO_FOLD))
@@ -159,19 +154,23 @@ class SDSNScorer(TermByTermScorer):
         row = self.loading.candidates.rows.get(candidate)
         return fold != NO_FOLD and row is not None and self._sole_folds[row] == fold
 
-    def _vector_of(self, candidate: str) -> Floats:
-        """Outside the candidate table, a word stands in for it as for a term. May raise UnanswerableError."""
-        row = self.loading.candidates.rows.get(candidate)
-        if row is None:
-            return np.asarray(self._word_vectors[vector_row(candidate, self.corpus, self._word_vectors)])
-        return np.asarray(self._candidate_vectors[row])
+    def _read_candidate(self, candidate: str) -> str:
+        """Outside the candidate table, it is read as a term. May raise UnanswerableError."""
+        return candidate if candidate in self.loading.candidates.rows else self._vectors.scored_as(candidate)
+
+
+def _vectors_of(loading: Loading) -> WordVectors | TermVectors:
+    if "encoder" in loading.run.facts["models"]:
+        return TermVectors(loading.corpus, loading.model("vectors"), loading.model("encoder"))
+    return WordVectors(loading.corpus, loading.model("vectors"))
 
 
 def _seconds(corpus: Corpus, settings: RankerSettings) -> dict[str, float]:
     seconds: dict[str, float] = {}
     if settings.vector_encoder:
-        word_count = corpus.vocabulary_size(settings.vector_min_count, len(corpus.words))
-        seconds["encoding words"] = 10 + word_count / _WORDS_ENCODED_PER_SECOND
+        word_count = corpus.vocabulary_size(settings.vector_min_count, settings.candidates)
+        text_count = word_count + settings.phrase_candidates + settings.lexicon_nouns
+        seconds["encoding words"] = 5 + text_count / _WORDS_ENCODED_PER_SECOND
     else:
         seconds |= vector_seconds(corpus, settings)
     if settings.sparse_features:
@@ -186,7 +185,7 @@ METHOD = Method(
     name="sdsn",
     title="SDSN",
     explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
-    version=3,
+    version=4,
     settings=RankerSettings,
     fit=fit,
     scorer=SDSNScorer,
@@ -194,5 +193,6 @@ METHOD = Method(
     learns_from=("corpus", "pretrained model", "lexicon", "labels"),
     scale=(0, SCALE),
     reads_gold=True,
+    without_models={"vector_encoder": ""},
     without_labels={"validation_pairs": False},
 )

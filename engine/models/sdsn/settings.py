@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from kindof.engine.errors import KindofError
+from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
 from kindof.engine.models.vectors.word_vectors import VectorSettings
 from kindof.engine.settings import setting
 
@@ -31,13 +32,22 @@ class NetworkSettings(VectorSettings):
 
 @dataclass(frozen=True)
 class RankerSettings(NetworkSettings):
+    vector_encoder: str = setting(SENTENCE_ENCODER, "the encoder of the vectors; empty for word2vec", model=True)
+    encoder_dim: int = setting(200, "principal components kept of the encoder's vectors", low=1)
     candidates: int = setting(20_000, "how many of the most frequent words are candidates", low=1)
+    phrase_candidates: int = setting(3000, "with an encoder: how many of the most frequent phrases are, too")
+    lexicon_nouns: int = setting(15_000, "with an encoder: how many of WordNet's nouns it learns from", low=1)
     validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
     folds: int = setting(5, "folds of the validation split", low=2)
     steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(700, "further steps with the validation pairs", low=1)
-    sdsn_rate: float = setting(5e-3, "peak learning rate", low=1e-6)
-    dropout: float = setting(0.4, "share of input features dropped")
+    tuning_steps: int = setting(300, "further steps with the validation pairs", low=1)
+    sdsn_rate: float = setting(4e-3, "peak learning rate", low=1e-6)
+    dropout: float = setting(0.25, "share of input features dropped")
+
+    def __post_init__(self) -> None:
+        if self.vectors and self.vector_encoder == SENTENCE_ENCODER:
+            object.__setattr__(self, "vector_encoder", "")  # a vector file takes the place of the default
+        super().__post_init__()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.models.checkpoints import Checkpoint
-from kindof.engine.models.pretrained.transformer import Transformer
+from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
 from kindof.engine.models.vectors.word_vectors import load_vectors
 from kindof.engine.progress import Progress, Report, silent
 from kindof.engine.store import tables
@@ -42,7 +42,8 @@ def ensure_encoder_vectors(
 
     def make(draft: Draft) -> Facts:
         all_texts = [*texts, *more]
-        raw = _embed(Transformer(encoder, "AutoModel"), all_texts, layer, report, Checkpoint.beside(draft.folder))
+        model = load_transformer(encoder, "AutoModel")
+        raw = _embed(model, all_texts, layer, report, Checkpoint.beside(draft.folder))
         mean, projection = _fit_projection(raw[: len(texts)], dim)
         with tables.writing(draft.folder) as writer:
             writer.append("vectors", {"word": all_texts, "vector": _project(raw, mean, projection)})
@@ -69,16 +70,22 @@ class EncoderVectors:
         rows = [self._rows.get(text, 0) for text in texts]  # a new text's row is overwritten below
         vectors = self._vectors[rows]
 
-        new_indices = [index for index, text in enumerate(texts) if text not in self._rows]
-        if new_indices:
-            raw = _embed(self._model, [texts[index] for index in new_indices], self._layer, silent)
-            projection = tables.read(self._artifact.folder, "SELECT mean, weights FROM projection")
-            vectors[new_indices] = _project(raw, projection["mean"], projection["weights"])
+        new_texts = list(dict.fromkeys(text for text in texts if text not in self._rows))
+        if new_texts:
+            raw = _embed(self._model, new_texts, self._layer, silent)
+            vector_of = dict(zip(new_texts, _project(raw, *self._projection), strict=True))
+            new_indices = [index for index, text in enumerate(texts) if text in vector_of]
+            vectors[new_indices] = [vector_of[texts[index]] for index in new_indices]
         return vectors
 
     @cached_property
     def _model(self) -> Transformer:
-        return Transformer(self._encoder, "AutoModel")
+        return load_transformer(self._encoder, "AutoModel")
+
+    @cached_property
+    def _projection(self) -> tuple[Floats, Floats]:
+        columns = tables.read(self._artifact.folder, "SELECT mean, weights FROM projection")
+        return columns["mean"], columns["weights"]
 
 
 def _embed(
@@ -87,13 +94,8 @@ def _embed(
     """(texts, the encoder's width), with zeros for an empty text."""
     embed = model.embed_tokens if layer == "input" else model.embed
     saved = checkpoint.load() if checkpoint else {}
-    if saved:
-        raw = saved["raw"]
-        done = int(saved["done"])
-    else:
-        width = embed(["a"]).shape[1]
-        raw = np.zeros((len(texts), width), np.float32)
-        done = 0
+    raw = saved["raw"] if saved else np.zeros((len(texts), _width(model, layer)), np.float32)
+    done = int(saved["done"]) if saved else 0
 
     shortened = {row: model.shortened(text) for row, text in enumerate(texts) if text}
     # Texts of like length share a batch, so that little is padded.
@@ -105,6 +107,12 @@ def _embed(
         if checkpoint and checkpoint.due:
             checkpoint.save({"raw": raw, "done": np.array(start + _BATCH)})
     return raw
+
+
+def _width(model: Transformer, layer: str) -> int:
+    if layer == "input":
+        return int(model.model.get_input_embeddings().weight.shape[1])
+    return int(model.model.config.hidden_size)
 
 
 def _fit_projection(raw: Floats, dim: int) -> tuple[Floats, Floats]:

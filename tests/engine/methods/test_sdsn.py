@@ -1,16 +1,26 @@
+import shutil
+
 import numpy as np
 import pytest
 
-from kindof.engine.datasets.gold import import_gold
+from kindof.app.api import Workspace
+from kindof.engine.datasets.gold import Gold, import_gold
 from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.datasets.labels import Labels
+from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods import find_method
+from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
 from kindof.engine.models.pretrained.model_copies import import_folder
 from kindof.engine.models.sdsn.network import load_networks
+from kindof.engine.models.sdsn.ranker_examples import Examples, Source
+from kindof.engine.models.sdsn.ranker_inputs import TruePair, gather_ranker_inputs
+from kindof.engine.models.sdsn.settings import GraderSettings, RankerSettings
 from kindof.engine.progress import silent
 from kindof.engine.runs.run import ensure_run, run_spec
 from kindof.engine.store import tables
 
 SETTINGS = {"vector_dim": 16, "vector_epochs": 5, "steps": 30, "tuning_steps": 10, "folds": 2, "mapping_dim": 16}
+SETTINGS |= {"vector_encoder": "", "lexicon_nouns": 1500}
 
 
 def build(workspace, corpus, gold_id, settings):
@@ -95,3 +105,72 @@ def test_a_ranker_with_sparse_features_and_encoder_vectors_grades_a_pair_alike_e
     assert run.learnt_from == ["corpus", "pretrained model", "lexicon"]
     (network,) = load_networks(run.artifact.folder)
     assert (network.gating, network.sparse.in_features) == (False, 10)
+
+
+@pytest.fixture(scope="module")
+def encoded(built, corpus, tiny_model, tmp_path_factory):
+    """A run on an encoder's vectors, with what it learnt from."""
+    workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("encoded") / "copy"), progress=False)
+    store = workspace.library.store
+    validation = [Entry("plum", "concept", ("stone fruit",)), Entry("red apple", "concept", ("fruit",))]
+    test = [Entry(term, "concept", ("organism",)) for term in ("lorry", "wolves", "animal", "pit-bull terrier")]
+    gold = import_gold(store, {"validation": validation, "test": test})
+    settings = {**SETTINGS, "vector_encoder": import_folder(store, tiny_model).id}
+    run = build(workspace, corpus, gold.id, settings)
+    return run, gather_ranker_inputs(store, corpus, Gold(gold), RankerSettings(**settings), silent)
+
+
+@pytest.mark.parametrize("term", ["red apple", "unicorn", "xyzzyq dog", "anti-aardvarks"])
+def test_an_encoder_reads_the_whole_term_even_if_the_corpus_lacks_it(encoded, term):
+    run, _ = encoded
+    scores = run.score(term)
+    assert scores.scored_as == term
+    assert run.scorer.score_pairs([(term, "tool")])[0] == pytest.approx(
+        scores.raw[run.candidates.rows["tool"]], abs=0.05
+    )
+
+
+@pytest.mark.parametrize("term", ["xyzzyq", "xyzzyq qzxv", "the xyzzyq", "xyzzyq-b", "42"])
+def test_an_encoder_leaves_a_string_without_a_known_word_unanswered(encoded, term):
+    run, _ = encoded
+    with pytest.raises(UnanswerableError):
+        run.score(term)
+
+
+def test_with_an_encoder_it_learns_from_nouns_that_the_corpus_lacks(encoded, corpus):
+    run, _ = encoded
+    assert "citrus" in terms_in(run, "lexicon_terms") - set(corpus.ids)
+    assert run.score("plum").held_out
+
+
+def test_no_example_from_wordnet_true_or_false_has_a_gold_term_as_its_term(encoded):
+    _, inputs = encoded
+    batches = Examples(inputs, seed=0).draw([Source(inputs.lexicon_pairs, 1, 1)], steps=200)
+    terms = {inputs.texts[row] for row in np.unique(batches.terms)}
+    assert {"dog", "tool"} <= terms
+    assert not {"plum", "lorry", "wolf", "animal", "pit bull terrier"} & terms
+    assert "animal" in {inputs.texts[row] for row in batches.candidates[batches.truth]}
+
+
+def test_siblings_and_hyponyms_are_among_the_false_examples(encoded):
+    _, inputs = encoded
+    row_of = {text: row for row, text in enumerate(inputs.texts)}
+    pair = TruePair(row_of["apple"], row_of["fruit"], 1)
+    batches = Examples(inputs, seed=0).draw([Source([pair], 1, 1)], steps=5)
+    false_candidates = {inputs.texts[row] for row in batches.candidates[~batches.truth]}
+    assert {"citrus", "eating apple"} <= false_candidates  # the corpus has neither
+
+
+def test_another_spelling_of_a_gold_term_is_withheld(workspace, corpus):
+    splits = {"test": [Entry("tumours", "concept", ("growth",))]}
+    labels = Labels(Gold(import_gold(workspace.library.store, splits)), corpus, 0, folds=2, seed=0)
+    assert labels.is_withheld_from_lexicon("tumor")
+    assert not labels.is_withheld_from_lexicon("brain tumor")
+
+
+def test_only_the_ranker_has_an_encoder_by_default_and_a_vector_file_takes_its_place():
+    assert RankerSettings().vector_encoder == SENTENCE_ENCODER
+    assert RankerSettings(vectors="glove").vector_encoder == ""
+    assert GraderSettings().vector_encoder == ""
+    with pytest.raises(KindofError, match="one source"):
+        RankerSettings(vectors="glove", vector_encoder="another")

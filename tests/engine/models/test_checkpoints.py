@@ -102,6 +102,7 @@ def test_sdsn_keeps_its_finished_folds_and_ends_with_the_same_weights(corpus, tm
     def train(store, report):
         gold = import_gold(store, splits)
         values = {"vector_dim": 8, "vector_epochs": 1, "steps": 4, "tuning_steps": 4, "folds": 2, "mapping_dim": 8}
+        values["vector_encoder"] = ""
         return ensure_run(store, run_spec(find_method("sdsn"), corpus.id, gold.id, values), corpus, report)
 
     assert_same_weights(*unbroken_and_resumed(train, tmp_path, "Training SDSN"), "networks.safetensors")
