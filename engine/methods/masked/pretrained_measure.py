@@ -2,11 +2,15 @@
 
 Nothing is trained, so it needs no large corpus, and a phrase is blanked whole. The model's logits are linear in the
 state that it gives its output layer. With m the mean of those states over the term's blanks, the measure is again
-`(E_w - E_v) · m + b_w - b_v`. A term of several tokens takes the mean E and b of its head's.
+`(E_w - E_v) · m + b_w - b_v`.
+
+As in the paper, a phrase has the E and b of its head, so the head scores 0. A head that the model spells in several
+pieces has none. It borrows those of the candidate that fits its blanks best, and is offered to no other term.
 
 Reading a term takes a tenth of a second, so only the commonest terms' m are stored. Any other is read when asked for.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -16,7 +20,7 @@ import numpy as np
 
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.characteristic_terms import characteristic_terms
-from kindof.engine.corpus.corpus import Corpus
+from kindof.engine.corpus.corpus import Corpus, frequent_words
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.corpus.stand_ins import require_words
 from kindof.engine.corpus.uses import uses, window
@@ -50,6 +54,7 @@ from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.text.heads import head_word
 
+_HEADS = 50_000  # the most frequent words, which can be offered as a phrase's own head
 _WORDS_BEFORE = 10
 _WORDS_AFTER = 7
 _CACHED_TERMS = 16  # since a user asks about several candidates of the same term
@@ -66,7 +71,33 @@ class Blanks(NamedTuple):
     of: str  # the term, or the end of it that stood in
     quotes: list[Quote]
     states: Floats  # (blanks, dim)
-    own_logits: Floats  # (blanks,)
+
+
+class TermRow(NamedTuple):
+    """A row of the table `terms`."""
+
+    term: str
+    scored_as: str
+    context: Floats  # m
+    own_logit: float
+
+
+class OutputLayer:
+    """E and b of the candidates that are single tokens, which come first in the candidate table."""
+
+    def __init__(self, words: Sequence[str], embeddings: Floats, biases: Floats) -> None:
+        self.embeddings = embeddings  # (words, dim)
+        self.biases = biases
+        self._rows = {word: row for row, word in enumerate(words)}
+
+    def logits(self, context: Floats) -> Floats:
+        logits: Floats = self.embeddings @ context + self.biases
+        return logits
+
+    def own_row(self, term: str, context: Floats) -> int:
+        """The row whose E and b are the term's."""
+        head = head_word(term).lower()
+        return self._rows[head] if head in self._rows else int(self.logits(context).argmax())
 
 
 def read_blanks(model: Transformer, corpus: Corpus, term: str) -> Blanks:
@@ -77,9 +108,7 @@ def read_blanks(model: Transformer, corpus: Corpus, term: str) -> Blanks:
     windows = [window(quote, _WORDS_BEFORE, _WORDS_AFTER) for quote in found.quotes]
     mask = model.tokenizer.mask_token
     states = model.mask_states([f"{model.plain(before)} {mask} {model.plain(after)}" for before, after in windows])
-
-    embeddings, biases = model.output_layer(model.tokens(head_word(found.of)))
-    return Blanks(found.of, found.quotes, states, states @ embeddings.mean(axis=0) + biases.mean())
+    return Blanks(found.of, found.quotes, states)
 
 
 def fit(fitting: Fitting) -> Fitted:
@@ -96,60 +125,76 @@ def fit(fitting: Fitting) -> Fitted:
         for token, lemma in noun_lemmas(words).items()
         if words[token] in corpus.ids or (words[token] == lemma and lemma in nouns)
     }
-    embeddings, biases = model.output_layer(np.array(list(token_of.values())))
-    columns = Candidates.of(corpus, token_of).columns()
-    fitting.tables.append("candidates", {**columns, "embedding": embeddings, "bias": biases})
+    layer = OutputLayer(list(token_of), *model.output_layer(np.array(list(token_of.values()))))
+    fitting.tables.append("output_layer", {"word": list(token_of), "embedding": layer.embeddings, "bias": layer.biases})
+    heads = corpus.words[frequent_words(corpus, _HEADS, len(corpus.words))]
+    fitting.tables.append("candidates", Candidates.of(corpus, [*token_of, *heads]).columns())
 
+    _store_terms(fitting, model, layer)
+    return Fitted(models={ROLE: artifact}, learnt_from=("corpus", "pretrained model"), facts={})
+
+
+def _store_terms(fitting: Fitting, model: Transformer, layer: OutputLayer) -> None:
+    corpus = fitting.corpus
     terms = dict.fromkeys([*characteristic_terms(corpus, fitting.settings.stored_terms), *gold_terms(fitting)])
-    read: dict[str, Blanks] = {}
+    rows = []
     for done, term in enumerate(terms):
         fitting.report(Progress("Reading blanks", done, len(terms)))
         with suppress(UnanswerableError):
-            read[term] = read_blanks(model, corpus, term)
-    contexts = np.reshape([blanks.states.mean(axis=0) for blanks in read.values()], (len(read), embeddings.shape[1]))
-    stored = {
-        "term": list(read),
-        "scored_as": [blanks.of for blanks in read.values()],
-        "context": contexts,
-        "own_logit": np.array([blanks.own_logits.mean() for blanks in read.values()], np.float32),
+            rows.append(_term_row(term, read_blanks(model, corpus, term), layer))
+
+    columns = {
+        "term": [row.term for row in rows],
+        "scored_as": [row.scored_as for row in rows],
+        "context": np.reshape([row.context for row in rows], (len(rows), layer.embeddings.shape[1])),
+        "own_logit": np.array([row.own_logit for row in rows], np.float32),
     }
-    fitting.tables.append("terms", stored)
-    return Fitted(models={ROLE: artifact}, learnt_from=("corpus", "pretrained model"), facts={})
+    fitting.tables.append("terms", columns)
+
+
+def _term_row(term: str, blanks: Blanks, layer: OutputLayer) -> TermRow:
+    context = blanks.states.mean(axis=0)
+    own_logit = layer.logits(context)[layer.own_row(blanks.of, context)]
+    return TermRow(term, blanks.of, context, own_logit)
 
 
 class PretrainedMeasureScorer(TermByTermScorer):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
-        factors = tables.read(loading.run.folder, "SELECT embedding, bias FROM candidates")
-        self._embeddings = factors["embedding"]  # (candidates, dim)
-        self._biases = factors["bias"]
+        layer = tables.read(loading.run.folder, "FROM output_layer")
+        self._layer = OutputLayer(layer["word"].tolist(), layer["embedding"], layer["bias"])
         self._terms = tables.read(loading.run.folder, "FROM terms")
-        self._term_rows = {term: row for row, term in enumerate(self._terms["term"].tolist())}
+        self._stored = {row[0]: TermRow(*row) for row in zip(*self._terms.values(), strict=True)}
         self._blanks = lru_cache(_CACHED_TERMS)(partial(read_blanks, load_model(loading.model(ROLE)), self.corpus))
 
     def score(self, term: str) -> Scores:
-        if term in self._term_rows:
-            row = self._term_rows[term]
-            scored_as = self._terms["scored_as"][row]
-            context = self._terms["context"][row]
-            own_logit = self._terms["own_logit"][row]
-        else:
-            blanks = self._blanks(term)
-            scored_as = blanks.of
-            context = blanks.states.mean(axis=0)
-            own_logit = blanks.own_logits.mean()
-        return Scores(self._embeddings @ context + self._biases - own_logit, scored_as)
+        row = self._stored.get(term) or _term_row(term, self._blanks(term), self._layer)
+        measures = self._layer.logits(row.context) - row.own_logit
+        raw = self.loading.candidates.dense(np.arange(len(measures)), measures)
+        head_row = self.loading.candidates.rows.get(head_word(row.scored_as))
+        if head_row is not None:
+            raw[head_row] = 0
+        return Scores(raw, row.scored_as)
 
     def factors(self) -> Factors:
-        terms = self._terms
-        return Factors(terms["term"], terms["context"], terms["own_logit"], self._embeddings, self._biases)
+        unscored = len(self.loading.candidates) - len(self._layer.biases)
+        embeddings = np.pad(self._layer.embeddings, ((0, unscored), (0, 0)))
+        biases = np.pad(self._layer.biases, (0, unscored), constant_values=np.nan)
+        return Factors(self._terms["term"], self._terms["context"], self._terms["own_logit"], embeddings, biases)
 
     def explain(self, term: str, row: int) -> Evidence:
+        candidate = self.loading.candidates.candidate[row]
+        layer = self._layer
+        if row >= len(layer.biases):
+            return Evidence(f"“{candidate}” is the head of what stands in each blank, and so scores 0.", {})
+
         blanks = self._blanks(term)
-        contributions = blanks.states @ self._embeddings[row] + self._biases[row] - blanks.own_logits
+        own_row = layer.own_row(blanks.of, blanks.states.mean(axis=0))
+        contributions = blanks.states @ (layer.embeddings[row] - layer.embeddings[own_row])
+        contributions += layer.biases[row] - layer.biases[own_row]
         quoted = sorted(zip(contributions.tolist(), blanks.quotes, strict=True), key=lambda pair: -pair[0])
         return Evidence(
-            f"How much better “{self.loading.candidates.candidate[row]}” fills each blank than what stands there. "
+            f"How much better “{candidate}” fills each blank than what stands there. "
             f"The raw score is the mean of these figures: {contributions.mean():.2f}.",
             {"Sentences, the greatest contribution first": quoted},
         )

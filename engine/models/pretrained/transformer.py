@@ -134,12 +134,6 @@ class Transformer:
             encoded = self.tokenizer([f" {text}" for text in texts], add_special_tokens=False)["input_ids"]
         return {token: texts[token] for token in tokens if texts[token].isalpha() and encoded[token] == [token]}
 
-    def tokens(self, word: str) -> Ints:
-        """The tokens that spell a word in the middle of a sentence. One that the model cannot read is its unknown."""
-        with self._lock:
-            ids = self.tokenizer(f" {self.plain(word)}", add_special_tokens=False)["input_ids"]
-        return np.array(ids or [self.tokenizer.unk_token_id])
-
     def plain(self, text: str) -> str:
         """A user's text, fit for a prompt: short enough to leave the mask in view, and with no special token."""
         return text[:_MAX_CONTEXT_CHARACTERS].translate(_BRACKETS_TO_PARENTHESES)

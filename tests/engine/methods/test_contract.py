@@ -66,8 +66,8 @@ def test_a_term_that_cannot_be_scored_gets_a_reason(run, term):
         Ranking(run, term, Filters())
 
 
-def test_only_a_pretrained_model_or_labels_alone_answer_for_a_word_that_is_known_nowhere(run):
-    if "pretrained model" in run.learnt_from or run.learnt_from == ["labels"]:
+def test_only_prompts_and_labels_answer_for_a_word_that_is_known_nowhere(run):
+    if run.name in ("cloze", "in-context", "blend", "blend-wordnet", "learned", "most-frequent"):
         assert len(Ranking(run, "qzxv", Filters()))
     else:
         with pytest.raises(UnanswerableError):

@@ -122,7 +122,8 @@ def test_test_answers_change_no_ranking_and_a_validation_terms_own_answers_do_no
     all_barns = "".join(f"{line.split(chr(9))[0]}\tbarn\n" for line in test.splitlines())
     other_test = rebuilt("other test", validation, all_barns, "blend", "blend-corpus", "blend-wordnet")
     for name, run in all_runs.items():
-        assert listed(other_test[name], "red apple") == listed(run, "red apple")
+        term = "yellow bus" if name == "definitions" else "red apple"  # the text defines no apple
+        assert listed(other_test[name], term) == listed(run, term)
     assert other_test["learned"].id != all_runs["learned"].id
 
     changed = rebuilt("other validation", validation.replace("horse\tanimal", "horse\tbarn"), test)["learned"]

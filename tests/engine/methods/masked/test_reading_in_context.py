@@ -55,7 +55,7 @@ def test_the_measures_stored_factors_give_its_scores(all_runs):
     run = all_runs["pretrained-measure"]
     sql = """
         SELECT list_dot_product(context, embedding) + bias - own_logit AS score
-        FROM terms, candidates WHERE term = 'horse' AND candidate = 'barn'
+        FROM terms, output_layer WHERE term = 'horse' AND word = 'barn'
     """
     raw, _ = score_and_evidence(run, "horse", "barn")
     assert tables.read(run.artifact.folder, sql)["score"] == pytest.approx([raw], abs=1e-3)
