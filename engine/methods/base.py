@@ -88,6 +88,7 @@ class Voter(Protocol):
     """A run whose answers another run combines, with its α and filters pinned."""
 
     title: str
+    voters: dict[str, "Voter"]  # its own, by method
     learnt_from: list[Source]
     looks_up_lexicon: bool
     sends: list[str]  # what it, or a voter at any depth, sends of a new term, and where

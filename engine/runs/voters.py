@@ -20,6 +20,7 @@ class VotingRun:
 
     def __init__(self, run: Run, filters: Filters) -> None:
         self.title = run.title
+        self.voters = run.voters
         self.learnt_from = run.learnt_from
         self.looks_up_lexicon = run.looks_up_lexicon
         self._run = run

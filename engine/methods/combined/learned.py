@@ -1,4 +1,4 @@
-"""Learned: hypernyms carried over from similar validation terms, re-ranked with every other method's votes.
+"""Learned: Consensus, corrected with its voters' votes and with hypernyms carried over from similar validation terms.
 
 Its score is the probability that the gold set would list the candidate. Each validation term is answered by a ranker
 and a set of labels from which its whole fold is left out. Fold 0 leaves nothing out, and answers all other terms.
@@ -16,11 +16,11 @@ from kindof.engine.datasets.labels import Labels
 from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods.base import Answer, Evidence, Fitted, Fitting, Loading, Method, Scorer, Scores
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.methods.combined import blend, voting
-from kindof.engine.methods.combined.learned_features import TermSignals, shortlist
+from kindof.engine.methods.combined import voting
+from kindof.engine.methods.combined.learned_features import START, TermSignals, shortlist
 from kindof.engine.methods.combined.transfer import Transfer
 from kindof.engine.models.pretrained import model_copies
-from kindof.engine.models.pretrained.transformer import Transformer
+from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
 from kindof.engine.progress import Progress
 from kindof.engine.settings import seed_setting, setting
 from kindof.engine.store import tables
@@ -69,7 +69,7 @@ def fit(fitting: Fitting) -> Fitted:
     terms = list(hypernyms_by_term)
 
     model = model_copies.ensure(fitting.store, settings.encoder, fitting.report)
-    signals = _gather_signals(fitting, Transformer(model, "AutoModel"), terms)
+    signals = _gather_signals(fitting, load_transformer(model, "AutoModel"), terms)
     labelled = LabelledTerms(
         terms=terms,
         vectors=np.array([term_signals.vector for term_signals in signals]),
@@ -109,11 +109,12 @@ def _training_labels(fitting: Fitting, labels: Labels) -> dict[str, list[str]]:
 
 
 def _gather_signals(fitting: Fitting, encoder: Transformer, terms: list[str]) -> list[TermSignals]:
+    voters = voting.with_their_voters(fitting.voters)
     signals: list[TermSignals] = []
     for start in range(0, len(terms), _BATCH):
         fitting.report(Progress("Asking the other methods", start, len(terms)))
         batch = terms[start : start + _BATCH]
-        signals += map(TermSignals, batch, _embed(encoder, batch), voting.collect(fitting.voters, batch))
+        signals += map(TermSignals, batch, _embed(encoder, batch), voting.collect(voters, batch))
     return signals
 
 
@@ -125,13 +126,15 @@ def _train_reranker(labelled: LabelledTerms, signals: list[TermSignals], fold: i
     from kindof.engine.methods.combined import reranker
 
     transfer = labelled.transfer_without(fold)
-    features = []
+    shortlists = []
     is_right = []
     for place, row in enumerate(labelled.rows_outside(fold)):
-        candidates, term_features = shortlist(signals[row], transfer, leave_out=place)
-        features.append(term_features)
-        is_right += [candidate in labelled.hypernyms[row] for candidate in candidates]
-    return reranker.train(np.vstack(features), np.array(is_right), seed)
+        listed = shortlist(signals[row], transfer, leave_out=place)
+        shortlists.append(listed)
+        is_right += [candidate in labelled.hypernyms[row] for candidate in listed.candidates]
+    features = np.vstack([listed.features for listed in shortlists])
+    starts = np.concatenate([listed.starts for listed in shortlists])
+    return reranker.train(features, starts, np.array(is_right), len(shortlists), seed)
 
 
 class LearnedScorer(Scorer):
@@ -152,8 +155,9 @@ class LearnedScorer(Scorer):
         folds = range(loading.run.spec.settings["folds"] + 1)
         self._transfers = [self._labelled.transfer_without(fold) for fold in folds]
         self._rerankers = load_rerankers(loading.run.folder, len(folds))
-        self._encoder = Transformer(loading.model("encoder"), "AutoModel")
+        self._encoder = load_transformer(loading.model("encoder"), "AutoModel")
         self._rows = loading.candidates.rows
+        self._voters = voting.with_their_voters(loading.voters)
         for voter in loading.voters.values():
             voter.load()
 
@@ -166,7 +170,7 @@ class LearnedScorer(Scorer):
                 answers[term] = reason
 
         readable = [term for term in terms if term not in answers]
-        votes = voting.collect(self.loading.voters, readable)
+        votes = voting.collect(self._voters, readable)
         for signals in map(TermSignals, readable, self._vectors(readable), votes):
             answers[signals.term] = self._score(signals)
         return [answers[term] for term in terms]
@@ -178,7 +182,7 @@ class LearnedScorer(Scorer):
         if neighbours:
             summary += f", the closest being {', '.join(neighbours[:_NEIGHBOURS_NAMED])}"
 
-        (votes_by_method,) = voting.collect(self.loading.voters, [term])
+        (votes_by_method,) = voting.collect(self._voters, [term])
         ranks = []
         for method, votes in votes_by_method.items():
             if candidate in votes:
@@ -187,10 +191,10 @@ class LearnedScorer(Scorer):
 
     def _score(self, signals: TermSignals) -> Scores:
         fold = self._fold(signals.term)
-        candidates, features = shortlist(signals, self._transfers[fold])
+        candidates, features, starts = shortlist(signals, self._transfers[fold])
         raw = np.full(len(self._rows), np.nan, np.float32)
         rows = [self._rows[candidate] for candidate in candidates]
-        raw[rows] = self._rerankers[fold].probabilities(features)
+        raw[rows] = self._rerankers[fold].probabilities(features, starts)
         return Scores(raw, signals.term, held_out=fold > 0)
 
     def _labelled_with(self, hypernym: str, closest_to: str) -> list[str]:
@@ -217,14 +221,15 @@ class LearnedScorer(Scorer):
 METHOD = Method(
     name="learned",
     title="Learned",
-    explanation="The chance of being right, learnt from a gold set and the other methods.",
-    version=1,
+    explanation="The chance of being right, from Consensus and a gold set.",
+    version=2,
     settings=Settings,
     fit=fit,
     scorer=LearnedScorer,
-    learns_from=("corpus", "pretrained model", "lexicon", "labels"),
+    learns_from=("corpus", "pretrained model", "lexicon", "shipped labels", "labels"),
+    confident_from=0.5,
     scale=(0, 1),
-    needs=blend.WITH_WORDNET.needs,
+    needs=(START,),
     reads_gold=True,
     needs_gold=True,
     download="440 MB",

@@ -1,6 +1,7 @@
 """A term's shortlist for the learned ranker, and each candidate's features."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from kindof.engine.methods.combined.transfer import FEATURES, Transfer
 from kindof.engine.methods.combined.votes import Votes, align, fuse
 from kindof.engine.text.heads import head_word
 
+START = "consensus"  # the voter whose probabilities the ranker corrects
+_LEAST_CHANCE = 1e-3
 _SHORTLISTED_BY_VOTES = 70
 _SHORTLISTED_BY_LABELS = 70
 _HINTS = 10  # of the best-voted candidates, which point to labelled terms that are like this one
@@ -24,13 +27,15 @@ class TermSignals:
     votes: dict[str, Votes]  # by method
 
 
-def shortlist(signals: TermSignals, transfer: Transfer, leave_out: int | None = None) -> tuple[list[str], Floats]:
-    """The candidates worth ranking, and their (candidates, features) matrix.
+class Shortlist(NamedTuple):
+    candidates: list[str]
+    features: Floats  # (candidates, features)
+    starts: Floats  # the log odds from which the ranker starts
 
-    `leave_out` is the term's own row among the labelled terms, while the ranker is trained.
-    """
-    voted_for, aligned = align(signals.votes)
-    blended: Votes = dict(zip(voted_for, fuse(aligned).tolist(), strict=True))
+
+def shortlist(signals: TermSignals, transfer: Transfer, leave_out: int | None = None) -> Shortlist:
+    """The candidates worth ranking. `leave_out` is the term's own row among the labelled, while the ranker learns."""
+    blended = _blended(signals.votes)
     best_voted = sorted(blended, key=lambda candidate: (-blended[candidate], candidate))[:_SHORTLISTED_BY_VOTES]
 
     transferred = transfer.features(signals.vector, _hints(best_voted, blended), leave_out)
@@ -56,7 +61,22 @@ def shortlist(signals: TermSignals, transfer: Transfer, leave_out: int | None = 
         _wording_features(candidates, words, blended),
         np.tile(of_term, (len(candidates), 1)),
     ]
-    return candidates, np.hstack(features).astype(np.float32)
+    return Shortlist(candidates, np.hstack(features).astype(np.float32), _starts(candidates, signals.votes))
+
+
+def _blended(votes: dict[str, Votes]) -> Votes:
+    if votes.get(START):
+        return votes[START]
+    voted_for, aligned = align(votes)
+    return dict(zip(voted_for, fuse(aligned).tolist(), strict=True))
+
+
+def _starts(candidates: list[str], votes: dict[str, Votes]) -> Floats:
+    """A run that has no Consensus among its voters starts from even odds."""
+    if START not in votes:
+        return np.zeros(len(candidates), np.float32)
+    chances = np.clip([votes[START].get(candidate, 0) for candidate in candidates], _LEAST_CHANCE, 1 - _LEAST_CHANCE)
+    return np.log(chances / (1 - chances)).astype(np.float32)
 
 
 def _hints(best_voted: list[str], blended: Votes) -> dict[str, float]:

@@ -1,6 +1,7 @@
-"""A small network that turns a candidate's features into the probability that it is right.
+"""A small network that corrects the log odds that a candidate is right, from its features.
 
-It is trained by cross-entropy on out-of-fold features, which makes that probability calibrated.
+It is trained by cross-entropy on out-of-fold features, which makes the probability calibrated. It starts from no
+correction, and the fewer the labels, the more it is held there.
 """
 
 from pathlib import Path
@@ -16,6 +17,7 @@ _FILE = "rankers.safetensors"
 _HIDDEN = 64
 _STEPS = 1200
 _BATCH = 512
+_RESTRAINT = 0.3
 
 
 class Reranker(nn.Module):
@@ -32,16 +34,21 @@ class Reranker(nn.Module):
         return logits
 
     @torch.no_grad()
-    def probabilities(self, features: Floats) -> Floats:
-        probabilities: Floats = self(torch.tensor(features, dtype=torch.float32)).sigmoid().numpy()
+    def probabilities(self, features: Floats, starts: Floats) -> Floats:
+        corrections = self(torch.tensor(features, dtype=torch.float32))
+        probabilities: Floats = (torch.from_numpy(starts) + corrections).sigmoid().numpy()
         return probabilities
 
 
-def train(features: Floats, is_right: Bools, seed: int) -> Reranker:
+def train(features: Floats, starts: Floats, is_right: Bools, term_count: int, seed: int) -> Reranker:
     torch.manual_seed(seed)
     inputs = torch.tensor(features, dtype=torch.float32)
     targets = torch.tensor(is_right, dtype=torch.float32)
+    log_odds = torch.from_numpy(starts)
     network = Reranker(inputs.shape[1])
+    for layer in (network.direct, network.hidden[-1]):
+        for parameter in layer.parameters():
+            nn.init.zeros_(parameter)
     network.mean.copy_(inputs.mean(0))
     network.spread.copy_(inputs.std(0, correction=0).clamp(min=0.05))
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
@@ -50,7 +57,9 @@ def train(features: Floats, is_right: Bools, seed: int) -> Reranker:
         optimizer.param_groups[0]["lr"] = 0.01 * (1 - step / steps)
         rows = torch.randint(len(inputs), (_BATCH,))
         optimizer.zero_grad()
-        loss = nn.functional.binary_cross_entropy_with_logits(network(inputs[rows]), targets[rows])
+        corrections = network(inputs[rows])
+        loss = nn.functional.binary_cross_entropy_with_logits(log_odds[rows] + corrections, targets[rows])
+        loss = loss + _RESTRAINT / term_count * corrections.var()  # a shift of them all changes no order
         loss.backward()
         optimizer.step()
     return network.eval()

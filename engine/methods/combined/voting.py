@@ -17,6 +17,14 @@ def collect(voters: Mapping[str, Voter], terms: Sequence[str]) -> list[dict[str,
     return by_term
 
 
+def with_their_voters(voters: Mapping[str, Voter]) -> dict[str, Voter]:
+    """The voters, each followed by its own."""
+    found: dict[str, Voter] = {}
+    for method, voter in voters.items():
+        found |= {method: voter, **voter.voters}
+    return found
+
+
 def all_candidates(voters: Mapping[str, Voter]) -> list[str]:
     return [candidate for voter in voters.values() for candidate in voter.candidates()]
 

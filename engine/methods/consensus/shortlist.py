@@ -12,6 +12,7 @@ from kindof.engine.text.heads import head_word
 LEADERS = 24  # the likeliest candidates, which speak for the others
 
 # Each voter that the weights know, with its rough worth and how many of its candidates are shortlisted.
+# SDSN is not one: it learns from a gold set, which Consensus must not, and the judge reads WordNet's pairs as it does.
 VOTERS = {
     "definitions": (1.5, 20),
     "in-context": (1.2, 25),
@@ -19,7 +20,6 @@ VOTERS = {
     "patterns": (0.8, 20),
     "head-words": (0.8, 8),
     "cloze": (0.5, 20),
-    "sdsn": (0.3, 12),
     "pretrained-measure": (0.2, 8),
     "lm-measure": (0.1, 8),
     "clogp": (0.05, 8),

@@ -15,9 +15,9 @@ from kindof.engine.text.heads import head_word
 from kindof.engine.text.vagueness import is_informative
 
 EPOCHS = 6
+FIRST_ANSWER_WEIGHT = 1.0  # of the loss that asks only for a right first answer
 BATCH = 32  # terms
 PRETRAINED = {"in-context", "cloze", "pretrained-measure"}
-FROM_WORDNET = {"wordnet", "sdsn"}
 
 
 @dataclass
@@ -35,7 +35,7 @@ def random_subset(chance):
     if draw < 0.3:  # offline
         return [method for method in VOTERS if method not in PRETRAINED and chance.random() < 0.85], False
     if draw < 0.55:
-        return [method for method in VOTERS if method not in FROM_WORDNET], True
+        return [method for method in VOTERS if method != "wordnet"], True
     if draw < 0.62:  # not English
         return ["lm-measure", "clogp"], False
     return [method for method in VOTERS if chance.random() < 0.65] or ["patterns"], chance.random() < 0.7
@@ -107,9 +107,6 @@ def train(training, seed):
         loss.backward()
         optimizer.step()
     return ranker.eval()
-
-
-FIRST_ANSWER_WEIGHT = 1.0
 
 
 def _cross_entropy(log_odds, targets, is_real):

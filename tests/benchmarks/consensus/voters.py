@@ -31,12 +31,11 @@ class KeptVoter:
 
 
 def build(workspace, corpus, methods, gold=None):
-    """The methods' runs, by name. SDSN learns no label of the gold set."""
+    """The methods' runs, by name."""
     library = workspace.library
     corpus_id = library.resolve("corpora", corpus)
     gold_id = library.resolve("golds", gold) if gold else None
-    settings = {"validation_pairs": False} if gold and "sdsn" in methods else {}
-    plan = builds.build(library, corpus_id, methods, gold_id, settings)
+    plan = builds.build(library, corpus_id, methods, gold_id, {})
     for job in plan.jobs:
         actions.make_run(workspace.path, silent, **{**job.stages[0].arguments, "gold_id": None})
     return {run.name: run for run in map(library.run, plan.run_ids)}
