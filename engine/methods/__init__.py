@@ -1,7 +1,6 @@
 """Every method, in the order in which they are offered."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import clogp, definitions, imported, lm_measure, patterns, sdsn
@@ -20,22 +19,6 @@ from kindof.engine.methods.baselines import (
 from kindof.engine.methods.combined import blend, learned
 from kindof.engine.methods.consensus import method as consensus
 from kindof.engine.methods.masked import cloze, in_context, pretrained_measure
-from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
-from kindof.engine.settings import setting
-
-
-@dataclass(frozen=True)
-class _ConsensusSettings(consensus.Settings):
-    voters: str = setting("", "voters to leave out or add, as in -wordnet,+llm, or a list of all that are to vote")
-
-
-_CONSENSUS = replace(
-    consensus.METHOD,
-    settings=_ConsensusSettings,
-    can_lack_voters=True,
-    fixed_models=lambda settings: [SENTENCE_ENCODER] if settings.judge else [],
-    without_models={"judge": False},
-)
 
 METHODS: dict[str, Method] = {
     method.name: method
@@ -45,10 +28,10 @@ METHODS: dict[str, Method] = {
         sdsn.METHOD,
         learned.METHOD,
         blend.METHOD,
-        replace(patterns.METHOD, needs_english=True),
+        patterns.METHOD,
         cloze.METHOD,
         head_words.METHOD,
-        replace(wordnet_lookup.METHOD, without_models={"encoder": ""}),
+        wordnet_lookup.METHOD,
         blend.CORPUS_ONLY,
         blend.WITH_WORDNET,
         lm_measure.WITH_LSTM,
@@ -60,8 +43,8 @@ METHODS: dict[str, Method] = {
         slqs.METHOD,
         clarkede.METHOD,
         most_frequent.METHOD,
-        replace(definitions.METHOD, needs_english=True),
-        _CONSENSUS,
+        definitions.METHOD,
+        consensus.METHOD,
         in_context.METHOD,
         pretrained_measure.METHOD,
         imported.METHOD,

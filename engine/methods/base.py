@@ -271,7 +271,6 @@ class Method(Described):
     needs: tuple[str, ...] = ()  # the methods that vote in a new run. A stored run keeps those that it recorded
     reads_gold: bool = False  # it takes a gold set: for its labels, to withhold its terms, or for its candidate list
     needs_gold: bool = False  # it cannot be built without one; set `reads_gold` too
-    download: str = ""  # the size of the pretrained model that its first build fetches
     can_lack_voters: bool = False  # it works with any of its voters. Its setting `voters` chooses them
     needs_english: bool = False  # in another language it has nothing to say, so it is no voter there
     # The pretrained models that it uses besides those in settings marked `model`, given the settings.

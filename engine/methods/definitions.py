@@ -184,5 +184,6 @@ METHOD = Method(
     fit=fit,
     scorer=DefinitionScorer,
     scale=(0, 1),
+    needs_english=True,
     seconds=lambda corpus, settings: {"definitions": 2 + corpus.size / 5e6},
 )

@@ -291,6 +291,7 @@ METHOD = Method(
     version=2,
     settings=Settings,
     fit=fit,
+    needs_english=True,
     scorer=PatternScorer,
     alpha=Alpha(sign=1, low=-0.5, high=0.5, step=0.02, default=0),
     seconds=seconds,

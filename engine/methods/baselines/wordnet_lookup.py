@@ -128,6 +128,6 @@ METHOD = Method(
     learns_from=("corpus", "pretrained model", "lexicon"),
     looks_up_lexicon=True,
     scale=(0, 1),
-    download="90 MB",
+    without_models={"encoder": ""},
     seconds=lambda corpus, settings: {"WordNet": 10},
 )

@@ -232,6 +232,6 @@ METHOD = Method(
     needs=(START,),
     reads_gold=True,
     needs_gold=True,
-    download="440 MB",
+    slow=True,
     seconds=lambda corpus, settings: {"Learned": 90},
 )

@@ -30,6 +30,7 @@ WEIGHTS_FILE = "consensus.safetensors"
 
 @dataclass(frozen=True)
 class Settings:
+    voters: str = setting("", "voters to leave out or add, as in -wordnet,+llm, or a list of all that are to vote")
     judge: bool = setting(True, "weigh the candidates' meanings too, with a sentence encoder")
 
 
@@ -117,11 +118,14 @@ METHOD = Method(
     fit=fit,
     scorer=ConsensusScorer,
     alpha=Alpha(sign=1, low=-1, high=1, step=0.05, default=0),
-    learns_from=("corpus", "pretrained model", "lexicon", "shipped labels", "labels"),
+    learns_from=("corpus", "pretrained model", "lexicon", "shipped labels"),
     scale=(0, 1),
     confident_from=0.5,
     needs=tuple(VOTERS),
     reads_gold=True,
-    download="90 MB",
+    can_lack_voters=True,
+    fixed_models=lambda settings: [SENTENCE_ENCODER] if settings.judge else [],
+    without_models={"judge": False},
+    slow=True,
     seconds=lambda corpus, settings: {"Consensus": 15},
 )

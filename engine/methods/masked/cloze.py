@@ -11,7 +11,7 @@ import numpy as np
 from kindof.engine.arrays import Floats
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Evidence, Method
-from kindof.engine.methods.masked.model import DOWNLOAD, ModelSettings
+from kindof.engine.methods.masked.model import ModelSettings
 from kindof.engine.methods.masked.prompting import EPSILON, PromptedScorer, Prompter, fit
 
 _PROMPTS = (
@@ -66,6 +66,6 @@ METHOD = Method(
     scorer=ClozeScorer,
     learns_from=("pretrained model",),
     reads_gold=True,
-    download=DOWNLOAD,
+    slow=True,
     seconds=lambda corpus, settings: {"Cloze": 15},
 )

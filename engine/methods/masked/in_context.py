@@ -20,7 +20,7 @@ from kindof.engine.corpus.quotes import Quote
 from kindof.engine.corpus.uses import uses, window
 from kindof.engine.methods.base import Alpha, Evidence, Fitted, Fitting, Method
 from kindof.engine.methods.masked import prompting
-from kindof.engine.methods.masked.model import DOWNLOAD, ModelSettings
+from kindof.engine.methods.masked.model import ModelSettings
 from kindof.engine.methods.masked.prompting import EPSILON, PromptedScorer, Prompter, Vocabulary
 from kindof.engine.models.pretrained.transformer import Transformer
 
@@ -135,6 +135,6 @@ METHOD = Method(
     alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
     learns_from=("corpus", "pretrained model"),
     reads_gold=True,
-    download=DOWNLOAD,
+    slow=True,
     seconds=lambda corpus, settings: {"In context": 15},
 )

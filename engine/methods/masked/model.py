@@ -14,7 +14,6 @@ from kindof.engine.text import morphology
 from kindof.engine.text.morphology import WordClass
 
 ROLE = "masked model"
-DOWNLOAD = "440 MB"
 _SHORTEST_WORD = 3  # letters
 
 

@@ -39,7 +39,6 @@ from kindof.engine.methods.base import (
 )
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.methods.masked.model import (
-    DOWNLOAD,
     ROLE,
     ModelSettings,
     content_words,
@@ -211,6 +210,6 @@ METHOD = Method(
     alpha=Alpha(sign=-1, low=-1, high=1, step=0.02, default=0),
     learns_from=("corpus", "pretrained model"),
     reads_gold=True,
-    download=DOWNLOAD,
+    slow=True,
     seconds=lambda corpus, settings: {"Pretrained measure": 15},
 )

@@ -23,8 +23,8 @@ def nested(monkeypatch):
 
 def test_votes_are_scores_on_a_scale_and_otherwise_fall_with_the_rank():
     top = {"tool": 8.0, "device": 5.0, "thing": 2.0}
-    assert votes.cast("sdsn", top, (0, 10)) == {"tool": 0.8, "device": 0.5, "thing": 0.2}
-    assert votes.cast("clogp", top, None) == {"tool": 1, "device": 3 / 4, "thing": 3 / 5}
+    assert votes.cast("sdsn", votes.Ballot(top, highest=10)) == {"tool": 0.8, "device": 0.5, "thing": 0.2}
+    assert votes.cast("clogp", votes.Ballot(top)) == {"tool": 1, "device": 3 / 4, "thing": 3 / 5}
 
 
 def test_fused_votes_are_a_weighted_sum_in_which_no_vote_counts_as_zero():
