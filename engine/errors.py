@@ -9,6 +9,10 @@ class UnanswerableError(KindofError):
     """A run has no answer for one term. Other terms are not affected."""
 
 
+class PendingError(UnanswerableError):
+    """A term has no answer yet, since a chat model could not be asked. It is never stored as the term's answer."""
+
+
 class RetryableError(KindofError):
     """The same request can succeed once its circumstances have changed, such as a full disk or a lost connection."""
 

@@ -15,14 +15,14 @@ import numpy as np
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.datasets.gold import Gold, Split, entries_with_splits
 from kindof.engine.datasets.gold_files import Entry
-from kindof.engine.errors import UnanswerableError
+from kindof.engine.errors import RetryableError, UnanswerableError
 from kindof.engine.evaluation.metrics import precisions_at_ranks
 from kindof.engine.evaluation.scorers import SCORERS
 from kindof.engine.evaluation.tuning import tune, tuning_rows
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
-from kindof.engine.runs.run import Run
+from kindof.engine.runs.run import Run, what_is_lacking
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
@@ -134,6 +134,10 @@ def _term_result(
     alphas: Floats,
 ) -> _TermResult:
     """`spellings` are the run's names for each of the entry's hypernyms."""
+    lacking = what_is_lacking(ranking.scores if isinstance(ranking, Ranking) else ranking)
+    if lacking:  # the figures would count a failed request as a wrong answer, for good
+        raise RetryableError(lacking)
+
     ranks = np.zeros((len(entry.hypernyms), len(alphas)), np.int64)
     if isinstance(ranking, UnanswerableError):
         return _TermResult(split, entry, ranks, unanswered_because=str(ranking))

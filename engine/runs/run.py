@@ -4,20 +4,22 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from kindof.engine import settings
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold
-from kindof.engine.errors import ArtifactError, KindofError, UnanswerableError
+from kindof.engine.errors import ArtifactError, KindofError, PendingError, UnanswerableError
 from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Method, Scorer, Scores, Source, Voter
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.progress import Report
+from kindof.engine.runs.answers_so_far import AnswersSoFar
 from kindof.engine.runs.filters import Filters, Pool
-from kindof.engine.runs.kept_answers import KeptAnswer, KeptAnswers
+from kindof.engine.runs.kept_answers import KeptAnswer
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
@@ -86,6 +88,26 @@ def ensure_run(
     return store.ensure(spec, make)
 
 
+def what_is_lacking(answer: Answer) -> str:
+    """Why the answer is not final; empty if it is."""
+    if isinstance(answer, Scores):
+        return answer.lacking
+    return str(answer) if isinstance(answer, PendingError) else ""
+
+
+def _marked(answer: Answer, lacking: str) -> Answer:
+    if not lacking:
+        return answer
+    return replace(answer, lacking=lacking) if isinstance(answer, Scores) else PendingError(lacking)
+
+
+def _with_voters(store: Store, spec: Spec) -> list[Spec]:
+    specs = [spec]
+    for run_id in voter_ids(spec).values():
+        specs += _with_voters(store, store.get("runs", run_id).spec)
+    return specs
+
+
 class Run:
     """A stored run. It loads its tables on first use, and may be shared between threads."""
 
@@ -101,7 +123,7 @@ class Run:
         self.method = find_method(artifact.spec.maker)
         self.learnt_from: list[Source] = artifact.facts["learnt_from"]
         self.pool = lru_cache(_RECENT_POOLS)(self._pool)
-        self.kept = KeptAnswers(store, self.id)  # filled only if the method is slow
+        self.kept = AnswersSoFar(store, self.id)  # filled only if the method is slow
 
         self.last_used = time.monotonic()
 
@@ -156,7 +178,7 @@ class Run:
             }
         new_terms = [term for term in dict.fromkeys(terms) if term not in answers]
         if new_terms:
-            answers.update(zip(new_terms, self.scorer.score_terms(new_terms), strict=True))
+            answers.update(self._score_afresh(new_terms))
         self._remember(answers)
         return [answers[term] for term in terms]
 
@@ -173,6 +195,20 @@ class Run:
         if self.method.looks_up_lexicon:
             return True
         return any(voter.looks_up_lexicon for voter in self.voters.values())
+
+    @cached_property
+    def sends(self) -> list[str]:
+        """What it, or a voter at any depth, sends of a new term, and where."""
+        notices = [notice for voter in self.voters.values() for notice in voter.sends]
+        if self.method.sends:
+            with suppress(KindofError):  # with unusable settings it sends nothing, and a query says why
+                notices.append(self.method.sends(self.method.settings(**self.artifact.spec.settings)))
+        return [notice for notice in dict.fromkeys(notices) if notice]
+
+    @cached_property
+    def asks_chat_model(self) -> bool:
+        """Whether it, or a voter at any depth, does. Only then can an answer be pending."""
+        return any(find_method(spec.maker).sends for spec in _with_voters(self._store, self.artifact.spec))
 
     def is_circular(self, gold: Gold | None) -> bool:
         """Whether it looks its answers up in the lexicon that the gold set was made from."""
@@ -209,17 +245,30 @@ class Run:
     def _kept_or_scored(self, terms: Sequence[str]) -> list[Answer]:
         kept = self.kept.find(terms)
         new_terms = [term for term in dict.fromkeys(terms) if term not in kept]
-        if new_terms:
-            for term, answer in zip(new_terms, self.scorer.score_terms(new_terms), strict=True):
-                saw_labels = isinstance(answer, Scores) and self._saw_labels(term, answer)
-                kept[term] = KeptAnswer.of(answer, saw_labels)
-            self.kept.remember(kept)
-        return [kept[term].answer(len(self.candidates)) for term in terms]
+        lacking = {term: self.kept.lacking(term, answer) for term, answer in kept.items()}
+        for term, answer in self._score_afresh(new_terms).items():
+            saw_labels = isinstance(answer, Scores) and self._saw_labels(term, answer)
+            kept[term] = KeptAnswer.of(answer, saw_labels)
+            lacking[term] = what_is_lacking(answer)
+            if lacking[term]:
+                self.kept.hold(term, kept[term], lacking[term])
+            else:
+                self.kept.remember({term: kept[term]})
+        return [_marked(kept[term].answer(len(self.candidates)), lacking[term]) for term in terms]
+
+    def _score_afresh(self, terms: Sequence[str]) -> dict[str, Answer]:
+        if not terms:
+            return {}
+        pending: dict[str, str] = {}
+        for voter in self.voters.values():
+            pending |= voter.pending(terms)
+        answers = zip(terms, self.scorer.score_terms(terms), strict=True)
+        return {term: _marked(answer, pending.get(term, "")) for term, answer in answers}
 
     def _remember(self, answers: Mapping[str, Answer]) -> None:
         with self._recent_lock:
             for term, answer in answers.items():
-                if isinstance(answer, Scores):
+                if isinstance(answer, Scores) and not answer.lacking:
                     self._recent_scores[term] = answer
                     self._recent_scores.move_to_end(term)
             while len(self._recent_scores) > _RECENT_TERMS:

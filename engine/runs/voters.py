@@ -12,7 +12,7 @@ from kindof.engine.methods.combined.votes import DEPTH, Ballot, Votes, cast
 from kindof.engine.runs import inspection
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
-from kindof.engine.runs.run import Run
+from kindof.engine.runs.run import Run, what_is_lacking
 
 
 class VotingRun:
@@ -23,6 +23,7 @@ class VotingRun:
         self.voters = run.voters
         self.learnt_from = run.learnt_from
         self.looks_up_lexicon = run.looks_up_lexicon
+        self.sends = run.sends
         self._run = run
         self._filters = filters
         self._alphas = np.array([run.method.alpha.default if run.method.alpha else 0])
@@ -39,6 +40,16 @@ class VotingRun:
 
     def votes(self, terms: Sequence[str]) -> list[Votes]:
         return [cast(self._run.method.name, ballot) for ballot in self.ballots(terms)]
+
+    def pending(self, terms: Sequence[str]) -> dict[str, str]:
+        if not self._run.asks_chat_model:
+            return {}
+        reasons = {}
+        for term, ranking in zip(terms, rank_terms(self._run, terms, self._filters), strict=True):
+            lacking = what_is_lacking(ranking.scores if isinstance(ranking, Ranking) else ranking)
+            if lacking:
+                reasons[term] = lacking
+        return reasons
 
     def explain(self, term: str, candidate: str) -> Evidence | None:
         try:
