@@ -46,7 +46,7 @@ def choose(workspace: Path, settings: Settings) -> None:
 def _require_model(settings: Settings) -> None:
     if not settings.model:
         raise KindofError(
-            f"{chat.TITLE} has no default model. Give it the setting model: a name on the Hugging Face hub or a folder. "
+            f"{chat.TITLE} has no default. Give it the setting model: a name on the Hugging Face hub or a folder. "
             "For a model on a server, give the setting address too."
         )
 
