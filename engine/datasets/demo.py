@@ -11,7 +11,12 @@ from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.lexicon import wordnet
 
 NAME = "wordnet-demo"  # of the corpus and of the gold set
-METHODS = ("lm-measure", "clogp", "sdsn", "blend-corpus")  # none of them downloads a model
+METHODS = ("lm-measure", "clogp", "sdsn", "consensus")
+# The demo downloads no model, and WordNet does not vote, since the gold set is made of its links.
+SETTINGS = {
+    "sdsn": {"vector_encoder": ""},
+    "consensus": {"judge": False, "voters": "-wordnet,-cloze,-in-context,-pretrained-measure"},
+}
 EXAMPLES = ("copper", "shirt", "truck", "beetle", "trout")
 ALPHA_EXAMPLE = "trout"  # its top five change as soon as α moves
 

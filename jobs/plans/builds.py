@@ -40,7 +40,7 @@ def build(
     _tell_chosen_methods(library, specs, values)
     named = {method.name for method in asked_methods(library, corpus_id, methods, gold_id, values)}
     mere_voters = find_mere_voters(specs, named)
-    _note_mere_voters(library, corpus_id, specs, mere_voters)
+    note_mere_voters(library, corpus_id, specs, mere_voters)
 
     runs_by_method = Counter(spec.maker for spec in specs)
     if gold_id:
@@ -86,7 +86,7 @@ def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:
 
     planned = list(specs.values())
     mere_voters = find_mere_voters(planned, named)
-    _note_mere_voters(library, corpus_id, planned, mere_voters)
+    note_mere_voters(library, corpus_id, planned, mere_voters)
     current_methods = {specs[run_id].maker for run_id in current_ids} | set(library.current_runs(corpus_id))
     for spec in planned:
         if spec.id in current_ids or (spec.maker in mere_voters and spec.maker not in current_methods):
@@ -195,7 +195,7 @@ def _tell_chosen_methods(library: Library, specs: Sequence[Spec], values: Mappin
             method.when_chosen(library.store.root, method.settings(**spec.settings))
 
 
-def _note_mere_voters(library: Library, corpus_id: str, specs: Sequence[Spec], mere_voters: set[str]) -> None:
+def note_mere_voters(library: Library, corpus_id: str, specs: Sequence[Spec], mere_voters: set[str]) -> None:
     """A method that an earlier build named stays among those that are shown."""
     new = mere_voters - set(library.current_runs(corpus_id))
     shown = {spec.maker for spec in specs} - mere_voters

@@ -13,7 +13,7 @@ from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passages, ReadOptions
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import actions, imports
+from kindof.jobs.plans import actions, builds, imports
 from kindof.jobs.plans.plan import Job, is_done
 from kindof.jobs.plans.specs import run_specs
 from kindof.jobs.stage import Stage
@@ -52,7 +52,9 @@ def make_demo_data(workspace: Path, report: Report) -> None:
 
 def make_demo_run(workspace: Path, report: Report, method: str) -> None:
     """This stage plans its own runs, because it is queued before the demo's data exist."""
-    specs, gold_id = _specs(Library(workspace), [method])
+    library = Library(workspace)
+    specs, gold_id = _specs(library, demo.METHODS[: demo.METHODS.index(method) + 1])
+    builds.note_mere_voters(library, specs[0].inputs["corpus"], specs, builds.find_mere_voters(specs, {*demo.METHODS}))
     for spec in specs:
         actions.make_run(workspace, report, asdict(spec), gold_id)
 
@@ -64,4 +66,5 @@ def _has(library: Library, kind: Literal["corpora", "golds"]) -> bool:
 def _specs(library: Library, methods: Sequence[str]) -> tuple[list[Spec], str | None]:
     corpus_id = library.resolve("corpora", demo.NAME)
     gold_id = library.resolve("golds", demo.NAME)
-    return run_specs(library, corpus_id, methods, gold_id, {})
+    values = {f"{method}.{name}": value for method in methods for name, value in demo.SETTINGS.get(method, {}).items()}
+    return run_specs(library, corpus_id, methods, gold_id, values)
