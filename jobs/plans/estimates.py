@@ -16,6 +16,7 @@ from kindof.jobs.plans.searches import SEARCHED
 from kindof.jobs.plans.specs import asked_methods, run_specs, specs_to_tune
 
 _SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
+_SECONDS_A_GOLD_TERM_IF_SLOW = 0.3
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,17 @@ def estimate(
         unevaluated = [spec for spec in evaluated if not library.evaluation(spec.id, evaluating_gold_id)]
         terms = sum(map(len, library.gold(evaluating_gold_id).splits.values()))
         if unevaluated:
-            pieces["evaluation"] = len(unevaluated) * terms * _SECONDS_A_GOLD_TERM
+            pieces["evaluation"] = terms * sum(map(_seconds_a_gold_term, unevaluated))
 
     undone = {spec.maker for spec in specs if not is_done(library, spec, evaluating_gold_id)}
     built = [find_method(name).title for name in runs_by_method if name not in undone | mere_voters]
     sends = sending.of_runs(library, [spec for spec in specs if spec.maker in undone])
     lacks = {find_method(name).title: lack for name, lack in forecast.lacks.items() if name not in mere_voters}
     return Estimate(pieces, built, forecast.downloads, sends, lacks)
+
+
+def _seconds_a_gold_term(spec: Spec) -> float:
+    return _SECONDS_A_GOLD_TERM_IF_SLOW if find_method(spec.maker).slow else _SECONDS_A_GOLD_TERM
 
 
 def _finished_pieces(library: Library, spec: Spec) -> set[str]:

@@ -62,7 +62,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_dat
     press(page, "Add this corpus")
 
     press(page, "Choose methods")
-    untick(page, "LM-Measure", "SDSN")
+    untick(page, "Consensus", "LM-Measure", "SDSN")
     expect(page.get_by_text("SDSN: 50 s")).to_have_count(0)
     expect(page.get_by_text("Roughly")).to_be_visible()
     press(page, "Start building")
@@ -204,7 +204,7 @@ def test_questions_about_a_table_are_answered_in_its_form(page, upload, open_dat
 @pytest.mark.slow
 def test_a_job_is_cancelled_and_resumed_and_protects_its_corpus(page, open_data, workspace):
     open_data(workspace.path)
-    untick(page, "ClogP", "SDSN")
+    untick(page, "Consensus", "ClogP", "SDSN")
     page.get_by_text("Settings (optional)").click()
     type_in(page, "epochs", "many")
     expect(page.get_by_role("alert")).to_contain_text("epochs must be a number")

@@ -73,7 +73,10 @@ def download(name: str, report: Report) -> Path:
         with Path(os.devnull).open("w", encoding="utf-8") as nowhere:
             files = _unless_stalled(lambda: fetch(dry_run=True, tqdm_class=HiddenBar), lambda: 0, _WAIT_FOR_ANSWER)
             size = sum(file.file_size or 0 for file in files if file.will_download)
-            return Path(_unless_stalled(lambda: fetch(tqdm_class=HiddenBar), watch, _WAIT_FOR_BYTES))
+            folder = Path(_unless_stalled(lambda: fetch(tqdm_class=HiddenBar), watch, _WAIT_FOR_BYTES))
+        for file in files:  # if the connection is lost, the client hands back whatever its cache has
+            (folder / file.filename).stat()
+        return folder
     except Exception as error:  # the hub's client raises its own errors, and those of its HTTP library
         if disk.is_full(error):
             raise RetryableError(disk.DISK_FULL) from error
