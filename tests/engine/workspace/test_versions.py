@@ -65,7 +65,7 @@ def test_extending_gives_the_corpus_that_one_import_would(tmp_path, write, optio
     assert grown.artifact.facts["entries"] == 2
     assert grown.tokenised == whole.tokenised
     assert np.array_equal(grown.tokens, whole.tokens)
-    for table in ("vocabulary", "sentences", "entries", "emphasis", "definitions"):
+    for table in ("vocabulary", "sentences", "entries", "emphasis", "defining_sentences"):
         assert rows(grown, table) == rows(whole, table)
     assert workspace.extend_corpus("grown", *files)["new_passages"] == 0
 

@@ -19,7 +19,7 @@ FEW = {"voters": "head-words,cloze"}
 @pytest.fixture
 def shed(jobs_run_here, tmp_path):
     """A workspace with nothing built on the tiny corpus "shed"."""
-    lines = [f"The old claw hammer is a tool that lies in the shed, says report {number}." for number in range(30)]
+    lines = [f"The old claw hammer is a tool that lies in the shed, says report {number}." for number in range(100)]
     (tmp_path / "shed.txt").write_text("\n".join(lines))
     workspace = Workspace(tmp_path / "workspace", progress=False)
     workspace.add_corpus("shed", tmp_path / "shed.txt")
