@@ -114,6 +114,25 @@ def tiny_model(samples, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_chat_model(tmp_path_factory):
+    """The folder of a small Llama with random weights, which can say nothing but hypernyms."""
+    import torch
+    from tokenizers import Tokenizer, models, pre_tokenizers
+    from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+    folder = tmp_path_factory.mktemp("llama")
+    vocabulary = {f"{hypernym},": number for number, hypernym in enumerate(TAXONOMY)}
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token="tool,"))
+    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    config = LlamaConfig(vocab_size=len(vocabulary), max_position_embeddings=16, initializer_range=0.3, **sizes)
+    LlamaForCausalLM(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def build_here(tiny_model):
     """Builds methods on "farm" in this process, which saves starting one for each. Returns their runs by name."""
 
@@ -129,7 +148,7 @@ def build_here(tiny_model):
 
 
 @pytest.fixture(scope="session")
-def everything(built, build_here, samples, tmp_path_factory):
+def everything(built, build_here, tiny_chat_model, samples, tmp_path_factory):
     """A copy of `built` with every method, and the gold set "listed", which has a list of candidates."""
     workspace = Workspace(shutil.copytree(built.path, tmp_path_factory.mktemp("all") / "copy"), progress=False)
     listed = [*TAXONOMY, "motor vehicle", "domestic animal", "bus", "dog", "apple", "cat", "barn", "small tool"]
@@ -138,6 +157,7 @@ def everything(built, build_here, samples, tmp_path_factory):
     workspace.add_gold("listed", **splits, candidates=samples / "candidates.txt", from_wordnet=True)
     methods = [name for name, method in METHODS.items() if method.tier != "imported" and name not in PAPER_METHODS]
     briefly = {"judge": False, "lstm-measure.epochs": 0.5, "transformer-measure.epochs": 0.5, "dive_steps": 50}
+    briefly["llm.model"] = str(tiny_chat_model)
     build_here(workspace, methods, "listed", **briefly, dive_negatives=1)
     return workspace
 

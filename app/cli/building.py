@@ -81,7 +81,6 @@ def print_runs(frame: "pd.DataFrame") -> None:
     """A table of runs, and under it what any of them lacked, which is too long for a cell."""
     from kindof.app.cli import printing
 
-    frame = frame.assign(lacked=frame.get("lacked", ""))
     printing.whole_table(frame.drop(columns="lacked"))
     for run in frame[frame["lacked"] != ""].itertuples():
         printing.say(f"{run.method} on {run.corpus} ({run.run}): {run.lacked}")

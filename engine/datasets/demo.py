@@ -11,20 +11,23 @@ from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.lexicon import wordnet
 
 NAME = "wordnet-demo"  # of the corpus and of the gold set
-METHODS = ("lm-measure", "clogp", "sdsn", "consensus")
-# The demo downloads no model, and WordNet does not vote, since the gold set is made of its links.
+METHODS = ("consensus", "lm-measure", "clogp", "sdsn")
+# The demo downloads no model. Consensus comes first, so it has only voters that need no training. WordNet is not among
+# them, since the gold set is made of its links.
 SETTINGS = {
-    "sdsn": {"vector_encoder": ""},
-    "consensus": {"judge": False, "voters": "-wordnet,-cloze,-in-context,-pretrained-measure"},
+    "consensus.judge": False,
+    "consensus.voters": "definitions,patterns,head-words",
+    "patterns.siblings": 0,
+    "sdsn.vector_encoder": "",
 }
-EXAMPLES = ("copper", "shirt", "truck", "beetle", "trout")
+EXAMPLES = ("shirt", "whale", "cheese", "silk", "trout")
 ALPHA_EXAMPLE = "trout"  # its top five change as soon as α moves
 
 _EVERYDAY_TOPICS = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
 _GOLD_TERMS = 500  # in both splits together
-_MAX_DISTANCE = 4  # links from a term up to a gold hypernym
+# Links from a term up to a gold hypernym. Further up they are all frequent words, and α is tuned to its slider's end.
+_MAX_DISTANCE = 1
 _MIN_DEPTH = 3  # links from WordNet's root down to a gold hypernym; above that they are as vague as "entity"
-_MIN_HYPERNYMS = 2  # of a gold term
 
 
 def sentences() -> Iterator[str]:
@@ -79,6 +82,6 @@ def _gold_entry(word: str, corpus: Corpus) -> Entry | None:
         if distance <= _MAX_DISTANCE:
             names += wordnet.lemma_names(ancestor)
     hypernyms = tuple(name for name in dict.fromkeys(names) if name != word and name in corpus.ids)
-    if len(hypernyms) < _MIN_HYPERNYMS:
+    if not hypernyms:
         return None
     return Entry(word, "concept", hypernyms)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kindof.engine.errors import KindofError
-from kindof.engine.methods import clogp, definitions, imported, lm_measure, patterns, sdsn
+from kindof.engine.methods import clogp, definitions, imported, llm, lm_measure, patterns, sdsn
 from kindof.engine.methods.base import Method
 from kindof.engine.methods.baselines import (
     adapt,
@@ -47,6 +47,7 @@ METHODS: dict[str, Method] = {
         consensus.METHOD,
         in_context.METHOD,
         pretrained_measure.METHOD,
+        llm.METHOD,
         imported.METHOD,
     )
 }

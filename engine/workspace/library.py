@@ -154,9 +154,11 @@ class Library(Names):
 
     def put_in_place_of(self, run_id: str, planned_id: str) -> None:
         """A run that is made because the planned one cannot be takes that one's standing and saved α."""
-        asked_at = self.catalog.entries("asked")
-        if planned_id in asked_at:
-            self.catalog.put("asked", run_id, max(asked_at[planned_id], asked_at.get(run_id, _NEVER_ASKED)))
+        asked_at = self.catalog.entries("asked").get(planned_id)
+        if asked_at == _NEVER_ASKED:
+            self.keep_from_becoming_current(run_id)
+        elif asked_at:  # if the planned run is made after all, it wins the tie by being newer
+            self.catalog.put("asked", run_id, asked_at)
         self.carry_alpha(planned_id, run_id)
 
     def mere_voters(self, corpus_id: str) -> set[str]:

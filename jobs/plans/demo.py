@@ -1,7 +1,6 @@
 """The job that builds the demo: its corpus and gold set, then each of its runs."""
 
 import tempfile
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
@@ -11,6 +10,7 @@ from kindof.engine.datasets.gold import import_gold
 from kindof.engine.methods import find_method
 from kindof.engine.progress import Progress, Report
 from kindof.engine.reading.passages import Passages, ReadOptions
+from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, builds, imports
@@ -22,8 +22,8 @@ from kindof.jobs.stage import Stage
 def build_demo(library: Library) -> list[Job]:
     """No job, if the demo is whole."""
     if _has(library, "corpora") and _has(library, "golds"):
-        specs, gold_id = _specs(library, demo.METHODS)
-        if all(is_done(library, spec, gold_id) for spec in specs):
+        specs, gold_id = _specs(library)
+        if all(is_done(library, spec, gold_id) for spec in specs.values()):
             return []
 
     stages = [Stage.calling("Corpus and gold set", make_demo_data, [demo.NAME])]
@@ -53,18 +53,20 @@ def make_demo_data(workspace: Path, report: Report) -> None:
 def make_demo_run(workspace: Path, report: Report, method: str) -> None:
     """This stage plans its own runs, because it is queued before the demo's data exist."""
     library = Library(workspace)
-    specs, gold_id = _specs(library, demo.METHODS[: demo.METHODS.index(method) + 1])
-    builds.note_mere_voters(library, specs[0].inputs["corpus"], specs, builds.find_mere_voters(specs, {*demo.METHODS}))
-    for spec in specs:
-        actions.make_run(workspace, report, asdict(spec), gold_id)
+    specs, gold_id = _specs(library)
+    planned = list(specs.values())
+    mere_voters = builds.find_mere_voters(planned, set(demo.METHODS))
+    builds.note_mere_voters(library, library.resolve("corpora", demo.NAME), planned, mere_voters)
+    for name in (*voter_ids(specs[method]), method):
+        actions.make_run(workspace, report, asdict(specs[name]), gold_id)
 
 
 def _has(library: Library, kind: Literal["corpora", "golds"]) -> bool:
     return library.store.is_usable(kind, library.names(kind).get(demo.NAME, ""))
 
 
-def _specs(library: Library, methods: Sequence[str]) -> tuple[list[Spec], str | None]:
+def _specs(library: Library) -> tuple[dict[str, Spec], str | None]:
+    """The demo's runs by method, and the id of the gold set that evaluates them."""
     corpus_id = library.resolve("corpora", demo.NAME)
-    gold_id = library.resolve("golds", demo.NAME)
-    values = {f"{method}.{name}": value for method in methods for name, value in demo.SETTINGS.get(method, {}).items()}
-    return run_specs(library, corpus_id, methods, gold_id, values)
+    specs, gold_id = run_specs(library, corpus_id, demo.METHODS, library.resolve("golds", demo.NAME), demo.SETTINGS)
+    return {spec.maker: spec for spec in specs}, gold_id

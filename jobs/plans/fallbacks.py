@@ -94,7 +94,7 @@ class Fallbacks:
             # A model of the user's own choice is never dropped: its name may be misspelt.
             if not method.without_models or not PINNED.keys() >= set(models_of(spec)):
                 raise
-            lacked[error.reason].append("a pretrained model of its own" if method.needs else "its pretrained model")
+            lacked[error.reason] += [f"the model {model.rpartition('/')[2]}" for model in models_of(spec)]
             lack[_ASKED_SETTINGS] = {name: spec.settings[name] for name in method.without_models}
             nearest = replace(nearest, settings=spec.settings | method.without_models)
 

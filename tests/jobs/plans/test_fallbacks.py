@@ -6,12 +6,15 @@ import pytest
 
 from kindof.app.api import KindofError, Workspace
 from kindof.app.download_wording import download_list
+from kindof.engine.datasets import demo
 from kindof.engine.errors import RetryableError
 from kindof.engine.methods import METHODS, default_columns
 from kindof.engine.models.pretrained import hub
 from kindof.engine.models.pretrained.defaults import MASKED_MODEL, SENTENCE_ENCODER
 from kindof.engine.runs.run import voter_ids
 from kindof.jobs.plans import builds
+from kindof.jobs.plans.fallbacks import models_of
+from kindof.jobs.plans.specs import run_specs
 
 FEW = {"voters": "head-words,cloze"}
 
@@ -64,7 +67,7 @@ def test_a_default_build_has_four_jobs_and_names_each_download_once(shed, networ
 
 def test_a_failed_download_costs_only_what_needs_it_until_a_later_build(shed, network, tiny_model, jobs_run_here):
     (row,) = shed.build("shed", "consensus", settings=FEW).itertuples()
-    assert row.lacked.startswith("Built without Cloze and a pretrained model of its own: a download failed.")
+    assert row.lacked.startswith("Built without Cloze and the model all-MiniLM-L6-v2: a download failed.")
     assert network.asked == [MASKED_MODEL], "a network that hangs is waited for once"
     assert (consensus(shed).id, list(voter_ids(consensus(shed).spec))) == (row.run, ["head-words"])
 
@@ -79,7 +82,7 @@ def test_a_failed_download_costs_only_what_needs_it_until_a_later_build(shed, ne
 
 
 def test_offline_only_a_method_that_is_nothing_without_its_model_fails(shed):
-    assert "offline" in shed.build("shed", "wordnet")["lacked"][0]
+    assert "offline" in shed.estimate_build("shed", "wordnet").lacks["WordNet"]
     for method, settings in [("cloze", {}), ("wordnet", {"encoder": "nobody/misspelt"})]:
         with pytest.raises(KindofError, match="not on this machine"):
             shed.build("shed", method, settings=settings)
@@ -129,3 +132,9 @@ def test_voters_are_left_out_added_or_listed(shed):
     for voters, message in [("+magic", "'magic' cannot vote"), ("blend", "cannot vote"), ([], "at least one")]:
         with pytest.raises(KindofError, match=message):
             planned(voters)
+
+
+def test_the_demo_begins_with_consensus_and_needs_no_model(workspace):
+    specs, _ = run_specs(workspace.library, workspace.id_of("corpora", "farm"), demo.METHODS, None, demo.SETTINGS)
+    assert [model for spec in specs for model in models_of(spec)] == []
+    assert demo.METHODS[0] == "consensus"
