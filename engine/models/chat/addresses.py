@@ -20,7 +20,7 @@ ADDRESS_VARIABLE = "KINDOF_LLM_ADDRESS"
 def check(address: str) -> None:
     """Raises KindofError unless it is fit to be stored and shown. The message omits it, as it may hold a key."""
     key = _key()
-    if any(mark in address for mark in "@?#") or (key and key in urlsplit(address).path.split("/")):
+    if any(mark in address for mark in "@?#") or (key and key in address.split("/")[3:]):
         raise KindofError(
             "The setting address is stored and shown, so it cannot hold a password, a key or a query. "
             f"Put the key in the environment variable {KEY_VARIABLE}, and the plain address in {ADDRESS_VARIABLE}."

@@ -27,20 +27,19 @@ class LocalModel:
         positions = model.config.max_position_embeddings
         longest_reply = min(self._longest_reply, positions // 2)
 
-        with _LOCK, torch.no_grad():
-            unread = tokenizer(text, split_special_tokens=True)["input_ids"][longest_reply - positions :]
-            special_ids = set(tokenizer.all_special_ids)
-            cache = None
-            written: list[int] = []
-            reply = ""
-            while len(written) < longest_reply and "\n" not in reply:
-                ids = torch.tensor([unread], device=model.device)
-                output = model(ids, past_key_values=cache, use_cache=True, logits_to_keep=1)
-                token = int(output.logits[0, -1].argmax())
-                if token in special_ids:
-                    break
-                cache = output.past_key_values
-                unread = [token]
-                written.append(token)
-                reply = tokenizer.decode(written)
-        return reply.partition("\n")[0].strip()
+        with _LOCK:
+            ids = tokenizer(text, split_special_tokens=True)["input_ids"][longest_reply - positions :]
+
+            def written(all_ids: torch.Tensor) -> str:
+                return str(tokenizer.decode(all_ids[0, len(ids) :], skip_special_tokens=True))
+
+            given = torch.tensor([ids], device=model.device)
+            all_ids = model.generate(
+                given,
+                attention_mask=torch.ones_like(given),
+                max_new_tokens=longest_reply,
+                do_sample=False,
+                eos_token_id=tokenizer.eos_token_id,
+                stopping_criteria=[lambda all_ids, scores, **_: "\n" in written(all_ids)],
+            )
+            return written(all_ids).partition("\n")[0].strip()

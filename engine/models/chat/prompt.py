@@ -17,7 +17,8 @@ _MOST_WORDS = 6  # in an answer; anything longer is prose
 _THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
 _SEPARATOR = re.compile(r"[,;\n]|\.(?:\s|$)")
 _NUMBER = re.compile(r"^\s*\d+[.)]\s", re.MULTILINE)
-_LEAD_IN = re.compile(r"^(?:.*:|.*\b(?:is|are) (?:an? )?(?:(?:kind|type)s? of )?)?\s*(?:(?:and|or) )?(?:(?:an?|the) )?")
+_LEAD_IN = re.compile(r"^(?:.*:|.*\b(?:is|are) )?\s*(?:(?:and|or) )?(?:(?:an?|the) )?(?:(?:kind|type)s? of )?")
+_SMALL_TALK = re.compile(r"(?:i|i'\w+|it|but|not|sorry|sure|please|certainly)(?: |!|$)")
 _DECORATION = ' -*•#`"“”[]{}'
 _UNKNOWN = "unknown"
 
@@ -73,7 +74,7 @@ def answers(reply: str) -> list[str]:
     for piece in _SEPARATOR.split(listed):
         phrase = _LEAD_IN.sub("", normalise(piece.replace("*", "")).strip(_DECORATION))
         phrase = without_remark(phrase).strip(_DECORATION)
-        if _is_phrase(phrase) and phrase != _UNKNOWN:
+        if _is_phrase(phrase) and phrase != _UNKNOWN and not _SMALL_TALK.match(phrase):
             phrases.append(phrase)
     return list(dict.fromkeys(phrases))[:_MOST_ANSWERS]
 

@@ -6,6 +6,7 @@ Each is a file of its own, published by a rename. So a kill loses none, and proc
 import hashlib
 import json
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from kindof.engine.errors import KindofError
 from kindof.engine.store import disk
@@ -36,7 +37,7 @@ class KeptReplies:
             )
         with disk.writing_to(self._folder):
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._folder.touch()
+            TemporaryFile(dir=self._folder).close()
 
     def keep(self, term: str, reply: str) -> str:
         """Returns the reply as it will be read from now on."""

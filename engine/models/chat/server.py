@@ -15,6 +15,7 @@ from kindof.engine.models.chat import addresses, prompt
 _FIRST_WAIT = 0.5  # seconds; it doubles with each attempt
 _LARGEST_BODY = 2**20  # bytes
 _LONGEST_COMPLAINT = 200  # characters
+_SHORTEST_SECRET = 8  # characters; local servers take a stand-in such as "x", which replies must not lose
 _PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
@@ -117,7 +118,7 @@ class Server:
         return " ".join(self._without_key(printable).split())[:_LONGEST_COMPLAINT]
 
     def _without_key(self, text: str) -> str:
-        if not self._key:
+        if len(self._key) < _SHORTEST_SECRET:
             return text
         in_json = json.dumps(self._key)[1:-1]
         for spelling in (self._key, in_json, in_json.replace("/", "\\/")):

@@ -84,6 +84,8 @@ def ask(mock, patience=0):
         ("Gland, organ, and a body part.", ["gland", "organ", "body part"]),
         ("Here they are:\n1. **Gland** (exocrine)\n- organ", ["gland", "organ"]),
         ("<think>fish, fowl</think>The pancreas is a kind of gland; organ", ["gland", "organ"]),
+        ("type of cancer, tumor", ["cancer", "tumor"]),
+        ("I'm sorry, but I can't help. I don't know.", []),
         ('["gland", "organ"]', ["gland", "organ"]),
         ("<b>x</b>, ![a](b), \x1b[2J, =1+1, 42, Unknown.", []),
     ],
@@ -118,12 +120,12 @@ def test_time_outs_rate_limits_and_malformed_replies_are_tried_again(mock):
     assert len(mock.asked) == 5
 
 
-def test_a_failed_build_keeps_its_replies_and_the_run_then_works_offline(listed, mock, capsys):
+def test_a_failed_build_keeps_its_replies_and_the_run_then_works_offline(listed, mock, caplog):
     mock.script = [(200, "")] * 5
     mock.otherwise = (503, "busy")
     with pytest.raises(KindofError, match="5 of 27 replies are kept"):
         build(listed, mock)
-    assert f"sends text to {mock.address}" in capsys.readouterr().err
+    assert f"sends text to {mock.address}" in caplog.text
     assert len(mock.asked) == 5 + 3
 
     mock.otherwise = (200, "")
@@ -171,10 +173,10 @@ def test_neither_a_visitor_nor_a_failure_takes_the_chat_models_vote_from_the_own
     assert len(mock.asked) == 2
 
 
-def test_an_evaluation_counts_no_failed_request_as_a_miss(listed, mock, tmp_path):
+def test_an_evaluation_counts_no_failed_request_as_a_miss(listed, mock, samples, tmp_path):
     build(listed, mock)
     (tmp_path / "other.tsv").write_text("tram\tvehicle\n")
-    listed.add_gold("other", test=tmp_path / "other.tsv")
+    listed.add_gold("other", validation=samples / "validation.tsv", test=tmp_path / "other.tsv")
     mock.otherwise = (429, "wait")
     with pytest.raises(KindofError, match="answered 429"):
         listed.evaluate("farm", "other", "llm")
@@ -198,8 +200,9 @@ def test_a_real_server_answers(workspace, tmp_path):
             client = httpx2.Client(transport=httpx2.HTTPTransport(retries=10))  # waits for it to start
             client.get(f"http://127.0.0.1:{port}/health").raise_for_status()
             settings = {"model": SMALL_MODEL, "address": f"http://127.0.0.1:{port}/v1", "longest_reply": 20}
-            (tmp_path / "few.tsv").write_text("dog\tanimal\nhammer\ttool\n")
-            workspace.add_gold("few", test=tmp_path / "few.tsv")
+            (tmp_path / "dog.tsv").write_text("dog\tanimal\n")
+            (tmp_path / "hammer.tsv").write_text("hammer\ttool\n")
+            workspace.add_gold("few", validation=tmp_path / "dog.tsv", test=tmp_path / "hammer.tsv")
             workspace.build("farm", "llm", gold="few", settings=settings)
             answers = workspace.query(["dog", "hammer", "apple"], "farm", "llm")
         finally:
