@@ -162,7 +162,7 @@ def test_siblings_and_hyponyms_are_among_the_false_examples(encoded):
 
 
 def test_another_spelling_of_a_gold_term_is_withheld(workspace, corpus):
-    splits = {"test": [Entry("tumours", "concept", ("growth",))]}
+    splits = {"validation": [Entry("plum", "concept", ("fruit",))], "test": [Entry("tumours", "concept", ("growth",))]}
     labels = Labels(Gold(import_gold(workspace.library.store, splits)), corpus, 0, folds=2, seed=0)
     assert labels.is_withheld_from_lexicon("tumor")
     assert not labels.is_withheld_from_lexicon("brain tumor")
