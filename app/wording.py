@@ -56,6 +56,13 @@ def share(percent: float) -> str:
     return f"{math.floor(round(percent, 6))}%"
 
 
+def doubted_answer(candidate: str, probability: float, confident_from: float) -> str:
+    """What follows "No confident answer". A first answer that is likely all the same is one that tells nothing."""
+    if probability >= confident_from:
+        return f"“{candidate}” has probability {probability:.2f}, but says too little."
+    return f"The best guess is “{candidate}”, with probability {probability:.2f}."
+
+
 def votes_sentence(voters: Sequence[str]) -> str:
     """Who voted for an answer, given their titles."""
     return f"Voted for by {', '.join(voters)}." if voters else NO_VOTER

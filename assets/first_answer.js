@@ -12,23 +12,21 @@ function firstAnswerPanel(board, panel) {
   let shown;
   board.follow(run.id, (step) => {
     const answer = panel.answers[panel.frames[step]];
-    if (answer !== shown) node.replaceChildren(...answerLines(panel, answer));
+    if (answer !== shown) node.replaceChildren(...answerLines(answer));
     shown = answer;
   });
   return node;
 }
 
-function answerLines({ term, confident }, { text, probability, votes, heading, quote, gloss }) {
-  const claim = confident
-    ? [`${term} is a kind of `, el("b", {}, text)]
-    : [el("b", {}, "No confident answer."), ` The best guess is “${text}”`];
-  const lines = [el("p.verdict-line", {}, claim, `, with probability ${probability}.`), el("p.note", {}, votes)];
+function answerLines({ claim, votes, heading, quote, remark }) {
+  const [before, bold, after] = claim;
+  const lines = [el("p.claim", {}, before, el("b", {}, bold), after), el("p.note", {}, votes)];
   if (quote) {
     const sentence = quotedSentence(quote);
     sentence.className = "sentence";
     sentence.prepend(el("span.note", {}, `${heading}: `));
     lines.push(sentence);
   }
-  if (gloss) lines.push(el("p.sentence", {}, gloss));
+  if (remark) lines.push(el("p.sentence", {}, remark));
   return lines;
 }

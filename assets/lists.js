@@ -24,7 +24,8 @@ function listsPanel(board, panel) {
     node.addEventListener(type, () => highlightWord(node, null));
   }
   node.addEventListener("keydown", moveListFocus);
-  return node;
+  const notices = panel.notices.map((notice) => el("p.note.notice", {}, notice));
+  return notices.length ? el("div", {}, notices, node) : node;
 }
 
 // Lists of several terms under one run, without scores or counts.
@@ -187,8 +188,7 @@ class CandidateRow {
       word.gold ? "li.gold" : "li",
       { "data-word": word.key },
       this.rank,
-      this.label,
-      scoredAsNote(word),
+      el("span.label", {}, this.label, scoredAsNote(word)),
       word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
       agreement && board.interactive && exploreButton(word, explore),
       this.move,

@@ -17,6 +17,7 @@ from kindof.app.wording import (
     CIRCULAR,
     NO_CONFIDENT_ANSWER,
     counted,
+    doubted_answer,
     out_of_reach,
     scope_sentence,
     votes_sentence,
@@ -89,6 +90,8 @@ def candidates(frame: pd.DataFrame) -> None:
     distinct = frame.drop_duplicates(["term", "run", "rank"])  # a term may have been asked twice
     for term, rows in distinct.groupby("term", sort=False):
         _term_candidates(term, rows)
+    for row in frame[frame["lacked"] != ""].drop_duplicates("run").itertuples():
+        say(f"{_method_title(str(row.method))}: {row.lacked}")
 
 
 def metrics(frame: pd.DataFrame) -> None:
@@ -142,8 +145,6 @@ def _term_candidates(term: str, rows: pd.DataFrame) -> None:
 def _notes(term: str, row: pd.Series) -> list[str]:
     """Why a run has no answer for the term, or how its answer should be read. Any of its rows says so."""
     notes = [row["acronym_note"]] if row["acronym_note"] else []
-    if row["lacked"]:
-        notes.append(f"{_method_title(row['method'])}: {row['lacked']}")
     if pd.notna(row["unanswered_because"]):
         return [*notes, f"{_method_title(row['method'])}: {row['unanswered_because']}"]
     if row["scored_as"].lower() != normalise(term):
@@ -159,8 +160,11 @@ def _first_answer(row: pd.Series) -> list[str]:
     """What a run that gives probabilities answers, who voted for it, and its sentence if that was asked for."""
     if pd.isna(row["confident"]) or pd.isna(row["candidate"]):
         return []
-    doubt = "" if row["confident"] else f"{NO_CONFIDENT_ANSWER} Its best guess is "
-    line = f"{_method_title(row['method'])}: {doubt}“{row['candidate']}”, with probability {row['raw_score']:.2f}."
+    method = METHODS[row["method"]]
+    line = f"{method.title}: “{row['candidate']}”, with probability {row['raw_score']:.2f}."
+    if not row["confident"]:
+        guess = doubted_answer(row["candidate"], row["raw_score"], method.confident_from or 0)
+        line = f"{method.title}: {NO_CONFIDENT_ANSWER} {guess}"
     if pd.notna(row["voters"]):
         line += " " + votes_sentence([row["voters"]] if row["voters"] else [])
     if pd.isna(row.get("sentence")):

@@ -59,7 +59,7 @@ def standings(columns: Sequence[Column], term: str, candidate: str, filters: Fil
     notes = [_what_was_scored(column, term, candidate, filters) for column in columns]
     _insert_notes(headings, rows, notes)
     labels = [column.label for column in columns if column.gives_probabilities]
-    caption = " ".join(f"The raw score of {label} is the probability that it is." for label in labels)
+    caption = " ".join(f"The raw score of {label} is a probability." for label in labels)
     return table(title, headings, rows, caption, context={"term": term, "candidate": candidate})
 
 

@@ -14,7 +14,7 @@ from kindof.app.api.frames import NOTHING_LEFT
 from kindof.app.panels.board import Panel, number, row
 from kindof.app.panels.lists import rankings
 from kindof.app.state.selection import Selection
-from kindof.app.wording import votes_sentence
+from kindof.app.wording import NO_CONFIDENT_ANSWER, doubted_answer, votes_sentence
 from kindof.engine.runs import inspection
 from kindof.engine.runs.ranking import Ranking
 
@@ -34,20 +34,25 @@ def first_answer(selection: Selection, columns: Sequence[Column], term: str) -> 
     places, _ = ranking.tops(column.grid, 1)
     firsts, frames = np.unique(places.ravel(), return_inverse=True)
     answers = [_answer(selection, ranking, place) for place in firsts.tolist()]
-    return [{**panel, "confident": ranking.is_confident, "answers": answers, "frames": frames.tolist()}]
+    return [{**panel, "answers": answers, "frames": frames.tolist()}]
 
 
 def heading_panels(answer: list[Panel], definition: list[Panel]) -> list[Panel]:
     """What stands above a term's lists. Side by side, the two leave the lists on the first screen."""
-    return [row(*answer, *definition)] if answer else definition
+    if not answer:
+        return definition
+    for shown in answer[0].get("answers", []):
+        if definition and shown.get("quote") == definition[0]["quotes"][0]:  # it need not be read twice
+            del shown["quote"]
+            shown["remark"] = "The text's definition says so."
+    return [row(*answer, *definition)]
 
 
 def _answer(selection: Selection, ranking: Ranking, place: int) -> dict[str, Any]:
     name = ranking.pool.names[place]
     voters = ranking.voters(name)
     answer: dict[str, Any] = {
-        "text": ranking.run.corpus.spelling(name),
-        "probability": number(float(ranking.raw[place])),
+        "claim": _claim(ranking, ranking.run.corpus.spelling(name), float(ranking.raw[place])),
         "votes": "" if voters is None else votes_sentence(list(voters)),
     }
     # A slow run's sentence is looked for in the background, and is left out until then.
@@ -56,5 +61,14 @@ def _answer(selection: Selection, ranking: Ranking, place: int) -> dict[str, Any
         answer["heading"] = support.heading
         answer["quote"] = asdict(support.quote)
     elif support:
-        answer["gloss"] = support.gloss
+        answer["remark"] = support.gloss
     return answer
+
+
+def _claim(ranking: Ranking, candidate: str, probability: float) -> tuple[str, str, str]:
+    """A sentence in three parts, of which the second is bold."""
+    if ranking.is_confident:
+        term = ranking.run.corpus.spelling(ranking.term)
+        return f"{term} is a kind of ", candidate, f", with probability {number(probability)}."
+    guess = doubted_answer(candidate, probability, ranking.run.method.confident_from or 0)
+    return "", NO_CONFIDENT_ANSWER, f" {guess}"

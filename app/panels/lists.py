@@ -44,7 +44,8 @@ def lists_of_terms(
     columns: Sequence[Column], terms: Sequence[str], filters: Filters, top: int, gold: Gold | None
 ) -> list[Panel]:
     """A `lists` panel for each term. Each run scores the terms as a batch."""
-    panels: list[Panel] = [{"kind": "lists", "term": term, "columns": []} for term in terms]
+    notices = [f"{column.label}: {lacked(column.run)}" for column in columns if lacked(column.run)]
+    panels: list[Panel] = [{"kind": "lists", "term": term, "notices": notices, "columns": []} for term in terms]
     for column in columns:
         for panel, ranking in zip(panels, rankings(column, terms, filters), strict=True):
             panel["columns"].append(candidate_list(column, panel["term"], ranking, top, gold))
@@ -70,8 +71,6 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
     key = without_remark(corpus.read(term))
     count = int(corpus.count_all_forms([key])[0])
     notes = [f"{counted(count, 'occurrence')}."]
-    if lacked(column.run):
-        notes.append(lacked(column.run))
     header = {"run": column.run.id, "term": term, "count": count, "notes": notes}
     if isinstance(ranking, str):
         return {**header, "reason": ranking}
@@ -82,11 +81,14 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
     # Each candidate is sent once. `orders` has the shape of `places`, and holds indices into those words.
     word_places, orders = np.unique(places, return_inverse=True)
     hypernyms = _gold_hypernyms(gold, normalise(term), corpus.lemma(key), ranking.term)
+    doubt = NO_CONFIDENT_ANSWER if ranking.is_confident is False else ""
+    if doubt:  # it takes the count's place, so that no list moves when it appears
+        notes = []
     return {
         **header,
         "notes": notes + _caveats(ranking, term, key, gold if hypernyms else None),
         "thin": ranking.thin,
-        "doubt": NO_CONFIDENT_ANSWER if ranking.is_confident is False else "",
+        "doubt": doubt,
         "words": [_word(ranking, place, gold, hypernyms) for place in word_places.tolist()],
         "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
     }

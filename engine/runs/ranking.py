@@ -78,9 +78,11 @@ class Ranking:
         threshold = self.run.method.confident_from
         if threshold is None:
             return None
-        likely = self.pool.names[self.raw >= threshold].tolist()
+        return any(map(self.is_informative, self.pool.names[self.raw >= threshold].tolist()))
+
+    def is_informative(self, name: str) -> bool:
         lemma = self.run.corpus.lemma
-        return any(is_informative(lemma(self.term), lemma(name)) for name in likely)
+        return is_informative(lemma(self.term), lemma(name))
 
     def __len__(self) -> int:
         return len(self._scored)

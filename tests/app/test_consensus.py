@@ -70,7 +70,7 @@ def test_a_query_gives_the_voters_and_only_on_request_the_sentence(everything, c
 
     printing.candidates(frame[frame["candidate"] == "vehicle"].assign(confident=False))
     printed = capsys.readouterr().out
-    assert "No confident answer" in printed
+    assert "Consensus: No confident answer." in printed
     assert vehicle.sentence in printed
 
 
