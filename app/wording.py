@@ -3,8 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from kindof.engine.methods import needed_by
-from kindof.engine.methods.base import Method
 from kindof.engine.methods.consensus.evidence import NO_VOTER
 from kindof.jobs.queue.status import StageStatus
 
@@ -103,12 +101,3 @@ def gold_standing(gold: str, current: str | None, has_saved_alpha: bool) -> str:
 def becomes_current_gold(gold: str, corpus: str) -> str:
     """What building with a gold set does to later answers."""
     return f"Answers on “{corpus}” use the α that “{gold}” supports, and the runs that learnt from it."
-
-
-def download_notice(method: Method) -> str:
-    """A sentence to append to a method's explanation. Empty unless it, or a method that it needs, downloads a model."""
-    involved = [method, *needed_by([method])]
-    sizes = [part.download for part in involved if part.download]
-    if not sizes:
-        return ""
-    return f" Its first build downloads {' + '.join(sizes)}."

@@ -148,12 +148,13 @@ class Chooser:
             gold_id: As for `current_runs`.
 
         Returns:
-            The current runs without the mere voters, with any that give probabilities first.
+            The current runs without the mere voters, led by the run of Explore's first column.
         """
         current = self.current_runs(corpus_id, gold_id)
         hidden = self.mere_voters(corpus_id)
         runs = [run for name, run in current.items() if name not in hidden] or list(current.values())
-        return sorted(runs, key=lambda run: find_method(run.spec.maker).confident_from is None)
+        leaders = self.default_runs(current)[:1]
+        return sorted(runs, key=lambda run: run not in leaders)
 
     def default_runs(self, current_runs: Mapping[str, Artifact]) -> list[Artifact]:
         """Choose the few runs that stand side by side until the user picks others.

@@ -127,6 +127,8 @@ def _answers(
 
 def _top_rows(ranking: Ranking, alpha: float, top: int, sentences: bool) -> list[Row]:
     evidence = {"scored_as": ranking.scores.scored_as, "thin_evidence": ranking.thin, "confident": ranking.is_confident}
+    if ranking.scores.lacking:
+        evidence["lacked"] = f"{lacked(ranking.run)} {ranking.scores.lacking}".strip()
     rows = []
     for candidate in ranking.top(alpha, top):
         scored_as = ranking.candidate_scored_as(candidate.candidate)

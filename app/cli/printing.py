@@ -90,7 +90,7 @@ def candidates(frame: pd.DataFrame) -> None:
     distinct = frame.drop_duplicates(["term", "run", "rank"])  # a term may have been asked twice
     for term, rows in distinct.groupby("term", sort=False):
         _term_candidates(term, rows)
-    for row in frame[frame["lacked"] != ""].drop_duplicates("run").itertuples():
+    for row in frame[frame["lacked"] != ""].drop_duplicates(["run", "lacked"]).itertuples():
         say(f"{_method_title(str(row.method))}: {row.lacked}")
 
 

@@ -44,7 +44,7 @@ def heading_panels(answer: list[Panel], definition: list[Panel]) -> list[Panel]:
     for shown in answer[0].get("answers", []):
         if definition and shown.get("quote") == definition[0]["quotes"][0]:  # it need not be read twice
             del shown["quote"]
-            shown["remark"] = "The text's definition says so."
+            shown["remark"] = "The best sentence for it is the term's definition."
     return [row(*answer, *definition)]
 
 

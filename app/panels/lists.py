@@ -129,6 +129,8 @@ def _caveats(ranking: Ranking, typed: str, key: str, gold: Gold | None) -> list[
         caveats.append(note)
     if scores.scored_as not in (key, ranking.term) or (scores.scored_as != key and not caveats):
         caveats.append(f"Scored as “{run.corpus.spelling(scores.scored_as)}” ({ranking.occurrences:,}).")
+    if scores.lacking:
+        caveats.append(f"⚠ {scores.lacking}")
     if ranking.thin:
         caveats.append("⚠ Thin evidence.")
     if scores.held_out:

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from kindof.app.api.columns import Column
-from kindof.app.api.frames import lacked
 from kindof.app.panels.board import Cell, Panel, number, table, term_link
 from kindof.app.wording import NO_CONFIDENT_ANSWER, counted
 from kindof.engine.text.tokens import normalise
@@ -32,7 +31,9 @@ def term_table(columns: Sequence[Column], frame: pd.DataFrame) -> Panel:
     caption = f"This shows {part}{_PREVIEWED_CANDIDATES} candidates each. The downloads above hold everything."
     for column in columns:
         if column.gives_probabilities:
-            caption += f" {column.label} gives each one's probability. {lacked(column.run)}".rstrip()
+            caption += f" {column.label} gives each one's probability."
+        for lacked in frame.loc[frame["run"] == column.run.id, "lacked"].unique():
+            caption += f" {column.label}: {lacked}" if lacked else ""
     headings = ["Term", ">Count", *(column.label for column in columns)]
     return table(counted(len(terms), "term"), headings, rows, caption)
 

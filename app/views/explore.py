@@ -29,6 +29,7 @@ def page(session: Session) -> None:
     question = "has these kinds …" if reverse else "is a kind of …"
     components.draw_search(session, question, _offers(session), _RESET_BY_A_NEW_TERM)
 
+    guidance.sending_notice(session)
     columns = session.load_columns([] if reverse else [session.term], with_sentences=True)
     _toolbar(session, columns)
     panels = _kinds(session, columns) if reverse else _hypernyms(session, columns)

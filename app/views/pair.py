@@ -14,6 +14,7 @@ _BOX_WIDTH = 220
 def page(session: Session) -> None:
     if not guidance.has_runs(session):
         return
+    guidance.sending_notice(session)
     candidate = session.view.candidate
     columns = session.load_columns([session.term, candidate] if candidate.strip() else [])
     _toolbar(session, columns)

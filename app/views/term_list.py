@@ -59,6 +59,7 @@ def _candidates_section(session: Session) -> None:
         pickers.runs(session, columns)
         pickers.filters(session)
 
+    guidance.sending_notice(session)
     terms = _ask_for_terms(session)
     pressed = st.button("Find candidates", type="primary")
     if not terms:

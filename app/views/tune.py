@@ -30,6 +30,7 @@ def page(session: Session) -> None:
     if session.gold and session.view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 
+    guidance.sending_notice(session)
     terms = terms[:_MAX_TERMS]
     columns = [column for column in session.load_columns(terms, _filters(session)) if column.has_alpha]
     if not columns:

@@ -40,6 +40,7 @@ def page(session: Session) -> None:
         _present(session, columns)
         return
 
+    guidance.sending_notice(session)
     side, main = st.columns([1, 3], gap="medium")
     with side:
         comparison = comparison_form.draw(session, saved)

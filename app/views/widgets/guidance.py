@@ -27,6 +27,13 @@ def demo_notice(session: Session) -> None:
             to_data(session, "Use your own text", steps.TEXT)
 
 
+def sending_notice(session: Session) -> None:
+    """Tell the owner what the runs on show send of a new term, and where. A visitor's query sends nothing."""
+    if session.owner:
+        for notice in dict.fromkeys(notice for column in session.columns for notice in column.run.sends):
+            st.caption(escaped(notice))
+
+
 def has_runs(session: Session) -> bool:
     """Whether there are runs to show. If there are none, this says what to do instead."""
     has_columns = bool(session.corpus and session.columns)

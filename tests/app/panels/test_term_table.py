@@ -6,7 +6,7 @@ from kindof.app.panels.term_table import term_table
 def answers(column, rows):
     """A frame like a query's, from rows of (term, rank, candidate, thin evidence, why there is no answer)."""
     frame = pd.DataFrame(rows, columns=["term", "rank", "candidate", "thin_evidence", "unanswered_because"])
-    frame["confident"] = pd.NA
+    frame = frame.assign(confident=pd.NA, lacked="")
     return frame.assign(
         run=column.run.id, term_count=1200, scored_as=frame["term"], candidate_scored_as=frame["candidate"]
     )
