@@ -31,7 +31,7 @@ _MIN_DEPTH = 3  # links from WordNet's root down to a gold hypernym; above that 
 
 
 def sentences() -> Iterator[str]:
-    """A passage for each noun sense: "The dog or domestic dog is <definition>.", then its examples."""
+    """A passage for each noun sense: "The dog, or domestic dog, is <definition>.", then its examples."""
     for synset in wordnet.reader().all_synsets("n"):
         # Proper and Latin names would double the training time and teach little.
         names = [name for name in wordnet.lemma_names(synset) if name.islower()]
@@ -39,7 +39,7 @@ def sentences() -> Iterator[str]:
             continue
         definition = synset.definition().strip("; ")
         examples = [_as_sentence(example) for example in synset.examples() if example]
-        yield " ".join([f"The {_joined_by_or(names)} is {definition}.", *examples])
+        yield " ".join([f"The {_with_synonyms(names)} is {definition}.", *examples])
 
 
 def gold_splits(corpus: Corpus) -> dict[Split, list[Entry]]:
@@ -58,10 +58,10 @@ def gold_splits(corpus: Corpus) -> dict[Split, list[Entry]]:
     return {"test": chosen[:half], "validation": chosen[half:]}
 
 
-def _joined_by_or(names: list[str]) -> str:
-    if len(names) == 1:
-        return names[0]
-    return f"{', '.join(names[:-1])} or {names[-1]}"
+def _with_synonyms(names: list[str]) -> str:
+    """Set off by commas, so that the sentence still reads as a definition of the first name."""
+    first, *synonyms = names
+    return f"{first}, or {' or '.join(synonyms)}," if synonyms else first
 
 
 def _as_sentence(example: str) -> str:

@@ -11,8 +11,10 @@ from kindof.engine.errors import RetryableError
 from kindof.engine.methods import METHODS, default_columns
 from kindof.engine.models.pretrained import hub
 from kindof.engine.models.pretrained.defaults import MASKED_MODEL, SENTENCE_ENCODER
+from kindof.engine.progress import silent
 from kindof.engine.runs.run import voter_ids
 from kindof.jobs.plans import builds
+from kindof.jobs.plans.demo import build_demo
 from kindof.jobs.plans.fallbacks import models_of
 from kindof.jobs.plans.specs import run_specs
 
@@ -134,7 +136,12 @@ def test_voters_are_left_out_added_or_listed(shed):
             planned(voters)
 
 
-def test_the_demo_begins_with_consensus_and_needs_no_model(workspace):
-    specs, _ = run_specs(workspace.library, workspace.id_of("corpora", "farm"), demo.METHODS, None, demo.SETTINGS)
-    assert [model for spec in specs for model in models_of(spec)] == []
-    assert demo.METHODS[0] == "consensus"
+def test_the_demo_begins_with_consensus_and_needs_no_model(shed, samples, network, tmp_path):
+    shed.add_corpus(demo.NAME, tmp_path / "shed.txt", subject="tools")
+    shed.add_gold(demo.NAME, validation=samples / "validation.tsv", test=samples / "test.tsv")
+    (job,) = build_demo(shed.library)
+    job.stages[1].function()(shed.path, silent, **job.stages[1].arguments)
+    assert set(shed.runs()["method"]) - shed.mere_voters(demo.NAME) == {"consensus"}
+
+    specs, _ = run_specs(shed.library, shed.id_of("corpora", demo.NAME), demo.METHODS, None, demo.SETTINGS)
+    assert [model for spec in specs for model in models_of(spec)] == network.asked == []
