@@ -62,6 +62,6 @@ def voters_by_method(
             add(find_method(name))
         voters_of.setdefault(method.name, voters)
 
-    for method in sorted(asked, key=lambda method: bool(method.needs)):
+    for method in asked:
         add(method)
     return voters_of

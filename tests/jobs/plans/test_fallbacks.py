@@ -60,7 +60,7 @@ def consensus(workspace, corpus="shed"):
 
 def test_a_default_build_has_four_jobs_and_names_each_download_once(shed, network):
     plan = builds.build(shed.library, shed.id_of("corpora", "shed"), [], None, {})
-    assert sorted(job.title.split()[0] for job in plan.jobs) == ["ClogP", "Consensus", "LM-Measure", "SDSN"]
+    assert [job.title.split()[0] for job in plan.jobs] == ["LM-Measure", "ClogP", "Consensus", "SDSN"]
     assert sorted(plan.downloads) == [MASKED_MODEL, SENTENCE_ENCODER]
     assert "downloads 533 MB" in download_list(plan.downloads)
     assert shed.estimate_build("shed", offline=True).downloads == network.asked == []
