@@ -67,7 +67,7 @@ def test_a_term_that_cannot_be_scored_gets_a_reason(run, term):
 
 
 def test_only_prompts_and_labels_answer_for_a_word_that_is_known_nowhere(run):
-    if run.name in ("cloze", "in-context", "blend", "blend-wordnet", "learned", "most-frequent"):
+    if run.name in ("cloze", "in-context", "llm", "blend", "blend-wordnet", "learned", "most-frequent"):
         assert len(Ranking(run, "qzxv", Filters()))
     else:
         with pytest.raises(UnanswerableError):
