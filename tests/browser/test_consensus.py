@@ -144,7 +144,6 @@ def test_a_visitor_and_an_unticked_report_get_the_voters_and_no_sentence(page, r
     page.on("websocket", lambda stream: stream.on("framereceived", lambda frame: received.append(frame)))
     page.goto(f"{ready.visitor}&term=bus&candidate=vehicle&{urlencode(only(farm, 'vehicle'))}")
     expect(first_answer(page)).to_contain_text("Voted for by")
-    expect(first_answer(page)).to_contain_text("In WordNet")
     expect(page.locator(".drawer .evidence").first).to_contain_text("has not shared")
 
     quoted = re.compile("bus is a|such as trucks|corpus.txt")

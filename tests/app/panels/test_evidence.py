@@ -62,7 +62,7 @@ def test_each_kind_has_the_candidate_at_the_stated_rank_of_its_own_list(built, c
 
 
 @pytest.mark.parametrize(
-    ("term", "candidate"), [("apple", "red apple"), ("red apple", "apple"), ("red dog", "old dogs")]
+    ("term", "candidate"), [("apple", "red apple"), ("red apple", "apple"), ("red dog", "fat dogs")]
 )
 def test_sides_that_reduce_to_one_word_get_no_grade(columns, term, candidate):
     _, reason, table = both_ways(columns, term, candidate, Filters())["panels"][0]["panels"]
