@@ -25,7 +25,7 @@ def download_list(models: Sequence[str]) -> str:
 
 def download_notice(method: Method) -> str:
     """A sentence to append to a method's explanation. Empty unless it, or a voter, uses a default model by default."""
-    models = set()
+    models: set[object] = set()
     for part in (method, *needed_by([method])):
         models.update(field.default for field in fields(part.settings) if field.metadata["model"])
         if part.without_models:

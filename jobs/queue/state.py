@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from kindof.engine.errors import KindofError
-from kindof.engine.store.disk import user_folder
+from kindof.engine.store.disk import user_folder as user_folder
 
 if TYPE_CHECKING:
     from dbos import DBOSClient
