@@ -26,7 +26,7 @@ _VALIDATION_SHARE = 0.75  # of each batch in fine-tuning; WordNet's pairs fill t
 
 # Borrowed hypernyms are drawn by a power of their frequency. At 1, being a common hypernym counts for nothing.
 _LEXICON_POWER = 0.7
-_VALIDATION_POWER = 0.5  # a gold set's common hypernyms are good guesses, WordNet's less so
+_VALIDATION_POWER = 0.1  # a gold set's common hypernyms are good guesses, WordNet's less so
 
 # Unless it is set, the number of steps on WordNet's pairs follows the number of pairs.
 _PAIRS_PER_STEP = 60

@@ -40,7 +40,7 @@ class RankerSettings(NetworkSettings):
     validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
     folds: int = setting(5, "folds of the validation split", low=2)
     steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(300, "further steps with the validation pairs", low=1)
+    tuning_steps: int = setting(500, "further steps with the validation pairs", low=1)
     sdsn_rate: float = setting(4e-3, "peak learning rate", low=1e-6)
     dropout: float = setting(0.25, "share of input features dropped")
 
