@@ -23,6 +23,7 @@ SUBJECTS = {
     "society": ("government", "psychology", "sociology", "law", "arts"),
     "economics": ("economics",),
 }
+MARKUP = re.compile(r"<[^>]*>|\{:[^}]*\}|!\[.*")
 GLOSSARY = re.compile(r'<div data-type="glossary".*?</div>', re.DOTALL)
 
 
@@ -98,6 +99,25 @@ def astronomy(data, folder, terms, glossaries=True):
             for name in source.namelist():
                 cut.writestr(name, GLOSSARY.sub("", source.read(name).decode()))
     return Domain("astronomy-cut", "astronomy", terms, path)
+
+
+def excerpts(data, folder, words, count):
+    """Runs of the textbook's sections that have about so many words, by the number of their first section."""
+    paths = {}
+    with zipfile.ZipFile(data / "documents" / "astronomy.zip") as book:
+        names = sorted(name for name in book.namelist() if name.endswith(".md"))
+        for part in range(count):
+            start = len(names) * (2 * part + 1) // (2 * count)
+            paths[start] = folder / f"excerpt-{start}.zip"
+            with zipfile.ZipFile(paths[start], "w") as excerpt:
+                taken = 0
+                for name in names[start:]:
+                    text = book.read(name).decode()
+                    excerpt.writestr(name, text)
+                    taken += len(MARKUP.sub("", text).split())
+                    if taken >= words:
+                        break
+    return paths
 
 
 def medicine(data):
