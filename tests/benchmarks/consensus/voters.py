@@ -66,5 +66,5 @@ def _closed_gold(workspace, domain, folder):
         "".join("\t".join([labelled.term, *labelled.hypernyms]) + "\n" for labelled in domain.terms), "utf-8"
     )
     if domain.name not in workspace.library.names("golds"):
-        workspace.add_gold(domain.name, test=path, candidates=domain.candidates, scorer="semeval")
+        workspace.add_gold(domain.name, split=path, candidates=domain.candidates, scorer="semeval")
     return domain.name
