@@ -129,5 +129,5 @@ METHOD = Method(
     looks_up_lexicon=True,
     scale=(0, 1),
     without_models={"encoder": ""},
-    seconds=lambda corpus, settings: {"WordNet": 10},
+    seconds=lambda corpus, settings: {"WordNet": 5},
 )

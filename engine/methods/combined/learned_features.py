@@ -76,7 +76,7 @@ def _starts(candidates: list[str], votes: dict[str, Votes]) -> Floats:
     if START not in votes:
         return np.zeros(len(candidates), np.float32)
     chances = np.clip([votes[START].get(candidate, 0) for candidate in candidates], _LEAST_CHANCE, 1 - _LEAST_CHANCE)
-    return np.log(chances / (1 - chances)).astype(np.float32)
+    return np.asarray(np.log(chances / (1 - chances)), np.float32)
 
 
 def _hints(best_voted: list[str], blended: Votes) -> dict[str, float]:

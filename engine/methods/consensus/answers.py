@@ -12,7 +12,7 @@ from kindof.engine.methods.consensus.shortlist import VOTERS, rank_vote
 from kindof.engine.text.vagueness import is_informative
 
 # These fill in a prompt for any string of letters, so their answer does not show that a term is known.
-_ALWAYS_ANSWER = ("cloze", "in-context")
+_ALWAYS_ANSWER = ("cloze", "in-context", "llm")
 
 # A voter that the weights were not fitted with adds this to the log odds of its first answer, and less further down.
 _OTHER_VOTER_GAIN = 2.0

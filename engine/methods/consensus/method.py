@@ -127,5 +127,5 @@ METHOD = Method(
     fixed_models=lambda settings: [SENTENCE_ENCODER] if settings.judge else [],
     without_models={"judge": False},
     slow=True,
-    seconds=lambda corpus, settings: {"Consensus": 15},
+    seconds=lambda corpus, settings: {"Consensus": 5},
 )

@@ -67,5 +67,5 @@ METHOD = Method(
     learns_from=("pretrained model",),
     reads_gold=True,
     slow=True,
-    seconds=lambda corpus, settings: {"Cloze": 15},
+    seconds=lambda corpus, settings: {"Cloze": 5},
 )

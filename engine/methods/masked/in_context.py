@@ -136,5 +136,5 @@ METHOD = Method(
     learns_from=("corpus", "pretrained model"),
     reads_gold=True,
     slow=True,
-    seconds=lambda corpus, settings: {"In context": 15},
+    seconds=lambda corpus, settings: {"In context": 5},
 )

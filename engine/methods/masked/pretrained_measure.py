@@ -211,5 +211,5 @@ METHOD = Method(
     learns_from=("corpus", "pretrained model"),
     reads_gold=True,
     slow=True,
-    seconds=lambda corpus, settings: {"Pretrained measure": 15},
+    seconds=lambda corpus, settings: {"Pretrained measure": 5},
 )

@@ -3,6 +3,7 @@
 from importlib.resources import files
 
 import pytest
+from huggingface_hub import constants
 
 from kindof.app.api import Workspace
 from kindof.engine.errors import UnanswerableError
@@ -27,6 +28,14 @@ quern
 snath
 : the long wooden handle of a scythe
 """
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    """Lets this one test reach the hub, and the models that the machine has from it."""
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", constants.default_cache_path)
+    monkeypatch.delenv("HF_HUB_OFFLINE")
 
 
 def test_what_the_text_states_outright_comes_first_with_its_probability(all_runs):
