@@ -102,7 +102,7 @@ class Examples:
         starts = np.cumsum(sizes) - sizes
         joined = np.array([row for rows in lists for row in rows], np.int64)
 
-        chosen = self._near(terms, random)
+        chosen: Ints = self._near(terms, random)
         places = starts[terms] + (random.random(terms.shape) * sizes[terms]).astype(np.int64)
         has_any = sizes[terms] > 0
         chosen[has_any] = joined[places[has_any]]
