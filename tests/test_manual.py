@@ -63,7 +63,8 @@ def readers_files(samples, quick, tiny_model, jobs_run_here, tmp_path, monkeypat
     monkeypatch.setenv("KINDOF_WORKSPACE", str(tmp_path / "workspace"))
     model = model_copies.import_folder(Workspace().library.store, tiny_model)
     monkeypatch.setattr(settings, "parse", quickly)
-    Path("abstracts.txt.gz").write_bytes(gzip.compress(medical("corpus.txt")[-40_000:].encode()))
+    abstracts = medical("corpus.txt")[-40_000:] + "\nAsthma is a disease that narrows the airways."
+    Path("abstracts.txt.gz").write_bytes(gzip.compress(abstracts.encode()))
     pairs = [line.split("\t")[:2] for name in ("validation.tsv", "test.tsv") for line in medical(name).splitlines()]
     table = pd.DataFrame(pairs, columns=["term", "hypernym"])
     table.to_csv("diseases.csv", index=False)

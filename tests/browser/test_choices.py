@@ -103,9 +103,9 @@ def test_a_link_pins_everything_and_its_tuned_alpha_does_not_outlast_its_gold_se
 
 def test_unticking_the_newest_run_does_not_make_it_news(page, url):
     page.goto(f"{url}/?term=cat")
-    page.get_by_role("button", name="Runs (4)").click()
+    page.get_by_role("button", name="Runs (5)").click()
     page.get_by_test_id("stCheckbox").filter(has_text="Learned").click()
-    expect(page.locator(".column")).to_have_count(3)
+    expect(page.locator(".column")).to_have_count(4)
     expect(page.get_by_text("Newer runs exist")).to_have_count(0)
 
 
@@ -122,7 +122,7 @@ def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, ur
     assert set(table[table["method"] == "clogp"]["alpha"]) == {0.5}
 
     page.get_by_role("link", name="Explore").click()
-    expect(page.locator(".column")).to_have_count(4)
+    expect(page.locator(".column")).to_have_count(5)
     slider.press("ArrowLeft")
     page.get_by_role("button", name="Link").click()
     alphas = View.from_params(params(page.locator("code").inner_text())).alphas

@@ -64,7 +64,7 @@ def answers(workspace, term, **options):
         ("c++", "C++", ["c++", '"C++"', "C++?"]),
         ("part", "body part", ["Body Parts", "body_parts", "body  part"]),
         ("tnf-alpha", "TNF-alpha", ["TNF–alpha", "tnf alpha"]),
-        ("il", "IL 2", ["IL-2"]),
+        ("IL", "IL 2", ["IL-2", "il 2"]),  # an acronym that spells another word keeps its capitals
         ("attack", "heart attack", ["Heart Attacks", "heart-attack", "„heart attack“"]),
     ],
 )
