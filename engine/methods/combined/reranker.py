@@ -17,7 +17,7 @@ _FILE = "rankers.safetensors"
 _HIDDEN = 64
 _STEPS = 1200
 _BATCH = 512
-_RESTRAINT = 0.3
+_RESTRAINT = 2.0  # with less, some sets of ten labels made the lists worse than Consensus's
 
 
 class Reranker(nn.Module):

@@ -15,7 +15,7 @@ from kindof.engine.text.heads import head_word
 from kindof.engine.text.vagueness import is_informative
 
 EPOCHS = 6
-FIRST_ANSWER_WEIGHT = 1.0  # of the loss that asks only for a right first answer
+FIRST_ANSWER_WEIGHT = 3.0  # of the loss that asks only for a right first answer
 BATCH = 32  # terms
 PRETRAINED = {"in-context", "cloze", "pretrained-measure"}
 
