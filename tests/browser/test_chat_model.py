@@ -1,6 +1,7 @@
 """What a shared dashboard sends to a chat model's address, for its owner and for a visitor."""
 
 import json
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -10,6 +11,20 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 PATIENCE = 30_000  # milliseconds
+# As on a busy machine: the server stalls between two of a page's polls, while the first one draws the page anew.
+STALLING_SERVER = """
+from streamlit.runtime.app_session import AppSession
+from kindof.app.cli.main import cli
+
+def stalling(session, state, request_rerun=AppSession.request_rerun):
+    request_rerun(session, state)
+    if state and state.is_auto_rerun and session._scriptrunner:
+        session._scriptrunner._script_thread.join(1)
+        request_rerun(session, state)
+
+AppSession.request_rerun = stalling
+cli()
+"""
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -35,7 +50,9 @@ def test_a_visitor_gets_only_the_replies_that_the_owner_asked_for(workspace, job
     run_id = workspace.library.current_runs(workspace.id_of("corpora", "farm"))["llm"].id
     mock.asked.clear()
 
-    with serving(workspace.path, "--share", "--host-name", "127.0.0.1") as (visitors_link, owners_link):
+    command = (sys.executable, "-c", STALLING_SERVER, "serve")
+    with serving(workspace.path, "--share", "--host-name", "127.0.0.1", command=command) as links:
+        visitors_link, owners_link = links
         url = owners_link.partition("/?")[0]
         explore = f'{url}/?term=tram&runs=["{run_id}"]'
         with browser.new_page() as visitor, browser.new_page() as owner:
