@@ -213,10 +213,10 @@ def test_a_pasted_or_uploaded_list_downloads_in_each_format(page, site, built, d
 
 
 @pytest.mark.slow
-def test_learned_is_the_fourth_column_and_a_blends_weights_can_be_changed(page, serve, everything, all_runs):
+def test_learned_is_the_last_column_and_a_blends_weights_can_be_changed(page, serve, everything, all_runs):
     url = serve(everything.path)
     page.goto(f"{url}/?term=yellow+bus")
-    expect(page.locator(".column h3")).to_have_text(["LM-Measure", "ClogP", "SDSN", "Learned"])
+    expect(page.locator(".column h3")).to_have_text(["Consensus", "LM-Measure", "ClogP", "SDSN", "Learned"])
     expect_lists(page, everything.query("yellow bus", "farm", "learned"))
     page.goto(f'{url}/?term=yellow+bus&candidate=bus&runs=["{all_runs["blend"].id}"]')
     expect(page.get_by_role("region", name="What carried it in Blend")).to_contain_text("Head words")
