@@ -2,7 +2,9 @@
 
 import gzip
 import re
+import runpy
 import shlex
+import shutil
 import subprocess
 from dataclasses import fields
 from pathlib import Path
@@ -65,6 +67,11 @@ def readers_files(samples, quick, tiny_model, jobs_run_here, tmp_path, monkeypat
     monkeypatch.setattr(settings, "parse", quickly)
     abstracts = medical("corpus.txt")[-40_000:] + "\nAsthma is a disease that narrows the airways."
     Path("abstracts.txt.gz").write_bytes(gzip.compress(abstracts.encode()))
+    Path("reports").mkdir()
+    Path("reports/pumps.html").write_text("<p>A pump is a machine that moves water.</p>")
+    shutil.make_archive("site", "zip", "reports")
+    makers = runpy.run_path(ROOT / "tests/engine/reading/documents/conftest.py")
+    Path("handbook.pdf").write_bytes(makers["pdf"](makers["line"](700, "The valve closes when the tank is full.")))
     pairs = [line.split("\t")[:2] for name in ("validation.tsv", "test.tsv") for line in medical(name).splitlines()]
     table = pd.DataFrame(pairs, columns=["term", "hypernym"])
     table.to_csv("diseases.csv", index=False)

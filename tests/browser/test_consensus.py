@@ -146,7 +146,7 @@ def test_a_visitor_and_an_unticked_report_get_the_voters_and_no_sentence(page, r
     expect(first_answer(page)).to_contain_text("Voted for by")
     expect(page.locator(".drawer .evidence").first).to_contain_text("has not shared")
 
-    quoted = re.compile("bus is a|such as trucks|corpus.txt")
+    quoted = re.compile("bus is a(?! kind of)|such as trucks|corpus.txt")  # a confident answer says "is a kind of"
     assert not any(quoted.search(str(frame)) for frame in received)
     assert not quoted.search(farm.report("Buses"))
     assert "Voted for by" in farm.report("Buses")
