@@ -40,6 +40,7 @@ def test_a_folder_with_bad_files_is_added_and_lists_them(page, upload, serve, sa
 
     page.locator(".st-key-data-sections").get_by_text("Disk").click()
     expect(page.get_by_text("The workspace takes")).to_be_visible()
+    expect(page.get_by_text("12 files left out of reports")).to_have_count(1)  # the jobs' list stays until all is drawn
     page.get_by_text("12 files left out of reports").click()
     expect(page.get_by_role("row").filter(has_text="scan 0.pdf")).to_be_visible()
 
