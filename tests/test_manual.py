@@ -68,7 +68,7 @@ def readers_files(samples, quick, tiny_model, jobs_run_here, tmp_path, monkeypat
     abstracts = medical("corpus.txt")[-40_000:] + "\nAsthma is a disease that narrows the airways."
     Path("abstracts.txt.gz").write_bytes(gzip.compress(abstracts.encode()))
     Path("reports").mkdir()
-    Path("reports/pumps.html").write_text("<p>A pump is a machine that moves water.</p>")
+    Path("reports/pumps.html").write_text("".join(f"<p>Pump {n} moves the water.</p>" for n in range(300)))
     shutil.make_archive("site", "zip", "reports")
     makers = runpy.run_path(ROOT / "tests/engine/reading/documents/conftest.py")
     Path("handbook.pdf").write_bytes(makers["pdf"](makers["line"](700, "The valve closes when the tank is full.")))

@@ -59,11 +59,12 @@ def test_a_run_keeps_its_own_copy_of_the_weights_which_are_small(all_runs):
 
 @pytest.mark.slow
 def test_with_the_real_models_the_text_picks_the_sense(samples, quick, tmp_path, jobs_run_here, real_models):
+    briefly = {name: quick[name] for name in ("dim", "epochs", "vector_dim", "vector_sample", "vector_epochs")}
     workspace = Workspace(tmp_path / "workspace", progress=False)
     for name, text in {"markets": MARKETS, "chemistry": CHEMISTRY}.items():
         (tmp_path / f"{name}.md").write_text(text.replace("\n", "\n\n") + GLOSSARY)
         workspace.add_corpus(name, samples / "corpus.txt", tmp_path / f"{name}.md")
-        workspace.build(name, "consensus", settings=quick)
+        workspace.build(name, "consensus", settings=briefly)
 
     def answers(term, corpus, method):
         return set(workspace.query(term, corpus, method, top=5)["candidate"])
