@@ -102,7 +102,7 @@ class Examples:
         starts = np.cumsum(sizes) - sizes
         joined = np.array([row for rows in lists for row in rows], np.int64)
 
-        chosen: Ints = self._near(terms, random)
+        chosen = self._near(terms, random)
         places = starts[terms] + (random.random(terms.shape) * sizes[terms]).astype(np.int64)
         has_any = sizes[terms] > 0
         chosen[has_any] = joined[places[has_any]]
@@ -115,7 +115,8 @@ def _nearest_candidates(inputs: RankerInputs) -> Ints:
     candidates = vectors[inputs.corpus_candidates]
     count = min(_NEAREST, len(candidates))
     places = [(block @ candidates.T).topk(count).indices for block in vectors.split(_BLOCK)]
-    return inputs.corpus_candidates[torch.cat(places).numpy()]
+    nearest: Ints = torch.cat(places).numpy()
+    return inputs.corpus_candidates[nearest]
 
 
 def _pair_keys(terms: Ints, candidates: Ints) -> Ints:
