@@ -1,4 +1,7 @@
-"""Takes the manual's pictures from a copy of a finished demo: python docs/images/take.py WORKSPACE"""
+"""Takes the manual's pictures from a copy of a finished demo: python docs/images/take.py WORKSPACE
+
+With --textbook after it, takes the README's from a workspace with the default build of OpenStax's "Astronomy".
+"""
 
 import shutil
 import subprocess
@@ -17,22 +20,23 @@ from kindof.engine.datasets import demo
 GLOSSARY = "metal copper iron alloy brass vehicle truck car fish trout salmon garment shirt coat insect beetle"
 # name -> the address, and a selector for what is drawn last
 PICTURES = {
-    "explore": ("/?term=copper", "ol.answer >> nth=3"),
-    "evidence": ("/?term=copper&candidate=metal", ".drawer mark"),
+    "explore": ("/?term=whale", "ol.answer >> nth=3"),
+    "evidence": ("/?term=whale&candidate=mammal", ".drawer mark"),
     "taxonomy": ("/taxonomy", ".evidence mark"),
     "tune": ("/tune", ".chart .trace"),
     "evaluate": ("/evaluate", ".chart .point"),
-    "present": ('/present?comparison=Metals and fish&pinned=["copper","trout"]', "ol.answer >> nth=3"),
+    "present": ('/present?comparison=Whales and oaks&pinned=["whale","oak"]', "ol.answer >> nth=3"),
     "data": ("/data", "text=Settings (optional)"),
 }
+TEXTBOOK = {"textbook": ("/?term=pulsar", "ol.answer >> nth=3")}
 
 
 def add_examples(workspace):
     """The demo has no term list and no comparison, and two of the pictures need them."""
     workspace.taxonomies.add("glossary", GLOSSARY.split())
     workspace.taxonomies.proposals("glossary", demo.NAME)
-    selection = Selection(workspace, View(pinned=["copper", "trout"]))
-    workspace.comparisons.save(selection.as_comparison("Metals and fish", "Where do the methods agree?"))
+    selection = Selection(workspace, View(pinned=["whale", "oak"]))
+    workspace.comparisons.save(selection.as_comparison("Whales and oaks", "Where do the methods agree?"))
 
 
 @contextmanager
@@ -46,11 +50,11 @@ def serving(workspace):
             server.terminate()
 
 
-def take_pictures(link):
+def take_pictures(link, pictures):
     url = link.partition("/?")[0]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (address, drawn_last) in PICTURES.items():
+        for name, (address, drawn_last) in pictures.items():
             page = browser.new_page(viewport={"width": 1440, "height": 840})
             page.request.get(link)  # for its cookie
             page.goto(url + address)
@@ -65,8 +69,12 @@ def main(demo_folder):
         workspace = Workspace(shutil.copytree(demo_folder, Path(folder, "workspace")))
         add_examples(workspace)
         with serving(workspace) as link:
-            take_pictures(link)
+            take_pictures(link, PICTURES)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    if "--textbook" in sys.argv:
+        with serving(Workspace(sys.argv[1])) as textbook_link:
+            take_pictures(textbook_link, TEXTBOOK)
+    else:
+        main(sys.argv[1])

@@ -20,8 +20,8 @@ SETTINGS = {
     "patterns.siblings": 0,
     "sdsn.vector_encoder": "",
 }
-EXAMPLES = ("shirt", "whale", "cheese", "silk", "trout")
-ALPHA_EXAMPLE = "trout"  # its top five change as soon as α moves
+EXAMPLES = ("shirt", "whale", "cheese", "silk", "oak")
+ALPHA_EXAMPLE = "oak"  # its first answer changes with α
 
 _EVERYDAY_TOPICS = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
 _GOLD_TERMS = 500  # in both splits together
