@@ -1,0 +1,1 @@
+"""Thesauri and ontologies as concepts: SKOS, OWL and OBO."""
