@@ -2,7 +2,7 @@
 
 UPLOAD_MEGABYTES = 4000  # an upload is held in the server's memory
 ASKED_TERMS = 10_000  # in one query, or on the List page
-TAXONOMY_TERMS = 2000  # some forty features compare every term with every other
+TAXONOMY_TERMS = 100_000  # concepts in a term list, which is held in memory
 LONGEST_TERM = 300  # characters
 LONGEST_LINE = 10_000_000  # characters, in a table or a gold file
 TABLE_ROWS = 1_000_000  # of gold sets, pairs and lists, which are read whole

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Literal
 
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.taxonomy import proposals
 from kindof.engine.taxonomy.features import ListFeatures
 from kindof.engine.taxonomy.proposals import Option
+from kindof.engine.taxonomy.term_lists import TermList
 from kindof.engine.taxonomy.verdicts import Decisions, ancestors, direct_parents
 
 Status = Literal["accepted", "top level", "same as", "unreviewed"]

@@ -13,7 +13,6 @@ from kindof.engine.arrays import nearest
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold, ScorerName
 from kindof.engine.datasets.pair_sets import PairSet
-from kindof.engine.datasets.term_lists import TermList
 from kindof.engine.errors import ArtifactError, KindofError, RetryableError
 from kindof.engine.evaluation.evaluating import evaluation_spec, gold_filters, stored_evaluation_id
 from kindof.engine.evaluation.results import Evaluation
@@ -25,6 +24,7 @@ from kindof.engine.runs.run import Run, run_name, voter_ids
 from kindof.engine.runs.voters import VotingRun
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.store.layout import Kind
+from kindof.engine.taxonomy.term_lists import TermList
 from kindof.engine.workspace.loaded import Loaded
 from kindof.engine.workspace.names import Names, check_name
 
