@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.cells import BULLET, KINDS
-from kindof.engine.reading.roles import NO_CHOICES, TERMS, Choices, Reading, TableQuestion, column_option, stem
+from kindof.engine.reading.roles import NO_CHOICES, TERMS, Choices, Reading, Schema, TableQuestion, column_option, stem
 from kindof.engine.reading.rows import Row
 
 _SYMBOL_BULLET = re.compile(r"^[-*•]\s+")  # unlike a number, it is no part of a term even on one line
@@ -22,7 +22,6 @@ class TermTable:
     rows: list[list[str]]
     column: int  # the column that holds the terms
     terms: list[str]  # normalised, one a row; empty where a row has none
-    numbers: frozenset[tuple[int, int]] = frozenset()  # the row and column of each cell that a workbook had as a number
     reading: Reading | None = None  # if it comes from a file
 
     @property
@@ -35,14 +34,26 @@ def read_term_table(
     path: Path, encoding: str = "utf-8", sheet: str | None = None, choices: Choices = NO_CHOICES
 ) -> TermTable:
     """The file's terms, with the other cells of their rows."""
-    grid = Grid.read(path, TERMS, encoding, sheet, choices)
-    table = grid.table
-    if not grid.rows:
-        raise KindofError(f"{path.name} holds no terms. Write one on each line.")
+    grid = read_grid(path, TERMS, encoding, sheet, choices)
     if "term" not in grid.roles:
         _ask_about_outline(grid)
+    table = term_table(grid)
+    note_repeats(grid, [term for term, count in Counter(table.given_terms).items() if count > 1])
+    return replace(table, reading=grid.reading)
+
+
+def read_grid(path: Path, schema: Schema, encoding: str, sheet: str | None, choices: Choices) -> Grid:
+    grid = Grid.read(path, schema, encoding, sheet, choices)
+    if not grid.rows:
+        raise KindofError(f"{path.name} holds no terms. Write one on each line.")
+    return grid
+
+
+def term_table(grid: Grid) -> TermTable:
+    """The rows of a grid that has its terms in one column."""
+    table = grid.table
     if not table.header:
-        _refuse_unclear_cells(grid, is_csv=".csv" in path.name.lower())
+        _refuse_unclear_cells(grid, is_csv=".csv" in table.name.lower())
 
     column = grid.settle_term_column()
     grid.require_headings()
@@ -50,12 +61,17 @@ def read_term_table(
     terms = [grid.term(row, column) for row in grid.rows]
     if not any(terms):
         raise table.ask_for("term", f'there is nothing in the column "{table.column(column)}".')
-    _note_gaps_and_repeats(grid, terms)
+    gaps = [row.number for row, term in zip(grid.rows, terms, strict=True) if not term]
+    if gaps:
+        grid.notes.append(f"Rows without a term: {len(gaps):,}, the first on line {gaps[0]}.")
 
     headings = table.columns if table.header else _default_headings(grid, column)
-    rows = [_padded(row, len(headings)) for row in grid.rows]
-    numbers = frozenset((place, column) for place, row in enumerate(grid.rows) for column in row.numbers)
-    return TermTable(headings, rows, column, terms, numbers, grid.reading)
+    return TermTable(headings, [_padded(row, len(headings)) for row in grid.rows], column, terms)
+
+
+def note_repeats(grid: Grid, repeated: list[str]) -> None:
+    if repeated:
+        grid.notes.append(f"Merged the rows that repeat a term: {examples(repeated)}.")
 
 
 def _ask_about_outline(grid: Grid) -> None:
@@ -68,7 +84,7 @@ def _ask_about_outline(grid: Grid) -> None:
         row = (indented or grid.rows)[0]
         raise TableQuestion(
             f"{grid.where(row)}: this looks like an outline, with terms in several columns or indented by tabs. "
-            "A list takes its terms from one column, and no parents, so put them all in one.",
+            "These terms are taken from one column, so put them all in one.",
             f"To read only one of these columns, give it as in {column_option('term', grid.table.column(first))}.",
             ["term"],
         )
@@ -104,7 +120,7 @@ def _remove_list_marks(grid: Grid, column: int) -> None:
         grid.notes.append("Removed the bullet or number before each term.")
     elif any(map(_SYMBOL_BULLET.match, texts)):
         texts = [_SYMBOL_BULLET.sub("", text) for text in texts]
-        grid.notes.append("Removed the bullets. The lines without one are terms too, and are not read as parents.")
+        grid.notes.append("Removed the bullets. The lines without one are terms too.")
 
     # The last item may lack its comma. A single term may end in a full stop of its own, as "Candida sp." does.
     marked = texts if _END_MARK.search(texts[-1]) else texts[:-1]
@@ -115,15 +131,6 @@ def _remove_list_marks(grid: Grid, column: int) -> None:
     for row, text in zip(grid.rows, texts, strict=True):
         if text != row.cell(column):
             row.cells[column] = text
-
-
-def _note_gaps_and_repeats(grid: Grid, terms: list[str]) -> None:
-    gaps = [row.number for row, term in zip(grid.rows, terms, strict=True) if not term]
-    if gaps:
-        grid.notes.append(f"Rows without a term: {len(gaps):,}, the first on line {gaps[0]}.")
-    repeated = [term for term, count in Counter(terms).items() if term and count > 1]
-    if repeated:
-        grid.notes.append(f"Merged the rows that repeat a term: {examples(repeated)}.")
 
 
 def _default_headings(grid: Grid, column_of_terms: int) -> list[str]:

@@ -8,6 +8,7 @@ from kindof.engine.reading.cells import BULLET, KINDS, is_code, is_label
 from kindof.engine.reading.roles import (
     GOLD,
     IGNORE,
+    LEVEL_HEADINGS,
     NO_HEADER,
     TEXT_HEADINGS,
     Choices,
@@ -30,7 +31,7 @@ _SURE = {"term", "hyponym", "hypernym", "preferred label", "definition", "synony
 _SURE_ALONE = {"term", "hyponym", "hypernym", "preferred label", "word", "candidate", "keyword"}
 # These say too little of what their column holds, but a whole row of them is no data.
 _VAGUE = {"group", "item", "level", "target", "type", "kind", "entity", "list", "glossary", "vocabulary", "title"}
-_HEADING_WORDS = {*GOLD.headings, *IGNORE.headings, *_VAGUE}
+_HEADING_WORDS = {*GOLD.headings, *IGNORE.headings, *_VAGUE, "subcategory"}
 
 
 def find_header(head: list[Row], schema: Schema, choices: Choices) -> int | None:
@@ -72,6 +73,8 @@ def is_header(cells: list[str], schema: Schema) -> bool:
         return True
     if any(map(is_label, filled)):
         return False
+    if schema.nested and sum(name in LEVEL_HEADINGS for name in stems) > 1:
+        return True
     matched = {places[0] for role in schema.roles if (places := role.best_matches(stems))}
     return len(matched) > 1 or set(stems) <= _HEADING_WORDS
 

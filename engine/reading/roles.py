@@ -12,6 +12,7 @@ from kindof.engine.errors import KindofError
 NO_HEADER = 0  # in place of the header's line
 TEXT_HEADINGS = {"text", "body", "content", "abstract", "description", "sentence", "paragraph", "message", "comment"}
 _NAMED_COLUMNS = 6
+_LANGUAGE_TAG = re.compile(r"(?: ?@|\s[(\[])([a-z]{2,3}(?: [a-z0-9]{2,4})?)[)\]]?$")  # "label@en", "term (pt BR)"
 _UNHEADED = re.compile(r"column \d+")
 
 
@@ -19,6 +20,12 @@ def heading(cell: str) -> str:
     """The spelling by which headings are matched."""
     words = cell.lower().replace("_", " ").replace("-", " ").split()
     return " ".join(words).strip("#:*? ")
+
+
+def language_of(cell: str) -> str:
+    """The language that a heading names, spelt as `heading` spells it; empty if it names none."""
+    tag = _LANGUAGE_TAG.search(heading(cell))
+    return tag[1] if tag else ""
 
 
 def stem(cell: str) -> str:
@@ -29,6 +36,7 @@ def stem(cell: str) -> str:
         return unspaced
     if name.startswith("avg score"):  # HyperLex's differ only in their numbers
         return name
+    name = _LANGUAGE_TAG.sub("", name)
     name = re.sub(r" ?\d+$| \(\w\w+\)$", "", name)  # "hypernym 2", "term (en)"
     name = re.sub(r"ies$", "y", name)  # "categories"
     name = re.sub(r"(?:\(s\)|(?<=ss)es|(?<![su])s)$", "", name)  # "parent(s)", "classes", "terms"
@@ -59,6 +67,7 @@ class Schema:
     roles: tuple[Role, ...]
     prose: bool = False  # cells hold text and not terms, so the table is streamed, and any short labels are a header
     plain: bool = False  # outside .csv files, commas and semicolons separate cells only if that reveals a header
+    nested: bool = False  # indentation and Markdown's headings tell which term lies under which
 
     @cached_property
     def headings(self) -> frozenset[str]:
@@ -104,6 +113,31 @@ TERMS = Schema(
     ),
     plain=True,
 )
+_PARENT_ID_HEADINGS = ("parent id", "parentid", "parent code", "parent uri", "parent iri", "broader id", "broader uri")
+# Unlike "category", these leave no doubt that the column names parents.
+CLEAR_PARENT_HEADINGS = (
+    *(*_PARENT_ID_HEADINGS, *_CLEAR_HYPERNYM_HEADINGS),
+    *("parent label", "skos:broader", "subclass of", "subclassof", "bt", "is a", "kind of"),
+)
+LEVEL_HEADINGS = ("level", "tier", "lvl", "l")
+LISTS = Schema(
+    (
+        Role("term", (*TERMS.roles[0].headings, "preflabel", "pref label", "skos:preflabel"), needed=True, ending="term"),
+        Role("parent", (*CLEAR_PARENT_HEADINGS, "category", "class", "gold"), several=True),
+        Role("id", ("id", "uri", "iri", "identifier", "curie", "code"), ending="id"),
+        Role("definition", ("definition", "skos:definition", "description", "meaning", "gloss", "scope note")),
+        Role(
+            "synonyms",
+            ("synonym", "altlabel", "alt label", "skos:altlabel", "alternative label", "alias", "aliase", "used for"),
+            several=True,
+        ),
+        Role("path", ("path", "full path", "hierarchy", "breadcrumb")),
+        Role("levels", LEVEL_HEADINGS, several=True),
+        Role("obsolete", ("obsolete", "deprecated", "is obsolete")),
+    ),
+    plain=True,
+    nested=True,
+)
 GOLD = Schema(
     (
         Role("term", (*TERM_HEADINGS, "preferred label", "concept"), needed=True, ending="term"),
@@ -134,6 +168,7 @@ class Choices:
     columns: tuple[tuple[str, str], ...] = ()  # each a role and a heading
     header: int | None = None  # its line, or NO_HEADER; None leaves it to be found
     true: tuple[str, ...] = ()  # the verdicts that mark a pair as true, if they are not yes and no
+    language: str = ""  # of the columns to read, where headings such as "term (de)" offer several
 
     @classmethod
     def of(cls, schema: Schema, columns: Iterable[str], header: int | None, true: Iterable[str] = ()) -> "Choices":

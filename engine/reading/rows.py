@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
 
 _RECORDS_FOR_KEYS = 1000  # the keys of so many JSON records become the table's columns
+_TAB_WIDTH = 4
 _PARQUET_BATCH = 256  # records; few, as their size is known only once they are unpacked
 
 
@@ -27,6 +28,7 @@ class Row(NamedTuple):
     cells: list[str]
     numbers: frozenset[int] = frozenset()  # the columns in which a workbook has a number, and not text
     style: str = ""  # in a workbook, which format its first cell has
+    indent: int = 0  # the spaces before its first text
 
     def cell(self, column: int) -> str:
         """The cell in a column; empty if the row ends before it."""
@@ -37,16 +39,34 @@ class Row(NamedTuple):
         """How many cells are not empty."""
         return len(self.cells) - self.cells.count("")
 
+    @property
+    def start(self) -> tuple[int, int]:
+        """Where its text starts: in which column, and after how many spaces."""
+        return next((place for place, cell in enumerate(self.cells) if cell), 0), self.indent
+
+
+def indent_of(text: str) -> int:
+    """The width of the white space before a text."""
+    return len(text[: len(text) - len(text.lstrip())].expandtabs(_TAB_WIDTH))
+
 
 def delimited_rows(name: str, text: Iterable[str], delimiter: str, strict: bool = True) -> Iterator[Row]:
     """The rows in lines of CSV or TSV. Unless `strict`, one stray quotation mark swallows the rows after it."""
     csv.field_size_limit(LONGEST_LINE)
-    ended_lines = (line + "\n" for line in _requoted(text, delimiter))
-    reader = csv.reader(ended_lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    row_lines: list[str] = []  # the reader drops the spaces that start a row
+
+    def ended_lines() -> Iterator[str]:
+        for line in _requoted(text, delimiter):
+            row_lines.append(line)
+            yield line + "\n"
+
+    reader = csv.reader(ended_lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
     number = 1
     try:
         for cells in reader:
-            yield Row(number, [cell.strip() for cell in cells])
+            indent = indent_of(row_lines[0].lstrip(delimiter).removeprefix('"'))
+            row_lines.clear()
+            yield Row(number, [cell.strip() for cell in cells], indent=indent)
             number = reader.line_num + 1
     except csv.Error:
         raise KindofError(

@@ -27,6 +27,7 @@ from kindof.engine.reading.roles import (
     TableQuestion,
     column_option,
     heading,
+    language_of,
     listed,
     stem,
 )
@@ -80,9 +81,10 @@ class Table:
             )
 
         roles = self._chosen_roles()
+        translations = self._translations()
         for role in self.schema.roles:
             if role.name not in roles:
-                taken = set(chain.from_iterable(roles.values()))
+                taken = translations.union(*roles.values())
                 stems = ["" if place in taken else stem(cell) for place, cell in enumerate(self.header)]
                 roles[role.name] = self._headed_columns(role, stems)
         return {name: places for name, places in roles.items() if places}
@@ -108,6 +110,13 @@ class Table:
             other_columns=[self.column(place) for place in others if any(row.cell(place) for row in self.sample)],
             notes=[*self.notes, *notes],
         )
+
+    def _translations(self) -> set[int]:
+        """The columns that say in another language what some column says in the chosen one."""
+        language = heading(self.choices.language)
+        offered = {stem(cell) for cell in self.header if language and language_of(cell) == language}
+        others = [place for place, cell in enumerate(self.header) if language_of(cell) != language]
+        return {place for place in others if stem(self.header[place]) in offered}
 
     def _chosen_roles(self) -> Places:
         """Of the headings given for a role, those that this file has: the files of one import may differ."""
@@ -148,7 +157,7 @@ class Table:
         # Only a role's plainest headings win over its others without a question, as "Term" does over "Name".
         is_plainest = stems[best[0]] in (role.name, *role.headings[:2])
         rivals = best if is_plainest else [place for place, name in enumerate(stems) if name in role.headings] or best
-        if len(rivals) > 1 and role.name not in ("id", "definition"):  # on which nothing depends
+        if len(rivals) > 1 and role.name not in ("id", "definition"):  # the first of these will do
             names = listed(map(self.column, rivals))
             raise TableQuestion(
                 f'{self.name} has several columns that could have the role "{role.name}": {names}.',
@@ -192,12 +201,13 @@ def read_table(file: File, schema: Schema, encoding: str, sheet: str | None, cho
     if file.suffix == ".csv":
         rows = map(_unguarded, rows)
     indents = {len(line) - len(line.lstrip(" ")) for line in first_lines if line.strip()}
-    is_outline = schema.plain and 0 in indents and max(indents) > 1
+    is_outline = schema.plain and not schema.nested and 0 in indents and max(indents) > 1
     return _table_of(file, rows, schema, choices, ["Indentation is not read as parents."] if is_outline else [])
 
 
 def _table_of(file: File, rows: Iterator[Row], schema: Schema, choices: Choices, notes: list[str]) -> Table:
-    rows = _without_fences_and_remarks(rows, schema, choices)
+    has_headings = schema.nested and file.suffix == ".md"
+    rows = rows if has_headings else _without_fences_and_remarks(rows, schema, choices)
     head = list(islice(rows, _SAMPLE))
     top = [row for row in head if row.filled][: header.MOST_TITLES + 1]
 
@@ -221,9 +231,18 @@ def _table_of(file: File, rows: Iterator[Row], schema: Schema, choices: Choices,
 
     sample, rows = _sampled(chain(head[start:], rows), [])
     possible_header = None
-    if sample and not (schema.prose or choices.deny_header or choices.named_headings):
+    is_outline = has_headings or (schema.nested and _starts_an_outline(sample))
+    if sample and not (is_outline or schema.prose or choices.deny_header or choices.named_headings):
         possible_header = header.possible_header(sample, is_spreadsheet=file.suffix in TABLES)
     return Table(file.name, schema, choices, [], NO_HEADER, sample, rows, top, possible_header, notes)
+
+
+def _starts_an_outline(rows: list[Row]) -> bool:
+    """Whether the first row has the second indented under it, or is the start of its path."""
+    if len(rows) < 2 or rows[0].filled > 1:
+        return False
+    first, second = rows[:2]
+    return second.start > first.start or second.cells[0].startswith(f"{first.cells[0]} >")
 
 
 def require_prose(name: str, first_line: str) -> None:
@@ -241,7 +260,7 @@ def _is_hyperlex_header(first_lines: list[str]) -> bool:
 
 def _unguarded(row: Row) -> Row:
     """Without the apostrophes that our own CSV files put before what a spreadsheet would run."""
-    return Row(row.number, [unguard(cell) if cell.startswith("'") else cell for cell in row.cells])
+    return row._replace(cells=[unguard(cell) if cell.startswith("'") else cell for cell in row.cells])
 
 
 def _without_fences_and_remarks(rows: Iterator[Row], schema: Schema, choices: Choices) -> Iterator[Row]:

@@ -12,7 +12,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.limits import SHEET_CELLS, SPARSE_SHEET_CELLS, SPARSE_SHEET_RATIO
 from kindof.engine.reading.files import File, UnreadableError, reading, refuse_image
 from kindof.engine.reading.roles import listed
-from kindof.engine.reading.rows import Row, cell_text
+from kindof.engine.reading.rows import Row, cell_text, indent_of
 from kindof.engine.reading.sheet_layout import Layout, column_letters, read_layout
 
 if TYPE_CHECKING:
@@ -85,7 +85,8 @@ def _places(ranges: list[range], size: int) -> set[int]:
 
 def _row(number: int, values: Sequence[object], style: str = "") -> Row:
     numbers = frozenset(place for place, value in enumerate(values) if type(value) in (int, float))
-    return Row(number, [cell_text(value) for value in values], numbers, style)
+    first_text = next((value for value in values if isinstance(value, str) and value.strip()), "")
+    return Row(number, [cell_text(value) for value in values], numbers, style, indent_of(first_text))
 
 
 @contextmanager

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from kindof.engine.errors import KindofError
+from kindof.engine.limits import TAXONOMY_TERMS
 from kindof.engine.reading.roles import Reading
 from kindof.engine.reading.vocabularies.concepts import Concept
 
@@ -68,3 +70,13 @@ class ListContents(Columns):
     @property
     def links(self) -> int:
         return sum(len(concept.parents) for concept in self.concepts.values())
+
+
+def check_size(concepts: int, name: str) -> None:
+    """Refuse the named file if it has no concept, or too many."""
+    if not concepts:
+        raise KindofError(f"{name} holds no terms that are in use. Write one on each line.")
+    if concepts > TAXONOMY_TERMS:
+        raise KindofError(
+            f"{name} has {concepts:,} terms, and a term list holds up to {TAXONOMY_TERMS:,}. Give one branch of it."
+        )
