@@ -8,7 +8,7 @@ from kindof.app.api import frames
 from kindof.app.api.base import File, WorkspaceBase
 from kindof.app.api.data import table_choices
 from kindof.app.api.data.table_choices import Columns
-from kindof.engine.reading.roles import TERMS
+from kindof.engine.reading.roles import LISTS
 from kindof.engine.store.artifacts import Facts
 from kindof.engine.taxonomy.lists.contents import ListContents
 from kindof.engine.taxonomy.lists.reading import list_of, read_list
@@ -45,7 +45,7 @@ class TermLists:
         if isinstance(terms, ListContents):
             table = terms
         elif isinstance(terms, str | os.PathLike):
-            table = read_list(Path(terms), encoding, sheet, table_choices.of_table(TERMS, columns, header))
+            table = read_list(Path(terms), encoding, sheet, table_choices.of_table(LISTS, columns, header))
         else:
             table = list_of(frames.as_terms(terms))
         return table

@@ -5,22 +5,16 @@ import json
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from kindof.engine.reading.roles import LISTS, stem
 from kindof.engine.reading.vocabularies.concepts import Concept, TaggedText
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
 from kindof.engine.taxonomy.lists.contents import Columns, Entry, ListContents
+from kindof.engine.taxonomy.lists.versions import Difference, Former, Succession
 
 _SOURCE = "source"
-
-
-class Former(NamedTuple):
-    """A concept under an id that the list no longer has."""
-
-    label: str
-    now: str  # its id in this version; empty if it has been removed
 
 
 def version_ids(term_list: Artifact) -> list[str]:
@@ -53,11 +47,10 @@ class TermList(Columns):
             self.concepts = _read_concepts(artifact.folder)
             self.former = _read_former(artifact.folder)
         else:  # an earlier release stored only the rows
-            for key, cells in self.rows:
-                if key:
-                    self.concepts.setdefault(key, Concept(key, cells[self.column]))
+            self.concepts = self._concepts_of_rows()
         # From a concept's id in an earlier version to its id in this one. No key is the id of one of `concepts`.
         self.aliases: dict[str, str] = {key: former.now for key, former in self.former.items() if former.now}
+        self.removed: set[str] = self.former.keys() - self.aliases.keys()  # verdicts on these ids lie dormant
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
@@ -72,6 +65,23 @@ class TermList(Columns):
     def source(self) -> bytes:
         """What the exports of a vocabulary need to give it back untouched. A table has none."""
         return b"" if self.kind == "table" else (self.artifact.folder / _SOURCE).read_bytes()
+
+    def differences(self) -> list[Difference]:
+        """From the version before, if there was one."""
+        if not self.artifact.facts.get("changes"):
+            return []
+        columns = tables.read(self.artifact.folder, "FROM differences")
+        return [Difference(*row) for row in zip(*columns.values(), strict=True)]
+
+    def _concepts_of_rows(self) -> dict[str, Concept]:
+        """Their ids are the normalised terms, which their verdicts name, and they have no parents."""
+        stems = ["" if place == self.column else stem(heading) for place, heading in enumerate(self.headings)]
+        defining = LISTS.role("definition").best_matches(stems)[:1]
+        concepts: dict[str, Concept] = {}
+        for key, cells in self.rows:
+            if key and key not in concepts:
+                concepts[key] = Concept(key, cells[self.column], definition=cells[defining[0]] if defining else "")
+        return concepts
 
 
 def list_spec(contents: ListContents) -> Spec:
@@ -88,16 +98,16 @@ def import_list(
     store: Store,
     contents: ListContents,
     spec: Spec | None = None,
-    former: Mapping[str, Former] | None = None,
-    changes: Facts | None = None,
+    succession: Succession | None = None,
 ) -> Artifact:
-    """Store a list. A later version has its own `spec`, the `former` ids, and its `changes` from the one before."""
+    """Store a list. A later version has its own `spec`, and says how it succeeds the one before."""
 
     def make(draft: Draft) -> Facts:
         with tables.writing(draft.folder) as writer:
             _write_entries(writer, contents)
             _write_concepts(writer, list(contents.concepts.values()))
-            _write_former(writer, former or {})
+            _write_former(writer, succession.former if succession else {})
+            _write_differences(writer, succession.differences if succession else [])
         if contents.kind != "table":
             (draft.folder / _SOURCE).write_bytes(contents.source)
         return {
@@ -110,7 +120,7 @@ def import_list(
             "column": contents.column,
             "roles": contents.roles,
             "notes": contents.notes,
-            "changes": changes,
+            "changes": succession.counts if succession else None,
         }
 
     return store.ensure(spec or list_spec(contents), make)
@@ -153,6 +163,11 @@ def _read_concepts(folder: Path) -> dict[str, Concept]:
 def _write_former(writer: tables.TableWriter, former: Mapping[str, Former]) -> None:
     labels = [concept.label for concept in former.values()]
     writer.append("former", {"id": list(former), "label": labels, "now": [concept.now for concept in former.values()]})
+
+
+def _write_differences(writer: tables.TableWriter, differences: list[Difference]) -> None:
+    columns = {name: [difference[place] for difference in differences] for place, name in enumerate(Difference._fields)}
+    writer.append("differences", columns)
 
 
 def _read_former(folder: Path) -> dict[str, Former]:

@@ -22,9 +22,9 @@ from kindof.engine.methods.base import Voter
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run, run_name, voter_ids
 from kindof.engine.runs.voters import VotingRun
-from kindof.engine.store.artifacts import Artifact, Spec
+from kindof.engine.store.artifacts import Artifact, Spec, read_record
 from kindof.engine.store.layout import Kind
-from kindof.engine.taxonomy.term_lists import TermList
+from kindof.engine.taxonomy.term_lists import TermList, version_ids
 from kindof.engine.workspace.loaded import Loaded
 from kindof.engine.workspace.names import Names, check_name
 
@@ -70,7 +70,32 @@ class Library(Names):
         return self._load("golds", gold_id, Gold)
 
     def term_list(self, list_id: str) -> TermList:
+        """An earlier version, which is no longer stored, gives way to the current one."""
+        if not self.store.has_folder("lists", list_id):
+            list_id = self.current_list_id(list_id)
         return self._load("lists", list_id, TermList)
+
+    def current_list_id(self, list_id: str) -> str:
+        """The id of the version that now has a list's name. An unknown id comes back as it is."""
+        return self.list_versions().get(list_id, list_id)
+
+    def list_versions(self) -> dict[str, str]:
+        """From the id of each version of a named list, the current one included, to the current one's."""
+        current_ids = {}
+        for list_id in self.names("lists").values():
+            record = read_record(self.store.root, "lists", list_id)
+            current_ids.update(dict.fromkeys(version_ids(record) if record else [list_id], list_id))
+        return current_ids
+
+    def stray_list_versions(self) -> dict[str, str]:
+        """Stored versions that a kill has left beside the current one, each with the current one's id."""
+        current_ids = self.list_versions()
+        strays = {}
+        for stored in self.store.all("lists"):
+            current_id = current_ids.get(version_ids(stored)[0], stored.id)
+            if current_id != stored.id:
+                strays[stored.id] = current_id
+        return strays
 
     def pair_set(self, pairs_id: str) -> PairSet:
         return self._load("pairs", pairs_id, PairSet)

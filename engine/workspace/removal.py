@@ -20,6 +20,7 @@ from kindof.engine.store.artifacts import DERIVED, Artifact
 from kindof.engine.store.catalog import Section
 from kindof.engine.store.layout import KINDS, REPLIES, Kind
 from kindof.engine.store.unfinished import noted_inputs
+from kindof.engine.taxonomy.term_lists import version_ids
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library
@@ -92,6 +93,8 @@ def disk_use(library: Library) -> list[tuple[Artifact, int]]:
     listed = {
         artifact.id: artifact for artifact in artifacts if is_pretrained(artifact) or not _is_by_product(artifact)
     }
+    for stray_id in library.stray_list_versions():
+        listed.pop(stray_id, None)
 
     totals = {}
     for artifact in listed.values():
@@ -122,6 +125,8 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
     doomed = {folder.name for folder in damaged}
     if target:
         doomed |= _with_other_seeds(target, artifacts)
+        list_versions = library.list_versions() | library.stray_list_versions()
+        doomed |= {list_id for list_id, current_id in list_versions.items() if current_id == target}
     doomed = _with_dependants(doomed, artifacts)
     refuse_if_in_use(doomed, busy)
     voters = _left_without_purpose(library, target, doomed, artifacts) - set().union(*busy.values())
@@ -179,13 +184,19 @@ def remove(library: Library, target: str | None, busy: Busy) -> Removal:
 
     for artifact in removal.artifacts:
         if artifact.spec.kind == "lists":
-            library.catalog.forget_journal(artifact.id)
+            _forget_verdicts(library, version_ids(artifact)[0])
         if artifact.spec.kind == "corpora":  # replies may have cost money, so they outlast their runs
             library.store.discard(library.store.root / REPLIES / artifact.id)
         if artifact.id == target and removal.restored:
             versions.step_back(library, artifact, removal.restored)
     _forget_absent_artifacts(library, expected=set().union(*busy.values()))
     return removal
+
+
+def _forget_verdicts(library: Library, journal_id: str) -> None:
+    if journal_id not in library.list_versions():
+        library.catalog.forget_journal(journal_id)
+        library.catalog.remove("base_uris", journal_id)
 
 
 def _with_other_seeds(artifact_id: str, artifacts: list[Artifact]) -> set[str]:

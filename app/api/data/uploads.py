@@ -22,6 +22,8 @@ from kindof.engine.reading.folders import files_under
 from kindof.engine.reading.passages import ReadOptions
 from kindof.engine.reading.preview import Offer, Preview
 from kindof.engine.reading.roles import Choices, Schema
+from kindof.engine.taxonomy.lists.contents import ListContents
+from kindof.engine.taxonomy.lists.reading import read_list
 from kindof.engine.workspace import versions
 from kindof.jobs.plans import imports
 from kindof.jobs.queue import uploads
@@ -32,6 +34,7 @@ _preview = lru_cache(16)(preview.preview)
 _check_text = lru_cache(1)(check_text)
 _read_split = lru_cache(4)(read_split)
 _read_term_table = lru_cache(2)(read_term_table)
+_read_list = lru_cache(1)(read_list)
 _read_labelled_pairs = lru_cache(len(PAIR_SPLITS))(read_labelled_pairs)
 _read_vectors = lru_cache(4)(read_vectors)
 
@@ -143,6 +146,21 @@ class Uploads:
             The terms with the other cells of their rows, and how the file was read.
         """
         return _read_term_table(path, encoding, sheet, choices)
+
+    def preview_list(
+        self, path: Path, encoding: str, sheet: str | None, choices: Choices, language: str = ""
+    ) -> ListContents:
+        """Read a term list, in any format.
+
+        Args:
+            path: A path from `save`.
+            encoding, sheet, language: As for `Workspace.taxonomies.add`.
+            choices: What the user has said of a table's header and columns.
+
+        Returns:
+            The concepts, and how the file was read.
+        """
+        return _read_list(path, encoding, sheet, choices, language)
 
     def preview_pairs(self, path: Path, encoding: str, sheet: str | None, choices: Choices) -> LabelledFile:
         """Read one split of a pair set, or the pairs to divide into all three.

@@ -30,7 +30,7 @@ def read_list(
 
     if choices != NO_CHOICES:
         raise KindofError(f"{path.name} is not a table, so it has no header or columns to choose. Give it without them.")
-    vocabulary = read_vocabulary(path, language)
+    vocabulary = read_vocabulary(path, language, encoding)
     check_size(len(vocabulary.concepts), path.name)
     notes = list(vocabulary.notes)
     return ListContents(
