@@ -86,8 +86,6 @@ def _concepts(
     concepts: dict[str, Concept] = {}
     for node, all_texts in texts_of.items():
         concept_id = structure.id_of(node)
-        if concept_id in concepts:  # a copy made in an editor has our record of the original's id
-            concept_id = node.value
         found = [text for text in all_texts if text.role != "synonym" or text.text not in merged_labels.get(node, ())]
         label = texts.closest(found, "label", language) or TaggedText("label", _bare_name(structure, node), "")
         definition = texts.closest(found, "definition", language)
@@ -118,7 +116,7 @@ def _notes(structure: Structure, texts_of: dict[Node, list[TaggedText]], languag
 
     notes = []
     if None in labels:
-        notes.append(f"Concepts with no label, which go by the end of their URI: {labels.count(None):,}.")
+        notes.append(f"Concepts with no label, which go by their id or the end of their URI: {labels.count(None):,}.")
     if foreign:
         notes.append(f"Concepts with no label in {language or 'English'}, shown in another language: {foreign:,}.")
     if imports:

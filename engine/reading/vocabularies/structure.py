@@ -13,7 +13,6 @@ from pyoxigraph import BlankNode, NamedNode
 from kindof.engine.reading.vocabularies import uris
 from kindof.engine.reading.vocabularies.graph import Graph, Node
 
-_BUILT_IN = (uris.OWL, uris.RDF, uris.RDFS, uris.XSD)
 _OBSOLETE_CLASSES = {uris.OWL + "DeprecatedClass", uris.OBO_IN_OWL + "ObsoleteClass"}
 _CLASS_TYPES = {uris.CLASS, uris.RDFS + "Class", uris.OWL + "DeprecatedClass"}
 _NOT_CONCEPTS = {uris.SCHEME, uris.SKOS + "Collection", uris.SKOS + "OrderedCollection", uris.SKOS_XL + "Label"}
@@ -26,7 +25,7 @@ class Structure:
     is_skos: bool
     members: list[Node]  # the concepts, obsolete ones included
     parents: dict[Node, list[Node]]
-    tops: set[Node]
+    tops: dict[Node, list[Node]]  # those declared so, each with the schemes that it heads
 
     @cached_property
     def obsolete(self) -> set[Node]:
@@ -48,7 +47,23 @@ class Structure:
                 return scheme
         return None
 
+    @cached_property
+    def by_id(self) -> dict[str, Node]:
+        return {self.id_of(node): node for node in self.concepts}
+
     def id_of(self, node: Node) -> str:
+        return self._concept_ids.get(node) or self._stated_id(node)
+
+    @cached_property
+    def _concept_ids(self) -> dict[Node, str]:
+        """Where two would share an id, such as a copy made in an editor and its original, the later goes by its URI."""
+        nodes: dict[str, Node] = {}
+        for node in self.concepts:
+            stated = self._stated_id(node)
+            nodes[node.value if stated in nodes else stated] = node
+        return {node: concept_id for concept_id, node in nodes.items()}
+
+    def _stated_id(self, node: Node) -> str:
         for recorded in self.graph.literals(node, uris.OWN_ID):
             return recorded.value
         if node in self.graph.ids:
@@ -94,8 +109,11 @@ def _as_skos(graph: Graph) -> Structure:
         parents[child].append(parent)
     for parent, child in graph.links(uris.NARROWER):
         parents[child].append(parent)
-    tops = {concept for concept, _ in graph.links(uris.TOP_CONCEPT_OF)}
-    tops |= {concept for _, concept in graph.links(uris.HAS_TOP_CONCEPT)}
+    tops: dict[Node, list[Node]] = defaultdict(list)
+    for concept, scheme in graph.links(uris.TOP_CONCEPT_OF):
+        tops[concept].append(scheme)
+    for scheme, concept in graph.links(uris.HAS_TOP_CONCEPT):
+        tops[concept].append(scheme)
     linked = {*tops, *parents, *(parent for nodes in parents.values() for parent in nodes)}
     concept_types = _concept_types(graph)
 
@@ -108,7 +126,7 @@ def _as_skos(graph: Graph) -> Structure:
         is_used_as_concept = has_links or (has_label and node in linked)
         if types & concept_types or (is_used_as_concept and not types & _NOT_CONCEPTS):
             members.append(node)
-    return Structure(graph, True, members, dict(parents), tops)
+    return Structure(graph, True, members, dict(parents), dict(tops))
 
 
 def _concept_types(graph: Graph) -> set[str]:
@@ -125,16 +143,16 @@ def _concept_types(graph: Graph) -> set[str]:
 def _as_owl(graph: Graph) -> Structure:
     members: list[Node] = []
     parents: dict[Node, list[Node]] = {}
-    tops: set[Node] = set()
+    tops: dict[Node, list[Node]] = {}
     for node in graph.subjects():
         superclasses = graph.nodes(node, uris.SUBCLASS_OF)
         if _can_be_concept(node) and (superclasses or graph.types(node) & _CLASS_TYPES):
             members.append(node)
             parents[node] = [superclass for superclass in superclasses if _can_be_concept(superclass)]
             if any(superclass.value == uris.THING for superclass in superclasses):
-                tops.add(node)
+                tops[node] = []
     return Structure(graph, False, members, parents, tops)
 
 
 def _can_be_concept(node: Node) -> bool:
-    return isinstance(node, NamedNode) and not node.value.startswith(_BUILT_IN)
+    return isinstance(node, NamedNode) and not node.value.startswith(uris.BUILT_IN)

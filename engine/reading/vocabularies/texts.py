@@ -24,6 +24,8 @@ class Stated(NamedTuple):
 
     predicate: str
     value: Value  # the literal, or the resource that holds it
+    inner_predicate: str  # from that resource to the literal
+    literal: Literal
     text: str
     language: str
 
@@ -32,19 +34,20 @@ def stated(graph: Graph, node: Node, predicates: Iterable[str]) -> Iterator[Stat
     properties = graph.about(node)
     for predicate in predicates:
         for value in properties.get(predicate, ()):
-            for literal in _literals(graph, value):
+            inner_predicate, literals = _literals(graph, value)
+            for literal in literals:
                 if text := tidied(literal.value):
-                    yield Stated(predicate, value, text, spelled(literal.language or ""))
+                    yield Stated(predicate, value, inner_predicate, literal, text, spelled(literal.language or ""))
 
 
-def _literals(graph: Graph, value: Value) -> list[Literal]:
+def _literals(graph: Graph, value: Value) -> tuple[str, list[Literal]]:
     if isinstance(value, Literal):
-        return [value]
+        return "", [value]
     if isinstance(value, Node):
         for predicate in uris.TEXT_OF_RESOURCE:
             if literals := graph.literals(value, predicate):
-                return literals
-    return []
+                return predicate, literals
+    return "", []
 
 
 def tidied(text: str) -> str:

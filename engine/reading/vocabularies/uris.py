@@ -25,6 +25,7 @@ PREFIXES = {
     "oboInOwl": OBO_IN_OWL,
     "kindof": KINDOF,
 }
+BUILT_IN = (OWL, RDF, RDFS, XSD)
 
 TYPE = RDF + "type"
 LABEL = RDFS + "label"

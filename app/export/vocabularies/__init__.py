@@ -1,0 +1,1 @@
+"""A hierarchy as a thesaurus or an ontology: SKOS and OWL."""
