@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
 from pyoxigraph import Literal, NamedNode
@@ -25,7 +26,8 @@ class Wording(NamedTuple):
 
     def literal(self, text: str) -> Literal:
         if self.language:
-            return Literal(text, language=self.language)
+            with suppress(ValueError):  # the source's tag is malformed
+                return Literal(text, language=self.language)
         return Literal(text, datatype=self.datatype)
 
 
@@ -102,7 +104,7 @@ class Habits:
         return [wording for wording in wordings if wording] or [default]
 
     def _wording(self, predicates: tuple[str, ...]) -> Wording | None:
-        """The commonest way to state these. A text that we add is in the list's language, whatever the others are in."""
+        """The commonest way to state these. What we add is in the list's language, whatever the others are in."""
         wordings = []
         for node in self._structure.concepts:
             for found in texts.stated(self._graph, node, predicates):

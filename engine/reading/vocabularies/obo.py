@@ -83,6 +83,7 @@ class _Ontology:
 
     def add_term(self, stanza: _Stanza) -> None:
         term = self._named(stanza.values("id")[0])
+        self.graph.ids[term] = stanza.values("id")[0]  # another term may have named it by its URI
         self.graph.add(term, uris.TYPE, NamedNode(uris.CLASS))
         members = []
         for tag, written in stanza.clauses:

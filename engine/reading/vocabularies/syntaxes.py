@@ -17,8 +17,8 @@ from kindof.engine.reading.vocabularies.rdf_xml import SAVE_AS_RDF, plain_xml
 
 _HEAD_BYTES = 64 * 1024
 _JSON_NESTING = 200
-# A tag, unlike a URI in angle brackets, has no slash in its name and is followed by attributes.
-_XML = re.compile(r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|<[\w.-]+>(?!\s+(?:<\w+:|<#|a\s|\w*:))")
+# A tag, unlike a URI in angle brackets, has no slash in its name and has attributes or is closed.
+_XML = re.compile(r"<[?!]|<[\w.:-]+\s+[\w.:-]+\s*=|<[\w.-]+>.*</\w", re.DOTALL)
 _JSON = re.compile(r'\{\s*["}]|\[\s*(?:\{|\]\s*$)')
 _OBO = re.compile(r"^(?:format-version:\s*\d|\[(?:Term|Typedef|Instance)\]\s*$)", re.MULTILINE)
 _OTHER_OWL = {
@@ -41,7 +41,7 @@ def read_source(file: File, encoding: str) -> bytes:
             raise KindofError(f"{file.name} is in OWL's {syntax} syntax, which is not read. {SAVE_AS_RDF}")
     file.raw.seek(0)
     text = "".join(chunk.text for chunk in decoded_chunks(file, encoding))
-    if _JSON.match(head):
+    if _JSON.match(head) or file.suffix in (".json", ".jsonld"):
         _require_json(file.name, text)
     return text.encode()
 
