@@ -21,6 +21,7 @@ from kindof.engine.runs import matrix_export, preparing
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.workspace.library import EvaluatedRun
+from kindof.engine.workspace.taxonomies import Taxonomy
 from kindof.jobs.plans import builds
 
 _MAX_ALPHA = 1000
@@ -118,22 +119,29 @@ class Querying(WorkspaceBase):
         """
         return frames.candidates(self.library, terms, runs, filters, top)
 
-    def terms(self, corpus: str, *, top: int | None = None, defined: bool = False) -> pd.DataFrame:
+    def terms(
+        self, corpus: str, *, top: int | None = None, defined: bool = False, missing_from: str | None = None
+    ) -> pd.DataFrame:
         """List the terms that set a corpus apart from everyday English. It needs no build.
 
         Args:
             corpus: The corpus's name.
             top: How many terms to give at most. By default 200, or with `defined` all that there are.
             defined: Whether to give only terms that the text defines.
+            missing_from: A term list's name. Only terms that it lacks under any name are given, and counted by `top`.
 
         Returns:
             A row for each `term`, the most characteristic first, with its `count` in the singular and the plural.
             If the text defines it, `definition` is its best definition, `source` says where that stands, and
             `defined_by` is "entry" for a glossary entry or else "sentence".
         """
-        return self.terms_of(self.id_of("corpora", corpus), top, defined, sentences=True)
+        corpus_id = self.id_of("corpora", corpus)
+        list_id = None if missing_from is None else self.id_of("lists", missing_from)
+        return self.terms_of(corpus_id, top, defined, sentences=True, missing_from=list_id)
 
-    def terms_of(self, corpus_id: str, top: int | None, defined: bool, sentences: bool) -> pd.DataFrame:
+    def terms_of(
+        self, corpus_id: str, top: int | None, defined: bool, sentences: bool, missing_from: str | None = None
+    ) -> pd.DataFrame:
         """Do what `terms` does, for a corpus that is already chosen.
 
         Args:
@@ -141,16 +149,15 @@ class Querying(WorkspaceBase):
             top: As for `terms`.
             defined: As for `terms`.
             sentences: Whether the corpus may be quoted. If not, there is no `definition` and no `source`.
+            missing_from: The id of a term list that must lack the terms.
 
         Returns:
             The same rows as `terms`.
         """
-        from kindof.app.api.corpus_terms import FROM_SENTENCES, corpus_terms
+        from kindof.app.api.corpus_terms import corpus_terms
 
-        if top is not None and top < 1:
-            raise KindofError(f"A list needs at least one term, not {top}.")
-        terms = corpus_terms(self.library.corpus(corpus_id), top, defined)
-        return terms if sentences else terms.drop(columns=FROM_SENTENCES)
+        is_wanted = Taxonomy(self.library, missing_from, corpus_id).matcher().lacks if missing_from else bool
+        return corpus_terms(self.library.corpus(corpus_id), top, defined, sentences, is_wanted)
 
     def evaluate(
         self,

@@ -9,7 +9,7 @@ from kindof.engine.errors import KindofError
 
 OWNER_ONLY = "Only the owner can change this workspace."
 _STORE_READS = ("root", "get", "all", "ids", "unreadable", "has_folder", "is_usable")
-_CATALOG_READS = ("path", "entries", "journal")
+_CATALOG_READS = ("path", "entries", "journal", "journal_after")
 _QUEUE_READS = ("jobs",)
 
 

@@ -52,15 +52,18 @@ def terms(
     corpus: str,
     top: Annotated[int | None, Option(min=1, help="How many terms; by default 200, or all with --defined.")] = None,
     defined: Annotated[bool, Option("--defined", help="Only terms that the text defines.")] = False,
+    missing_from: Annotated[str | None, Option(metavar="LIST", help="Only terms that this term list lacks.")] = None,
     form: Format = "table",
     workspace: Folder = None,
 ) -> None:
     """List a corpus's characteristic terms, with their counts and definitions."""
     from kindof.app.cli import printing
 
-    frame = open_workspace(workspace).terms(corpus, top=top, defined=defined)
+    frame = open_workspace(workspace).terms(corpus, top=top, defined=defined, missing_from=missing_from)
     printing.result(frame, form, printing.terms)
-    if frame.empty:
+    if frame.empty and missing_from:
+        printing.say(f"No {'defined ' if defined else ''}term of {corpus} is missing from {missing_from}.", error=True)
+    elif frame.empty:
         printing.say(f"No {'definitions' if defined else 'terms'} were found in {corpus}.", error=True)
 
 

@@ -1,96 +1,126 @@
-"""A list's hierarchy as it stands: the links that were accepted, and a proposal for every other term."""
+"""A list's hierarchy as it stands: its imported links, the verdicts on top, and a proposal for each term that waits.
 
+Everything is keyed by id and worked out on demand. Only `ids`, `queue` and `concepts` walk the whole list.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.taxonomy import proposals
-from kindof.engine.taxonomy.features import ListFeatures
-from kindof.engine.taxonomy.proposals import Option
-from kindof.engine.taxonomy.term_lists import TermList
-from kindof.engine.taxonomy.verdicts import Decisions, ancestors, direct_parents
+from kindof.engine.reading.vocabularies.concepts import Concept
+from kindof.engine.taxonomy import changes
+from kindof.engine.taxonomy.changes import Change
+from kindof.engine.taxonomy.decisions import Decisions
+from kindof.engine.taxonomy.matching import Matcher
+from kindof.engine.taxonomy.placement.proposer import Option
+from kindof.engine.taxonomy.proposals import Proposed
 
-Status = Literal["accepted", "top level", "same as", "unreviewed"]
+__all__ = ["ALREADY_THERE", "OPTIONS", "Change", "Hierarchy", "Placement", "Status"]
+
+Status = Literal["imported", "accepted", "top level", "same as", "unreviewed"]
 OPTIONS = 5  # possible parents offered for each term
-_ROOT = ""
+ALREADY_THERE = "already there"
+_CLOSE_NAMES = 3
 
 
 @dataclass(frozen=True)
 class Placement:
     term: str
     status: Status
-    parents: tuple[str, ...] = ()  # without any that another of them implies; for "same as", the preferred term
+    parents: tuple[str, ...] = ()  # without an accepted one that another implies; for "same as", the preferred concept
     confidence: float | None = None  # the chance that an unreviewed parent is right
+    same_as: tuple[str, ...] = ()  # the concepts that an unreviewed term seems to be
+
+    @property
+    def shown_status(self) -> str:
+        """The status as tables give it."""
+        return ALREADY_THERE if self.same_as else self.status
 
 
 class Hierarchy:
-    """Where each term stands at one revision of the verdicts. `placements` has every term of `terms`."""
+    """Where each concept stands at one revision of the verdicts."""
 
     def __init__(
-        self, listed: TermList, corpus: Corpus, decisions: Decisions, features: ListFeatures | None, anywhere: bool
+        self, decisions: Decisions, matcher: Matcher, corpus: Corpus | None, proposer: "Proposer | None", anywhere: bool
     ) -> None:
-        """Terms that `features` lacks are still being looked up, and get no proposal.
-
-        With `anywhere`, a proposed parent need not be on the list.
-        """
-        self.listed = listed
-        self.corpus = corpus
+        """Terms that `proposer` lacks get no proposal. With `anywhere`, a proposed parent need not be on the list."""
+        self.listed = decisions.listed
         self.decisions = decisions
-        self.terms = terms_of(listed, decisions)
-        self._features = features
-        self._accepted = decisions.links()
+        self.corpus = corpus
+        self._matcher = matcher
+        self._proposer = proposer
+        self._proposed = Proposed(decisions, matcher, proposer, anywhere)
 
-        self._options = proposals.rank_options(features, corpus, self.terms, decisions, anywhere) if features else {}
-        proposed = proposals.choose(self._options, self._accepted)
-        self.placements = {term: self._place(term, proposed.get(term)) for term in self.terms}
+    # Concepts
 
-    @property
-    def placed(self) -> int:
-        """How many terms have been reviewed."""
-        return sum(placement.status != "unreviewed" for placement in self.placements.values())
+    def has(self, term: str) -> bool:
+        """False for a proposed group."""
+        return self.decisions.has(term)
 
-    @cached_property
-    def queue(self) -> list[Placement]:
-        """The terms that are still to review, the most confident first."""
-        unreviewed = [placement for placement in self.placements.values() if placement.status == "unreviewed"]
-        return sorted(unreviewed, key=lambda placement: -(placement.confidence or 0))
+    def label(self, term: str) -> str:
+        """As the list writes it, else as the analyst typed it, else as the corpus spells it."""
+        label = self.decisions.label(term)
+        is_unspelt = label == term and term not in self.listed.concepts and term not in self.decisions.added
+        return self.corpus.spelling(term) if is_unspelt and self.corpus else label
 
-    @cached_property
-    def children(self) -> dict[str, list[str]]:
-        """The terms under each parent. Only a term's first parent counts, which makes this a tree.
+    def concept(self, term: str) -> Concept:
+        """As it stands, without any proposal. For a proposed group it has only a label."""
+        return changes.standing(self.decisions, term) if self.has(term) else Concept(term, self.label(term))
 
-        The roots are under "". A proposed parent that the list lacks is a root too.
-        """
-        children: dict[str, list[str]] = {_ROOT: []}
-        for placement in self.placements.values():
-            if placement.status != "same as":
-                parent = placement.parents[0] if placement.parents else _ROOT
-                children.setdefault(parent, []).append(placement.term)
+    def other_cells(self, term: str) -> Mapping[str, str]:
+        """The user's other columns, by heading."""
+        added = self.decisions.added.get(term)
+        return added.cells if added else self.listed.other_cells(term)
 
-        unlisted_parents = [parent for parent in children if parent != _ROOT and parent not in self.placements]
-        children[_ROOT] += unlisted_parents
-        return {parent: sorted(terms) for parent, terms in children.items()}
+    def count(self, term: str) -> int | None:
+        """How often the corpus has the term. None without a corpus, and while the term is still being looked up."""
+        return self._proposer.count(term) if self._proposer else None
 
     @cached_property
-    def synonyms(self) -> dict[str, list[str]]:
-        """The synonyms of each preferred term that has any."""
-        synonyms: dict[str, list[str]] = {}
-        for term in self.decisions.same:
-            synonyms.setdefault(self.decisions.preferred(term), []).append(term)
-        return synonyms
+    def ids(self) -> list[str]:
+        """The list's concepts, then those that verdicts brought in. Asking for them makes every proposal."""
+        self._proposed.include(self.decisions.waiting)
+        return self.decisions.all_ids()
+
+    def concepts(self) -> Iterator[Concept]:
+        """The vocabulary as it has been reviewed: without merged concepts, and without added terms that wait."""
+        return (self.concept(term) for term in self.decisions.all_ids() if self.decisions.is_in_vocabulary(term))
+
+    def search(self, text: str, limit: int = 20) -> list[str]:
+        """The concepts that have the text in a label or a synonym, the best first; else those that come close."""
+        return self._matcher.search(text, limit)
+
+    def named(self, typed: str) -> list[str]:
+        """The concepts that a typed name stands for: none if it would become a new one, several if it is ambiguous."""
+        return [typed] if self.has(typed) else self._matcher.named(typed)
+
+    def close_to(self, typed: str) -> list[str]:
+        """The concepts to offer as "did you mean". Empty if the name is a concept's."""
+        return [] if self.named(typed) else self._matcher.close_to(typed, _CLOSE_NAMES)
+
+    # Places
 
     def placement(self, term: str) -> Placement:
-        """Where the term stands. A proposed parent that the list lacks is an unreviewed root."""
-        return self.placements.get(term, Placement(term, "unreviewed"))
+        """A proposed group is an unreviewed root."""
+        decisions = self.decisions
+        if term in decisions.same:
+            return Placement(term, "same as", (decisions.preferred(term),))
+        if term in decisions.waiting or not self.has(term):
+            return self._proposal(term)
+        parents = decisions.direct_parents(term)
+        if term not in decisions.placed:
+            return Placement(term, "imported", parents)
+        return Placement(term, "accepted" if parents else "top level", parents)
+
+    def propose(self, terms: Iterable[str]) -> None:
+        """Make the proposals for many terms at once, which is quicker than asking for each one's placement."""
+        self._proposed.include(terms)
 
     def options(self, term: str) -> list[Option]:
-        """The term's proposal, then its next best parents that would make no cycle with the accepted links."""
-        ranked = self._options.get(term, [])
-        possible = [option for option in ranked if term not in ancestors(self._accepted, option.parent)]
-        proposed = self.placement(term).parents
-        proposal_first = sorted(possible, key=lambda option: option.parent not in proposed)
-        return proposal_first[:OPTIONS]
+        """The proposal for a term that waits, then its next best parents."""
+        return self._proposed.options(term)[:OPTIONS]
 
     def path(self, term: str) -> list[Placement]:
         """The placements from the top down to the term, by first parents."""
@@ -101,42 +131,91 @@ class Hierarchy:
             upwards.append(step)
         return upwards[::-1]
 
-    def label(self, term: str) -> str:
-        """The term as the list writes it, else as the analyst typed it, else as the corpus spells it."""
-        return self.listed.written.get(term) or self.decisions.spellings.get(term) or self.corpus.spelling(term)
+    def children(self, term: str) -> list[str]:
+        """By label. Those that are only proposed come from the front of the queue, until `ids` or `queue` is read."""
+        decisions = self.decisions
+        children = decisions.children_of(term)
+        implied = {child for child in children if child in decisions.parents and self._is_implied(child, term)}
+        proposed = self._proposed.below.get(term, []) if self._proposed.window else []
+        return self._by_label([child for child in children if child not in implied] + proposed)
 
-    def count(self, term: str) -> int | None:
-        """How often the corpus has the term. None while the term is still being looked up."""
-        if not self._features or term not in self._features.rows:
-            return None
-        return self._features.counts[self._features.rows[term]]
+    def roots(self) -> list[str]:
+        """The top concepts and proposed groups, by label, then the terms that are left unplaced, as for `children`."""
+        decisions = self.decisions
+        proposed = self._proposed
+        unplaced = [term for term in proposed.terms if term not in proposed.chosen]
+        tops = [term for term in dict.fromkeys([*decisions.listed_tops, *decisions.top]) if self._is_root(term)]
+        parents = dict.fromkeys([*proposed.below, *decisions.below])
+        loose = [term for term in parents if term in decisions.waiting and term not in proposed.chosen]
+        heads = self._by_label(list(dict.fromkeys([*tops, *self.groups(), *loose])))
+        return list(dict.fromkeys([*heads, *self._by_label(unplaced)]))
 
-    def voter_ranks(self, term: str, parent: str) -> dict[str, int]:
-        """The methods that vote for the parent, each with the parent's rank among its answers."""
-        if not self._features or term not in self._features.rows:
-            return {}
-        votes_by_method = self._features.votes[self._features.rows[term]]
-        lemma = self.corpus.lemma(parent)
+    def groups(self) -> dict[str, list[str]]:
+        """The proposed parents that the list lacks, each with the terms that it would gather. The largest is first."""
+        below = self._proposed.below if self._proposed.window else {}
+        groups = [(group, terms) for group, terms in below.items() if not self.has(group)]
+        groups.sort(key=lambda pair: (-len(pair[1]), pair[0]))
+        return {group: list(terms) for group, terms in groups}
 
-        ranks = {}
-        for method, votes in votes_by_method.items():
-            if lemma in votes:
-                ranks[method] = 1 + sum(vote > votes[lemma] for vote in votes.values())
-        return ranks
+    # The review
 
-    def _place(self, term: str, proposal: Option | None) -> Placement:
-        if term in self.decisions.same:
-            return Placement(term, "same as", (self.decisions.preferred(term),))
-        if term in self._accepted:
-            # Only accepted links may hide an accepted parent. A proposal that implies it may yet be rejected.
-            return Placement(term, "accepted", direct_parents(self._accepted, term))
-        if term in self.decisions.top:
-            return Placement(term, "top level")
-        if proposal:
-            return Placement(term, "unreviewed", (proposal.parent,), proposal.chance)
-        return Placement(term, "unreviewed")
+    @property
+    def waiting(self) -> int:
+        """How many terms are still to review."""
+        return len(self.decisions.waiting)
 
+    @property
+    def placed(self) -> int:
+        """How many concepts owe their place to a verdict."""
+        return len(self.decisions.placed)
 
-def terms_of(listed: TermList, decisions: Decisions) -> list[str]:
-    """The list's terms, then the terms that verdicts have added."""
-    return list(dict.fromkeys([*listed.written, *decisions.mentioned()]))
+    @property
+    def notes(self) -> list[str]:
+        """What the proposals had to do without."""
+        return self._proposer.notes if self._proposer else []
+
+    def next_up(self, size: int) -> list[Placement]:
+        """The front of the queue."""
+        return self._surest_first(self._proposed.window)[:size]
+
+    @cached_property
+    def queue(self) -> list[Placement]:
+        """All terms that are still to review: those that seem to be there already, then the most confident."""
+        self._proposed.include(self.decisions.waiting)
+        return self._surest_first(self._proposed.terms)
+
+    def rejections(self) -> list[tuple[str, str]]:
+        """Each term with a parent that was rejected for it, the latest terms first."""
+        decisions = self.decisions
+        pairs = [(term, parent) for term, parents in decisions.rejections.items() for parent in parents]
+        standing = [pair for pair in pairs if self.has(pair[0]) and pair[1] not in decisions.dropped]
+        return [(term, parent) for term, parent in reversed(standing) if parent not in decisions.parents_of(term)]
+
+    def changes(self) -> list[Change]:
+        """What the verdicts have made differ from the imported list."""
+        return changes.changes(self.decisions)
+
+    @property
+    def merged_into(self) -> dict[str, str]:
+        """For each concept that is the same as another, the preferred one."""
+        return {term: self.decisions.preferred(term) for term in self.decisions.same}
+
+    def _proposal(self, term: str) -> Placement:
+        self._proposed.include([term])
+        option = self._proposed.chosen.get(term)
+        if option:
+            return Placement(term, "unreviewed", (option.parent,), option.chance)
+        return Placement(term, "unreviewed", same_as=self._proposed.same_as.get(term, ()))
+
+    def _surest_first(self, terms: list[str]) -> list[Placement]:
+        placements = map(self._proposal, terms)
+        return sorted(placements, key=lambda placement: (not placement.same_as, -(placement.confidence or 0)))
+
+    def _is_implied(self, child: str, parent: str) -> bool:
+        return parent not in self.decisions.direct_parents(child)
+
+    def _is_root(self, term: str) -> bool:
+        return self.has(term) and self.decisions.is_top(term)
+
+    def _by_label(self, terms: list[str]) -> list[str]:
+        return sorted(terms, key=lambda term: self.decisions.label(term).casefold())

@@ -1,107 +1,148 @@
-"""Proposes parents for the terms that have no verdict yet: ranked options for each, then one each, without cycles."""
+"""Proposes a place for the terms that wait: one parent each, without cycles, or the concept that a term already is.
 
-from typing import NamedTuple
+Only the front of the queue is ranked after each verdict. Any other term is ranked when someone asks about it.
+"""
 
-import numpy as np
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import chain, islice
 
-from kindof.engine.arrays import Floats
-from kindof.engine.corpus.corpus import Corpus
-from kindof.engine.taxonomy import ranker
-from kindof.engine.taxonomy.features import ListFeatures
-from kindof.engine.taxonomy.verdicts import Decisions, Links, ancestors, direct_parents
+from kindof.engine.taxonomy.decisions import Decisions
+from kindof.engine.taxonomy.matching import Matcher
+from kindof.engine.taxonomy.placement.proposer import LEAST_CHANCE, Option, Reviewed
+from kindof.engine.taxonomy.verdicts import ancestors
 
-# More options are kept than are shown, because rejections and cycles rule some out.
-_LISTED_OPTIONS = 20
-_UNLISTED_OPTIONS = 15
-_NONE_VOTED_FOR = 0.1  # in squared votes: the weight of an unlisted parent that no method has voted for
-
-
-class Option(NamedTuple):
-    parent: str
-    chance: float
+WINDOW = 500  # terms at the front of the queue
 
 
-def rank_options(
-    features: ListFeatures, corpus: Corpus, terms: list[str], decisions: Decisions, anywhere: bool
-) -> dict[str, list[Option]]:
-    """The possible parents of each unplaced term in `features`, the likeliest first.
+class Proposed:
+    """The proposals at one revision of the verdicts. One that has been made stays, so no two ever make a cycle."""
 
-    They are among `terms` or, with `anywhere`, also among the other candidates that the methods voted for.
-    """
-    accepted = decisions.links()
-    chances = ranker.chances(features, _judgements(features, decisions, accepted))
-    listed_chances = chances[:, :-1]
-    unlisted_chances = chances[:, -1]
-    cut = min(_LISTED_OPTIONS, features.size - 1)
-    best_columns = np.argpartition(-listed_chances, cut, axis=1)[:, :_LISTED_OPTIONS]
+    def __init__(self, decisions: Decisions, matcher: Matcher, proposer: "Proposer | None", anywhere: bool) -> None:
+        self._decisions = decisions
+        self._matcher = matcher
+        self._proposer = proposer
+        self._anywhere = anywhere
+        self._options: dict[str, list[Option]] = {}
+        self._resolved: dict[str, str | None] = {}
+        self.chosen: dict[str, Option] = {}
+        self.same_as: dict[str, tuple[str, ...]] = {}
+        self.below: dict[str, list[str]] = {}  # the reverse of `chosen`
 
-    # "dog" and "dogs" are one parent, named as the list first has it. So are synonyms, named by their preferred term.
-    first_form = {corpus.lemma(term): term for term in reversed(terms)}
-    listed_lemmas = set(first_form)
-    parent_names = [decisions.preferred(first_form[corpus.lemma(term)]) for term in features.terms]
-    rejected = {(term, decisions.preferred(parent)) for term, parent in decisions.rejected}
+    @cached_property
+    def window(self) -> list[str]:
+        """The front of the queue, with its proposals made."""
+        waiting = self._decisions.waiting
+        surest_first = self._proposer.terms if self._proposer else ()
+        window = dict.fromkeys(islice(filter(waiting.__contains__, surest_first), WINDOW))
+        not_looked_up = (term for term in waiting if term not in window)
+        terms = list(islice(chain(window, not_looked_up), WINDOW))
+        self._propose(terms)
+        return terms
 
-    options_by_term = {}
-    for row, term in enumerate(features.terms):
-        if decisions.is_placed(term) or term in accepted:
-            continue
+    def include(self, terms: Iterable[str]) -> None:
+        """Make proposals for those of the terms that wait, after the window's."""
+        waiting = [term for term in dict.fromkeys(terms) if term in self._decisions.waiting]
+        if waiting and self.window:
+            self._propose([term for term in waiting if term not in self._options])
 
-        chance_of = _unlisted_parents(features, row, listed_lemmas, unlisted_chances[row]) if anywhere else {}
-        columns = best_columns[row]
-        for column, chance in zip(columns.tolist(), listed_chances[row, columns].tolist(), strict=True):
-            parent = parent_names[column]
-            chance_of[parent] = chance_of.get(parent, 0) + chance
+    def options(self, term: str) -> list[Option]:
+        """The term's proposal, then its next best parents that would make no cycle with the links that stand."""
+        self.include([term])
+        decisions = self._decisions
+        options = self._options.get(term, [])
+        if decisions.has_children(term):
+            options = [option for option in options if term not in decisions.ancestors(option.parent)]
+        return sorted(options, key=lambda option: option != self.chosen.get(term))
 
-        itself = (term, parent_names[row])
-        options = [
-            Option(parent, chance)
-            for parent, chance in chance_of.items()
-            if chance > 0 and parent not in itself and (term, parent) not in rejected
-        ]
-        options_by_term[term] = sorted(options, key=lambda option: (-option.chance, option.parent))
-    return options_by_term
+    @property
+    def terms(self) -> list[str]:
+        """Those that have been ranked so far: at least the window."""
+        return list(self._options) if self.window else []
 
+    def _propose(self, terms: Sequence[str]) -> None:
+        """Links are taken in order of their chances, skipping any that would close a cycle."""
+        if not terms:
+            return
+        ranked = self._proposer.options(terms, self._reviewed, self._anywhere) if self._proposer else {}
+        likeliest_first = []
+        for term in terms:
+            same_as = self._already_there(term)
+            options = self._possible(term, ranked.get(term, ()), same_as)
+            self._options[term] = options
+            if same_as:
+                self.same_as[term] = same_as
+            else:
+                likeliest_first += [(term, option) for option in options if option.chance >= LEAST_CHANCE]
+        likeliest_first.sort(key=lambda pair: (-pair[1].chance, pair[0]))
 
-def choose(options_by_term: dict[str, list[Option]], accepted: Links) -> dict[str, Option]:
-    """One option for each term. Links are taken in order of their chances, skipping any that would close a cycle."""
-    likeliest_first = []
-    for term, options in options_by_term.items():
-        likeliest_first += [(-option.chance, term, option) for option in options]
-    likeliest_first.sort()
+        for term, option in likeliest_first:
+            if term not in self.chosen and option.parent not in self.same_as and not self._is_above(term, option):
+                self.chosen[term] = option
+                self.below.setdefault(option.parent, []).append(term)
 
-    links = dict(accepted)
-    chosen = {}
-    for _, term, option in likeliest_first:
-        if term not in chosen and term not in ancestors(links, option.parent):
-            links[term] = [option.parent]
-            chosen[term] = option
-    return chosen
+    def _possible(self, term: str, options: Iterable[Option], same_as: Sequence[str]) -> list[Option]:
+        """The options under their parents' present ids. What nobody has reviewed is no parent for an imported place."""
+        decisions = self._decisions
+        ruled_out = {None, term, *same_as, *map(self._resolve, decisions.rejections.get(term, ()))}
+        listed = decisions.listed.concepts.get(term)
+        was_imported = listed is not None and (bool(listed.parents) or listed.is_top)
 
+        possible = []
+        for option in options:
+            parent = self._resolve(option.parent)
+            if parent is None or parent in ruled_out:
+                continue
+            is_unreviewed = parent in decisions.waiting or not decisions.has(parent)
+            if not (was_imported and is_unreviewed):
+                ruled_out.add(parent)
+                possible.append(option if parent == option.parent else option._replace(parent=parent))
+        return possible
 
-def _judgements(features: ListFeatures, decisions: Decisions, accepted: Links) -> ranker.Judgements:
-    """The verdicts on the terms that `features` has, as the ranker takes them."""
-    rows = features.rows
-    right = np.zeros((features.size, features.size + 1), bool)
-    wrong = np.zeros_like(right)
+    def _already_there(self, term: str) -> tuple[str, ...]:
+        decisions = self._decisions
+        is_listed = term in decisions.listed.concepts
+        if decisions.has_children(term) or (is_listed and decisions.listed.concepts[term].parents):
+            return ()
+        rejected = {decisions.preferred(other) for other in decisions.rejections.get(term, ())}
+        others = dict.fromkeys(map(decisions.preferred, self._matcher.twins(term)))
+        return tuple(other for other in others if other not in rejected and self._comes_before(other, term))
 
-    for term in accepted:
-        for parent in direct_parents(accepted, term):
-            if term in rows and parent in rows:
-                right[rows[term], rows[parent]] = True
-    for term in decisions.top:
-        if term in rows:
-            right[rows[term], -1] = True
-    for term, parent in decisions.rejected:
-        if term in rows and parent in rows:
-            wrong[rows[term], rows[parent]] = True
-    return ranker.Judgements(right, wrong & ~right)
+    def _comes_before(self, other: str, term: str) -> bool:
+        """Of two terms that both wait, only one is proposed as the same as the other."""
+        decisions = self._decisions
+        listed = decisions.listed.concepts
+        if other not in decisions.waiting:
+            return True
+        if term in listed:  # the list has both, and so perhaps means both
+            return False
+        return other in listed or (-len(other), other) < (-len(term), term)
 
+    def _is_above(self, term: str, option: Option) -> bool:
+        if term not in self.below and not self._decisions.has_children(term):
+            return False
+        return term in ancestors(self._parents, option.parent)
 
-def _unlisted_parents(features: ListFeatures, row: int, listed_lemmas: set[str], chance: Floats) -> dict[str, float]:
-    """Share out the `chance` that no listed term is the parent among unlisted candidates, by their squared votes."""
-    candidates, votes = features.blended_votes(row)
-    most_voted = np.argsort(-votes)[:_UNLISTED_OPTIONS]
-    unlisted = [place for place in most_voted if features.candidates[candidates[place]] not in listed_lemmas]
+    def _parents(self, term: str) -> Sequence[str]:
+        return [self.chosen[term].parent] if term in self.chosen else self._decisions.parents_of(term)
 
-    total = float((votes[unlisted] ** 2).sum()) + _NONE_VOTED_FOR
-    return {features.candidates[candidates[place]]: float(chance * votes[place] ** 2 / total) for place in unlisted}
+    @cached_property
+    def _reviewed(self) -> Reviewed:
+        decisions = self._decisions
+        parents = dict.fromkeys(decisions.top, ()) | decisions.parents
+        return Reviewed(parents, decisions.rejected, self._resolve)
+
+    def _resolve(self, name: str) -> str | None:
+        """What stands for an id or a group's name now. A group that the list has under any name is that concept."""
+        decisions = self._decisions
+        if name in decisions.dropped:
+            return None
+        if decisions.has(name):
+            return decisions.preferred(name)
+        if name not in self._resolved:
+            if name in decisions.named or name in decisions.listed.former:
+                is_group = name == decisions.label(name).lower()
+                self._resolved[name] = name if is_group else None
+            else:
+                self._resolved[name] = decisions.preferred(next(iter(self._matcher.named(name)), name))
+        return self._resolved[name]

@@ -35,7 +35,7 @@ def long_form_length(acronym: str, words: Sequence[str]) -> int:
 
     # Initials come first: "ACC" is "anterior cingulate cortex" even where fewer words hold its letters.
     for ending in endings:
-        if _initials(ending) == letters:
+        if initials(ending) == letters:
             return len(ending)
     for ending in endings:
         if _is_spelt_from(letters, ending):
@@ -43,7 +43,7 @@ def long_form_length(acronym: str, words: Sequence[str]) -> int:
     return 0
 
 
-def _initials(words: Sequence[str]) -> str:
+def initials(words: Sequence[str]) -> str:
     parts = " ".join(words).replace("-", " ").split()
     return "".join(part[0] for part in parts if part not in _LINKING_WORDS)
 

@@ -1,142 +1,138 @@
-"""Opens a list's hierarchy on a corpus, keeping what does not change from one verdict to the next."""
+"""Opens a list's hierarchy, with or without a corpus, keeping what does not change from one verdict to the next."""
 
-import difflib
 import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import filterfalse
 
+from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Report
-from kindof.engine.store.artifacts import Artifact
-from kindof.engine.taxonomy import signals, verdicts
-from kindof.engine.taxonomy.features import ListFeatures
-from kindof.engine.taxonomy.hierarchy import Hierarchy, terms_of
-from kindof.engine.text.tokens import normalise
+from kindof.engine.reading.vocabularies.concepts import Concept
+from kindof.engine.taxonomy import additions, changes
+from kindof.engine.taxonomy.additions import Arrival
+from kindof.engine.taxonomy.decisions import Decisions
+from kindof.engine.taxonomy.hierarchy import Hierarchy
+from kindof.engine.taxonomy.journal import Journal
+from kindof.engine.taxonomy.matching import Matcher, NameIndex
+from kindof.engine.taxonomy.naming import Naming
+from kindof.engine.taxonomy.term_lists import TermList
+from kindof.engine.taxonomy.verdicts import Batch, Origin
 from kindof.engine.workspace.library import Library
 
-_COMPUTING = threading.Lock()  # visitors who open a list together share its features, which are large
+_OPENING = threading.Lock()  # visitors who open a list together share its journal and its index
 
 
 @dataclass(frozen=True)
 class Taxonomy:
     library: Library
     list_id: str
-    corpus_id: str
+    corpus_id: str | None
+    wordnet: bool = True  # whether proposals may draw on WordNet
 
     @property
     def name(self) -> str:
         return self.library.name_of("lists", self.list_id)
 
-    @lru_cache(4)  # noqa: B019 (libraries live as long as their process)
-    def counts(self) -> list[int]:
-        """How often the corpus has each of the list's terms."""
-        terms = list(self.library.term_list(self.list_id).written)
-        counts = self.library.corpus(self.corpus_id).count_all_forms(terms)
-        return [int(count) for count in counts]
+    def hierarchy(self, anywhere: bool = False) -> Hierarchy:
+        """The links that stand, and the proposals gathered so far. With `anywhere`, a parent need not be listed."""
+        decisions = self.decisions()
+        proposer = self._proposals().proposer() if self._proposals() else None
+        return Hierarchy(decisions, self.matcher(decisions), self._corpus(), proposer, anywhere)
+
+    def decisions(self) -> Decisions:
+        return self._kept().journal.read(self.library.catalog)
+
+    def matcher(self, decisions: Decisions | None = None) -> Matcher:
+        """Finds the list's concepts by name."""
+        return Matcher(self._kept().index, decisions or self.decisions(), self._corpus())
+
+    def known_as(self, decisions: Decisions, *typed: str) -> list[str]:
+        """For each typed name, the id of a concept that has it, or else the id that it would get."""
+        naming = self._naming(decisions)
+        matcher = self.matcher(decisions)
+        return [next(iter(matcher.named(name)), None) or naming.id_of(name) for name in typed]
+
+    def concept_id(self, typed: str) -> str:
+        """The id of the one concept with this name, or a KindofError that says what may have been meant."""
+        return self._naming(self.decisions()).existing_id(typed)
+
+    def needed_corpus(self) -> Corpus:
+        corpus = self._corpus()
+        if corpus is None:
+            raise KindofError("That needs a corpus. Add one first.")
+        return corpus
+
+    def give(self, batch: Batch, origin: Origin | None = None) -> None:
+        """Store verdicts as one step. They may name a concept by its id, its label, a synonym or a plural."""
+        origin = origin or Origin()
+        decisions = self.decisions()
+        if origin.id in decisions.revisions:  # its names may mean something else by now
+            return
+        naming = self._naming(decisions)
+        resolved = [on_ids for verdict in batch for on_ids in naming.resolve(verdict)]
+        self._kept().journal.give(self.library.catalog, resolved, origin)
+
+    def add_terms(
+        self, concepts: Iterable[Concept], cells_of: Callable[[str], Mapping[str, str]] = lambda _: {}
+    ) -> list[Arrival]:
+        """Put the concepts that the list lacks in its queue, as one step. `cells_of` gives their other columns."""
+        decisions = self.decisions()
+        matcher = self.matcher(decisions)
+        arrivals, batch = additions.sort_out(concepts, cells_of, decisions, matcher, self._naming(decisions))
+        if batch:
+            self._kept().journal.give(self.library.catalog, batch, Origin())
+        return arrivals
+
+    def undo(self, batch_id: str = "", author: str = "") -> None:
+        """Take back the latest step. Given its id, it takes back no other."""
+        self._kept().journal.undo(self.library.catalog, batch_id, author)
 
     def wanted(self) -> tuple[dict[str, str], list[str]]:
-        """The ids of the corpus and the runs that proposals come from, and the terms that have no signals yet."""
-        inputs = self._signal_inputs()
-        covered = signals.terms_covered(self._stored_signals(inputs))
-        return inputs, [term for term in self._terms(self.decisions()) if term not in covered]
+        """The ids of what proposals come from, and the waiting terms that have not been looked up."""
+        proposals = self._proposals()
+        return proposals.inputs(), list(filterfalse(proposals.covered().__contains__, self.decisions().waiting))
 
-    def gather_signals(self, report: Report) -> None:
-        """Ask the runs about the terms that have no signals yet."""
-        library = self.library
+    def gather(self, report: Report, only: Sequence[str] | None = None) -> None:
+        """Look up the waiting terms that have no proposals yet, or `only` some of them."""
+        asked: set[str] = set()
         while True:  # verdicts may add terms meanwhile
-            inputs, terms = self.wanted()
+            wanted = set(self.wanted()[1]) - asked
+            decisions = self.decisions()
+            terms = [term for term in dict.fromkeys(decisions.waiting if only is None else only) if term in wanted]
             if not terms:
                 return
-            runs = {method: library.run(run_id) for method, run_id in inputs.items() if method != "corpus"}
-            signals.ensure_signals(library.store, library.corpus(self.corpus_id), runs, terms, report)
-            self._discard_superseded_signals(kept=inputs)
+            concepts = [changes.standing(decisions, term) for term in decisions.all_ids() if term not in decisions.same]
+            self._proposals().gather(concepts, [term for term in terms if term in decisions.waiting], report)
+            asked.update(terms)
 
-    def hierarchy(self, anywhere: bool = False) -> Hierarchy:
-        """The accepted links, and a proposal for each other term. With `anywhere`, a parent need not be listed."""
-        library = self.library
-        decisions = self.decisions()
-        batches = self._stored_signals(self._signal_inputs())
-        covered = signals.terms_covered(batches)
-        terms = tuple(term for term in self._terms(decisions) if term in covered)
+    def _proposals(self):  # TEMPORARY
+        try:
+            from kindof.engine.workspace.proposals import Proposals
+        except ImportError:
+            return None
+        return Proposals(self.library, self.list_id, self.corpus_id, self.wordnet)
 
-        features = None
-        if len(terms) > 1:
-            versions = tuple((batch.id, batch.created) for batch in batches)
-            with _COMPUTING:
-                features = _features(library, self.corpus_id, terms, versions)
-        return Hierarchy(library.term_list(self.list_id), library.corpus(self.corpus_id), decisions, features, anywhere)
+    def _corpus(self) -> Corpus | None:
+        return self.library.corpus(self.corpus_id) if self.corpus_id else None
 
-    def decisions(self) -> verdicts.Decisions:
-        return verdicts.read(self.library.catalog, self.list_id)
+    def _naming(self, decisions: Decisions) -> Naming:
+        matcher = self.matcher(decisions)
+        return Naming(Hierarchy(decisions, matcher, self._corpus(), None, anywhere=False), matcher)
 
-    def known_as(self, decisions: verdicts.Decisions, *typed: str) -> list[str]:
-        """For each typed term, the listed one that differs only in case or number, or else the term itself."""
-        corpus = self.library.corpus(self.corpus_id)
-        terms = self._terms(decisions)
-        listed = {corpus.lemma(term): term for term in reversed(terms)}  # the first with a lemma takes it
-        listed.update({term: term for term in terms})
-        return [listed.get(name) or listed.get(corpus.lemma(name), name) for name in map(normalise, typed)]
-
-    def give(self, batch: verdicts.Batch, origin: verdicts.Origin | None = None) -> None:
-        """Store verdicts as one step, on the terms that the list has for the typed ones."""
-        decisions = self.decisions()
-        terms = self.known_as(decisions, *(verdict.term for verdict in batch))
-        others = self.known_as(decisions, *(verdict.other for verdict in batch))
-        resolved = []
-        for verdict, term, other in zip(batch, terms, others, strict=True):
-            spelling = "" if verdict.other == other else " ".join(verdict.other.split())
-            resolved.append(verdicts.Verdict(verdict.action, term, other, spelling))
-        self._check_synonyms(resolved, decisions)
-        verdicts.give(self.library.catalog, self.list_id, resolved, origin)
-
-    def undo(self, batch_id: str, author: str) -> None:
-        """Take back the step with that id, which must be the latest."""
-        verdicts.undo(self.library.catalog, self.list_id, batch_id, author)
-
-    def _check_synonyms(self, batch: verdicts.Batch, decisions: verdicts.Decisions) -> None:
-        """A synonym must be on the list, since a mistyped one would take the term's place."""
-        terms = self._terms(decisions)
-        for verdict in batch:
-            if verdict.action == "same" and verdict.other and verdict.other not in terms:
-                other_terms = [term for term in terms if term != verdict.term]
-                close = difflib.get_close_matches(verdict.other, other_terms, 1)
-                advice = f"Did you mean “{close[0]}”?" if close else "Choose one that is."
-                raise KindofError(f"“{verdict.other}” is not on the list, so nothing can be the same as it. {advice}")
-
-    def _terms(self, decisions: verdicts.Decisions) -> list[str]:
-        return terms_of(self.library.term_list(self.list_id), decisions)
-
-    def _signal_inputs(self) -> dict[str, str]:
-        current = self.library.current_runs(self.corpus_id)
-        run_ids = {method: current[method].id for method in signals.METHODS_ASKED if method in current}
-        if not run_ids:
-            name = self.library.name_of("corpora", self.corpus_id)
-            raise KindofError(
-                f"Proposals need a run to come from. Build the default methods or Blend on {name!r} first."
-            )
-        return {"corpus": self.corpus_id, **run_ids}
-
-    def _stored_signals(self, inputs: dict[str, str]) -> list[Artifact]:
-        store = self.library.store
-        batches = [batch for batch in store.all("signals") if batch.spec.inputs == inputs]
-        return [batch for batch in batches if store.is_usable("signals", batch.id)]
-
-    def _discard_superseded_signals(self, kept: dict[str, str]) -> None:
-        current = self._signal_inputs()
-        for batch in self.library.store.all("signals"):
-            inputs = batch.spec.inputs
-            if inputs["corpus"] == self.corpus_id and inputs not in (kept, current):
-                self.library.store.discard(batch.path)
+    def _kept(self) -> "_Kept":
+        listed = self.library.term_list(self.list_id)
+        with _OPENING:
+            return _keep(listed)
 
 
-@lru_cache(2)
-def _features(
-    library: Library, corpus_id: str, terms: tuple[str, ...], versions: tuple[tuple[str, float], ...]
-) -> ListFeatures:
-    """`versions` holds each stored batch's id and time of making, so that a batch made again is read again."""
-    by_term: dict[str, signals.Signal] = {}
-    for batch_id, _ in versions:
-        batch = library.store.get("signals", batch_id)
-        if not set(terms).isdisjoint(batch.spec.settings["terms"]):
-            by_term.update(signals.load(batch))
-    return ListFeatures(library.corpus(corpus_id), terms, by_term)
+@dataclass(frozen=True)
+class _Kept:
+    journal: Journal
+    index: NameIndex
+
+
+@lru_cache(4)
+def _keep(listed: TermList) -> _Kept:
+    return _Kept(Journal(listed), NameIndex(listed))

@@ -7,7 +7,9 @@ from kindof.engine.datasets.gold import Split, import_gold
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.errors import KindofError
 from kindof.engine.store.artifacts import Artifact
-from kindof.engine.taxonomy import verdicts
+from kindof.engine.taxonomy.decisions import Decisions
+from kindof.engine.taxonomy.term_lists import TermList
+from kindof.engine.text.tokens import normalise
 from kindof.engine.workspace import removal
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import MAX_NAME_LENGTH
@@ -17,22 +19,26 @@ _TEST_EVERY = 5  # one term in so many is a test term
 _NAME_ENDING = " verdicts"
 
 
-def save(library: Library, list_id: str, corpus: Corpus) -> Artifact:
-    """A term's hypernyms are all its accepted ancestors. Its split follows from its spelling, so it never changes."""
-    links = verdicts.read(library.catalog, list_id).links()
+def save(library: Library, decisions: Decisions, corpus: Corpus) -> Artifact:
+    """A term's hypernyms are all its ancestors. Its split follows from its spelling, so it never changes."""
+    list_id = decisions.listed.id
+    links: dict[str, list[str]] = {}  # by label, since a gold set knows no ids
+    for concept in decisions.links():
+        labels = [normalise(decisions.label(ancestor)) for ancestor in decisions.ancestors(concept)]
+        links.setdefault(normalise(decisions.label(concept)), []).extend(map(corpus.lemma, labels))
+
     splits: dict[Split, list[Entry]] = {"validation": [], "test": []}
-    for term in sorted(links):
-        hypernyms = [corpus.lemma(ancestor) for ancestor in verdicts.ancestors(links, term)]
+    for term, hypernyms in sorted(links.items()):
         split: Split = "test" if zlib.crc32(term.encode()) % _TEST_EVERY == 0 else "validation"
         splits[split].append(Entry(term, "concept", tuple(dict.fromkeys(hypernyms))))
     if len(links) < FEWEST or not all(splits.values()):
         needed = max(FEWEST, len(links) + 1)
         raise KindofError(f"A gold set needs parents for {needed} terms or more. {len(links)} have one.")
 
-    gold = import_gold(library.store, splits, scorer="textbook", verdicts_of=list_id)
+    gold = import_gold(library.store, splits, scorer="textbook", verdicts_of=decisions.listed.journal_id)
     name = gold_name(library, list_id)
     earlier_id = library.names("golds").get(name)
-    if earlier_id and not _is_made_from(library.store.get("golds", earlier_id), list_id):
+    if earlier_id and not _is_made_from(library.store.get("golds", earlier_id), decisions.listed):
         raise KindofError(f"A different gold set is already called {name!r}. Delete it on the Data page first.")
     library.move_name("golds", name, gold.id)
     return gold
@@ -45,10 +51,11 @@ def gold_name(library: Library, list_id: str) -> str:
 
 def clear_superseded(library: Library, list_id: str, busy: removal.Busy) -> None:
     """Remove the list's earlier gold sets with their runs, unless a comparison or an active job uses any of it."""
+    listed = library.term_list(list_id)
     busy_ids = set().union(*busy.values())
     named_ids = library.names("golds").values()
     for gold in library.store.all("golds"):
-        if not _is_made_from(gold, list_id) or gold.id in named_ids:
+        if not _is_made_from(gold, listed) or gold.id in named_ids:
             continue
         plan = removal.plan_removal(library, gold.id, busy={})
         is_in_use = any(artifact.id in busy_ids for artifact in plan.artifacts)
@@ -56,5 +63,5 @@ def clear_superseded(library: Library, list_id: str, busy: removal.Busy) -> None
             removal.remove(library, gold.id, busy)
 
 
-def _is_made_from(gold: Artifact, list_id: str) -> bool:
-    return bool(gold.spec.settings.get("verdicts_of") == list_id)
+def _is_made_from(gold: Artifact, listed: TermList) -> bool:
+    return bool(gold.spec.settings.get("verdicts_of") == listed.journal_id)

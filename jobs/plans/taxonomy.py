@@ -1,4 +1,4 @@
-"""Jobs for a taxonomy: asking the runs about its terms, and learning from its verdicts as a gold set."""
+"""Jobs for a taxonomy: gathering proposals for its terms, and learning from its verdicts as a gold set."""
 
 from pathlib import Path
 
@@ -14,18 +14,18 @@ from kindof.jobs.stage import Stage
 
 
 def look_up(taxonomy: Taxonomy) -> list[Job]:
-    """The job that gathers signals, if any term lacks them. It finds those terms itself, so asking again joins it."""
+    """The job that gathers proposals, if any term lacks them. It finds those terms itself, so asking again joins it."""
     inputs, missing_terms = taxonomy.wanted()
     if not missing_terms:
         return []
     title = f"Proposals for {taxonomy.name}"
-    uses = [taxonomy.list_id, *inputs.values()]
+    uses = {taxonomy.list_id, *inputs.values()}
     stage = Stage.calling(title, gather, uses, list_id=taxonomy.list_id, corpus_id=taxonomy.corpus_id)
     return [Job(title, [stage])]
 
 
-def gather(workspace: Path, report: Report, list_id: str, corpus_id: str) -> None:
-    Taxonomy(Library(workspace), list_id, corpus_id).gather_signals(report)
+def gather(workspace: Path, report: Report, list_id: str, corpus_id: str | None) -> None:
+    Taxonomy(Library(workspace), list_id, corpus_id).gather(report)
 
 
 def learn(taxonomy: Taxonomy) -> Plan:
@@ -34,8 +34,9 @@ def learn(taxonomy: Taxonomy) -> Plan:
     It takes those voters as they are, so that nothing else is trained again.
     """
     library = taxonomy.library
-    corpus_id = taxonomy.corpus_id
-    gold = verdict_gold.save(library, taxonomy.list_id, library.corpus(corpus_id))
+    corpus = taxonomy.needed_corpus()
+    corpus_id = corpus.id
+    gold = verdict_gold.save(library, taxonomy.decisions(), corpus)
     current = library.current_runs(corpus_id)
     library.set_current_gold(corpus_id, gold.id)
 

@@ -34,7 +34,7 @@ def test_an_entry_is_replaced_only_by_someone_who_has_seen_it(catalog):
 def test_of_several_who_write_at_once_on_the_same_state_one_succeeds(catalog, tmp_path):
     def write(number):
         own, seen = Catalog(Store(tmp_path)), []
-        own.append("list", number, seen.extend)
+        own.append("list", number, lambda tail: seen.extend(tail.entries))
         return own.replace("alphas", "run", 0, number), seen
 
     with ThreadPoolExecutor(6) as pool:
