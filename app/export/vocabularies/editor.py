@@ -5,7 +5,7 @@ from pyoxigraph import Literal, NamedNode
 from kindof.app.export.vocabularies.document import Document
 from kindof.app.export.vocabularies.habits import Habits, Wording
 from kindof.engine.reading.vocabularies import texts, uris
-from kindof.engine.reading.vocabularies.concepts import Concept, TaggedText
+from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.reading.vocabularies.graph import Node
 from kindof.engine.reading.vocabularies.structure import Structure
 from kindof.engine.reading.vocabularies.texts import Stated
@@ -29,36 +29,32 @@ class Editor:
         schemes = [scheme for parent in parents for scheme in self._graph.nodes(parent, uris.IN_SCHEME)]
         self.document.add(*[(node, uris.IN_SCHEME, scheme) for scheme in schemes or self.habits.usual_schemes])
 
-    def reword(self, node: Node, before: Concept, after: Concept) -> None:
-        """Texts in other languages stay."""
-        wording = self._in_language(node, uris.LABELS + uris.SYNONYMS)
-        unwanted = {before.label, *before.synonyms} - {after.label, *after.synonyms}
+    def reword(self, node: Node, before: Concept, after: Concept) -> list[tuple[str, str]]:
+        """Texts in other languages stay. Gives the role and the text of each that was removed."""
+        is_renamed = after.label != before.label
+        unwanted = set(before.synonyms) - set(after.synonyms)
+        if is_renamed:
+            unwanted.add(after.label)  # SKOS forbids a synonym that is the label
+        removed = []
         kept = set()
-        is_renamed = False
-        for found in wording:
+        for found in self._in_language(node, uris.LABELS + uris.SYNONYMS):
             is_label = found.predicate in uris.LABELS
-            if is_label and found.text == before.label != after.label:
+            if is_label and is_renamed and found.text == before.label:
                 self._replace(node, found, after.label)
-                is_renamed = True
-            elif found.text in unwanted or (not is_label and found.text == after.label != before.label):
-                self._remove(node, found)
+                removed.append(("old label", found.text))
+            elif not is_label and found.text in unwanted:
+                self.document.remove((node, found.predicate, found.value))
+                removed.append(("synonym", found.text))
             else:
                 kept.add(found.text)
-        if after.label != before.label and not is_renamed:
+
+        if is_renamed and ("old label", before.label) not in removed:  # it had none in this language
             self._add_text(node, "label", after.label)
+        known = {*kept, *before.synonyms, after.label}
+        self.add_synonyms(node, [synonym for synonym in after.synonyms if synonym not in known])
+        return list(dict.fromkeys(removed))
 
-        for synonym in after.synonyms:
-            if synonym not in (*before.synonyms, after.label) and synonym not in kept:
-                self._add_text(node, "synonym", synonym)
-
-        if after.definition != before.definition:
-            for found in self._in_language(node, self.habits.defining):
-                if found.text == before.definition:
-                    self._remove(node, found)
-            if after.definition:
-                self._add_text(node, "definition", after.definition)
-
-    def restate_synonyms(self, node: Node, synonyms: list[str]) -> None:
+    def add_synonyms(self, node: Node, synonyms: list[str]) -> None:
         for synonym in synonyms:
             self._add_text(node, "synonym", synonym)
 
@@ -129,9 +125,6 @@ class Editor:
         self.document.remove((holder, predicate, found.literal))
         self.document.add((holder, predicate, wording.literal(text)))
 
-    def _remove(self, node: Node, found: Stated) -> None:
-        self.document.remove((node, found.predicate, found.value))
-
 
 def _all_texts(concept: Concept) -> list[tuple[str, str, str | None]]:
     """Each role, text and language tag. A tag of None leaves the language to the vocabulary's habit."""
@@ -141,6 +134,5 @@ def _all_texts(concept: Concept) -> list[tuple[str, str, str | None]]:
     ]
     if concept.definition:
         shown.append(("definition", concept.definition))
-    tagged: tuple[TaggedText, ...] = concept.texts
-    known = {text.text for text in tagged}
-    return [*tagged, *[(role, text, None) for role, text in shown if text not in known]]
+    known = {text.text for text in concept.texts}
+    return [*concept.texts, *[(role, text, None) for role, text in shown if text not in known]]

@@ -1,8 +1,8 @@
-"""The SKOS and OWL exports. Each takes a hierarchy, the list's name, whether to give only the changes, and a base URI."""
+"""The SKOS and OWL exports. Each takes a hierarchy, the list's name, `changes_only` and a base URI."""
 
 from pyoxigraph import Literal, NamedNode, RdfFormat
 
-from kindof.app.export.vocabularies import sources
+from kindof.app.export.vocabularies import marks, sources
 from kindof.app.export.vocabularies.document import by_subject, typed
 from kindof.app.export.vocabularies.revision import Revision
 from kindof.app.export.vocabularies.sources import Source
@@ -42,15 +42,18 @@ def _skos_source(hierarchy: Hierarchy, title: str, base_uri: str) -> Source:
 
 def _export(hierarchy: Hierarchy, title: str, changes_only: bool, source: Source, syntax: RdfFormat) -> bytes:
     revision = Revision(hierarchy, source, changes_only)
+    marks.mark_unreviewed(revision, changes_only)
     is_owl = not source.structure.is_skos
     comments = []
     if changes_only:
-        statements = _changes(revision, source)
-        comments = _summary(title, revision, source, hierarchy, bool(statements))
+        statements = _changes(revision)
+        comments = _summary(title, revision)
         if is_owl:
-            statements = [*_header(source, comments), *statements]
-            statements += _classes(statements) + _annotation_properties(statements)
+            statements = (
+                _header(source, comments) + _annotation_properties(statements) + _classes(statements) + statements
+            )
     else:
+        marks.mark_verdicts(revision)
         statements = revision.document.whole()
         if is_owl:
             ours = statements if hierarchy.listed.kind == "obo" else list(revision.document.added)
@@ -61,8 +64,9 @@ def _export(hierarchy: Hierarchy, title: str, changes_only: bool, source: Source
     return write(by_subject(statements), syntax, source.structure.graph.prefixes, source.text, comments)
 
 
-def _changes(revision: Revision, source: Source) -> list[Statement]:
+def _changes(revision: Revision) -> list[Statement]:
     """What to add. A merge cannot remove, so each removal is a note on its concept, where an editor will see it."""
+    source = revision.source
     statements = list(revision.document.added)
     for node, removals in revision.removals.items():
         statements.append((node, uris.EDITORIAL_NOTE, Literal(f"After merging, {'; '.join(removals)}.")))
@@ -79,14 +83,14 @@ def _changes(revision: Revision, source: Source) -> list[Statement]:
     return described + statements
 
 
-def _summary(title: str, revision: Revision, source: Source, hierarchy: Hierarchy, has_changes: bool) -> list[str]:
-    if not has_changes:
+def _summary(title: str, revision: Revision) -> list[str]:
+    if not revision.document.added and not revision.removals:
         return [f"There are no changes to {title}."]
     lines = [f"The changes to {title}, to be merged into it."]
     if revision.removals:
         lines.append("A merge only adds. Do the following by hand, or export the whole vocabulary instead:")
     for node, removals in revision.removals.items():
-        label = hierarchy.listed.concepts[source.structure.id_of(node)].label
+        label = revision.hierarchy.label(revision.source.structure.id_of(node))
         lines.append(f'"{label}" <{node.value}>: {"; ".join(removals)}.')
     return lines
 
@@ -100,7 +104,7 @@ def _header(source: Source, comments: list[str]) -> list[Statement]:
 def _classes(statements: list[Statement]) -> list[Statement]:
     """OWL wants each file to declare what it uses."""
     classes = []
-    for subject, predicate, value in statements[2:]:  # after the header
+    for subject, predicate, value in statements:
         if isinstance(subject, NamedNode) and predicate != uris.LITERAL_FORM:
             classes.append(subject)
         if predicate == uris.SUBCLASS_OF and isinstance(value, NamedNode) and value.value != uris.THING:

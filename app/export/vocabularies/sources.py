@@ -44,10 +44,8 @@ def as_imported(listed: TermList, title: str, base_uri: str) -> Source:
 
 def as_new_skos(listed: TermList, title: str, base_uri: str) -> Source:
     """An ontology's classes keep their URIs."""
-    if listed.kind == "table":
-        names = Names(title, base_uri, {}, set())
-    else:
-        names = as_imported(listed, title, base_uri).names
+    is_table = listed.kind == "table"
+    names = Names(title, base_uri, {}, set()) if is_table else as_imported(listed, title, base_uri).names
     nodes = {concept.id: names.node(concept.id, concept.label) for concept in listed.concepts.values()}
 
     empty = Source(structure_of(Graph()), names)

@@ -38,6 +38,10 @@ class OwnMarks:
             return node in self._structure.tops
         return uris.THING in [marked.value for marked in self._graph.nodes(node, uris.ACCEPTED)]
 
+    def is_ours(self, node: Node) -> bool:
+        """Whether one of our exports gave the concept its URI."""
+        return node.value.startswith(uris.OWN_SCHEME) or uris.OWN_ID in self._graph.about(node)
+
     def is_unreviewed(self, node: Node) -> bool:
         notes = self._graph.literals(node, uris.EDITORIAL_NOTE)
         return any(is_unreviewed_note(note.value) for note in notes)

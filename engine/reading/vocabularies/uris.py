@@ -83,4 +83,5 @@ REJECTED = KINDOF + "rejectedBroader"
 PROPOSED = KINDOF + "proposedBroader"
 SAME_AS = KINDOF + "sameAs"  # from a term that became a synonym to the preferred concept
 OWN_LABEL = KINDOF + "label"  # of such a term
+VERDICT_MARKS = (ACCEPTED, REJECTED, SAME_AS, OWN_LABEL)
 UNREVIEWED = "Unreviewed."  # the start of an editorial note
