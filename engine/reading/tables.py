@@ -112,9 +112,9 @@ class Table:
         )
 
     def _translations(self) -> set[int]:
-        """The columns that say in another language what some column says in the chosen one."""
+        """The columns that say in another language what some column says in the chosen one, or else without a tag."""
         language = heading(self.choices.language)
-        offered = {stem(cell) for cell in self.header if language and language_of(cell) == language}
+        offered = {stem(cell) for cell in self.header if language_of(cell) == language}
         others = [place for place, cell in enumerate(self.header) if language_of(cell) != language]
         return {place for place in others if stem(self.header[place]) in offered}
 

@@ -97,6 +97,18 @@ class Library(Names):
                 strays[stored.id] = current_id
         return strays
 
+    def base_uri(self, listed: TermList) -> str:
+        """How the URIs of a list's new concepts start; empty unless the user has set it."""
+        return str(self.catalog.entries("base_uris").get(listed.journal_id, ""))
+
+    def set_base_uri(self, listed: TermList, base_uri: str) -> None:
+        self.catalog.put("base_uris", listed.journal_id, base_uri)
+
+    def has_verdicts(self, list_id: str) -> bool:
+        """Whether any version of a list has been reviewed. It answers for a damaged list too."""
+        record = read_record(self.store.root, "lists", list_id)
+        return self.catalog.has_journal(version_ids(record)[0] if record else list_id)
+
     def pair_set(self, pairs_id: str) -> PairSet:
         return self._load("pairs", pairs_id, PairSet)
 

@@ -127,7 +127,7 @@ class Disk:
             trained_systems=systems,
             comparisons=plan.comparisons,
             unreadable_folders=[f"{folder.parent.name}/{folder.name}" for folder in plan.damaged],
-            loses_verdicts=bool(item_id and self._library.catalog.has_journal(item_id)),
+            loses_verdicts=bool(item_id and self._library.has_verdicts(item_id)),
             loses_checkpoints=bool(plan.checkpoints),
             restored_version=self._title(plan.restored) if plan.restored else "",
         )

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from urllib.parse import unquote
 
 from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.text.morphology import singular_guesses
@@ -57,6 +58,7 @@ def match(
 
     for keys in (_label_and_definition, _label_and_parents, _label, _term):
         pair(keys, lambda earlier, later: True)
+    pair(_end_of_id, _has_gained_a_uri)
     pair(_forms, lacks_ids)
     pair(_names, _is_renamed)
     pair(_definition, lacks_ids)
@@ -87,6 +89,20 @@ def _label(concept: Concept, _: Concepts) -> list[str]:
 
 def _term(concept: Concept, _: Concepts) -> list[str]:
     return [normalise(concept.label)]
+
+
+def _end_of_id(concept: Concept, _: Concepts) -> list[str]:
+    """Our exports make a concept's URI by putting its id after a base."""
+    end = re.split(r"[/#:]", concept.id)[-1] if _is_uri(concept.id) else concept.id
+    return [normalise(unquote(end))]
+
+
+def _has_gained_a_uri(earlier: Concept, later: Concept) -> bool:
+    return _is_uri(later.id) and not _is_uri(earlier.id)
+
+
+def _is_uri(concept_id: str) -> bool:
+    return "://" in concept_id or concept_id.startswith("urn:")
 
 
 def _forms(concept: Concept, _: Concepts) -> list[str]:

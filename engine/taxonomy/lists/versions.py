@@ -44,9 +44,12 @@ class Succession:
     differences: list[Difference] = field(default_factory=list)
     verdicts: int = 0  # how many still apply
     dormant: int = 0  # how many name a concept that has been removed
+    is_compared: bool = True  # False if the version before could not be read
 
     @property
-    def counts(self) -> dict[str, int]:
+    def counts(self) -> dict[str, int] | None:
+        if not self.is_compared:
+            return None
         counts = Counter(difference.change for difference in self.differences)
         return {**{change: counts[change] for change in CHANGES}, "verdicts": self.verdicts, "dormant": self.dormant}
 
