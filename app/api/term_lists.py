@@ -214,6 +214,7 @@ class TermLists(ABC):
         path: File | None = None,
         *,
         anywhere: bool = False,
+        wordnet: bool = True,
         changes_only: bool = False,
         base_uri: str | None = None,
         overwrite: bool = False,
@@ -225,6 +226,7 @@ class TermLists(ABC):
             corpus: The name of the corpus that proposals draw on. It may be left out, as in `export(name, path)`.
             path: The end of its name decides the format: .xlsx, .csv, .html, or one of SKOS's or OWL's.
             anywhere: Whether a proposed parent may be a term that is not on the list.
+            wordnet: Whether proposals may draw on WordNet.
             changes_only: Whether to write only what the verdicts have changed.
             base_uri: As for `set_base_uri`, and remembered in the same way.
             overwrite: Whether a file that exists may be replaced.
@@ -243,7 +245,7 @@ class TermLists(ABC):
             self.set_base_uri(name, base_uri)
 
         corpus_name = None if corpus is None else str(corpus)
-        hierarchy = self._reviewed(name) if changes_only else self._hierarchy(name, corpus_name, anywhere)
+        hierarchy = self._reviewed(name) if changes_only else self._hierarchy(name, corpus_name, anywhere, wordnet)
         tables.write(path, taxonomy_files.render(hierarchy, name, path.suffix, changes_only, self.base_uri(name)))
         return path
 
@@ -255,5 +257,5 @@ class TermLists(ABC):
         return Taxonomy(self._library, self._library.resolve("lists", name), None).hierarchy()
 
     @abstractmethod
-    def _hierarchy(self, name: str, corpus: str | None, anywhere: bool) -> Hierarchy:
+    def _hierarchy(self, name: str, corpus: str | None, anywhere: bool, wordnet: bool) -> Hierarchy:
         """The hierarchy, once every term has its proposal."""

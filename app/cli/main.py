@@ -5,7 +5,7 @@ import sys
 
 from typer import Typer
 
-from kindof.app.cli import building, concepts, importing, options, pair_sets, papers, querying, serving, taxonomy
+from kindof.app.cli import building, concepts, importing, options, pair_sets, papers, querying, serving, taxonomy, term_lists
 from kindof.engine.errors import KindofError, TakenPathError
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
@@ -31,8 +31,8 @@ cli.add_typer(importing.gold_commands, name="gold")
 cli.add_typer(importing.vectors_commands, name="vectors")
 cli.add_typer(importing.prediction_commands, name="predictions")
 cli.add_typer(pair_sets.pair_set_commands, name="pairs")
-cli.add_typer(taxonomy.list_commands, name="list")
-taxonomy.list_commands.add_typer(concepts.commands)
+cli.add_typer(term_lists.list_commands, name="list")
+term_lists.list_commands.add_typer(concepts.commands)
 
 
 def main() -> None:

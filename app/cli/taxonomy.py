@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from kindof.app.cli.options import (
     Columns,
@@ -22,30 +22,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OUTPUT_HELP = "Write the whole list to a file. The end of its name, such as .xlsx or .ttl, decides the format."
-
-list_commands = Typer(help="Your own terms.", no_args_is_help=True)
-
-
-@list_commands.command("add")
-def add_list(
-    name: str,
-    file: Path,
-    encoding: Encoding = "utf-8",
-    sheet: Sheet = None,
-    column: Columns = None,
-    header: Header = None,
-    workspace: Folder = None,
-) -> None:
-    """Import terms, with their other columns, under a name.
-
-    The roles of columns are term, id, definition, parent, synonyms and ignore.
-    """
-    from kindof.app.cli.printing import say
-
-    taxonomies = open_workspace(workspace).taxonomies
-    facts = taxonomies.add(name, file, encoding=encoding, sheet=sheet, columns=column or (), header=header)
-    say(f"Added {name}: {facts['terms']:,} terms.")
-    say_how_read(facts["tables"])
 
 
 def taxonomy(

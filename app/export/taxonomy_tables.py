@@ -197,7 +197,7 @@ def _our_columns(hierarchy: Hierarchy, keys: list[str], has_ids: bool) -> dict[s
     if rejected:
         headings += ["rejected", "rejected_id"] if "parent_id" in headings else ["rejected"]
 
-    paths = _Paths(hierarchy)
+    paths = Paths(hierarchy)
     rows: dict[str, dict[str, Cell]] = {}
     for key in label_by_id:
         placement = hierarchy.placement(key)
@@ -214,7 +214,7 @@ def _our_columns(hierarchy: Hierarchy, keys: list[str], has_ids: bool) -> dict[s
     return {heading: [rows[key][heading] if key else None for key in keys] for heading in headings}
 
 
-class _Paths:
+class Paths:
     """Such as "animal > dog (unreviewed) > puppy". Every unreviewed link is marked, even above an accepted link."""
 
     def __init__(self, hierarchy: Hierarchy) -> None:

@@ -14,7 +14,8 @@ from kindof.engine.text.tokens import normalise
 _ARROWS = (r"\s[-=]?>+\s", r"\s*[›»→]\s*", r"[-=]?>+")
 _OTHER_SEPARATORS = (r"::", r"\s/\s", r"\\", r"\|", r"/")
 _BULLET = re.compile(r"[-*+•◦▪▫‣·–—]+\s+|[│|\s]*[├└][─ ]+")
-_NUMBERING = re.compile(r"(\d+(?:\.\d+)+)\.?\s+|(?:\d+|[a-z]|[ivx]+|[IVX]+)[.)]\s+")
+_NUMBERING = re.compile(r"(\d+(?:\.\d+)+)\.\s+|(?:\d+|[a-z]|[ivx]+|[IVX]+)[.)]\s+")
+_SECTION_NUMBER = re.compile(r"(\d+(?:\.\d+)*)\.?\s+")
 _CAPITAL_NUMBERING = re.compile(r"[A-Z][.)]\s+(?=[A-Z])")  # not the start of "E. coli"
 _HEADING = re.compile(r"(#+)\s+")
 _TEXT_DEPTH = 100  # lies below every heading
@@ -156,12 +157,14 @@ def _is_outline(grid: Grid) -> bool:
 
 def _outline_lines(rows: Sequence[Row]) -> Iterator[tuple[tuple[int, ...], str]]:
     """Each row's depth, which only serves to compare, and its text without any mark before it."""
-    for row in rows:
+    texts = [row.cells[row.start[0]] for row in rows]
+    # Elsewhere a number without a mark after it is part of the term, as in "2.5 micron dust".
+    are_sections = all(map(_SECTION_NUMBER.match, texts))
+    for row, text in zip(rows, texts, strict=True):
         column, indent = row.start
-        text = row.cells[column]
         heading = _HEADING.match(text)
         bullet = _BULLET.match(text)
-        numbering = _NUMBERING.match(text) or _CAPITAL_NUMBERING.match(text)
+        numbering = _SECTION_NUMBER.match(text) if are_sections else _NUMBERING.match(text) or _CAPITAL_NUMBERING.match(text)
         if heading:
             yield (len(heading[1]), 0, 0, 0), text[heading.end() :]
         elif bullet:

@@ -13,9 +13,9 @@ from kindof.engine.text.tokens import normalise
 
 PLACEMENT_HEADINGS = ("parent", "path", "status", "confidence")
 CLASH_SUFFIX = " (kindof)"  # ends one of our headings that the user's table has too
-_FURTHER_HEADINGS = ("parent_id", "rejected", "rejected_id", "alternatives")
+_FURTHER_HEADINGS = ("parent_id", "rejected", "rejected_id", "same_as", "same_as_id", "alternatives")
 _ACTIONS = {"accepted": "accept", "same as": "same"}
-_STATUSES = {*_ACTIONS, "top level", "imported", "unreviewed", "already there", ""}
+_STATUSES = {*_ACTIONS, "top level", "imported", "unreviewed", "already there", "dropped", ""}
 
 
 @dataclass(frozen=True)

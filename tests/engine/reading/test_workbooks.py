@@ -5,7 +5,8 @@ import xlsxwriter
 
 from kindof.engine.datasets.gold_files import read_split
 from kindof.engine.datasets.term_files import read_term_table
-from kindof.engine.datasets.term_lists import TermList, import_list
+from kindof.engine.taxonomy.lists.reading import read_list
+from kindof.engine.taxonomy.term_lists import TermList, import_list
 from kindof.engine.errors import KindofError
 from kindof.engine.store.store import Store
 
@@ -72,5 +73,5 @@ def test_a_list_knows_which_cells_were_numbers(tmp_path):
         sheet = book.add_worksheet()
         for number, row in enumerate([["term", "code"], ["wren", "250.1"], ["teal", 410]]):
             sheet.write_row(number, 0, row)
-    stored = import_list(Store(tmp_path / "store"), read_term_table(tmp_path / "a.xlsx"))
+    stored = import_list(Store(tmp_path / "store"), read_list(tmp_path / "a.xlsx"))
     assert TermList(stored).numbers == {(1, 1)}

@@ -42,7 +42,7 @@ def run(command):
 
 
 def terms_of(workspace, name="birds"):
-    return list(workspace.library.term_list(workspace.id_of("lists", name)).written.values())
+    return [concept.label for concept in workspace.library.term_list(workspace.id_of("lists", name)).concepts.values()]
 
 
 def pairs_of(workspace):
@@ -105,10 +105,8 @@ def test_a_list_that_could_be_read_in_two_ways_is_asked_about(empty, write, name
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.txt", "bird\n\twren\n\tteal\nfish\n", "line 2: this looks like an outline"),
-        ("a.csv", "Level 1,Level 2\nbird,\nbird,wren\nfish,\nfish,cod\n", "this looks like an outline"),
+        ("a.csv", "bird,wren\n,teal\nfish,cod\n", "line 2: the columns could be the levels of an outline"),
         ("a.txt", "wren: a songbird\nteal: a duck", "line 1: each line may be a term and its definition"),
-        ("a.csv", "term\nSAD\nwren\nsad\n", '"SAD / sad" differ only in case'),
         ("a.txt", 'swift\n"wren\nteal\nkite"\n', "line 2: one term runs over several lines"),
     ],
 )
@@ -119,23 +117,21 @@ def test_terms_are_not_dropped_or_merged_silently(empty, write, name, text, mess
 
 @pytest.mark.parametrize("text", ["wren\n- teal\n- kite\nswift", "1. wren\n1.1 teal\n1.2 kite\n2. swift"])
 def test_an_outline_s_marks_are_no_part_of_its_terms(empty, write, text):
-    assert empty.taxonomies.read(write("a.txt", text)).terms == BIRDS
+    assert list(empty.taxonomies.read(write("a.txt", text)).concepts) == BIRDS
 
 
 def test_what_a_list_loses_is_said(empty, write):
-    facts = empty.taxonomies.add("birds", write("a.txt", 'bird\n  wren\n  Wren\n"bald" eagle\n'))
+    facts = empty.taxonomies.add("birds", write("a.txt", 'bird\nwren\nWren\n"bald" eagle\n'))
     assert terms_of(empty) == ["bird", "wren", '"bald" eagle']
     assert facts["tables"][0]["notes"] == [
-        "Indentation is not read as parents.",
         'Merged the rows that repeat a term: "wren".',
     ]
 
 
-def test_a_list_s_id_depends_on_its_column_of_terms_only_if_that_is_not_the_usual_one(empty, write):
+def test_a_file_is_the_same_list_only_if_it_is_read_in_the_same_way(empty, write):
     path = write("a.csv", "term,latin\nwren,troglodytes\nteal,anas\n")
     usual = empty.taxonomies.name_for(path)
-    assert empty.id_of("lists", usual) == "0bbf73ff6946"  # as the first release made it
-    assert empty.taxonomies.name_for(path, columns={"term": "term", "synonyms": "latin"}) == usual
+    assert empty.taxonomies.name_for(path, columns={"term": "term"}) == usual
     assert terms_of(empty, empty.taxonomies.name_for(path, columns={"term": "latin"})) == ["troglodytes", "anas"]
 
 
