@@ -33,7 +33,9 @@ def version(listed: TermList) -> list[str]:
             lines.append(f"{change.capitalize()}: {examples(names)}.")
 
     if counts["verdicts"] or counts["dormant"]:
-        lines.append(f"Verdicts that still apply: {counts['verdicts']:,} of {counts['verdicts'] + counts['dormant']:,}.")
+        lines.append(
+            f"Verdicts that still apply: {counts['verdicts']:,} of {counts['verdicts'] + counts['dormant']:,}."
+        )
     if counts["dormant"]:
         lines[-1] += " The others name a removed concept, and come back if it does."
     return lines

@@ -5,7 +5,18 @@ import sys
 
 from typer import Typer
 
-from kindof.app.cli import building, concepts, importing, options, pair_sets, papers, querying, serving, taxonomy, term_lists
+from kindof.app.cli import (
+    building,
+    concepts,
+    importing,
+    options,
+    pair_sets,
+    papers,
+    querying,
+    serving,
+    taxonomy,
+    term_lists,
+)
 from kindof.engine.errors import KindofError, TakenPathError
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)

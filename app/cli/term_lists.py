@@ -17,7 +17,9 @@ list_commands = Typer(help="Your own terms: a glossary, a thesaurus or an ontolo
 def add_list(
     name: str,
     file: Path,
-    replace: Annotated[bool, Option("--replace", help="Make it the list's new version, and keep the verdicts.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Make it the list's new version, and keep the verdicts.")
+    ] = False,
     language: Annotated[str, Option(metavar="TAG", help="Of the labels to work with, such as de.")] = "",
     encoding: Encoding = "utf-8",
     sheet: Sheet = None,
@@ -61,7 +63,9 @@ def show_list(name: str, form: Format = "table", workspace: Folder = None) -> No
     if form == "table":
         label_by_id = dict(zip(concepts["id"], concepts["term"], strict=True))
         concepts["parents"] = [[label_by_id[parent] for parent in parents] for parents in concepts["parents"]]
-    printing.result(concepts if form == "json" else _with_lists_joined(concepts, "; " if form == "table" else "|"), form)
+    printing.result(
+        concepts if form == "json" else _with_lists_joined(concepts, "; " if form == "table" else "|"), form
+    )
 
 
 @list_commands.command("changes")

@@ -141,7 +141,9 @@ def _names_parents_by_id(hierarchy: Hierarchy) -> bool:
     if listed.headings[column].lower().endswith(("id", "code", "uri", "iri")):
         return True
     linked = [(listed.concepts[key].parents, cells) for key, cells in listed.rows if key]
-    return any(cells[column] in parents and cells[column] != hierarchy.label(cells[column]) for parents, cells in linked)
+    return any(
+        cells[column] in parents and cells[column] != hierarchy.label(cells[column]) for parents, cells in linked
+    )
 
 
 def _name_in_table(hierarchy: Hierarchy, key: str, by_id: bool) -> str:

@@ -122,7 +122,9 @@ CLEAR_PARENT_HEADINGS = (
 LEVEL_HEADINGS = ("level", "tier", "lvl", "l")
 LISTS = Schema(
     (
-        Role("term", (*TERMS.roles[0].headings, "preflabel", "pref label", "skos:preflabel"), needed=True, ending="term"),
+        Role(
+            "term", (*TERMS.roles[0].headings, "preflabel", "pref label", "skos:preflabel"), needed=True, ending="term"
+        ),
         Role("parent", (*CLEAR_PARENT_HEADINGS, "category", "class", "gold"), several=True),
         Role("id", ("id", "uri", "iri", "identifier", "curie", "code"), ending="id"),
         Role("definition", ("definition", "skos:definition", "description", "meaning", "gloss", "scope note")),

@@ -50,7 +50,9 @@ def _settle_levels(grid: Grid) -> None:
     categories = [place for place in grid.used if _SUBCATEGORY.fullmatch(stem(grid.table.column(place)))]
     levels = max(levels, categories, key=len)
     levels = [place for place in levels if not grid.holds_numbers(place)]
-    is_term_chosen = grid.is_chosen("term") and stem(grid.table.column(grid.place("term"))) in LISTS.role("levels").headings
+    is_term_chosen = (
+        grid.is_chosen("term") and stem(grid.table.column(grid.place("term"))) in LISTS.role("levels").headings
+    )
     if len(levels) > 1 and not (is_term_chosen or grid.is_chosen("path") or _has_clear_parents(grid, "levels")):
         grid.roles["levels"] = levels
 
@@ -164,7 +166,9 @@ def _outline_lines(rows: Sequence[Row]) -> Iterator[tuple[tuple[int, ...], str]]
         column, indent = row.start
         heading = _HEADING.match(text)
         bullet = _BULLET.match(text)
-        numbering = _SECTION_NUMBER.match(text) if are_sections else _NUMBERING.match(text) or _CAPITAL_NUMBERING.match(text)
+        numbering = (
+            _SECTION_NUMBER.match(text) if are_sections else _NUMBERING.match(text) or _CAPITAL_NUMBERING.match(text)
+        )
         if heading:
             yield (len(heading[1]), 0, 0, 0), text[heading.end() :]
         elif bullet:

@@ -118,8 +118,11 @@ def _lists_only_children(records: Sequence[Record], unknown: list[tuple[Record, 
     names = {name for _, name in unknown}
     parent_ids = {parent for record in records for parent in record.parents}
     term_by_id = {record.id: record.term for record in records}
-    are_named_by_id = any(record.row and parent in record.row.cells and parent != term_by_id[parent]
-                          for record in records for parent in record.parents)
+    are_named_by_id = any(
+        record.row and parent in record.row.cells and parent != term_by_id[parent]
+        for record in records
+        for parent in record.parents
+    )
     obsolete = {record.term for record in records if record.is_obsolete}
     if are_named_by_id or all(map(is_code, names)) or not obsolete.isdisjoint(map(normalise, names)):
         return False

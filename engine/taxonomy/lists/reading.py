@@ -29,7 +29,9 @@ def read_list(
         return contents
 
     if choices != NO_CHOICES:
-        raise KindofError(f"{path.name} is not a table, so it has no header or columns to choose. Give it without them.")
+        raise KindofError(
+            f"{path.name} is not a table, so it has no header or columns to choose. Give it without them."
+        )
     vocabulary = read_vocabulary(path, language, encoding)
     check_size(len(vocabulary.concepts), path.name)
     notes = list(vocabulary.notes)

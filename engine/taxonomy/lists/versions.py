@@ -134,7 +134,10 @@ def without_own_ids(contents: ListContents) -> ListContents:
         roles={role: places for role, places in contents.roles.items() if role not in ("id", "parent")},
         rows=[Entry(new_ids.get(row.id, ""), row.cells) for row in contents.rows],
         verdicts=[(action, new_ids[key], new_ids.get(other, other)) for action, key, other in contents.verdicts],
-        notes=[*contents.notes, f'"{heading}" has been renumbered, so the verdicts follow the terms and not their ids.'],
+        notes=[
+            *contents.notes,
+            f'"{heading}" has been renumbered, so the verdicts follow the terms and not their ids.',
+        ],
     )
 
 

@@ -5,10 +5,10 @@ import xlsxwriter
 
 from kindof.engine.datasets.gold_files import read_split
 from kindof.engine.datasets.term_files import read_term_table
-from kindof.engine.taxonomy.lists.reading import read_list
-from kindof.engine.taxonomy.term_lists import TermList, import_list
 from kindof.engine.errors import KindofError
 from kindof.engine.store.store import Store
+from kindof.engine.taxonomy.lists.reading import read_list
+from kindof.engine.taxonomy.term_lists import TermList, import_list
 
 ROWS = [["term", "remark", "parent"], ["wren", "ask Bo", "bird"], ["dodo", "gone", "bird"], ["teal", "", "duck"]]
 
