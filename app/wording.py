@@ -49,6 +49,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def shortened(text: str, length: int = 140) -> str:
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
 def share(percent: float) -> str:
     """A whole percentage, rounded down so that "100%" means all."""
     return f"{math.floor(round(percent, 6))}%"

@@ -22,7 +22,9 @@ const PANELS = {
   stack: (board, panel) => el("div.stack", {}, board.build(panel.panels)),
   table: tablePanel,
   text: (board, panel) => el(`p.${panel.style}`, { role: panel.style === "problem" && "alert" }, panel.text),
+  ticks: ticksPanel,
   tree: treePanel,
+  undo: undoPanel,
   verdict: verdictPanel,
 };
 

@@ -35,7 +35,7 @@ function tableRow(board, headings, cells) {
   return el("tr", { "data-method": run?.method }, nodes);
 }
 
-// A cell is a string, a link, a text for each step of a run's α, or a run's label.
+// A cell is a string, a link, a button that gives verdicts, a text for each step of a run's α, or a run's label.
 function tableCell(board, cell, tag) {
   if (typeof cell === "string") return el(tag, {}, cell);
 
@@ -43,6 +43,8 @@ function tableCell(board, cell, tag) {
     if (!board.interactive) return el(tag, {}, cell.text);
     return el(tag, {}, el("button", { onclick: () => board.tell(cell.message) }, cell.text));
   }
+
+  if (cell.action) return el(tag, {}, board.interactive && verdictButton(board, cell));
 
   if (cell.frames) {
     const node = el(tag);

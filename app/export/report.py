@@ -8,7 +8,7 @@ from string import Template
 
 from kindof import assets
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import SCRIPTS, Panel, board
+from kindof.app.panels.board import SCRIPTS, STYLES, Panel, board
 
 PLOTLY_SCRIPT = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 
@@ -18,7 +18,7 @@ def page(title: str, columns: list[Column], panels: list[Panel]) -> str:
     data = json.dumps(board(columns, panels, interactive=False), separators=(",", ":"))
     return Template(assets.read("report.html")).substitute(
         title=html.escape(title),
-        styles=assets.read("kindof.css"),
+        styles=assets.read(*STYLES),
         scripts=assets.read(*SCRIPTS),
         plotly=PLOTLY_SCRIPT.read_text("utf-8"),
         data=data.replace("<", "\\u003c"),  # with no "<" in it, the data cannot close its script element

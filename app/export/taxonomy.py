@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kindof.app.export import report, tables, taxonomy_tables
 from kindof.app.export.vocabularies.formats import OWL_KINDS, to_owl, to_skos_turtle, to_skos_xml
-from kindof.app.panels.hierarchy import progress, tree
+from kindof.app.panels.taxonomy import review, tree
 from kindof.engine.errors import KindofError
 from kindof.engine.taxonomy.hierarchy import Hierarchy
 
@@ -31,7 +31,7 @@ def to_csv(hierarchy: Hierarchy, title: str, changes_only: bool, base_uri: str) 
 
 
 def to_html(hierarchy: Hierarchy, title: str, changes_only: bool, base_uri: str) -> bytes:
-    return report.page(title, [], [progress(hierarchy), tree(hierarchy)]).encode()
+    return report.page(title, [], [review.progress(hierarchy), tree.carried(hierarchy)]).encode()
 
 
 FORMATS = {

@@ -29,11 +29,19 @@ SCRIPTS = (
     "tables.js",
     "charts.js",
     "layout.js",
-    "outbox.js",
-    "review_queue.js",
-    "taxonomy.js",
+    "taxonomy/outbox.js",
+    "taxonomy/controls.js",
+    "taxonomy/concepts.js",
+    "taxonomy/name_box.js",
+    "taxonomy/review_queue.js",
+    "taxonomy/evidence.js",
+    "taxonomy/review.js",
+    "taxonomy/concept_card.js",
+    "taxonomy/tree.js",
+    "taxonomy/ticks.js",
     "board.js",
 )
+STYLES = ("kindof.css", "taxonomy/taxonomy.css")
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from kindof.app.api.workspace import Workspace
 from kindof.app.export.report import PLOTLY_SCRIPT
-from kindof.app.panels import hierarchy
+from kindof.app.panels.taxonomy import lookups, review
 from kindof.app.server.access import Sharing, role_of
 from kindof.engine.errors import KindofError
 
@@ -38,7 +38,14 @@ def routes(workspace: Workspace, sharing: Sharing | None) -> list[Route]:
             )
         except KindofError:
             return JSONResponse([], HTTPStatus.NOT_FOUND)
-        return JSONResponse(hierarchy.sentences(with_both, with_term))
+        return JSONResponse(review.sentences(with_both, with_term))
+
+    def concepts(request: Request) -> Response:
+        """A part of a term list: a branch of its tree, a concept, or what a search finds."""
+        try:
+            return JSONResponse(lookups.answer(workspace, request.query_params))
+        except KindofError:
+            return JSONResponse({}, HTTPStatus.NOT_FOUND)
 
     def plotly_script(request: Request) -> Response:
         return FileResponse(PLOTLY_SCRIPT, headers=_CACHE_FOR_A_DAY)
@@ -46,5 +53,6 @@ def routes(workspace: Workspace, sharing: Sharing | None) -> list[Route]:
     return [
         Route("/kindof/suggest", suggest),
         Route("/kindof/sentences", sentences),
+        Route("/kindof/concepts", concepts),
         Route("/kindof/plotly.min.js", plotly_script),
     ]

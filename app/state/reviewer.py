@@ -1,8 +1,11 @@
 """One visitor's review of one taxonomy: turns the actions that their browser sends into verdicts.
 
 An action has one of "verdicts" (rows of action, term and other term), "skip" (a term to put off) and "undo" (the id
-of a step). "seen" is the revision that the visitor was looking at. Those from assets/outbox.js also have an "id" and
-an "author", and are "pivotal" if what follows them must wait when they are refused.
+of a step). "seen" is the revision that the visitor was looking at. Those from the outbox also have an "id" and
+an "author", and are "pivotal" if what follows them must wait when they are refused. If the other term was "typed", it
+must be neither misspelt nor ambiguous, unless it "isNew".
+
+A row for "move" may end in the parent that it replaces. ["child", id, label] adds a concept under another.
 """
 
 import secrets
@@ -11,6 +14,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from kindof.engine.errors import KindofError
+from kindof.engine.taxonomy.hierarchy import Hierarchy
 from kindof.engine.taxonomy.verdicts import Origin, Verdict
 from kindof.engine.workspace.taxonomies import Taxonomy
 
@@ -71,7 +75,10 @@ class Reviewer:
             elif action.get("undo"):
                 taxonomy.undo(action["undo"], origin.author)
             elif action.get("verdicts"):
-                taxonomy.give([Verdict(*row) for row in action["verdicts"]], origin)
+                batch = [_verdict(*row) for row in action["verdicts"]]
+                if action.get("typed") and not action.get("isNew"):
+                    _check_typed(taxonomy.hierarchy(), batch[0])
+                taxonomy.give(batch, origin)
         except KindofError as error:
             return str(error)
         return ""
@@ -79,3 +86,22 @@ class Reviewer:
     def _skip(self, term: str) -> None:
         others = [other for other in self.skipped if other != term]
         self.skipped = [*others, term]
+
+
+def _verdict(action: Any, term: str, other: str = "", instead_of: str = "") -> Verdict:
+    if action == "child":
+        return Verdict("add", other, term)
+    return Verdict(action, term, other, instead_of=instead_of)
+
+
+def _check_typed(hierarchy: Hierarchy, verdict: Verdict) -> None:
+    """A slip of the finger must not become a concept. The page then offers the choices."""
+    if verdict.action not in ("accept", "move", "same"):
+        return
+    typed = verdict.other
+    concepts = set(map(hierarchy.decisions.preferred, hierarchy.named(typed)))
+    if len(concepts) > 1:
+        raise KindofError(f"“{typed}” names {len(concepts)} concepts. Choose one by its path.")
+    close = [other for other in hierarchy.close_to(typed) if other != verdict.term]
+    if close:
+        raise KindofError(f"“{typed}” is not on the list. Did you mean “{hierarchy.label(close[0])}”?")

@@ -88,9 +88,8 @@ class Selection:
     @cached_property
     def taxonomy(self) -> Taxonomy | None:
         """The taxonomy of the chosen term list, or of the newest list if none is chosen."""
-        if self.corpus is None:
-            return None
-        return self.workspace.taxonomies.choose(self.corpus.id, self.view.term_list)
+        corpus_id = None if self.view.without_corpus else self.corpus_id
+        return self.workspace.taxonomies.choose(corpus_id, self.view.term_list)
 
     # The terms.
 

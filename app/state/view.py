@@ -68,7 +68,9 @@ class View:
     # The Taxonomy page.
     term_list: str = ""
     stage: str = "review"
+    concept: str = ""  # the id of the one that is chosen in the tree
     anywhere: bool = False  # parents may be terms that the list lacks
+    without_corpus: bool = False
 
     # The Present page.
     comparison: str = ""  # the name of the saved comparison that is open
@@ -168,5 +170,5 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "metric": lambda metric: metric in ALL_METRICS,
     "binned_by": lambda counted: counted in ("hypernym", "term"),
     "more_alphas": _are_numbers,
-    "stage": lambda stage: stage in ("review", "tree", "terms"),
+    "stage": lambda stage: stage in ("add", "review", "groups", "tree", "changes", "terms", "versions", "upload"),
 }

@@ -12,10 +12,11 @@ from streamlit.navigation.page import StreamlitPage
 
 from kindof.app.server.access import role_of
 from kindof.app.state.session import Server, Session
-from kindof.app.views import evaluate, explore, grades, pair, taxonomy, term_list, tune
+from kindof.app.views import evaluate, explore, grades, pair, term_list, tune
 from kindof.app.views.data import page as data
 from kindof.app.views.present import comparison_form
 from kindof.app.views.present import page as present
+from kindof.app.views.taxonomy import page as taxonomy
 from kindof.app.views.widgets import address, branding, components, guidance, progress
 from kindof.engine.models.chat import asking
 

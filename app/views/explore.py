@@ -6,11 +6,12 @@ from typing import Any
 import streamlit as st
 
 from kindof.app.api.columns import Column
-from kindof.app.panels import evidence, hierarchy
+from kindof.app.panels import evidence
 from kindof.app.panels.board import Panel, card, link, row, text
 from kindof.app.panels.definitions import definition
 from kindof.app.panels.first_answer import first_answer, heading_panels
 from kindof.app.panels.lists import lists, rank_charts
+from kindof.app.panels.taxonomy.review import pair_verdict
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, guidance, pickers
 from kindof.engine.datasets import demo
@@ -130,8 +131,9 @@ def _drawer(session: Session, columns: list[Column]) -> Panel:
     """Why the chosen candidate stands where it does. The owner can also give a verdict on it."""
     candidate = session.view.candidate
     drawer = evidence.why(session, columns, session.term, candidate)
-    if session.owner and session.taxonomy:
-        verdict = hierarchy.verdict(session.taxonomy, session.term, candidate, session.reviewer.problem)
+    taxonomy = session.taxonomy
+    if session.owner and taxonomy:
+        verdict = pair_verdict(taxonomy.hierarchy(), taxonomy.name, session.term, candidate, session.reviewer.problem)
         buttons, *explanations = drawer["panels"]
         drawer["panels"] = [buttons, *verdict, *explanations]
     return drawer

@@ -106,13 +106,14 @@ def test_a_double_click_or_a_held_key_acts_once(page, review):
         expected.append(verdict.format(*review.shown()))
         review.button(name).dblclick()
     expected.append("accept {} {}".format(*review.shown()))
-    review.card.locator("li.proposed button").dblclick(delay=60)
+    review.card.locator("li.proposed button").first.dblclick(delay=60)
     assert review.stored() == expected
 
     following = page.locator(".next button").first.get_attribute("data-term")
     review.button("Later").dblclick()
     assert review.term() == following
     review.button("Undo").dblclick()
+    placed = review.term()
     expected += ["undo", "accept {} {}".format(*review.shown())]
     for _ in range(5):
         page.keyboard.down("a")
@@ -120,7 +121,9 @@ def test_a_double_click_or_a_held_key_acts_once(page, review):
     assert review.stored() == expected
 
     page.get_by_role("radio", name="Tree").click()
-    page.get_by_role("button", name="reopen").first.dblclick(delay=150)
+    page.get_by_label("Find a concept").fill(placed)
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Reopen").dblclick(delay=150)
     expected.append(f"reopen {review.term()}")
     assert review.stored() == expected
 
@@ -219,9 +222,12 @@ def test_a_double_click_makes_one_gold_set_and_the_page_says_that_it_is_current(
     for number in range(15):
         review.colleague_decides("accept", f"beast {number}", "animal")
     review.expect_placed(15)
+    page.get_by_role("radio", name="Changes").click()
     page.get_by_role("button", name="Gold set").click()
     page.get_by_role("button", name="Use the verdicts").dblclick(delay=60)
     expect(page.get_by_text("are now the current gold set of “farm”").first).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("radio", name="Review").click()
     expect(page.locator(".st-key-jobs")).to_be_visible()
     assert review.card.bounding_box() == place  # or a click would hit another option
     assert list(review.workspace.names("golds")) == ["kinds", f"{review.name} verdicts"]

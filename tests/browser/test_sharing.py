@@ -141,7 +141,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     landmarks = {
         "Pair": "Type a second term",
         "List": "Find candidates",
-        "Taxonomy": "Icicle chart",
+        "Taxonomy": "concepts imported",
         "Evaluate": "Leaderboard as LaTeX",
         "Grades": "needs a pair set",
         "Tune": "Show the test split",

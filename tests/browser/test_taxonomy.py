@@ -5,8 +5,6 @@ import pytest
 from playwright.sync_api import expect
 from rdflib import SKOS, Graph
 
-from kindof.engine.taxonomy import verdicts
-
 TERMS = ["Animal", "Tool", "Dog", "Hunting dog", "Sheep dog", "Claw hammer", "Hammer", "Axe", "Hatchet", "<i>x</i>"]
 
 
@@ -30,8 +28,8 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     expect(page.get_by_text("SDSN: 50 s")).to_have_count(0)
     press(page, "Start building")
     page.get_by_role("link", name="Taxonomy").click()
-    upload("Glossary", tmp_path / "glossary.xlsx")
-    expect(page.get_by_role("row").filter(has_text="Hatchet")).to_contain_text("absent")
+    upload("Vocabulary", tmp_path / "glossary.xlsx")
+    expect(page.get_by_text("10 concepts · 0 links · 10 to place")).to_be_visible()
     press(page, "Add this list")
 
     card = page.get_by_label("Proposal")
@@ -69,12 +67,13 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     page.reload()
     expect(progress).to_have_text("6 of 11 placed")
     page.get_by_role("radio", name="Tree").click()
-    branch = page.locator(".tree summary").filter(has_text="cutting tool")
-    expect(branch).to_contain_text("unreviewed")
-    expect(page.locator(".tree")).to_contain_text("= Hatchet")
-    expect(page.locator(".iciclelayer")).to_contain_text("Tool")
-    branch.get_by_text("cutting tool").click()
+    page.get_by_label("Find a concept").fill("Hatchet")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Concept", exact=True)).to_contain_text("Same asHatchet")
+    page.get_by_role("button", name="Close cutting tool").click()
     expect(page.locator(".tree").get_by_text("Axe", exact=True)).to_be_hidden()
+    page.get_by_role("radio", name="Terms", exact=True).click()
+    expect(page.get_by_role("row").filter(has_text="Hatchet")).to_contain_text("absent")
 
     press(page, "Export")
     sheet = pd.read_excel(download(page.get_by_role("button", name="Excel")), engine="calamine", index_col="Term")
@@ -85,14 +84,14 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     assert len(set(graph.subjects(SKOS.broader))) == 4
     assert [str(label) for label in graph.objects(None, SKOS.altLabel)] == ["Hatchet"]
     page.goto(download(page.get_by_role("button", name="HTML")).rename(tmp_path / "taxonomy.html").as_uri())
-    expect(page.locator(".tree .unreviewed")).to_have_count(5)
-    expect(page.locator(".tree").get_by_text("<i>x</i>")).to_be_visible()
-    expect(page.locator(".iciclelayer")).to_contain_text("Tool")
+    page.get_by_label("Find a concept").fill("<i>")
+    page.get_by_role("option").click()
+    expect(page.get_by_role("treeitem", selected=True)).to_contain_text("<i>x</i>")
 
 
 def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     def decisions():
-        return verdicts.read(workspace.library.catalog, workspace.id_of("lists", "words"))
+        return workspace.taxonomies.choose(None).decisions()
 
     workspace.taxonomies.add("words", TERMS)
     confident = int((workspace.taxonomies.proposals("words", "farm")["confidence"] >= 0.5).sum())
@@ -133,6 +132,8 @@ def test_a_list_is_taken_from_the_corpus_and_a_term_is_put_off_and_reopened(page
     expect(page.get_by_text(re.compile(r"^1 of \d+ placed"))).to_be_visible()
 
     page.get_by_role("radio", name="Tree").click()
-    press(page, "reopen")
+    page.get_by_label("Find a concept").fill(placed)
+    page.keyboard.press("Enter")
+    press(page, "Reopen")
     expect(card).to_have_attribute("data-term", placed)
     expect(page.get_by_text(re.compile(r"^0 of \d+ placed"))).to_be_visible()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from kindof import assets
+from kindof.app.panels.board import STYLES
 
 _MARK = (
     '<rect width="32" height="32" rx="7" fill="#3b5bdb"/>'
@@ -18,4 +19,4 @@ _LOGO = (
 def apply() -> None:
     st.set_page_config(page_title="kindof", page_icon=_ICON, layout="wide")
     st.logo(_LOGO)
-    st.html(f"<style>{assets.read('page.css', 'kindof.css')}</style>")
+    st.html(f"<style>{assets.read('page.css', *STYLES)}</style>")

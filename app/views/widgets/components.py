@@ -87,8 +87,9 @@ def draw_board(
     mount(board_component(), key, data, on_message)
 
 
-def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    data = board([], [table(title, headings, rows, compact=True)])
+def draw_table(key: str, title: str, headings: Sequence[str], rows: Iterable[Sequence[str]], **options: Any) -> None:
+    """`options` are those of `table`."""
+    data = board([], [table(title, headings, rows, compact=True, **options)])
     mount(board_component(), key, data, lambda message: None)
 
 

@@ -14,15 +14,21 @@ function randomId() {
   return Math.random().toString(36).slice(2); // crypto.randomUUID is missing on a shared page, which is not https
 }
 
-// A step is what Undo takes back at once. `undoable` in app/panels/hierarchy.py has its fields.
+// A step is what Undo takes back at once. `undoable` in app/panels/taxonomy/review.py has its fields.
 function stepText({ action, names: [term, other], size }) {
-  if (size > 1) return `${size.toLocaleString("en")} verdicts`;
+  if (size > 1) return action === "add" ? `adding ${figureText(size)} terms` : `${figureText(size)} verdicts`;
   const wordings = {
     accept: `${term} → ${other}`,
     reject: `${term} is not a kind of ${other}`,
     same: `${term} = ${other}`,
     top: `${term} at the top`,
     reopen: `reopening ${term}`,
+    add: `adding ${term}`,
+    child: `adding ${other} under ${term}`,
+    rename: `the name ${other}`,
+    drop: `dropping ${term}`,
+    move: `moving ${term} under ${other}`,
+    unreject: `taking back the rejection of ${other} for ${term}`,
   };
   return wordings[action];
 }
@@ -31,6 +37,7 @@ class Outbox {
   constructor(board) {
     this.board = board;
     this.actions = []; // oldest first
+    this.savedSteps = []; // the latest that the server can undo, oldest first
     this.refusals = []; // { action, reason, due }; one is due until the card has gone back to its term
     this.node = el("div.stack", { hidden: true }); // says what is not saved
   }
@@ -60,9 +67,21 @@ class Outbox {
     return this.actions.some((action) => action.undo === id);
   }
 
+  // The latest step that is not being undone, be it saved or on its way.
+  undoable() {
+    const verdicts = this.underWay().filter((action) => action.verdicts?.length && action.step);
+    const steps = [...this.savedSteps, ...verdicts.map(({ id, step }) => ({ ...step, id }))];
+    return steps.findLast((step) => !this.isUndone(step.id));
+  }
+
+  undo(step) {
+    return this.send({ undo: step.id, step, pivotal: true }, step.term);
+  }
+
   receive({ outbox }) {
     if (!outbox) return; // no verdicts are given on this board
     this.revision = outbox.revision;
+    this.savedSteps = outbox.undoable;
     if (outbox.key !== this.key) this.open(outbox.key);
 
     const answered = this.actions.filter((action) => action.id in outbox.answers);

@@ -16,7 +16,7 @@ class ReviewQueue {
     this.outbox = outbox;
     this.card = undefined; // an item as it was first shown, with `seen`, the revision at that time
     this.wanted = undefined; // { term, after }: the term to show, once the action with the id `after` is answered
-    this.typing = undefined; // the card's open box, as { action, text, selection }
+    this.typing = undefined; // the card's open NameBox
     this.pause = undefined; // the timer that ends the pause after a refusal
     this.cardsBefore = new Map(); // by a verdict's id, the card that it was given on
     this.redraw = () => {};
@@ -108,23 +108,33 @@ class ReviewQueue {
     }, PAUSE_MS);
   }
 
-  // Gives a verdict on the card. `other` is one of its options, or { term, text, typed: true }.
+  choose(option) {
+    this.give(option.same ? "same" : "accept", option);
+  }
+
+  // Gives a verdict on the card. `other` is one of its options, or what a NameBox gives.
   give(action, other = { term: "", text: "" }) {
     const { card } = this;
-    const stays = action === "reject";
+    const stays = action === "reject" || action === "unreject";
     const verdict = {
       verdicts: [[action, card.term, other.term]],
       seen: card.seen,
       step: { term: card.term, action, names: [card.text, other.text] },
       removes: stays ? undefined : card.term,
+      typed: other.typed,
+      isNew: other.isNew,
       pivotal: other.typed,
       held: other.typed && this.outbox.refusals.some((refusal) => refusal.due), // it was refused during the typing
     };
     const front = stays ? card.term : this.later()[0]?.term;
-    this.cardsBefore.set(this.outbox.send(verdict, front), card);
+    const id = this.outbox.send(verdict, front);
+    this.cardsBefore.set(id, card);
 
-    this.turnTo(undefined);
-    if (stays) this.card = { ...card, options: card.options.filter((option) => option !== other), hasRejection: true };
+    this.turnTo(action === "unreject" ? card.term : undefined, id); // only the server knows where that parent ranks
+    if (action !== "reject") return;
+    const options = card.options.filter((option) => option !== other);
+    const proposed = options.length > 0 && (options[0].same || options[0].chance >= this.panel.leastChance);
+    this.card = { ...card, options, proposed, rejected: [...card.rejected, other], hasRejection: true };
   }
 
   skip() {
@@ -134,25 +144,16 @@ class ReviewQueue {
     this.turnTo(next.term);
   }
 
-  // The latest step that is not being undone, be it saved or on its way.
-  undoable() {
-    const verdicts = this.outbox.underWay().filter((action) => action.verdicts?.length && action.step);
-    const steps = [...this.panel.undoable, ...verdicts.map(({ id, step }) => ({ ...step, id }))];
-    return steps.findLast((step) => !this.outbox.isUndone(step.id));
-  }
-
   // The step's card comes back at once if this page has it, since the next key is meant for it.
   undo(step) {
-    const id = this.outbox.send({ undo: step.id, step, pivotal: true }, step.term);
+    const id = this.outbox.undo(step);
     this.turnTo(step.term, id);
     this.card = this.cardsBefore.get(step.id);
   }
 
-  // A name that was refused is offered again, selected, to be mended or typed over.
-  askForName(action) {
-    const steps = this.outbox.refusals.map((refusal) => refusal.action.step);
-    const refused = steps.find((step) => step?.term === this.card.term && step.action === action);
-    const text = refused?.names[1] ?? "";
-    this.typing = { action, text, selection: [0, text.length] };
+  // The step in which a name that was typed on this card was refused.
+  refusedName() {
+    const actions = this.outbox.refusals.map((refusal) => refusal.action);
+    return actions.find(({ typed, step }) => typed && step.term === this.card.term)?.step;
   }
 }

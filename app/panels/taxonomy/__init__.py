@@ -1,0 +1,1 @@
+"""A taxonomy as plain data, for the scripts in assets/taxonomy/."""

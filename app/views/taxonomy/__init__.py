@@ -1,0 +1,1 @@
+"""The Taxonomy page: load a vocabulary, add the terms that it lacks, review their places, and export."""

@@ -1,0 +1,99 @@
+// What the Taxonomy page's panels share: guards on clicks and keys, and the small panels that give verdicts.
+
+const DOUBLE_CLICK_MS = 350;
+const DOUBLE_CLICK_PIXELS = 8;
+
+// A proposal is never certain, so it never reads 0% or 100%.
+function chanceText(chance) {
+  if (chance < 0.005) return "<1%";
+  return `${Math.min(Math.round(100 * chance), 99)}%`;
+}
+
+function figureText(count) {
+  return count.toLocaleString("en");
+}
+
+// A click changes what lies under the pointer, so the second half of a double click would act on something unseen.
+function guardClicks(board, node) {
+  const ignoreSecondClick = (event) => {
+    if (!event.detail || !event.target.closest("button, [role=option]")) return; // a key's click has no detail
+    const last = board.lastClick;
+    board.lastClick = event;
+    const isSoon = last && event.timeStamp - last.timeStamp < DOUBLE_CLICK_MS;
+    const isRepeat = isSoon && Math.hypot(event.x - last.x, event.y - last.y) < DOUBLE_CLICK_PIXELS;
+    if (event.detail === 1 && !isRepeat) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  node.addEventListener("click", ignoreSecondClick, true);
+  node.addEventListener("pointerdown", () => board.hold()); // a button that is replaced while down loses its click
+}
+
+// Whether a key may be taken as a shortcut: it is not meant for a text box, a menu or the browser.
+function isFreeKey(event) {
+  const inTextBox = event.target.closest("input:not([type=checkbox], [type=radio]), textarea");
+  const popoverIsOpen = document.querySelector("[data-testid=stPopoverBody]")?.checkVisibility();
+  return !(inTextBox || popoverIsOpen || event.ctrlKey || event.metaKey || event.altKey);
+}
+
+// A button that shows its key. Without `onclick`, it is disabled.
+function keyButton(key, label, onclick) {
+  const properties = { onclick, disabled: !onclick, "data-focus": `key ${key}` };
+  return el("button.chip", properties, el("kbd", {}, key.toUpperCase()), label);
+}
+
+function undoLabel(step) {
+  return step ? `Undo ${stepText(step)}` : "Undo";
+}
+
+function placedPanel(board, { placed, total, about }) {
+  const note = el("span.note", {}, about);
+  if (!total) return el("div.placed", {}, note);
+  const count = el("b", { role: "status" }, `${figureText(placed)} of ${figureText(total)} placed`);
+  const bar = el("span.bar", { style: `width: ${(100 * placed) / total}%` });
+  return el("div.gauge.placed", {}, count, el("span.meter", {}, bar), note);
+}
+
+// Undo, and the notices of what is not saved, for the sections that have no card.
+function undoPanel(board) {
+  const { outbox } = board;
+  const queue = reviewQueueOf(board);
+  if (queue.card) queue.turnTo(queue.card.term); // it is out of sight, so it may be brought up to date
+
+  const undo = () => {
+    const step = outbox.undoable();
+    if (step) outbox.undo(step);
+  };
+  const step = outbox.undoable();
+  const node = el("div.stack.undo", {}, outbox.node, el("div.buttons", {}, keyButton("z", undoLabel(step), step && undo)));
+  guardClicks(board, node);
+  board.onKey(node, (event) => isFreeKey(event) && event.key.toLowerCase() === "z" && !event.repeat && undo());
+  node.hidden = !board.interactive && !outbox.node.children.length;
+  return node;
+}
+
+// A table's cell that gives verdicts. `verdict_button` in app/panels/taxonomy/tables.py makes its data.
+function verdictButton(board, { text, action }) {
+  const onclick = ({ currentTarget }) => {
+    currentTarget.disabled = true;
+    board.outbox.send(action);
+  };
+  const node = el("span", {}, el("button.chip", { onclick }, text));
+  guardClicks(board, node);
+  return node;
+}
+
+// A pair's verdict in Explore's drawer. The server's answer draws the panel anew, so a warning that stays is true.
+function verdictPanel(board, panel) {
+  const node = el("div.stack", {}, el("p.note", {}, panel.text));
+  const warning = el("p.problem", { role: "alert" }, "Not saved yet. If the server is away, try again when it is back.");
+  const button = ({ text, message, given }) => {
+    const onclick = () => {
+      board.tell(message);
+      setTimeout(() => node.append(warning), PATIENCE_MS);
+    };
+    return el("button.chip", { onclick, disabled: given }, text);
+  };
+  node.append(el("div.buttons", {}, panel.buttons.map(button)));
+  return node;
+}
