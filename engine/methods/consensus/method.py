@@ -25,8 +25,6 @@ from kindof.engine.settings import setting
 from kindof.engine.store import tables
 from kindof.engine.store.disk import loading as loading_from
 
-WEIGHTS_FILE = "consensus.safetensors"
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -35,7 +33,7 @@ class Settings:
 
 
 def fit(fitting: Fitting) -> Fitted:
-    from kindof.engine.models.consensus.weights import Weights
+    from kindof.engine.models.consensus.weights import WEIGHTS_FILE, Weights
 
     with as_file(files("kindof.assets") / WEIGHTS_FILE) as shipped:
         shutil.copyfile(shipped, fitting.folder / WEIGHTS_FILE)
@@ -63,7 +61,7 @@ def fit(fitting: Fitting) -> Fitted:
 
 class ConsensusScorer(Scorer):
     def __init__(self, loading: Loading) -> None:
-        from kindof.engine.models.consensus.weights import Weights
+        from kindof.engine.models.consensus.weights import WEIGHTS_FILE, Weights
 
         super().__init__(loading)
         folder = loading.run.folder

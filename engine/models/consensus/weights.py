@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from importlib.resources import as_file, files
 from pathlib import Path
 
 import torch
@@ -12,6 +13,8 @@ from torch import nn
 from kindof.engine.arrays import Floats
 from kindof.engine.models.consensus.judge import Judge
 from kindof.engine.models.consensus.ranker import Ranker
+
+WEIGHTS_FILE = "consensus.safetensors"
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Weights:
         }
         tensors = {name: tensor.half() for name, tensor in self._networks().state_dict().items()}
         save_file(tensors, path, {"contents": json.dumps({**sizes, "classes": self.classes})})
+
+    @classmethod
+    def shipped(cls) -> "Weights":
+        with as_file(files("kindof.assets") / WEIGHTS_FILE) as path:
+            return cls.load(path)
 
     @classmethod
     def load(cls, path: Path) -> "Weights":

@@ -21,10 +21,9 @@ from kindof.engine.evaluation.informative import first_informative, is_right
 from kindof.engine.methods.consensus import answers
 from kindof.engine.methods.consensus.cases import candidate_table
 from kindof.engine.methods.consensus.meanings import MeaningReader
-from kindof.engine.methods.consensus.method import WEIGHTS_FILE
 from kindof.engine.methods.consensus.shortlist import VOTERS
 from kindof.engine.models.consensus.judge import Judge
-from kindof.engine.models.consensus.weights import Weights
+from kindof.engine.models.consensus.weights import WEIGHTS_FILE, Weights
 
 SHIPPED = Path(__file__).parents[3] / "assets" / WEIGHTS_FILE
 SEEDS = 3

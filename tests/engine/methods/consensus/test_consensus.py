@@ -7,7 +7,7 @@ from huggingface_hub import constants
 
 from kindof.app.api import Workspace
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods.consensus.method import WEIGHTS_FILE
+from kindof.engine.models.consensus.weights import WEIGHTS_FILE
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking
 

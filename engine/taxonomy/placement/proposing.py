@@ -1,0 +1,81 @@
+"""From a list's concepts to a shortlist for each term that is to be placed."""
+
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from kindof.engine.progress import Progress, Report
+from kindof.engine.taxonomy.placement import groups, reasons
+from kindof.engine.taxonomy.placement.clues import COLUMNS, Said
+from kindof.engine.taxonomy.placement.features import Cases
+from kindof.engine.taxonomy.placement.placing import Placer, Ranked
+from kindof.engine.taxonomy.placement.ranker import Weights
+from kindof.engine.taxonomy.placement.shortlist_store import Shortlist
+
+_PARENTS = 12  # more are kept than are shown, because rejections and cycles rule some out
+_NEIGHBOURS = 12
+_SHARPNESS = 12  # how much more a nearer neighbour counts
+_TELLING = 0.2  # a clue or a neighbours' vote that is given as a reason is at least this strong
+
+
+def propose(
+    placer: Placer,
+    finder: groups.GroupFinder,
+    weights: Weights,
+    terms: Sequence[str],
+    said: Mapping[int, Said],
+    report: Report,
+) -> list[Shortlist]:
+    """The counts are left at -1. `said` is by row."""
+    rows = torch.tensor([placer.row_of[term] for term in terms])
+    done = 0
+
+    def count(_: int, cases: Cases) -> None:
+        nonlocal done
+        done += len(cases.candidates)
+        report(Progress("Ranking parents", done // placer.rounds, len(terms)))
+
+    ranked = placer.rank(rows, weights, count)
+    chances, places = ranked.chances.topk(_PARENTS)
+    parents = ranked.candidates.gather(1, places)
+    nearness = (_SHARPNESS * ranked.neighbours.cosines.mean(-1)).softmax(1)[:, :_NEIGHBOURS]
+    bits = _reasons(placer, rows, parents, ranked, nearness)
+
+    report(Progress("Looking for missing groups"))
+    group_chances = {row: finder.chances(row, said.get(row, Said()), weights.groups.numpy()) for row in rows.tolist()}
+    needed = chances[:, 0] / (1 - chances.sum(1)).clamp(min=1e-6)
+    group_of = {}
+    if not placer.is_mostly_linked:
+        group_of = groups.gathering(group_chances, dict(zip(rows.tolist(), needed.tolist(), strict=True)))
+
+    ids = list(placer.row_of)
+    shortlists = []
+    for place, row in enumerate(rows.tolist()):
+        is_real = chances[place] > 0
+        shortlist = Shortlist(
+            term=ids[row],
+            count=-1,
+            parents=[ids[parent] for parent in parents[place, is_real].tolist()],
+            chances=chances[place, is_real].tolist(),
+            reasons=bits[place, is_real].tolist(),
+            groups=list(group_chances[row]),
+            group_chances=list(group_chances[row].values()),
+            group=group_of.get(row, ""),
+            neighbours=[ids[near] for near in ranked.neighbours.rows[place, :_NEIGHBOURS].tolist()],
+            nearness=nearness[place].tolist(),
+        )
+        shortlists.append(shortlist)
+    return shortlists
+
+
+def _reasons(placer: Placer, rows: Tensor, parents: Tensor, ranked: Ranked, nearness: Tensor) -> Tensor:
+    """(terms, parents) bits."""
+    near = ranked.neighbours.rows[:, None, :_NEIGHBOURS]
+    votes = (ranked.links.between(near, parents[..., None]) * nearness[:, None]).sum(-1)
+    bits = (votes >= _TELLING) * reasons.SIMILAR_TERMS
+
+    clues = placer.profiles.clues.between(rows[:, None], parents)
+    for place, names in enumerate(reasons.CLUES_BY_REASON.values()):
+        bits += (clues[..., [COLUMNS[name] for name in names]].amax(-1) >= _TELLING) * (1 << place)
+    return bits
