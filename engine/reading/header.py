@@ -66,7 +66,8 @@ def is_header(cells: list[str], schema: Schema) -> bool:
         return not TEXT_HEADINGS.isdisjoint(map(heading, filled))
     stems = [stem(cell) for cell in filled]
     if len(filled) == 1:
-        return stems[0] in _SURE_ALONE or filled[0] in ("Name", "Concept")
+        is_path = schema.nested and stems[0] == "path"
+        return is_path or stems[0] in _SURE_ALONE or filled[0] in ("Name", "Concept")
     if filled[-1].lower() in (*KINDS, "true", "false", "yes", "no"):  # a line of SemEval's or HypeNet's
         return False
     if not _SURE.isdisjoint(stems):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from kindof.engine.errors import KindofError
 from kindof.engine.reading import header
+from kindof.engine.reading.cells import BULLET
 from kindof.engine.reading.files import File, lines, open_file
 from kindof.engine.reading.formula_guard import unguard
 from kindof.engine.reading.roles import (
@@ -238,11 +239,13 @@ def _table_of(file: File, rows: Iterator[Row], schema: Schema, choices: Choices,
 
 
 def _starts_an_outline(rows: list[Row]) -> bool:
-    """Whether the first row has the second indented under it, or is the start of its path."""
+    """Whether the first row has the second indented or bulleted under it, or is the start of its path."""
     if len(rows) < 2 or rows[0].filled > 1:
         return False
     first, second = rows[:2]
-    return second.start > first.start or second.cells[0].startswith(f"{first.cells[0]} >")
+    unbulleted = [row for row in rows if not BULLET.match(row.cells[0])]
+    heads_bullets = len(unbulleted) > 1 and first in unbulleted and second not in unbulleted  # alone, it may be a title
+    return heads_bullets or second.start > first.start or second.cells[0].startswith(f"{first.cells[0]} >")
 
 
 def require_prose(name: str, first_line: str) -> None:

@@ -99,7 +99,8 @@ def _new_version(
         return import_list(library.store, contents, next_spec, _salvaged(library, earlier_ids[0], contents))
 
     decisions = Taxonomy(library, current_id, None).decisions()
-    reviewed = {key: decisions.named_concept(key) for key in (*decisions.unlisted(), *decisions.renamed)}
+    unlisted = [key for key in decisions.all_ids() if key not in decisions.listed.concepts]
+    reviewed = {key: decisions.named_concept(key) for key in (*unlisted, *decisions.renamed)}
     old = Predecessor(decisions.listed.concepts, reviewed, decisions.listed.former)
     if versions.is_renumbered(old, contents):
         contents = versions.without_own_ids(contents)

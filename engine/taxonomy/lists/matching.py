@@ -1,8 +1,8 @@
 """Which concept of a list's new version is which of the earlier ones. A doubtful pair is left unmatched."""
 
-import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import takewhile
 from urllib.parse import unquote
 
 from kindof.engine.reading.vocabularies.concepts import Concept
@@ -152,7 +152,7 @@ def _is_typo(first: str, second: str, are_different_words: AreDifferentWords) ->
     if max(len(one), len(other)) < _SHORTEST_MISSPELT_WORD or not (one + other).isalpha():
         return False
 
-    start = len(os.path.commonprefix([one, other]))
+    start = len(list(takewhile(lambda letters: letters[0] == letters[1], zip(one, other, strict=False))))
     one_rest = one[start:]
     other_rest = other[start:]
     is_swap = one_rest[:2] == other_rest[1::-1] and one_rest[2:] == other_rest[2:]

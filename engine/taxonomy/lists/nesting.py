@@ -160,8 +160,7 @@ def _is_outline(grid: Grid) -> bool:
 def _outline_lines(rows: Sequence[Row]) -> Iterator[tuple[tuple[int, ...], str]]:
     """Each row's depth, which only serves to compare, and its text without any mark before it."""
     texts = [row.cells[row.start[0]] for row in rows]
-    # Elsewhere a number without a mark after it is part of the term, as in "2.5 micron dust".
-    are_sections = all(map(_SECTION_NUMBER.match, texts))
+    are_sections = _are_sections(texts)
     for row, text in zip(rows, texts, strict=True):
         column, indent = row.start
         heading = _HEADING.match(text)
@@ -178,6 +177,13 @@ def _outline_lines(rows: Sequence[Row]) -> Iterator[tuple[tuple[int, ...], str]]
             yield (_TEXT_DEPTH, column, indent, digits.count(".")), text[numbering.end() :]
         else:
             yield (_TEXT_DEPTH, column, indent, 0), text
+
+
+def _are_sections(texts: Sequence[str]) -> bool:
+    """Whether "2.5" is always a part of some "2". Otherwise it belongs to its term, as in "2.5 micron dust"."""
+    numbers = [found[1] for found in map(_SECTION_NUMBER.match, texts) if found]
+    wholes = {digits.rpartition(".")[0] for digits in numbers} - {""}
+    return len(numbers) == len(texts) and bool(wholes) and wholes <= set(numbers)
 
 
 def _records_of_outline(grid: Grid) -> list[Record]:

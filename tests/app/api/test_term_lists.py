@@ -182,7 +182,7 @@ def test_the_changes_alone_make_a_sheet(workspace, write, tmp_path):
     lists = workspace.taxonomies
     lists.add("birds", write("bird\n\tteal\n\twren\n\tdodo\nauk\nalk", "birds.txt"))
     give(workspace, "move/teal/duck", "accept/duck/bird", "rename/wren/Wren", "drop/dodo", "same/alk/auk")
-    sheet = pd.read_csv(lists.export("birds", tmp_path / "out.csv", changes_only=True)).fillna("")
+    sheet = pd.read_csv(lists.export("birds", tmp_path / "out.csv", changes_only=True), keep_default_na=False)
     assert set(sheet[["change", "term", "before", "after"]].itertuples(index=False, name=None)) == {
         ("added", "duck", "", "bird"),
         ("moved", "teal", "bird", "duck"),

@@ -148,7 +148,7 @@ def test_gaps_among_strings_are_rows_without_a_term(empty):
 def test_a_late_key_of_a_list_is_kept(empty, write):
     records = [{"term": f"bird {number}"} for number in range(1200)] + [{"term": "wren", "definition": "small"}]
     table = empty.taxonomies.read(write("a.jsonl", "\n".join(map(json.dumps, records))))
-    assert table.rows[-1] == ["wren", "small"]
+    assert table.rows[-1].cells == ["wren", "small"]
 
 
 @pytest.mark.parametrize(

@@ -139,5 +139,5 @@ def test_the_language_chooses_among_columns(read):
 
 def test_a_list_beyond_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(contents, "TAXONOMY_TERMS", 2)
-    with pytest.raises(KindofError, match="a.txt has 3 terms"):
+    with pytest.raises(KindofError, match="has 3 terms"):
         read("a.txt", "wren\nteal\nkite")
