@@ -51,19 +51,16 @@ class Editor:
         if is_renamed and ("old label", before.label) not in removed:  # it had none in this language
             self._add_text(node, "label", after.label)
         known = {*kept, *before.synonyms, after.label}
+        for role, text, tag in after.texts:  # a merged concept's names keep their tags
+            if role == "synonym" and tag != self._language and (role, text, tag) not in before.texts:
+                self._add_text(node, role, text, tag)
+                known.add(text)
         self.add_synonyms(node, [synonym for synonym in after.synonyms if synonym not in known])
         return list(dict.fromkeys(removed))
 
     def add_synonyms(self, node: Node, synonyms: list[str]) -> None:
         for synonym in synonyms:
             self._add_text(node, "synonym", synonym)
-
-    def take_translations(self, node: Node, preferred: Concept, merged: Concept) -> None:
-        """A merged concept's names in other languages become synonyms too."""
-        known = {(text.text, text.language) for text in preferred.texts}
-        for role, text, tag in merged.texts:
-            if role != "definition" and texts.is_foreign(tag, self._language) and (text, tag) not in known:
-                self._add_text(node, "synonym", text, tag)
 
     def link(self, child: Node, parent: Node) -> None:
         self.document.add(*self.habits.link(child, parent))

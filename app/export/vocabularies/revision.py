@@ -112,8 +112,6 @@ class Revision:
         self._editor.take_from_top(node)
         for parent in parents:
             self._editor.unlink(node, parent)
-        if preferred in self._structure.by_id:  # a new concept is created with them
-            self._editor.take_translations(self.node(preferred), self._listed[preferred], self._listed[key])
 
         if self.source.text:
             self._editor.deprecate(node, self.node(preferred) if preferred else None)
