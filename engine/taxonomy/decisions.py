@@ -4,8 +4,11 @@ It holds only what differs from the list, and every question costs as much as th
 tables hold immutable values, so that a copy is shallow, and a reader's copy never changes under them.
 """
 
+from bisect import insort
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from kindof.engine.reading.vocabularies.concepts import Concept
@@ -14,6 +17,7 @@ from kindof.engine.taxonomy.verdicts import Batch, Verdict, ancestors
 
 Links = dict[str, tuple[str, ...]]
 Overwritten = list[tuple[str, Any, Any]]  # a table's name, a key, and its earlier value or None
+_SHARED = ("ever_below", "_listed_children")
 
 
 class Step(NamedTuple):
@@ -29,7 +33,7 @@ class Decisions:
         self.listed = listed
         self.listed_tops = tuple(key for key, concept in listed.concepts.items() if concept.is_top)
         self.parents: Links = {}  # as they were accepted, in order; `parents_of` gives those that stand
-        self.below: Links = {}  # the reverse of `parents`
+        self.below: dict[str, int] = {}  # how often `parents` names each
         self.cut: Links = {}  # imported parents that were taken away
         self.rejections: Links = {}
         self.top: dict[str, bool] = {}
@@ -48,10 +52,14 @@ class Decisions:
         self.ids: dict[int, str] = {}  # revision -> the id that it came with, or else its number
         self.revisions: dict[str, int] = {}  # the reverse of `ids`
 
+        # All copies share these. The first only grows, so what it offers is checked against `parents`.
+        self.ever_below: dict[str, dict[str, None]] = {}
+        self._listed_children: dict[str, list[str]] = {}  # by label
+
     def copy(self) -> "Decisions":
         twin = copy(self)
         for name, table in vars(self).items():
-            if isinstance(table, dict | list):
+            if isinstance(table, dict | list) and name not in _SHARED:
                 setattr(twin, name, table.copy())
         return twin
 
@@ -87,7 +95,7 @@ class Decisions:
             return self.renamed[term]
         if term in self.listed.concepts:
             return self.listed.concepts[term].label
-        if term in self.listed.former and term not in self.named:
+        if term in self.listed.former:
             return self.listed.former[term].label
         return self.named.get(term, term)
 
@@ -148,19 +156,32 @@ class Decisions:
         return term in self.listed.children or term in self.below or term in self.merged
 
     def linked_to(self, term: str) -> list[str]:
-        """The concepts with a link that names this one, or one that is the same as it. Some may have been cut."""
-        linked: list[str] = []
-        for name in [term, *self.synonyms(term)]:
-            linked += self.listed.children.get(name, ())
-            linked += self.below.get(name, ())
-        return list(dict.fromkeys(linked))
+        """The concepts with a link that names this very one. An imported link may have been cut."""
+        return [*self.listed.children.get(term, ()), *self._accepted_below(term)]
 
-    def children_of(self, term: str) -> list[str]:
+    def children_of(self, term: str, proposed: Iterable[str] = ()) -> list[str]:
+        """By label. Imported children are sorted once, and only those that a verdict names are looked at."""
         if term in self.same or term in self.dropped:
             return []
-        linked = self.linked_to(term)
-        doubtful = {term}.union(*(filter(table.__contains__, linked) for table in (self.cut, self.same, self.dropped)))
-        return [child for child in linked if child not in doubtful or term in self.parents_of(child)]
+        if term not in self._listed_children:
+            children = self.listed.children.get(term, ())
+            self._listed_children[term] = sorted(children, key=lambda key: self.listed.concepts[key].label.casefold())
+        imported = self._listed_children[term]
+
+        changed = dict.fromkeys(self._accepted_below(term))
+        for synonym in self.synonyms(term):
+            changed.update(dict.fromkeys(self.linked_to(synonym)))
+        for table in filter(None, (self.cut, self.same, self.dropped, self.renamed)):
+            changed.update(dict.fromkeys(filter(table.__contains__, imported)))
+
+        children = list(filterfalse(changed.__contains__, imported) if changed else imported)
+        others = [child for child in changed if term in self.direct_parents(child)]
+        for child in sorted([*others, *proposed], key=self.sort_key):
+            insort(children, child, key=self.sort_key)
+        return children
+
+    def sort_key(self, term: str) -> str:
+        return self.label(term).casefold()
 
     def is_top(self, term: str) -> bool:
         concept = self.listed.concepts.get(term)
@@ -176,6 +197,9 @@ class Decisions:
         """The parents of each concept that has an accepted one."""
         links = {term: list(self.parents_of(term)) for term in self.parents}
         return {term: parents for term, parents in links.items() if parents}
+
+    def _accepted_below(self, term: str) -> list[str]:
+        return [child for child in list(self.ever_below.get(term, ())) if term in self.parents.get(child, ())]
 
     def _is_own_label(self, concept: Concept, role: str, text: str, language: str) -> bool:
         """Other languages keep their labels, even one that is spelt the same."""

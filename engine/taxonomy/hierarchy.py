@@ -133,11 +133,8 @@ class Hierarchy:
 
     def children(self, term: str) -> list[str]:
         """By label. Those that are only proposed come from the front of the queue, until `ids` or `queue` is read."""
-        decisions = self.decisions
-        children = decisions.children_of(term)
-        implied = {child for child in children if child in decisions.parents and self._is_implied(child, term)}
         proposed = self._proposed.below.get(term, []) if self._proposed.window else []
-        return self._by_label([child for child in children if child not in implied] + proposed)
+        return self.decisions.children_of(term, proposed)
 
     def roots(self) -> list[str]:
         """The top concepts and proposed groups, by label, then the terms that are left unplaced, as for `children`."""
@@ -211,11 +208,8 @@ class Hierarchy:
         placements = map(self._proposal, terms)
         return sorted(placements, key=lambda placement: (not placement.same_as, -(placement.confidence or 0)))
 
-    def _is_implied(self, child: str, parent: str) -> bool:
-        return parent not in self.decisions.direct_parents(child)
-
     def _is_root(self, term: str) -> bool:
         return self.has(term) and self.decisions.is_top(term)
 
     def _by_label(self, terms: list[str]) -> list[str]:
-        return sorted(terms, key=lambda term: self.decisions.label(term).casefold())
+        return sorted(terms, key=self.decisions.sort_key)

@@ -7,7 +7,7 @@ index only ever grows, and serves every revision of the verdicts.
 import re
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -15,7 +15,7 @@ from rapidfuzz import fuzz, process
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.taxonomy.decisions import Decisions
-from kindof.engine.taxonomy.spellings import Likeness, keys, likeness
+from kindof.engine.taxonomy.spellings import REMEMBERED, Likeness, keys, likeness
 from kindof.engine.taxonomy.term_lists import TermList
 from kindof.engine.text.acronyms import acronym_singular, initials, is_acronym, long_form_length
 from kindof.engine.text.heads import without_remark
@@ -39,6 +39,7 @@ class NameIndex:
         self._ids_by_key: dict[str, list[str]] = {}
         self._ids_by_initials: dict[str, list[str]] = {}
         self._ids_by_text: dict[str, list[str]] = {}  # labels and synonyms, normalised
+        self._from_verdicts: set[Concept] = set()
         self._indexed: Decisions | None = None
         self._lock = threading.Lock()
 
@@ -56,12 +57,15 @@ class NameIndex:
                 return
             if known is None:
                 for concept in self._listed.concepts.values():
-                    self.add(concept)
+                    self._add(concept)
             for term in _newly_named(decisions, known):
-                self.add(decisions.named_concept(term))
+                concept = decisions.named_concept(term)
+                if concept not in self._from_verdicts:
+                    self._from_verdicts.add(concept)
+                    self._add(concept)
             self._indexed = decisions
 
-    def add(self, concept: Concept) -> None:
+    def _add(self, concept: Concept) -> None:
         for name in _names(concept):
             for key in {key for part in {name, *_parts(name), _unqualified(name)} for key in keys(part)}:
                 _file(self._ids_by_key, key, concept.id)
@@ -110,20 +114,21 @@ class Matcher:
         match = _best(self._compare(name, but))
         if match.ids:
             return match
-        for other_name in [*_parts(name), *synonyms, *self._in_corpus(name)]:
+        in_corpus = _in_corpus(self._corpus, name) if self._corpus else ()
+        for other_name in [*_parts(name), *synonyms, *in_corpus]:
             match = _best(self._compare(other_name, but))
             if match.ids:
                 return Match(match.ids)
         return Match(self._spelt_out(name, but))
 
-    def twins(self, term: str) -> tuple[str, ...]:
+    def twins(self, term: str) -> Match:
         """The other concepts that this one seems to be. A list that gives two concepts one label means two."""
         decisions = self._decisions
         concept = decisions.named_concept(term)
-        twins = self.find(concept.label, concept.synonyms, but=term).ids
+        match = self.find(concept.label, concept.synonyms, but=term)
         if term not in decisions.listed.concepts:
-            return twins
-        return tuple(twin for twin in twins if decisions.label(twin) != concept.label)
+            return match
+        return match._replace(ids=tuple(twin for twin in match.ids if decisions.label(twin) != concept.label))
 
     def dropped(self, name: str) -> list[str]:
         """The concepts of this name that the analyst has dropped."""
@@ -162,15 +167,6 @@ class Matcher:
             found[term] = max(scores, key=_rank)
         return found
 
-    def _in_corpus(self, name: str) -> list[str]:
-        """The long form or the acronyms that the corpus gives the term."""
-        corpus = self._corpus
-        if corpus is None:
-            return []
-        if is_acronym(name):
-            return corpus.meanings(name)[:1]
-        return [corpus.spelling(short) for short in corpus.synonyms(normalise(name))[1:]] if " " in name else []
-
     def _spelt_out(self, name: str, but: str) -> tuple[str, ...]:
         """The concept whose label has a term in capitals as its initials, if there is just one."""
         acronym = acronym_singular(name)
@@ -207,6 +203,14 @@ def _likeness(name: str, own: str, case_matters: bool) -> Likeness:
     return alike or min(likeness(name, _unqualified(own), case_matters), Likeness.LIKELY)
 
 
+@lru_cache(REMEMBERED)
+def _in_corpus(corpus: Corpus, name: str) -> list[str]:
+    """The long form or the acronyms that the corpus gives a term."""
+    if is_acronym(name):
+        return corpus.meanings(name)[:1]
+    return [corpus.spelling(short) for short in corpus.synonyms(normalise(name))[1:]] if " " in name else []
+
+
 def _names(concept: Concept) -> list[str]:
     in_any_language = [text.text for text in concept.texts if text.role != "definition"]
     return list(dict.fromkeys([concept.label, *concept.synonyms, *in_any_language]))
@@ -240,8 +244,9 @@ def _newly_named(decisions: Decisions, known: Decisions | None) -> list[str]:
     shared = min(known.revision, decisions.revision) if known else 0
     if known and shared and known.steps[shared - 1] is not decisions.steps[shared - 1]:  # another journal
         shared = 0
-    writes = (write for step in decisions.steps[shared:] for write in step.overwritten)
-    return list(dict.fromkeys(key for table, key, _ in writes if table in ("named", "renamed", "added")))
+    verdicts = [verdict for step in decisions.steps[shared:] for verdict in step.batch]
+    terms = dict.fromkeys(term for verdict in verdicts for term in verdict.concepts)
+    return [term for term in terms if term in decisions.named or term in decisions.renamed]
 
 
 def _file(index: dict[str, list[str]], key: str, term: str) -> None:

@@ -66,6 +66,8 @@ class Naming:
             other = checked_label(verdict.other)
         elif verdict.action == "same":  # a mistyped synonym would take the term's place
             other = self.existing_id(verdict.other, ", so nothing can be the same as it", but=term)
+        elif verdict.action in ("reject", "unreject"):
+            other = self._rejected_id(term, verdict.other)
         elif verdict.action in ON_TWO_CONCEPTS:
             other = self.id_of(verdict.other)
         if verdict.action in ON_TWO_CONCEPTS and term == other:
@@ -116,6 +118,13 @@ class Naming:
             self._new_ids[label] = self.claim_id(label)
         return self._new_ids[label]
 
+    def _rejected_id(self, term: str, typed: str) -> str:
+        """A rejected parent may be a proposed group, which has only its name."""
+        if typed in self._decisions.rejections.get(term, ()):
+            return typed
+        parent = self.id_of(typed)
+        return normalise(typed) if parent in self._labels else parent
+
     def _revives(self, verdict: Verdict) -> bool:
         """A parent that the analyst once brought in and dropped may be brought in again."""
         decisions = self._decisions
@@ -142,7 +151,7 @@ class Naming:
 
     def _is_free(self, term: str) -> bool:
         decisions = self._decisions
-        is_listed = term in decisions.listed.concepts or term in decisions.listed.aliases
+        is_listed = term in decisions.listed.concepts or term in decisions.listed.former
         return not (is_listed or decisions.has(term) or term in self._labels)
 
     def _ambiguity(self, typed: str, terms: list[str]) -> str:

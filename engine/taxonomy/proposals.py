@@ -11,6 +11,7 @@ from kindof.engine.taxonomy.decisions import Decisions
 from kindof.engine.taxonomy.matching import Matcher
 from kindof.engine.taxonomy.placement.proposer import LEAST_CHANCE, Option, Reviewed
 from kindof.engine.taxonomy.verdicts import ancestors
+from kindof.engine.text.tokens import normalise
 
 WINDOW = 500  # terms at the front of the queue
 
@@ -67,8 +68,9 @@ class Proposed:
         ranked = self._proposer.options(terms, self._reviewed, self._anywhere) if self._proposer else {}
         likeliest_first = []
         for term in terms:
-            same_as = self._already_there(term)
-            options = self._possible(term, ranked.get(term, ()), same_as)
+            twins = self._matcher.twins(term)
+            same_as = self._already_there(term, twins.ids)
+            options = self._possible(term, ranked.get(term, ()), twins.ids if twins.is_sure else ())
             self._options[term] = options
             if same_as:
                 self.same_as[term] = same_as
@@ -81,10 +83,10 @@ class Proposed:
                 self.chosen[term] = option
                 self.below.setdefault(option.parent, []).append(term)
 
-    def _possible(self, term: str, options: Iterable[Option], same_as: Sequence[str]) -> list[Option]:
+    def _possible(self, term: str, options: Iterable[Option], twins: Sequence[str]) -> list[Option]:
         """The options under their parents' present ids. What nobody has reviewed is no parent for an imported place."""
         decisions = self._decisions
-        ruled_out = {None, term, *same_as, *map(self._resolve, decisions.rejections.get(term, ()))}
+        ruled_out = {term, *twins, *map(self._resolve, decisions.rejections.get(term, ()))}
         listed = decisions.listed.concepts.get(term)
         was_imported = listed is not None and (bool(listed.parents) or listed.is_top)
 
@@ -99,13 +101,13 @@ class Proposed:
                 possible.append(option if parent == option.parent else option._replace(parent=parent))
         return possible
 
-    def _already_there(self, term: str) -> tuple[str, ...]:
+    def _already_there(self, term: str, twins: Sequence[str]) -> tuple[str, ...]:
         decisions = self._decisions
         is_listed = term in decisions.listed.concepts
-        if decisions.has_children(term) or (is_listed and decisions.listed.concepts[term].parents):
+        if not twins or decisions.has_children(term) or (is_listed and decisions.listed.concepts[term].parents):
             return ()
         rejected = {decisions.preferred(other) for other in decisions.rejections.get(term, ())}
-        others = dict.fromkeys(map(decisions.preferred, self._matcher.twins(term)))
+        others = dict.fromkeys(map(decisions.preferred, twins))
         return tuple(other for other in others if other not in rejected and self._comes_before(other, term))
 
     def _comes_before(self, other: str, term: str) -> bool:
@@ -129,20 +131,20 @@ class Proposed:
     @cached_property
     def _reviewed(self) -> Reviewed:
         decisions = self._decisions
-        parents = dict.fromkeys(decisions.top, ()) | decisions.parents
+        placed = (term for term in decisions.placed if term in decisions.parents or term in decisions.top)
+        parents = {term: decisions.parents.get(term, ()) for term in placed}
         return Reviewed(parents, decisions.rejected, self._resolve)
 
     def _resolve(self, name: str) -> str | None:
         """What stands for an id or a group's name now. A group that the list has under any name is that concept."""
+        if name not in self._resolved:
+            self._resolved[name] = self._standing_for(name)
+        return self._resolved[name]
+
+    def _standing_for(self, name: str) -> str | None:
         decisions = self._decisions
-        if name in decisions.dropped:
-            return None
         if decisions.has(name):
             return decisions.preferred(name)
-        if name not in self._resolved:
-            if name in decisions.named or name in decisions.listed.former:
-                is_group = name == decisions.label(name).lower()
-                self._resolved[name] = name if is_group else None
-            else:
-                self._resolved[name] = decisions.preferred(next(iter(self._matcher.named(name)), name))
-        return self._resolved[name]
+        if name in decisions.dropped or name != normalise(decisions.label(name)):  # the id of a concept that is gone
+            return None
+        return decisions.preferred(next(iter(self._matcher.named(name)), name))

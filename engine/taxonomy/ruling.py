@@ -60,7 +60,7 @@ class _Ruling:
         affected = dict.fromkeys(key for _, key, _ in writes)
         for name, key, earlier in writes:
             if name == "same":  # a link between the two has become a loop, or is one no longer
-                affected[decisions.preferred(earlier or key)] = None
+                affected.update(dict.fromkeys(map(decisions.preferred, (key, earlier or key))))
         for term in affected:
             self._update_queue(term)
 
@@ -98,7 +98,8 @@ class _Ruling:
         decisions = self.decisions
         term = verdict.term
         preferred = decisions.preferred(verdict.other)
-        if term in decisions.listed.concepts and term not in decisions.same:
+        listed = decisions.listed.concepts.get(term)
+        if listed and (listed.parents or listed.is_top) and term not in decisions.same:
             is_only_parent = decisions.parents_of(preferred) == (term,)
             if is_only_parent or preferred in decisions.waiting:  # or an imported place would be lost
                 self._inherit(preferred, term)
@@ -111,11 +112,15 @@ class _Ruling:
         """An imported concept goes back to where the list has it."""
         self._unlink_all(verdict.term, ())
         self._set_same(verdict.term, None)
-        for table in ("top", "cut", "rejections"):
-            self._set(table, verdict.term, None)
+        self._set("top", verdict.term, None)
+        self._set("rejections", verdict.term, None)
+        for parent in self.decisions.cut.get(verdict.term, ()):
+            self._uncut(verdict.term, parent)
 
     def _add(self, verdict: Verdict) -> None:
         decisions = self.decisions
+        if verdict.term in decisions.listed.former:  # a version took it in, and a later one removed it
+            return
         self._set("dropped", verdict.term, None)
         if verdict.term not in decisions.listed.concepts and verdict.term not in decisions.added:
             self._set("named", verdict.term, verdict.spelling)
@@ -132,7 +137,7 @@ class _Ruling:
         decisions = self.decisions
         term = verdict.term
         gone = [term, *decisions.synonyms(term)]
-        for child in decisions.linked_to(term):
+        for child in [child for name in gone for child in decisions.linked_to(name)]:
             links = (*decisions.imported_parents(child), *decisions.parents.get(child, ()))
             lost = [parent for parent in links if parent in gone]
             if child in gone or not lost:
@@ -177,9 +182,13 @@ class _Ruling:
         self._set("top", term, None)
         self._exclude("rejections", term, parent)
         self._uncut(term, parent)
-        if decisions.preferred(parent) not in decisions.parents_of(term):
+        is_linked = parent in decisions.parents.get(term, ()) or decisions.preferred(parent) in decisions.parents_of(
+            term
+        )
+        if not is_linked:
             self._include("parents", term, parent)
-            self._include("below", parent, term)
+            self._set("below", parent, decisions.below.get(parent, 0) + 1)
+            decisions.ever_below.setdefault(parent, {})[term] = None
 
     def _unlink(self, term: str, unwanted: str, cuts: Iterable[str]) -> None:
         decisions = self.decisions
@@ -195,15 +204,16 @@ class _Ruling:
                 self._remove_link(term, parent)
 
     def _remove_link(self, term: str, parent: str) -> None:
-        self._exclude("parents", term, parent)
-        self._exclude("below", parent, term)
+        if parent in self.decisions.parents.get(term, ()):
+            self._exclude("parents", term, parent)
+            self._set("below", parent, self.decisions.below[parent] - 1)
         if parent in self.decisions.imported_parents(term):
             self._include("cut", term, parent)
 
     def _uncut(self, term: str, parent: str) -> None:
         decisions = self.decisions
         for imported in decisions.cut.get(term, ()):
-            if decisions.preferred(imported) == decisions.preferred(parent):
+            if decisions.preferred(imported) == decisions.preferred(parent) and imported not in decisions.dropped:
                 self._exclude("cut", term, imported)
 
     def _set_same(self, term: str, other: str | None) -> None:
@@ -251,11 +261,11 @@ def _write(table: dict[str, Any], key: str, value: Any) -> None:
 
 def _new_label(decisions: Decisions, verdict: Verdict, term: str) -> str:
     """The label under which the verdict brings a concept in. Empty if a later version of the list has removed it."""
-    if verdict.new is not None:
-        return verdict.new.get(term, "")
-    # An earlier release did not record which terms were new.
     if term in decisions.listed.former:
         return ""
+    if verdict.new is not None:
+        return verdict.new.get(term, "")
+    # An earlier release recorded only how `other` was typed.
     return verdict.spelling if verdict.spelling and term == verdict.other else term
 
 

@@ -3,12 +3,16 @@
 import re
 import unicodedata
 from enum import IntEnum
+from functools import lru_cache
 
 from kindof.engine.lexicon.capitals import noun_spellings
 from kindof.engine.lexicon.wordnet import parts_of_speech
+from kindof.engine.text.acronyms import acronym_singular
 from kindof.engine.text.heads import up_to_head
 from kindof.engine.text.morphology import singular_guesses
 from kindof.engine.text.tokens import normalise
+
+REMEMBERED = 10_000  # names: those at the front of the queue are asked about after every verdict
 
 _JOINING_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _NEEDLESS_SPACE = re.compile(r"(?<!\d) | (?!\d)")  # "1 2" is not "12"
@@ -43,12 +47,15 @@ class Likeness(IntEnum):
     IDENTICAL = 4
 
 
-def keys(name: str) -> set[str]:
+@lru_cache(REMEMBERED)
+def keys(name: str) -> frozenset[str]:
     """Names that have any likeness share a key."""
     plain = _plain(name)
-    return {_joined(_american(form)) for form in [plain, *_singulars(plain)]} | {_joined(plain)}
+    forms = [plain, *_singulars(plain)]
+    return frozenset(map(_joined, [*forms, *map(_american, forms)]))
 
 
+@lru_cache(REMEMBERED)
 def likeness(first: str, second: str, case_matters: bool = True) -> Likeness:
     if first.split() == second.split():
         return Likeness.IDENTICAL
@@ -80,11 +87,11 @@ def _spells_a_word(name: str, other: str) -> bool:
         return False
     capitals = {word for word in _WORD.findall(name) if word.isupper() and word.isalpha()}
     for word in _WORD.findall(other):
-        if word.isupper() or not 1 < len(word) <= _LONGEST_ACRONYM + 1:
+        if acronym_singular(word).isupper() or not 1 < len(word) <= _LONGEST_ACRONYM + 1:
             continue
         for form in [word, *singular_guesses(word)]:
             is_short = len(form) <= _LONGEST_ACRONYM
-            if is_short and form.upper() in capitals and not word[:-1].isupper() and _is_ordinary(form):
+            if is_short and form.upper() in capitals and _is_ordinary(form):
                 return True
     return False
 

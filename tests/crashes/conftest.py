@@ -16,7 +16,6 @@ import pytest
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 from kindof.engine.store.layout import KINDS
-from kindof.engine.taxonomy import verdicts
 
 collect_ignore_glob = ["*"] if sys.platform == "win32" else []  # these tests need POSIX signals
 
@@ -113,10 +112,9 @@ def _is_running(pid):
 
 @pytest.fixture
 def rig(workspace, tmp_path):
-    library = workspace.library
     workspace.save_alpha("farm", "clogp", 0.2)
     workspace.taxonomies.add("pets", ["dog", "cat", "animal"])
-    verdicts.give(library.catalog, library.resolve("lists", "pets"), [verdicts.Verdict("accept", "dog", "animal")])
+    workspace.taxonomies.decide("pets", None, "accept", "dog", "animal")
     workspace.comparisons.save(Selection(workspace, View(term="cat")).as_comparison("Monday", "Notes"))
     rig = Rig(workspace, tmp_path / "traps")
     yield rig
