@@ -14,7 +14,7 @@ from kindof.engine.taxonomy import changes
 from kindof.engine.taxonomy.changes import Change
 from kindof.engine.taxonomy.decisions import Decisions
 from kindof.engine.taxonomy.matching import Matcher
-from kindof.engine.taxonomy.placement.proposer import Option
+from kindof.engine.taxonomy.placement.proposer import Option, Proposer
 from kindof.engine.taxonomy.proposals import Proposed
 
 __all__ = ["ALREADY_THERE", "OPTIONS", "Change", "Hierarchy", "Placement", "Status"]
@@ -43,7 +43,7 @@ class Hierarchy:
     """Where each concept stands at one revision of the verdicts."""
 
     def __init__(
-        self, decisions: Decisions, matcher: Matcher, corpus: Corpus | None, proposer: "Proposer | None", anywhere: bool
+        self, decisions: Decisions, matcher: Matcher, corpus: Corpus | None, proposer: Proposer | None, anywhere: bool
     ) -> None:
         """Terms that `proposer` lacks get no proposal. With `anywhere`, a proposed parent need not be on the list."""
         self.listed = decisions.listed

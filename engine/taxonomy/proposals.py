@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from kindof.engine.taxonomy.decisions import Decisions
 from kindof.engine.taxonomy.matching import Matcher
-from kindof.engine.taxonomy.placement.proposer import LEAST_CHANCE, Option, Reviewed
+from kindof.engine.taxonomy.placement.proposer import LEAST_CHANCE, Option, Proposer, Reviewed
 from kindof.engine.taxonomy.verdicts import ancestors
 from kindof.engine.text.tokens import normalise
 
@@ -19,7 +19,7 @@ WINDOW = 500  # terms at the front of the queue
 class Proposed:
     """The proposals at one revision of the verdicts. One that has been made stays, so no two ever make a cycle."""
 
-    def __init__(self, decisions: Decisions, matcher: Matcher, proposer: "Proposer | None", anywhere: bool) -> None:
+    def __init__(self, decisions: Decisions, matcher: Matcher, proposer: Proposer | None, anywhere: bool) -> None:
         self._decisions = decisions
         self._matcher = matcher
         self._proposer = proposer

@@ -61,6 +61,8 @@ class _Ruling:
         for name, key, earlier in writes:
             if name == "same":  # a link between the two has become a loop, or is one no longer
                 affected.update(dict.fromkeys(map(decisions.preferred, (key, earlier or key))))
+            if name == "dropped":
+                affected.update(dict.fromkeys(decisions.linked_to(key)))
         for term in affected:
             self._update_queue(term)
 

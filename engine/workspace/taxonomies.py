@@ -20,6 +20,7 @@ from kindof.engine.taxonomy.naming import Naming
 from kindof.engine.taxonomy.term_lists import TermList
 from kindof.engine.taxonomy.verdicts import Batch, Origin
 from kindof.engine.workspace.library import Library
+from kindof.engine.workspace.proposals import Proposals
 
 _OPENING = threading.Lock()  # visitors who open a list together share its journal and its index
 
@@ -38,7 +39,7 @@ class Taxonomy:
     def hierarchy(self, anywhere: bool = False) -> Hierarchy:
         """The links that stand, and the proposals gathered so far. With `anywhere`, a parent need not be listed."""
         decisions = self.decisions()
-        proposer = self._proposals().proposer() if self._proposals() else None
+        proposer = self._proposals().proposer()
         return Hierarchy(decisions, self.matcher(decisions), self._corpus(), proposer, anywhere)
 
     def decisions(self) -> Decisions:
@@ -107,11 +108,7 @@ class Taxonomy:
             self._proposals().gather(concepts, [term for term in terms if term in decisions.waiting], report)
             asked.update(terms)
 
-    def _proposals(self):  # TEMPORARY
-        try:
-            from kindof.engine.workspace.proposals import Proposals
-        except ImportError:
-            return None
+    def _proposals(self) -> Proposals:
         return Proposals(self.library, self.list_id, self.corpus_id, self.wordnet)
 
     def _corpus(self) -> Corpus | None:
