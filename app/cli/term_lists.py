@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
-from kindof.app.cli.options import Columns, Encoding, Folder, Format, Header, Sheet, open_workspace, say_how_read
+from kindof.app.cli.options import Columns, Encoding, Folder, Format, Header, Sheet, open_workspace
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,6 +32,7 @@ def add_list(
     The roles of columns are term, id, definition, parent, synonyms, path, levels, obsolete and ignore.
     """
     from kindof.app.cli.printing import say
+    from kindof.engine.reading.roles import describe
     from kindof.engine.workspace.term_lists import NameTakenError
 
     opened = open_workspace(workspace)
@@ -49,7 +50,8 @@ def add_list(
     is_unchanged = earlier_id == opened.id_of("lists", name)
     outcome = "Replaced" if facts["changes"] else "Nothing has changed in" if is_unchanged and replace else "Added"
     say(f"{outcome} {name}: {size}")
-    say_how_read([{**reading, "notes": []} for reading in facts["tables"]])
+    if contents.reading:
+        say(describe(contents.reading)[0])
     for line in contents.notes if is_unchanged else report:
         say(line)
 

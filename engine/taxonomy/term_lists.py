@@ -89,7 +89,8 @@ def list_spec(contents: ListContents) -> Spec:
     content = contents.source or json.dumps([contents.headings, [row.cells for row in contents.rows]]).encode()
     concepts = hashlib.sha256(contents.language.encode())
     for concept in contents.concepts.values():
-        concepts.update(repr(concept).encode())
+        fields = [concept.id, concept.label, concept.synonyms, concept.definition, concept.parents]
+        concepts.update(json.dumps(fields).encode())
     settings = {"content": hashlib.sha256(content).hexdigest(), "concepts": concepts.hexdigest()}
     return Spec("lists", "import", 2, settings=settings)
 

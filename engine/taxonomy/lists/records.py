@@ -96,7 +96,7 @@ def _separator(grid: Grid, column: int) -> str:
 def _doubt_ids(records: Sequence[Record], grid: Grid) -> None:
     """A column in which different terms share a value holds no ids, unless the user says so."""
     term_by_id: dict[str, str] = {}
-    shared = {}
+    shared: dict[str, None] = {}
     for record in records:
         key = role_cell(grid, record.row, "id") if record.row else ""
         if key and term_by_id.setdefault(key, record.term) != record.term:

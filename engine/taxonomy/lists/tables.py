@@ -50,8 +50,8 @@ def table_contents(grid: Grid) -> ListContents:
 
 def _note_namesakes(records: Sequence[Record], grid: Grid) -> None:
     """A row that names a further parent is no repeat."""
-    places = Counter((record.id, record.term, record.above, *record.parents) for record in records)
-    note_repeats(grid, list(dict.fromkeys(place[1] for place, count in places.items() if count > 1)))
+    places = Counter((record.id, record.term, record.above, tuple(record.parents)) for record in records)
+    note_repeats(grid, list(dict.fromkeys(term for (_, term, _, _), count in places.items() if count > 1)))
     concepts = Counter(term for _, term in dict.fromkeys((record.id, record.term) for record in records))
     shared = [term for term, count in concepts.items() if count > 1]
     if shared:
@@ -72,7 +72,8 @@ def _keep_row_for_each_concept(contents: ListContents, grid: Grid, records: Sequ
     """One column of terms takes the place of the levels or the paths, since an export has a path of its own."""
     layout = {place for role in _LAYOUT_ROLES for place in grid.roles.get(role, ())}
     with_roles = {place for places in grid.roles.values() for place in places}
-    others = [place for place in sorted({*replace(grid).used, *with_roles}) if place not in layout]
+    used = replace(grid).used  # afresh, since an outline's cells have moved
+    others = [place for place in sorted({*used, *with_roles}) if place not in layout]
     has_term_heading = grid.table.header and "term" in grid.roles
     contents.headings = [grid.table.column(grid.place("term")) if has_term_heading else "term"]
     contents.headings += map(grid.table.column, others)

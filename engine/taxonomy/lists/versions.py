@@ -70,7 +70,7 @@ def succeed(old: Predecessor, new: Concepts, are_different_words: AreDifferentWo
             former[key] = Former(concept.label, now[key])
     for key, concept in old.imported.items():
         former[key] = Former(concept.label, now.get(key, ""))
-    former = {key: concept for key, concept in former.items() if key not in new}
+    former = {key: earlier for key, earlier in former.items() if key not in new}
     return Succession(former, _differences(old.imported, new, now))
 
 
@@ -103,7 +103,8 @@ def is_renumbered(old: Predecessor, new: ListContents) -> bool:
     if "id" not in new.roles:
         return False
     new_terms = {normalise(concept.label) for concept in new.concepts.values()}
-    earlier_labels = {key: concept.label for key, concept in [*old.former.items(), *old.imported.items()]}
+    earlier_labels = {key: former.label for key, former in old.former.items()}
+    earlier_labels |= {key: concept.label for key, concept in old.imported.items()}
     old_terms = set(map(normalise, earlier_labels.values()))
     slid = 0
     relabelled = 0
