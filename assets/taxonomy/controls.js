@@ -65,10 +65,12 @@ function undoPanel(board) {
     if (step) outbox.undo(step);
   };
   const step = outbox.undoable();
-  const node = el("div.stack.undo", {}, outbox.node, el("div.buttons", {}, keyButton("z", undoLabel(step), step && undo)));
+  const button = el("div.buttons", { hidden: !board.interactive }, keyButton("z", undoLabel(step), step && undo));
+  const node = el("div.undo", {}, button, outbox.node);
   guardClicks(board, node);
-  board.onKey(node, (event) => isFreeKey(event) && event.key.toLowerCase() === "z" && !event.repeat && undo());
-  node.hidden = !board.interactive && !outbox.node.children.length;
+  board.onKey(node, (event) => {
+    if (board.interactive && isFreeKey(event) && event.key.toLowerCase() === "z" && !event.repeat) undo();
+  });
   return node;
 }
 

@@ -66,7 +66,11 @@ class Review {
     const say = (text) => el("p.question", {}, text);
     if (queue.pause) return say("That was refused. Going back…");
     if (board.outbox.underWay().length) return say("Waiting for the server…");
-    if (queue.items().length) return say("The proposals are being looked up…");
+    if (queue.items().length) {
+      const onclick = this.drawingAfter(() => (queue.goesAhead = true));
+      const ahead = el("div.buttons", {}, el("button.chip", { onclick }, "Start without them"));
+      return el("div.stack", {}, say("The proposals are being looked up…"), ahead);
+    }
     if (this.panel.waiting) return say("…");
 
     const way = (label, stage) => el("button.chip", { onclick: () => board.tell({ set: { stage } }) }, label);

@@ -17,6 +17,7 @@ class ReviewQueue {
     this.card = undefined; // an item as it was first shown, with `seen`, the revision at that time
     this.wanted = undefined; // { term, after }: the term to show, once the action with the id `after` is answered
     this.typing = undefined; // the card's open NameBox
+    this.goesAhead = false; // whether to show terms whose proposals have yet to come
     this.pause = undefined; // the timer that ends the pause after a refusal
     this.cardsBefore = new Map(); // by a verdict's id, the card that it was given on
     this.redraw = () => {};
@@ -79,7 +80,8 @@ class ReviewQueue {
     if (this.outbox.underWay().some((action) => action.id === this.wanted?.after)) return;
 
     const items = this.items();
-    this.card = items.find((item) => item.term === this.wanted?.term) ?? items.find((item) => !item.pending);
+    const isReady = (item) => !item.pending || this.goesAhead;
+    this.card = items.find((item) => item.term === this.wanted?.term) ?? items.find(isReady);
     this.wanted = undefined;
   }
 

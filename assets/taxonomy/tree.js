@@ -120,7 +120,7 @@ class Tree {
     if (place === this.root) return this.choose(undefined);
     if (place.row.children && !place.page) await this.open(place);
     this.choose(place);
-    this.mustScroll = true;
+    this.mustCentre = true;
   }
 
   choose(place) {
@@ -171,7 +171,6 @@ class Tree {
     const places = this.places();
     const along = (step) => this.choose(places[places.indexOf(chosen) + step] ?? chosen ?? places[0]);
     this.mustFocus = true;
-    this.mustScroll = true;
     if (!chosen || key === "ArrowDown") return along(1);
     if (key === "ArrowUp") return along(-1);
     if (key === "ArrowRight" && chosen.row.children) return chosen.page ? along(1) : this.open(chosen);
@@ -188,9 +187,10 @@ class Tree {
     const current = this.rows.querySelector("[aria-selected=true] .name") ?? this.rows.querySelector(".name");
     current?.setAttribute("tabindex", 0);
     if (hadFocus || this.mustFocus) current?.focus({ preventScroll: true });
-    if (this.mustScroll) current?.scrollIntoView({ block: "nearest" });
+    if (this.mustCentre && current) this.rows.scrollTop = current.offsetTop - this.rows.clientHeight / 3;
+    if (this.mustFocus) current?.scrollIntoView({ block: "nearest" });
     this.mustFocus = false;
-    this.mustScroll = false;
+    this.mustCentre = false;
   }
 
   backToTop() {
