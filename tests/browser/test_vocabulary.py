@@ -57,7 +57,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
 
     go_to(page, "Add terms")
     page.get_by_text("Type them").click()
-    page.get_by_label("New terms, one a line").first.fill("dog\nsheep dog: a dog that herds sheep\ntower crane\nmallet")
+    page.get_by_role("textbox", name="New terms").fill("dog\nsheep dog: a dog that herds sheep\ntower crane\nmallet")
     press(page, "Add these terms")
     expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("already there, as Dogs")
     press(page, "Go to Review")
