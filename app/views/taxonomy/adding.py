@@ -65,6 +65,7 @@ def _missing_terms(session: Session, taxonomy: Taxonomy) -> pd.DataFrame:
     top = st.selectbox(
         "How many terms",
         _SIZES,
+        index=_SIZES.index(USUAL_TOP),
         format_func="Top {:,}".format,
         label_visibility="collapsed",
         width=130,
