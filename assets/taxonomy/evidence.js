@@ -1,6 +1,8 @@
 // What the card shows beside its options: both definitions, where the parent stands, and the corpus's sentences.
 // They are fetched apart from the page, so that no verdict waits for them.
 
+const SOME_SYNONYMS = 4;
+
 function evidenceBox(board, panel, item, option) {
   const key = JSON.stringify([panel.source, item.term, option?.term]);
   if (board.evidence?.key === key) return board.evidence.node;
@@ -19,7 +21,7 @@ function evidenceBox(board, panel, item, option) {
 
   if (option) {
     const concept = new ServedConcepts(panel.source).parent(option.term);
-    fill(concept.then((found) => parentLines({ ...found, ...option })), "The parent could not be fetched.");
+    fill(concept.then((found) => parentLines({ ...found, ...option }, item)), "The parent could not be fetched.");
   }
   if (panel.source.corpus) {
     const query = new URLSearchParams({ corpus: panel.source.corpus, term: item.text, parent: option?.text ?? "" });
@@ -30,21 +32,20 @@ function evidenceBox(board, panel, item, option) {
 }
 
 function definitionLines({ text, definition, synonyms }) {
-  const heading = el("h4", {}, text, synonyms.length > 0 && el("small", {}, `also ${synonyms.join(", ")}`));
+  const some = synonyms.slice(0, SOME_SYNONYMS).join(", ");
+  const heading = el("h4", {}, text, some && el("small", {}, `also ${some}`));
   return [heading, definition ? el("p.meaning", {}, definition) : el("p.note", {}, "No definition.")];
 }
 
-function parentLines(parent) {
-  const { paths, children, someChildren } = parent;
-  const others = children - someChildren.length;
-  const kinds = someChildren.join(", ") + (others > 0 ? `, and ${figureText(others)} more` : "");
+function parentLines(parent, item) {
   const line = (label, text) => el("p.fact", {}, el("span", {}, label), el("span", {}, text));
-  const places = paths.map((path) => line("Under", pathText(path)));
+  const places = parent.paths.map((path) => line("Under", pathText(path)));
   return [
     ...definitionLines(parent),
     parent.isGroup && el("p.note", {}, "The list lacks this group. Accepting it makes it a concept."),
     ...places,
-    children > 0 && line(parent.isGroup ? "Gathers" : "Children", kinds),
+    parent.below && line("Children", parent.below),
+    parent.proposedBelow && parent.proposedBelow !== item.text && line("Proposed", parent.proposedBelow),
     parent.reasons?.length > 0 && line("Why", parent.reasons.join(" · ")),
   ];
 }

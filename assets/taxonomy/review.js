@@ -27,9 +27,9 @@ class Review {
     if (!isFreeKey(event)) return;
     const { queue } = this;
     if (event.key === "Escape" && queue.typing) this.drawingAfter(() => (queue.typing = undefined))();
-    const shortcut = !(queue.typing && event.key.length > 1) && this.shortcuts[event.key.toLowerCase()];
-    const isDiverted = (queue.pause || queue.typing) && event.key.length === 1;
-    if (!shortcut && !isDiverted) return;
+    const key = event.key.toLowerCase();
+    const isDiverted = queue.pause || queue.typing;
+    if (isDiverted ? key.length > 1 : !(key in this.shortcuts)) return;
 
     event.stopPropagation(); // Streamlit takes R for a rerun
     if (queue.pause) {
@@ -38,7 +38,7 @@ class Review {
       queue.typing.input.focus(); // a name goes into the open box, even after a click beside it
     } else {
       event.preventDefault();
-      if (!event.repeat) shortcut();
+      if (!event.repeat && this.shortcuts[key]) this.shortcuts[key]();
     }
   }
 
@@ -52,12 +52,12 @@ class Review {
     // Notices go beside the options, where they are in sight and do not move them.
     const evidence = item && evidenceBox(this.board, this.panel, item, this.lookedAt(item));
     const beside = el("div.stack.beside", {}, !queue.pause && [this.board.outbox.node, this.correction(item)], evidence);
-    const card = el("div.card.sheet", {}, decision, beside);
-    const main = el("div.stack", {}, card, el("div.buttons", {}, !queue.pause && this.undoButton()));
+    const undo = el("div.buttons", {}, !queue.pause && this.undoButton());
+    const card = el("div.card.sheet", {}, el("div.stack", {}, decision, undo), beside);
 
     const lines = queue.later().map((laterItem) => this.queueLine(laterItem));
     const next = el("section.next", { hidden: !lines.length }, el("h4", {}, "Next"), el("ol", {}, lines));
-    this.node.replaceChildren(main, next);
+    this.node.replaceChildren(card, next);
     queue.typing?.focus();
   }
 
@@ -116,13 +116,10 @@ class Review {
       this.button("d", "Drop", () => queue.give("drop")),
       this.button("n", "Later", queue.later().length > 0 && (() => queue.skip())),
     ];
-    const parts = [
-      this.question(item, proposal),
-      el("p.note", {}, !proposal && item.options.length > 0 && "No parent is likely enough to propose. ", item.about),
-      queue.typing?.node ?? el("ol", {}, options),
-      el("div.buttons", {}, buttons),
-      this.rejections(item),
-    ];
+    const doubt = !proposal && item.options.length > 0 && "No parent is likely enough to propose. ";
+    const note = el("p.note", {}, doubt, item.about);
+    const offer = el("div.offer", {}, this.question(item, proposal), note, queue.typing?.node ?? el("ol", {}, options));
+    const parts = [offer, el("div.buttons", {}, buttons), this.rejections(item)];
     return el("section.proposal", { "aria-label": "Proposal", "data-term": item.term }, parts);
   }
 

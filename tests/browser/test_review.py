@@ -1,5 +1,6 @@
 """A hurried analyst's verdicts land on what the page shows, and are stored once."""
 
+import re
 import shutil
 from urllib.parse import urlsplit
 
@@ -63,14 +64,14 @@ class Review:
 
     def shown(self):
         """The card's term and proposal."""
-        term, parent = self.card.locator("h2").inner_text().removesuffix("?").split(" is a kind of ")
-        return term, parent
+        _, _, parent = self.card.locator("h2").inner_text().removesuffix("?").partition(" is a kind of ")
+        return self.term(), parent
 
     def button(self, name):
         return self.page.locator(".review").get_by_role("button", name=name)
 
     def expect_placed(self, count):
-        expect(self.page.locator(".placed")).to_contain_text(f"{count} of ")
+        expect(self.page.locator(".placed")).to_have_text(re.compile(f"^{count} of "))
 
     def colleague_decides(self, *verdict):
         self.workspace.taxonomies.decide(self.name, "farm", *verdict)

@@ -104,9 +104,9 @@ def test_verdicts_on_explore_and_in_bulk_are_saved(page, serve, workspace):
     expect(page.get_by_text("0 of 10 placed", exact=True)).to_be_visible()
 
     first = page.get_by_label("Proposal").get_attribute("data-term")
-    page.keyboard.type("rrra")  # with no pause
-    expect(page.get_by_text("1 of 10 placed")).to_be_visible()
-    assert [term for term, _ in decisions().rejected] == [first] * 3
+    page.keyboard.type("r1")  # with no pause
+    expect(page.get_by_text(re.compile("^1 of"))).to_be_visible()
+    assert [term for term, _ in decisions().rejected] == [first]
     assert list(decisions().links()) == [first]
 
     page.goto(page.url.partition("/taxonomy")[0] + "/?term=cat&candidate=animal")

@@ -58,7 +58,8 @@ def concept(hierarchy: Hierarchy, term: str) -> dict[str, Any]:
         **_described(hierarchy, term),
         "isGone": not (hierarchy.has(term) or children),
         "paths": [_path_to(hierarchy, parent) for parent in hierarchy.placement(term).parents],
-        "someChildren": [hierarchy.label(child) for child in children[:_SOME_CHILDREN]],
+        "below": _some(hierarchy, [child for child in children if child not in decisions.waiting]),
+        "proposedBelow": _some(hierarchy, [child for child in children if child in decisions.waiting]),
         "merged": _named(hierarchy, decisions.synonyms(term)),
         "rejected": _named(hierarchy, decisions.rejections.get(term, ())),
     }
@@ -153,6 +154,12 @@ def _path_to(hierarchy: Hierarchy, term: str) -> dict[str, Any]:
         upwards.append(term)
         term = next(iter(hierarchy.placement(term).parents), TOP)
     return {"steps": _named(hierarchy, upwards[::-1]), "isCut": term != TOP}
+
+
+def _some(hierarchy: Hierarchy, terms: Sequence[str]) -> str:
+    labels = ", ".join(map(hierarchy.label, terms[:_SOME_CHILDREN]))
+    others = len(terms) - _SOME_CHILDREN
+    return f"{labels}, and {others:,} more" if others > 0 else labels
 
 
 def _named(hierarchy: Hierarchy, terms: Sequence[str]) -> list[dict[str, str]]:

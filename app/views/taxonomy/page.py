@@ -38,7 +38,7 @@ def page(session: Session) -> None:
     inputs, pending = taxonomy.wanted()
     hierarchy = taxonomy.hierarchy(view.anywhere)
 
-    with pickers.toolbar():
+    with pickers.toolbar(key="taxonomy-tools"):
         _section_picker(session)
         toolbar.list_menu(session, taxonomy)
         st.space("stretch")

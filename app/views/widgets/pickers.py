@@ -32,9 +32,9 @@ _FILTER_FIELDS = (
 _LINK_WIDTH = 420
 
 
-def toolbar() -> Any:
+def toolbar(key: str | None = None) -> Any:
     """A container that lays its controls out in a row."""
-    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key=key)
 
 
 def bound(view: View, field: str, value: Any = None, resets: Mapping[str, Any] | None = None) -> dict[str, Any]:

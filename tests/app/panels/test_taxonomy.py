@@ -84,7 +84,7 @@ def test_a_concept_shows_under_each_parent(zoo):
     assert texts(ask(zoo, "branch", id=PET)["rows"]) == ["Dog"]
     dog = ask(zoo, "concept", id=DOG)
     assert [texts(path["steps"]) for path in dog["paths"]] == [["Animal"], ["Pet"]]
-    assert (dog["definition"], dog["someChildren"]) == ("It barks", ["Puppy"])
+    assert (dog["definition"], dog["below"]) == ("It barks", "Puppy")
 
 
 def test_the_bars_count_what_is_new_in_each_branch(zoo):
