@@ -101,17 +101,19 @@ class Answerer:
         while chosen := self._next():
             question, request = chosen
             terms = request.remaining[:_TERMS_AT_A_TIME]
+            is_last = len(terms) == len(request.remaining)
             try:
                 _answer(question, terms)
+                # A list's first answers may have left the memory by now. Starting again would never end.
+                has_lapsed = is_last and (question.is_long or self.state(question) != "ready")
             except Exception:  # the page meets the same error, and shows it
                 request.remaining = []
                 request.is_over = True
                 continue
             with self._lock:
                 request.remaining = request.remaining[len(terms) :]
-                # A long list's first answers may have left the memory by now. Starting again would never end.
-                request.is_over = not request.remaining and question.is_long
-                if not request.remaining and not question.is_long:
+                request.is_over = has_lapsed
+                if is_last and not has_lapsed:
                     del self._requests[question]
 
     def _next(self) -> tuple[Question, _Request] | None:

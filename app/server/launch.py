@@ -1,6 +1,5 @@
 """Start the dashboard's web server, with a worker beside it."""
 
-import asyncio
 import html
 import socket
 import threading
@@ -20,6 +19,7 @@ from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
 from kindof.app.server.answerer import Answerer
 from kindof.app.server.guard import Guard
 from kindof.app.server.loader import Loader, keep_tidy
+from kindof.app.server.pacer import Pacer
 from kindof.app.server.routes import routes
 from kindof.app.server.token_file import TokenFile, write_privately
 from kindof.app.state.selection import Selection
@@ -34,7 +34,6 @@ from kindof.jobs.queue.state import user_folder
 _FIRST_PORT = 8501
 _PORTS_TRIED = 100
 _BROWSER_DELAY_SECONDS = 0.3  # the server listens only after its start-up hook has run
-_HAND_OVER_SECONDS = 10  # reached only if the server is stopping
 _STREAMLIT_CONFIG = {
     "server.headless": True,
     "server.fileWatcherType": "none",
@@ -94,12 +93,9 @@ def _make_app(server: Server, access: Access, state_folder: Path, open_browser: 
     url = f"http://{LOCAL_HOSTS[0]}:{access.port}"
     owners_link = f"{url}/?token={access.owner_token}"
     redirect_page = state_folder / f"open-{access.port}.html"
-    loop: asyncio.AbstractEventLoop
 
     @asynccontextmanager
     async def on_start(app: Any) -> AsyncIterator[None]:
-        nonlocal loop
-        loop = asyncio.get_running_loop()
         print(_welcome(url, owners_link, server.sharing), f"Workspace: {server.workspace.path}", sep="\n", flush=True)
         threading.Thread(target=_warm_up, args=(server,), daemon=True).start()
         threading.Thread(target=keep_tidy, args=(server.workspace,), daemon=True).start()
@@ -110,25 +106,13 @@ def _make_app(server: Server, access: Access, state_folder: Path, open_browser: 
 
     def page() -> None:
         dashboard.draw(server)
-        _hand_over(loop)
 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if server.sharing else LOCAL_HOSTS),
         Middleware(Guard, access),
+        Middleware(Pacer),
     ]
     return st.App(page, lifespan=on_start, routes=routes(server.workspace, server.sharing), middleware=middleware)
-
-
-def _hand_over(loop: asyncio.AbstractEventLoop) -> None:
-    """Wait until the server's loop has taken all that was drawn.
-
-    If a page's poll arrives just after a draw has ended, Streamlit drops whatever the loop has yet to take. On a busy
-    machine, the page would then stay at "Loading…" or "Working…" for good.
-    """
-    taken = threading.Event()
-    with suppress(RuntimeError):  # the loop has closed
-        loop.call_soon_threadsafe(taken.set)
-        taken.wait(_HAND_OVER_SECONDS)
 
 
 def _open_in_browser(link: str, redirect_page: Path) -> None:

@@ -12,8 +12,11 @@ pytestmark = pytest.mark.slow
 
 PATIENCE = 30_000  # milliseconds
 # As on a busy machine: the server stalls between two of a page's polls, while the first one draws the page anew.
+# And a poll takes longer than the time between two, so that they would pile up.
 STALLING_SERVER = """
+import time
 from streamlit.runtime.app_session import AppSession
+from kindof.app.api.workspace import Workspace
 from kindof.app.cli.main import cli
 
 def stalling(session, state, request_rerun=AppSession.request_rerun):
@@ -22,7 +25,12 @@ def stalling(session, state, request_rerun=AppSession.request_rerun):
         session._scriptrunner._script_thread.join(1)
         request_rerun(session, state)
 
+def slow_fingerprint(workspace, fingerprint=Workspace.fingerprint):
+    time.sleep(0.3)
+    return fingerprint(workspace)
+
 AppSession.request_rerun = stalling
+Workspace.fingerprint = slow_fingerprint
 cli()
 """
 

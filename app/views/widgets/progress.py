@@ -1,9 +1,11 @@
 """The progress of background jobs, above every page. It polls, and draws the page again when there is news."""
 
+import time
+
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets.components import escaped, problems
+from kindof.app.views.widgets.components import component, escaped, mount, problems
 from kindof.app.wording import stage_line
 from kindof.jobs.queue.status import JobStatus, StageStatus
 
@@ -21,10 +23,13 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
     """`fingerprint` is the workspace's, from before the page was drawn."""
 
     is_soon = session.awaited_runs or any(not question.is_long for question in session.awaited_answers)
+    draw = time.monotonic()
+    _tell_watchdog("unseen draw", {"draw": draw})
 
     @st.fragment(run_every=_POLL_SECONDS_WHILE_LOADING if is_soon else _POLL_SECONDS)
     @problems()
     def poll() -> None:
+        _tell_watchdog("unseen poll", {"draw": draw, "polledAt": time.monotonic()})
         if session.has_more_to_show() or session.workspace.fingerprint() != fingerprint:
             st.rerun()
 
@@ -40,6 +45,11 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
             _report_failures(session, jobs)
 
     poll()
+
+
+def _tell_watchdog(key: str, data: dict[str, float]) -> None:
+    """It has the page drawn again if a draw fails to reach the browser. Any message from it does that."""
+    mount(component("mountWatchdog", "watchdog.js"), key, data, lambda message: None)
 
 
 def _draw_bars(jobs: list[JobStatus]) -> None:
