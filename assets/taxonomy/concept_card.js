@@ -1,5 +1,7 @@
 // Beside the tree: the chosen concept, what can be done to it, and its branches as bars.
 
+const REST_BEFORE_COUNTING_MS = 150; // a branch may be large, so one that the keys only pass is not counted
+
 class ConceptCard {
   constructor(board, tree) {
     this.board = board;
@@ -17,6 +19,7 @@ class ConceptCard {
     if (place?.id !== this.place?.id) {
       this.box = undefined;
       this.concept = undefined;
+      this.bars.replaceChildren();
     }
     this.place = place;
     this.seen = this.board.outbox.revision;
@@ -28,6 +31,8 @@ class ConceptCard {
       if (this.request !== request) return;
       this.concept = concept;
       this.draw();
+      await new Promise((resolve) => setTimeout(resolve, REST_BEFORE_COUNTING_MS));
+      if (this.request !== request) return;
       const sizes = await concepts.sizes(place?.id ?? TOP);
       if (this.request === request) this.bars.replaceChildren(...this.branchBars(sizes, place));
     } catch {
@@ -56,8 +61,8 @@ class ConceptCard {
     const place = ({ steps, isCut }) => fact("Under", isCut && "… › ", steps.map(crumb));
     const undoing = (label, onclick) => this.board.interactive && el("button.chip", { onclick }, label);
     const merged = (other) => fact("Same as", other.text, undoing("Reopen", () => this.review(other, true)));
-    const rejected = (other) =>
-      fact("Rejected", el("s", {}, other.text), undoing("Take back", () => this.give("unreject", { ...other, term: other.id })));
+    const takeBack = ({ id, text }) => undoing("Take back", () => this.give("unreject", { term: id, text }));
+    const rejected = (other) => fact("Rejected", el("s", {}, other.text), takeBack(other));
     return [
       concept.definition && el("p.meaning", {}, concept.definition),
       concept.synonyms.length > 0 && fact("Also", concept.synonyms.join(", ")),
@@ -77,6 +82,7 @@ class ConceptCard {
       const seeGroups = () => this.board.tell({ set: { stage: "groups" } });
       return [button("o", "See the proposed groups", seeGroups)];
     }
+    const reject = () => this.give("reject", { term: parent.id, text: parent.row.text });
     return [
       button("m", "Move", () => this.ask("move")),
       button("t", "Top level", (parent.id !== TOP || row.isUnreviewed) && (() => this.give("top"))),
@@ -85,7 +91,7 @@ class ConceptCard {
       row.isUnreviewed && button("o", "Review", () => this.review(row, false)),
       !row.isUnreviewed && !row.cameWithPlace && button("o", "Reopen", () => this.review(row, true)),
       row.isDecided && row.cameWithPlace && button("o", "Put back", () => this.give("reopen")),
-      parent.row && button("r", "Not under this parent", () => this.give("reject", { term: parent.id, text: parent.row.text })),
+      parent.row && button("r", "Not under this parent", reject),
       button("d", "Drop", () => this.give("drop")),
     ];
   }
@@ -131,7 +137,8 @@ class ConceptCard {
 
   // Leads to the Review section, with this term in front.
   review({ id, text }, mustReopen) {
-    const reopening = { verdicts: [["reopen", id]], seen: this.seen, step: { term: id, action: "reopen", names: [text] } };
+    const step = { term: id, action: "reopen", names: [text] };
+    const reopening = { verdicts: [["reopen", id]], seen: this.seen, step };
     const actionId = this.board.outbox.send(mustReopen ? reopening : {}, id, { set: { stage: "review" } });
     reviewQueueOf(this.board).turnTo(id, actionId);
   }
@@ -147,7 +154,8 @@ class ConceptCard {
       const onclick = () => this.tree.goTo(id, place?.id);
       return el("button.branch", { onclick }, name, el("span.number", {}, figureText(size)), el("span.shares", {}, parts));
     };
-    const heading = el("h4", {}, place ? `Branches of ${place.row.text}` : "Branches", el("small", {}, "concepts in each"));
+    const title = place ? `Branches of ${place.row.text}` : "Branches";
+    const heading = el("h4", {}, title, el("small", {}, "concepts in each"));
     const rest = others > 0 ? [el("p.note", {}, `And ${figureText(others)} that are no larger.`)] : [];
     return [heading, ...branches.map(bar), ...rest];
   }

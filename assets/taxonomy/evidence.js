@@ -21,7 +21,8 @@ function evidenceBox(board, panel, item, option) {
 
   if (option) {
     const concept = new ServedConcepts(panel.source).parent(option.term);
-    fill(concept.then((found) => parentLines({ ...found, ...option }, item)), "The parent could not be fetched.");
+    const lines = concept.then((found) => parentLines({ ...found, ...option }, item));
+    fill(lines, "The parent could not be fetched.");
   }
   if (panel.source.corpus) {
     const query = new URLSearchParams({ corpus: panel.source.corpus, term: item.text, parent: option?.text ?? "" });

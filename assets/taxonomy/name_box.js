@@ -53,7 +53,8 @@ class NameBox {
     if (!found) return this.show([]);
 
     const choice = ({ id, text, path }, lead) => ({ term: id, text, lead, about: pathText(path) || "top level" });
-    const choices = [...found.matches.map((match) => choice(match)), ...found.close.map((match) => choice(match, "Did you mean "))];
+    const choices = found.matches.map((match) => choice(match));
+    choices.push(...found.close.map((match) => choice(match, "Did you mean ")));
     if (this.mayBeNew && !found.isKnown) {
       choices.push({ term: text, text, typed: true, isNew: true, lead: "A new concept: ", about: "It joins the queue" });
     }

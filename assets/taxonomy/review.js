@@ -51,7 +51,8 @@ class Review {
     const decision = item ? this.proposal(item) : this.noCard();
     // Notices go beside the options, where they are in sight and do not move them.
     const evidence = item && evidenceBox(this.board, this.panel, item, this.lookedAt(item));
-    const beside = el("div.stack.beside", {}, !queue.pause && [this.board.outbox.node, this.correction(item)], evidence);
+    const notices = !queue.pause && [this.board.outbox.node, this.correction(item)];
+    const beside = el("div.stack", {}, notices, evidence);
     const undo = el("div.buttons", {}, !queue.pause && this.undoButton());
     const card = el("div.card.sheet", {}, el("div.stack", {}, decision, undo), beside);
 
@@ -134,7 +135,8 @@ class Review {
     this.shortcuts[place + 1] = onclick;
     const badge = (option.same && "already there") || (option.new && "new group");
     const name = el("span.name", {}, option.text, badge && el("span.badge", {}, badge), el("small", {}, option.about));
-    const choose = el("button", { onclick }, el("kbd", {}, place + 1), name, option.same ? "" : chanceText(option.chance));
+    const chance = !option.same && chanceText(option.chance);
+    const choose = el("button", { onclick }, el("kbd", {}, place + 1), name, chance);
 
     const look = {
       onclick: this.drawingAfter(() => (item.lookedAt = option.term)),

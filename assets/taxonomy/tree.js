@@ -149,6 +149,13 @@ class Tree {
     this.goTo(id);
   }
 
+  async turnPage(place, start) {
+    await this.open(place, start);
+    this.choose(place.places[0]);
+    this.mustCentre = true;
+    this.mustFocus = true;
+  }
+
   async toggle(place) {
     if (place.page) place.page = undefined;
     else await this.open(place);
@@ -157,7 +164,8 @@ class Tree {
 
   onKey(event) {
     if (!isFreeKey(event)) return;
-    const isArrow = event.key.startsWith("Arrow") && (this.rows.contains(event.target) || event.target === document.body);
+    const isForRows = this.rows.contains(event.target) || event.target === document.body;
+    const isArrow = isForRows && event.key.startsWith("Arrow");
     const shortcut = event.key === "/" ? () => this.search.focus() : this.details.shortcuts[event.key.toLowerCase()];
     if (!isArrow && !shortcut) return;
     event.preventDefault();
@@ -226,11 +234,12 @@ class Tree {
   pager(place) {
     const { start, total, rows, pageLength } = place.page;
     if (total <= pageLength) return null;
-    const turn = (label, first) => {
-      const onclick = () => this.inTurn(() => this.open(place, first));
-      return el("button.chip", { onclick, disabled: first < 0 || first >= total }, label);
+    const turn = (label, from) => {
+      const onclick = () => this.inTurn(() => this.turnPage(place, from));
+      return el("button.chip", { onclick, disabled: from < 0 || from >= total }, label);
     };
-    const range = el("span.note", {}, `${figureText(start + 1)} to ${figureText(start + rows.length)} of ${figureText(total)}`);
+    const [first, last, all] = [start + 1, start + rows.length, total].map(figureText);
+    const range = el("span.note", {}, `${first} to ${last} of ${all}`);
     const parts = [turn("Previous", start - pageLength), range, turn("Next", start + pageLength)];
     return el("div.buttons.pager", { style: indent(place.depth + 1) }, parts);
   }

@@ -17,7 +17,33 @@ from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
 from kindof.engine.datasets import demo
 
-GLOSSARY = "metal copper iron alloy brass vehicle truck car fish trout salmon garment shirt coat insect beetle"
+GLOSSARY = """term,parent,definition
+Animals,,Living things that move and feed on others
+Insects,Animals,Small animals with six legs and a body in three parts
+Ants,Insects,
+Bees,Insects,
+Moths,Insects,
+Fish,Animals,Animals that live in water and breathe through gills
+Cod,Fish,
+Birds,Animals,Animals with feathers and wings
+Artefacts,,Things that people make
+Vehicles,Artefacts,Machines that carry people or goods
+Garments,Artefacts,Things to wear
+Materials,,What things are made of
+Metals,Materials,Shiny elements that conduct heat
+Alloys,Materials,Mixtures of metals
+"""
+NEW_TERMS = """term,definition
+beetle,An insect whose hard front wings cover its hind wings
+trout,A speckled fish of cold rivers
+salmon,A fish that swims upriver to spawn
+sparrow,A small brown songbird
+truck,A road vehicle for heavy loads
+shirt,A garment with sleeves and a collar
+coat,An outer garment for cold weather
+copper,A reddish metal used for wires
+brass,An alloy of copper and zinc
+"""
 # name -> the address, and a selector for what is drawn last
 PICTURES = {
     "explore": ("/?term=whale", "ol.answer >> nth=3"),
@@ -33,8 +59,12 @@ TEXTBOOK = {"textbook": ("/?term=pulsar", "ol.answer >> nth=3")}
 
 def add_examples(workspace):
     """The demo has no term list and no comparison, and two of the pictures need them."""
-    workspace.taxonomies.add("glossary", GLOSSARY.split())
-    workspace.taxonomies.proposals("glossary", demo.NAME)
+    files = {"glossary.csv": GLOSSARY, "new.csv": NEW_TERMS}
+    folder = Path(workspace.path).parent
+    for name, text in files.items():
+        (folder / name).write_text(text)
+    workspace.taxonomies.add("glossary", folder / "glossary.csv")
+    workspace.taxonomies.place(folder / "new.csv", into="glossary", corpus=demo.NAME)
     selection = Selection(workspace, View(pinned=["whale", "oak"]))
     workspace.comparisons.save(selection.as_comparison("Whales and oaks", "Where do the methods agree?"))
 

@@ -11,6 +11,7 @@ CONCEPTS = {
     "tool": ("Tools", [], "Things to work with"),
     "pet": ("Pets", [], ""),
     "dog": ("Dogs", ["animal", "pet"], "Animals that bark"),
+    "chart": ("Colour charts", ["tool"], ""),
     "hammer": ("Hammers", ["tool"], ""),
     "bird-crane": ("Cranes", ["animal"], ""),
     "lifting-crane": ("Cranes", ["tool"], ""),
@@ -51,19 +52,23 @@ def turn_to(page, term):
 def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, serve, upload, download, tmp_path):
     page.goto(f"{serve(tmp_path / 'workspace')}/taxonomy")
     upload("Vocabulary", write_skos(tmp_path / "farm.ttl", CONCEPTS))
-    expect(page.get_by_text("7 concepts · 5 links")).to_be_visible()
+    expect(page.get_by_text("8 concepts · 6 links")).to_be_visible()
     page.get_by_role("button", name="Add this list").dblclick()
     expect(tree_row(page, "Animals")).to_be_visible()
 
     go_to(page, "Add terms")
     page.get_by_text("Type them").click()
-    page.get_by_role("textbox", name="New terms").fill("dog\nsheep dog: a dog that herds sheep\ntower crane\nmallet")
+    page.get_by_role("textbox", name="New terms").fill(
+        "dog\nsheep dog: a dog that herds sheep\ntower crane\nmallet\ncolor chart"
+    )
     press(page, "Add these terms")
     expect(page.get_by_role("row").filter(has_text="dog")).to_contain_text("already there, as Dogs")
     press(page, "Go to Review")
 
     card = page.get_by_label("Proposal")
-    expect(card).to_be_visible(timeout=90_000)
+    expect(card.locator("h2")).to_have_text("color chart is already there, as Colour charts?")
+    page.keyboard.press("a")
+    expect(page.locator(".next")).to_contain_text("→", timeout=90_000)
     turn_to(page, "sheep dog")
     expect(card.locator("h2")).to_have_text("sheep dog is a kind of Dogs?")
     for evidence in ("a dog that herds sheep", "Animals that bark", "Pets"):
@@ -80,7 +85,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
     page.keyboard.type("phamers\n")
     expect(page.get_by_role("alert")).to_contain_text("Did you mean “Hammers”?")
     page.get_by_role("option", name="Did you mean Hammers").click()
-    expect(page.get_by_text("3 of 3 placed")).to_be_visible()
+    expect(page.get_by_text("4 of 4 placed")).to_be_visible()
 
     press(page, "Look at the tree")
     page.get_by_label("Find a concept").fill("sheep")
@@ -112,7 +117,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
     expect(tree_row(page, "mallet")).to_have_count(0)
 
     go_to(page, "Changes")
-    expect(page.get_by_text("3 changed concepts")).to_be_visible()
+    expect(page.get_by_text("4 changed concepts")).to_be_visible()
     press(page, "Export")
     page.get_by_text("Only the changes").click()
     page.get_by_label("Base URI").fill("https://example.org/new/")
@@ -129,7 +134,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
     press(page, "Make the new version")
     expect(page.get_by_role("row").filter(has_text="Cats")).to_contain_text("added")
     go_to(page, "Changes")
-    expect(page.get_by_text("3 changed concepts")).to_be_visible()
+    expect(page.get_by_text("4 changed concepts")).to_be_visible()
 
 
 @pytest.mark.slow
@@ -155,7 +160,7 @@ def test_missing_terms_are_ticked_and_explore_gives_verdicts_on_uris(page, serve
     press(page, "Take back")
     expect(page.get_by_text("0 rejections")).to_be_visible()
     press(page, "Export")
-    sheet = pd.read_excel(download(page.get_by_role("button", name="Excel")), engine="calamine")
+    sheet = pd.read_csv(download(page.get_by_role("button", name="CSV")))
     assert "barn" in sheet.to_numpy()
 
     page.goto(download(page.get_by_role("button", name="HTML")).rename(tmp_path / "farm.html").as_uri())

@@ -27,9 +27,14 @@ def answer(workspace: Workspace, parameters: Mapping[str, str]) -> dict[str, Any
         raise KindofError("That list is gone.")
     inputs, pending = taxonomy.wanted()
     state = (taxonomy.decisions(), tuple(inputs.values()), len(pending))
+    question = parameters.get("question", "")
     with _ASKING:
         hierarchy = _hierarchy(taxonomy, bool(parameters.get("anywhere")), state)
-        return _answer(hierarchy, parameters)
+        # The card's questions must not wait for the whole queue.
+        is_complete = question not in ("search", "parent") and tree.propose_all_if_few(hierarchy)
+        if not is_complete:
+            return _answer(hierarchy, question, parameters)
+    return _answer(hierarchy, question, parameters)  # it no longer changes, so a long count holds nobody up
 
 
 @lru_cache(2)
@@ -38,16 +43,11 @@ def _hierarchy(taxonomy: Taxonomy, anywhere: bool, state: object) -> Hierarchy:
     return taxonomy.hierarchy(anywhere)
 
 
-def _answer(hierarchy: Hierarchy, parameters: Mapping[str, str]) -> dict[str, Any]:
-    question = parameters.get("question")
+def _answer(hierarchy: Hierarchy, question: str, parameters: Mapping[str, str]) -> dict[str, Any]:
     term = parameters.get("id", tree.TOP)
-
     if question == "search":
         return tree.search(hierarchy, parameters.get("text", "")[:LONGEST_TERM])
-    if question == "parent":  # asked for each card, so it must not wait for the whole queue
-        return tree.concept(hierarchy, term)
-    tree.propose_all_if_few(hierarchy)
-    if question == "concept":
+    if question in ("concept", "parent"):
         return tree.concept(hierarchy, term)
     if question == "sizes":
         return tree.sizes(hierarchy, term)

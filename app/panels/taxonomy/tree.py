@@ -32,10 +32,9 @@ def carried(hierarchy: Hierarchy) -> Panel:
     return {"kind": "tree", "carried": data, "version": "", "concept": TOP}
 
 
-def propose_all_if_few(hierarchy: Hierarchy) -> None:
-    """A hierarchy ranks only the front of its queue, until the whole queue is read."""
-    if hierarchy.waiting <= MOST_PROPOSED:
-        _ = hierarchy.queue
+def propose_all_if_few(hierarchy: Hierarchy) -> bool:
+    """A hierarchy ranks only the front of its queue, until the whole queue is read. Returns whether all are ranked."""
+    return hierarchy.waiting <= MOST_PROPOSED and len(hierarchy.queue) >= hierarchy.waiting
 
 
 def branch(hierarchy: Hierarchy, term: str, start: int = 0, around: str = "") -> dict[str, Any]:
