@@ -183,7 +183,7 @@ def _joined(items: Sequence[str]) -> str:
 
 
 def _our_columns(hierarchy: Hierarchy, keys: list[str], has_ids: bool) -> dict[str, list[Cell]]:
-    """After the placement's four, ids are given only where labels do not tell, and rejections only if there are any."""
+    """After the placement's four, ids are given only where labels do not tell, and the others only if they hold any."""
     label_by_id = {key: hierarchy.label(key) for key in keys if key}
     terms = {normalise(label) for label in label_by_id.values()}
     are_labels_enough = len(terms) == len(label_by_id) and not any(";" in term or "|" in term for term in terms)
@@ -196,6 +196,9 @@ def _our_columns(hierarchy: Hierarchy, keys: list[str], has_ids: bool) -> dict[s
         headings.append("id")
     if not are_labels_enough or hierarchy.listed.kind != "table":
         headings.append("parent_id")
+    imported = _imported_beside_accepted(hierarchy)
+    if imported:
+        headings.append("imported")
     if rejected:
         headings += ["rejected", "rejected_id"] if "parent_id" in headings else ["rejected"]
 
@@ -210,10 +213,18 @@ def _our_columns(hierarchy: Hierarchy, keys: list[str], has_ids: bool) -> dict[s
             "confidence": None if placement.confidence is None else round(placement.confidence, 3),
             "id": key,
             "parent_id": "; ".join(placement.parents or placement.same_as),
+            "imported": "; ".join(map(hierarchy.label, imported.get(key, ()))),
             "rejected": "; ".join(map(hierarchy.label, rejected.get(key, ()))),
             "rejected_id": "; ".join(rejected.get(key, ())),
         }
     return {heading: [rows[key][heading] if key else None for key in keys] for heading in headings}
+
+
+def _imported_beside_accepted(hierarchy: Hierarchy) -> dict[str, list[str]]:
+    """The imported parents of each concept whose status is "accepted", which must not read back as verdicts."""
+    decisions = hierarchy.decisions
+    imported = {key: list(map(decisions.preferred, decisions.imported_parents(key))) for key in decisions.parents}
+    return {key: parents for key, parents in imported.items() if parents}
 
 
 class Paths:

@@ -76,7 +76,9 @@ def check_size(concepts: int, name: str) -> None:
     """Refuse the named file if it has no concept, or too many."""
     if not concepts:
         raise KindofError(f"{name} holds no terms that are in use. Write one on each line.")
+    check_most(concepts, name)
+
+
+def check_most(concepts: int, name: str) -> None:
     if concepts > TAXONOMY_TERMS:
-        raise KindofError(
-            f"{name} has {concepts:,} terms, and a term list holds up to {TAXONOMY_TERMS:,}. Give one branch of it."
-        )
+        raise KindofError(f"{name} has over {TAXONOMY_TERMS:,} terms, the most for a term list. Give one branch of it.")

@@ -54,7 +54,13 @@ def _settle_levels(grid: Grid) -> None:
         grid.is_chosen("term") and stem(grid.table.column(grid.place("term"))) in LISTS.role("levels").headings
     )
     if len(levels) > 1 and not (is_term_chosen or grid.is_chosen("path") or _has_clear_parents(grid, "levels")):
-        grid.roles["levels"] = levels
+        grid.roles["levels"] = sorted(levels, key=lambda place: _level_of(grid.table.column(place)))
+
+
+def _level_of(heading: str) -> tuple[int, int]:
+    """The heading tells a level's depth, wherever its column stands."""
+    digits = re.search(r"\d+", heading)
+    return heading.lower().count("sub"), int(digits[0]) if digits else 0
 
 
 def _settle_path(grid: Grid) -> str:

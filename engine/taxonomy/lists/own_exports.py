@@ -13,7 +13,7 @@ from kindof.engine.text.tokens import normalise
 
 PLACEMENT_HEADINGS = ("parent", "path", "status", "confidence")
 CLASH_SUFFIX = " (kindof)"  # ends one of our headings that the user's table has too
-_FURTHER_HEADINGS = ("parent_id", "rejected", "rejected_id", "same_as", "same_as_id", "alternatives")
+_FURTHER_HEADINGS = ("parent_id", "imported", "rejected", "rejected_id", "same_as", "same_as_id", "alternatives")
 _ACTIONS = {"accepted": "accept", "same as": "same"}
 _STATUSES = {*_ACTIONS, "top level", "imported", "unreviewed", "already there", "dropped", ""}
 
@@ -34,11 +34,12 @@ class Placements:
                 continue
             cells = self.cells[record.row.number]
             status = cells["status"]
-            parents = _named(finder, cells, "parent")
-            rejections += [("reject", record.id, other) for other in _named(finder, cells, "rejected")]
+            parents = _named(finder, cells, "parent", "parent_id")
+            rejections += [("reject", record.id, other) for other in _named(finder, cells, "rejected", "rejected_id")]
             if status in _ACTIONS:
-                verdicts += [(_ACTIONS[status], record.id, parent) for parent in parents]
-                record.parents = [parent for parent in record.parents if parent not in parents]
+                imported = [parent for parent in _named(finder, cells, "imported", "parent_id") if parent in parents]
+                verdicts += [(_ACTIONS[status], record.id, parent) for parent in parents if parent not in imported]
+                record.parents = imported + [parent for parent in record.parents if parent not in parents]
             elif status == "top level":
                 verdicts.append(("top", record.id, ""))
             elif status in ("imported", "") and not has_parent_column:
@@ -77,9 +78,9 @@ def part_placements(grid: Grid) -> tuple[Grid, Placements | None]:
     return Grid(table, rows, table.roles(), notes), Placements(cells)
 
 
-def _named(finder: Finder, cells: dict[str, str], heading: str) -> list[str]:
+def _named(finder: Finder, cells: dict[str, str], heading: str, id_heading: str) -> list[str]:
     """The ids of the concepts in a cell. The ids beside it decide only between concepts that share a label."""
-    hinted = {key for name in finder.names(cells.get(f"{heading}_id", "")) for key in finder.find(name)}
+    hinted = {key for name in finder.names(cells.get(id_heading, "")) for key in finder.find(name)}
     ids = []
     for name in finder.names(cells.get(heading, "")):
         found = finder.find_label(name)

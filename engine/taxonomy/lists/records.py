@@ -15,6 +15,7 @@ from kindof.engine.text.tokens import normalise
 _OBSOLETE_MARKS = {*YES, "x", "y", "t", "obsolete", "deprecated", "retired"}
 _COMMA = r"(?<!\d),|,(?!\d)"  # not that of "1,3-diene"
 _SUFFIX_LENGTH = 6
+_LONGEST_ACRONYM = 5  # characters
 
 
 @dataclass(eq=False, slots=True)
@@ -73,7 +74,7 @@ def merged(records: Sequence[Record]) -> list[Concept]:
         parents += [parent for record in same for parent in record.parents]
         concept = Concept(
             id=key,
-            label=first.label,
+            label=" ".join(first.label.split()),
             synonyms=tuple(dict.fromkeys(synonyms)),
             definition=next((record.definition for record in same if record.definition), ""),
             parents=tuple(dict.fromkeys(parents)),
@@ -130,6 +131,11 @@ def give_ids(records: Sequence[Record]) -> None:
                 record.id = record.id or (min(own_ids) if len(own_ids) == 1 else made_id)
 
 
+def _is_acronym(label: str) -> bool:
+    """A longer word in capitals is more likely just typed so."""
+    return label.isupper() and len(label) <= _LONGEST_ACRONYM
+
+
 def _senses(namesakes: list[Record]) -> dict[tuple[bool, str], list[Record]]:
     """Records by their case and definition. One without a definition goes with the first that has one."""
     if len(namesakes) == 1:
@@ -137,11 +143,11 @@ def _senses(namesakes: list[Record]) -> dict[tuple[bool, str], list[Record]]:
     first_definitions: dict[bool, str] = {}
     for record in namesakes:
         if record.definition:
-            first_definitions.setdefault(record.label.isupper(), record.definition)
+            first_definitions.setdefault(_is_acronym(record.label), record.definition)
 
     senses: dict[tuple[bool, str], list[Record]] = {}
     for record in namesakes:
-        is_upper = record.label.isupper()
+        is_upper = _is_acronym(record.label)
         definition = record.definition or first_definitions.get(is_upper, "")
         senses.setdefault((is_upper, normalise(definition).rstrip(".")), []).append(record)
     return senses

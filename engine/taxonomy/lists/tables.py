@@ -7,7 +7,7 @@ from dataclasses import replace
 from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.datasets.term_files import note_repeats, term_table
 from kindof.engine.taxonomy.lists import parents
-from kindof.engine.taxonomy.lists.contents import Entry, ListContents, check_size
+from kindof.engine.taxonomy.lists.contents import Entry, ListContents, check_most, check_size
 from kindof.engine.taxonomy.lists.links import sound_concepts
 from kindof.engine.taxonomy.lists.nesting import nested_records
 from kindof.engine.taxonomy.lists.own_exports import part_placements
@@ -17,6 +17,8 @@ _LAYOUT_ROLES = ("term", "levels", "path")
 
 
 def table_contents(grid: Grid) -> ListContents:
+    if "obsolete" not in grid.roles:  # so that a file far beyond the limit is refused before the work on it
+        check_most(len(grid.values(grid.roles.get("term", grid.used)[0])), grid.table.name)
     grid, placements = part_placements(grid)
     if placements:  # its layout is one row for each term, whatever the user's columns look like
         grid.roles = {role: places for role, places in grid.roles.items() if role not in ("levels", "path")}

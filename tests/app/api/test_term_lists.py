@@ -167,6 +167,16 @@ def test_an_export_reads_back_with_its_verdicts(workspace, write, tmp_path, suff
     assert standing("birds") == before
 
 
+def test_an_imported_link_beside_an_accepted_one_reads_back_as_imported(workspace, write, tmp_path):
+    lists = workspace.taxonomies
+    lists.add("birds", write("bird\n\tteal\n\tduck", "birds.txt"))
+    give(workspace, "accept/teal/duck")
+    lists.add("again", export(workspace, tmp_path / "out.csv"))
+    assert parents(lists, "again")["teal"] == ["bird", "duck"]
+    lists.undo("again")
+    assert parents(lists, "again")["teal"] == ["bird"]
+
+
 def test_the_first_release_s_export_reads_back_without_its_proposals(workspace, write):
     text = (
         "Term,Status,parent,path,status (kindof),confidence\n"

@@ -40,6 +40,7 @@ def parents(listed):
         ("a.csv", "Path\nbird/duck/teal\nbird/wren\nfish/cod"),
         ("a.csv", "term,path\nteal,bird > duck\nwren,bird > wren\ncod,fish"),
         ("a.csv", "Level 1,Level 2,Level 3\nbird,duck,teal\nbird,wren,\nfish,cod,"),
+        ("a.csv", "Level 3,Level 1,Level 2\nteal,bird,duck\n,bird,wren\n,fish,cod"),
         ("a.csv", "L1,L2,L3\nbird,,\n,duck,\n,,teal\n,wren,\nfish,,\n,cod,"),
         ("a.csv", "Tier 1,Tier 2,Tier 3\nbird,duck,teal\n,wren,\nfish,cod,"),
         ("a.csv", "bird,,\n,duck,\n,,teal\n,wren,\nfish,,\n,cod,"),
@@ -105,7 +106,8 @@ def test_capitals_and_definitions_tell_namesakes_apart_in_any_order(read):
     second = read("a.csv", "\n".join(["term,definition", *reversed(rows)])).concepts
     assert len(first) == 5
     assert {key: first[key].definition for key in first} == {key: second[key].definition for key in second}
-    assert len(list_of(["CO", "Co", "co"]).concepts) == 2
+    assert len(list_of(["CO", "Co", "co", "sea\nduck", "SEA DUCK"]).concepts) == 3
+    assert list_of(["sea\nduck"]).concepts["sea duck"].label == "sea duck"
 
 
 def test_cycles_and_missing_parents_are_reported_and_the_rest_stands(read):
@@ -139,5 +141,5 @@ def test_the_language_chooses_among_columns(read):
 
 def test_a_list_beyond_the_limit_is_refused(read, monkeypatch):
     monkeypatch.setattr(contents, "TAXONOMY_TERMS", 2)
-    with pytest.raises(KindofError, match="has 3 terms"):
+    with pytest.raises(KindofError, match="has over 2 terms"):
         read("a.txt", "wren\nteal\nkite")
