@@ -50,7 +50,6 @@ class TermList(Columns):
             self.concepts = self._concepts_of_rows()
         # From a concept's id in an earlier version to its id in this one. No key is the id of one of `concepts`.
         self.aliases: dict[str, str] = {key: former.now for key, former in self.former.items() if former.now}
-        self.removed: set[str] = self.former.keys() - self.aliases.keys()  # verdicts on these ids lie dormant
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
