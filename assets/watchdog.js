@@ -6,22 +6,26 @@ const SILENT_SECONDS = 10;
 // Both uses of the component share this module.
 let shown; // the latest draw that has arrived
 let missed; // the latest draw that is known to be lost
+let isBehind = false; // whether the latest poll named another draw than `shown`
 let silence = 0; // seconds since a poll confirmed `shown`; counted, as a hidden or sleeping tab does not poll either
 let patience = SILENT_SECONDS;
 
 function hearPoll(draw) {
-  if (draw === shown?.draw) {
+  isBehind = draw !== shown?.draw;
+  if (!isBehind) {
     silence = 0;
     patience = SILENT_SECONDS;
-  } else if (draw !== missed) {
+  } else if (shown && draw !== missed) {
     missed = draw;
-    shown?.drawAgain();
+    shown.drawAgain();
   }
 }
 
 function countSilence() {
+  if (!shown?.element.isConnected) return;
   const isIdle = document.querySelector('[data-test-script-state="notRunning"]');
-  if (!isIdle || !shown?.element.isConnected) return;
+  // This clock may keep step with the polls, and so always find one running.
+  if (!isIdle && !isBehind) return;
   silence += 1;
   if (silence < patience) return;
   silence = 0;
@@ -36,6 +40,6 @@ function mountWatchdog({ data, parentElement, setTriggerValue }) {
     hearPoll(data.draw);
     return;
   }
+  if (data.draw !== shown?.draw) silence = 0; // Streamlit may call this again without a new draw
   shown = { draw: data.draw, element: parentElement, drawAgain: () => setTriggerValue("message", {}) };
-  silence = 0;
 }

@@ -8,12 +8,13 @@ pytestmark = pytest.mark.slow
 
 
 class LossyLine:
-    """Counts the draws of the whole page, and loses the messages of the next one for which `loses` holds."""
+    """Counts the draws of the whole page, and loses the messages of the next `times` for which `loses` holds."""
 
     def __init__(self, page):
         self.draws = 0
         self.polls = 0
         self.loses = None
+        self.times = 1
         self._is_drawing = False
         page.route_web_socket("**/_stcore/stream", self._connect)
 
@@ -28,8 +29,10 @@ class LossyLine:
             self.polls += not self._is_drawing
         if not (self._is_drawing and self.loses and self.loses(message)):
             browser_end.send(frame)
-        if self._is_drawing and message.HasField("script_finished"):
-            self.loses = None
+        if self._is_drawing and self.loses and message.HasField("script_finished"):
+            self.times -= 1
+            if not self.times:
+                self.loses = None
 
 
 def open_and_settle(page, site):
@@ -50,8 +53,10 @@ def wait_for_polls(page, line, count):
     pytest.fail("the page has stopped polling")
 
 
-def test_a_draw_that_is_lost_is_made_again(page, site):
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_draw_that_is_lost_is_made_again(page, site, times):
     line = open_and_settle(page, site)
+    line.times = times
     line.loses = lambda message: True
     page.get_by_role("combobox", name="Term").fill("plum")
     page.keyboard.press("Enter")
