@@ -80,10 +80,13 @@ class Clues:
         places = torch.searchsorted(self._pairs, pairs).clamp(max=len(self._pairs) - 1)
         return self._strengths[places].float() * (self._pairs[places] == pairs)[..., None]
 
-    def listed(self) -> tuple[Tensor, Tensor, Tensor]:
-        """The term, the parent and the strengths of every pair that has a clue."""
-        pairs = self._pairs[1:]
-        return pairs // self.size, pairs % self.size, self._strengths[1:].float()
+    def of(self, terms: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """For every pair with a clue and one of these terms: the term's place in `terms`, the parent, the strengths."""
+        starts = torch.searchsorted(self._pairs, terms * self.size)
+        counts = torch.searchsorted(self._pairs, (terms + 1) * self.size) - starts
+        places = torch.arange(len(terms)).repeat_interleave(counts)
+        found = starts[places] + torch.arange(len(places)) - (counts.cumsum(0) - counts)[places]
+        return places, self._pairs[found] % self.size, self._strengths[found].float()
 
     def _by_parent(self, row: int, clues: list[Clue]) -> dict[int, list[float]]:
         by_parent: dict[int, list[float]] = defaultdict(lambda: [0.0] * len(CLUES))

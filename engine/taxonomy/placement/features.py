@@ -10,15 +10,15 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from kindof.engine.taxonomy.placement import shortlists
 from kindof.engine.taxonomy.placement.clues import COLUMNS
 from kindof.engine.taxonomy.placement.links import Links
 from kindof.engine.taxonomy.placement.neighbours import Neighbours
 from kindof.engine.taxonomy.placement.profiles import Profiles
-from kindof.engine.taxonomy.placement.spaces import MEANING, NAME
+from kindof.engine.taxonomy.placement.shortlists import Shortlister
+from kindof.engine.taxonomy.placement.spaces import MEANING, NAME, products
 
 LEADERS = 16  # the first of a shortlist, which speak for the others
-_BLOCK = 128  # terms at a time
+_BLOCK = 32  # terms at a time, whose vectors fit the processor's cache
 _SHARPNESS = (8, 25)  # of the softmaxes that weigh the neighbours
 _HABITS = [COLUMNS[clue] for clue in ("longest end", "modifier", "class", "mention", "wordnet nearest")]
 
@@ -33,16 +33,18 @@ class Cases(NamedTuple):
 
 
 class FeatureReader:
-    def __init__(self, profiles: Profiles, links: Links, is_placed: Tensor) -> None:
+    def __init__(self, profiles: Profiles, links: Links, is_placed: Tensor, is_open: Tensor) -> None:
         """`is_placed` is true of the concepts whose place is known, and not merely proposed."""
         self._profiles = profiles
         self._links = links
         self._is_placed = is_placed
-        self._above = links.two_steps()
-        self._children = links.summed(torch.ones(profiles.size))
+        self._shortlister = Shortlister(profiles, links, is_open)
+        self._above = links.two_steps
+        self._children = links.children
         self._grandchildren = links.summed(self._children)
         self._depths = links.depths()
-        self._centres = links.summed(profiles.vectors).half()
+        self._centres = links.summed(profiles.vectors).half()  # the sum of each concept's children
+        self._centre_lengths = torch.cat([block.float().norm(dim=-1) for block in self._centres.split(_BLOCK)])
 
         # Whether a concept's children tend to name it, as "dwarf planet" names "planet".
         rows = torch.arange(profiles.size)
@@ -53,11 +55,11 @@ class FeatureReader:
         shares = torch.stack([is_placed.float().mean(), linked_share])
         self._of_list = torch.cat([profiles.sources, shares, profiles.clued_shares[_HABITS]])
 
-    def cases(self, terms: Tensor, neighbours: Neighbours, is_open: Tensor) -> Iterator[Cases]:
-        candidates, votes = shortlists.draw_up(self._profiles, self._links, terms, neighbours, is_open)
+    def cases(self, terms: Tensor, neighbours: Neighbours) -> Iterator[Cases]:
         for start in range(0, len(terms), _BLOCK):
             block = slice(start, start + _BLOCK)
-            yield self._cases(terms[block, None], neighbours.of(block), candidates[block], votes[block])
+            near = neighbours.of(block)
+            yield self._cases(terms[block, None], near, *self._shortlister.draw_up(terms[block], near))
 
     def _cases(self, terms: Tensor, neighbours: Neighbours, candidates: Tensor, votes: Tensor) -> Cases:
         """`terms` is a column, which broadcasts against `candidates`."""
@@ -95,22 +97,29 @@ class FeatureReader:
 
     def _likeness(self, terms: Tensor, candidates: Tensor, vectors: Tensor, own: Tensor) -> Tensor:
         """Cosines with the candidate, with the centre of its other children, and with its parent."""
-        term_vectors = self._profiles.vectors[terms].float()
-        centres = self._centres[candidates].float() - own[..., None, None] * term_vectors
-        others = (self._children[candidates] - own)[..., None]
-        to_centres = (centres * term_vectors).sum(-1) * (others > 0.01)
-        lengths = centres.norm(dim=-1)
+        term_vectors = self._profiles.vectors[terms[:, 0]].float()
+        own = own[..., None]
+        others = self._children[candidates, None] - own
+
+        # The term's own share of the centre is taken out of the products, which is quicker than out of the vectors.
+        squared_lengths = (term_vectors**2).sum(-1)[:, None]
+        with_own = products(self._centres[candidates].float(), term_vectors)
+        to_centres = (with_own - own * squared_lengths) * (others > 0.01)
+        squared = self._centre_lengths[candidates] ** 2 - 2 * own * with_own + own**2 * squared_lengths
+        lengths = squared.clamp(min=0).sqrt() * (others > 0.01)
 
         parents = self._profiles.vectors[self._links.parents[candidates, 0], MEANING].float()
-        single = [
-            (vectors[..., NAME, :] * term_vectors[..., MEANING, :]).sum(-1),
-            (vectors[..., MEANING, :] * term_vectors[..., NAME, :]).sum(-1),
-            (parents * term_vectors[..., MEANING, :]).sum(-1) * self._links.weights[candidates, 0],
-            (vectors[..., MEANING, :] * centres[..., MEANING, :]).sum(-1) / (others[..., 0] + 0.3),
-            lengths.mean(-1) / (others[..., 0] + 0.3),
+        meaning = term_vectors[:, MEANING, :, None]
+        features = [
+            products(vectors, term_vectors),
+            to_centres / (lengths + 0.1),
+            to_centres / (others + 0.3),
+            vectors[:, :, NAME] @ meaning,
+            vectors[:, :, MEANING] @ term_vectors[:, NAME, :, None],
+            parents @ meaning * self._links.weights[candidates, :1],
+            lengths.mean(-1, keepdim=True) / (others + 0.3),
         ]
-        by_space = [(vectors * term_vectors).sum(-1), to_centres / (lengths + 0.1), to_centres / (others + 0.3)]
-        return torch.cat([*by_space, torch.stack(single, -1)], -1)
+        return torch.cat(features, -1)
 
     def _judged(self, terms: Tensor, candidates: Tensor) -> Tensor:
         judgement = self._profiles.judgement
@@ -151,7 +160,8 @@ class FeatureReader:
     def _standing(self, terms: Tensor, candidates: Tensor, own: Tensor, clues: Tensor) -> Tensor:
         """The candidate's place in the hierarchy."""
         children = (self._children[candidates] - own).clamp(min=0)
-        grandchildren = (self._grandchildren[candidates] - own * self._children[terms]).clamp(min=0)
+        own_grandchildren = own * self._children[terms] + self._above.between(terms, candidates)
+        grandchildren = (self._grandchildren[candidates] - own_grandchildren).clamp(min=0)
         habits = (self._habits[candidates] - own[..., None] * clues[..., _HABITS]) / (children[..., None] + 0.5)
         parents = self._links.parents[candidates, 0]
         parent_weights = self._links.weights[candidates, 0]

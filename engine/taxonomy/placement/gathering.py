@@ -1,7 +1,7 @@
 """The slow work behind a batch of shortlists: encoding the concepts, asking the corpus, and learning from the links."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,17 +22,16 @@ from kindof.engine.runs.voters import VotingRun
 from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
-from kindof.engine.taxonomy.placement import proposing, spaces
+from kindof.engine.taxonomy.placement import proposing, spaces, tuning
 from kindof.engine.taxonomy.placement.clues import Said
 from kindof.engine.taxonomy.placement.groups import GroupFinder
 from kindof.engine.taxonomy.placement.placing import Placer
 from kindof.engine.taxonomy.placement.profiles import Profiles
-from kindof.engine.taxonomy.placement.ranker import WEIGHTS_FILE, Weights
+from kindof.engine.taxonomy.placement.ranker import WEIGHTS_FILE, Examples, Weights
 from kindof.engine.taxonomy.placement.shortlist_store import VERSION, Shortlist
 
 _MOST_FOR_CONSENSUS = 500  # terms of one batch, the most frequent; each takes most of a second
 _MOST_FOR_VOTES = 5000
-_FEWEST_EXAMPLES = 20
 _ENCODED_TOGETHER = 4096
 
 
@@ -76,12 +75,19 @@ def shortlists(
 
     report(Progress("Reading names and definitions"))
     weights = Weights.shipped()
-    profiles = Profiles(concepts, said, embed, judge, weights.generality, sources.wordnet)
-    placer = Placer(concepts, profiles, wanted, earlier)
-    if placer.is_mostly_linked and len(placer.leaves) >= _FEWEST_EXAMPLES:
-        weights = _tuned(sources, placer, weights, report)
+    generality = weights.generality
 
-    finder = GroupFinder(profiles, classes, embed(classes) if embed and classes else None, sources.wordnet)
+    def placer_of(listed: Sequence[Concept]) -> Placer:
+        profiles = Profiles(listed, said, embed, judge, generality, sources.wordnet)
+        return Placer(listed, profiles, wanted, earlier)
+
+    placer = placer_of(concepts)
+    if placer.is_mostly_linked and len(placer.leaves) >= tuning.FEWEST_LEAVES:
+        are_bare = tuning.lack_definitions(concepts, placer, terms)
+        settings = {"size": round(math.log2(len(placer.leaves))), "bare": are_bare}
+        weights = _tuned(sources, settings, lambda: tuning.examples(concepts, placer, placer_of, are_bare), report)
+
+    finder = GroupFinder(placer.profiles, classes, embed(classes) if embed and classes else None, sources.wordnet)
     found = proposing.propose(placer, finder, weights, terms, said, report)
     return [shortlist._replace(count=counts.get(placer.row_of[shortlist.term], -1)) for shortlist in found]
 
@@ -154,15 +160,14 @@ def _embedding(
     return KeptVectors(encode, dict(zip(texts, np.load(folder / "vectors.npy"), strict=True)))
 
 
-def _tuned(sources: Sources, placer: Placer, weights: Weights, report: Report) -> Weights:
-    """They are stored, and learnt anew only when the list's links have about doubled."""
+def _tuned(sources: Sources, settings: dict[str, int], examples: Callable[[], Examples], report: Report) -> Weights:
+    """They are stored, and learnt anew only for other `settings`, as when the list's links have doubled."""
 
     def make(draft: Draft) -> Facts:
         report(Progress("Learning from the list's links"))
-        weights.tuned(placer.examples()).save(draft.folder / WEIGHTS_FILE)
+        Weights.shipped().tuned(examples()).save(draft.folder / WEIGHTS_FILE)
         return {}
 
-    size = round(math.log2(len(placer.leaves)))
-    settings = {"size": size, "wordnet": sources.wordnet, "encoder": bool(sources.encoder)}
+    settings = {**settings, "wordnet": sources.wordnet, "encoder": bool(sources.encoder)}
     spec = Spec("signals", "list ranker", VERSION, {"list": sources.list_id}, settings)
     return Weights.load(sources.store.ensure(spec, make).folder / WEIGHTS_FILE)

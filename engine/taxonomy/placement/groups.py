@@ -38,7 +38,7 @@ class GroupFinder:
         self._class_columns = {name: column for column, name in enumerate(classes)}
         self._class_outputs: Tensor | None = None
         if profiles.judge and class_vectors is not None:
-            self._class_outputs = profiles.judge.class_outputs(class_vectors)
+            self._class_outputs = profiles.judge.class_outputs(class_vectors.astype(np.float32))
 
     def chances(self, row: int, said: Said, weights: Floats) -> Chances:
         """That each unlisted class is a true one of the term. Consensus knows best; `weights` do without it."""

@@ -1,6 +1,7 @@
 """A list's links as arrays. A link that is only proposed counts by its chance."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import torch
 from torch import Tensor
@@ -38,6 +39,12 @@ class Links:
         """The weight of each link, for rows that broadcast together."""
         return ((self.parents[children] == parents[..., None]) * self.weights[children]).sum(-1)
 
+    @cached_property
+    def children(self) -> Tensor:
+        """How many each concept has."""
+        return self.summed(torch.ones(len(self.parents)))
+
+    @cached_property
     def two_steps(self) -> "Links":
         """From each concept to its grandparents."""
         weights = (self.weights[..., None] * self.weights[self.parents]).flatten(1)

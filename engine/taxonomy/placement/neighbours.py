@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from kindof.engine.taxonomy.placement import spaces
+
 NEAREST = 40
 _EXACT_PAIRS = 100_000_000  # beyond so many, each term is compared only with the cells of concepts that are near it
 _CELL_SIZE = 500
 _CELLS_SEARCHED = 8
 _BLOCK = 256  # terms at a time
+_SOLVED_TOGETHER = 32
 _RIDGE = 0.25
 
 
@@ -28,10 +31,10 @@ def find(vectors: Tensor, terms: Tensor, among: Tensor) -> Neighbours:
     rows = _nearest(vectors.flatten(1), terms, among)
     cosines = []
     weights = []
-    for block, block_rows in zip(terms.split(_BLOCK), rows.split(_BLOCK), strict=True):
+    for block, block_rows in zip(terms.split(_SOLVED_TOGETHER), rows.split(_SOLVED_TOGETHER), strict=True):
         own = vectors[block].float()
         near = vectors[block_rows].float()
-        block_cosines = torch.einsum("tsw,tnsw->tns", own, near)
+        block_cosines = spaces.products(near, own)
 
         # Ridge regression, so that ten near-copies of one concept count as one.
         flat = near.flatten(2)

@@ -19,7 +19,6 @@ from kindof.engine.taxonomy.placement.ranker import Examples, Weights
 from kindof.engine.taxonomy.placement.shortlist_store import Shortlist
 
 ROUNDS = 3
-_MOST_EXAMPLES = 4000
 
 
 class Ranked(NamedTuple):
@@ -59,27 +58,24 @@ class Placer:
     @property
     def leaves(self) -> Tensor:
         """The linked concepts with no children. They are the examples, since a new term has no children either."""
-        has_children = self._links.summed(torch.ones(self.profiles.size)) > 0
+        has_children = self._links.children > 0
         return (self._is_placed & (self._links.weights[:, 0] > 0) & ~has_children).nonzero()[:, 0]
 
-    def examples(self) -> Examples:
-        leaves = self.leaves
-        leaves = leaves[torch.randperm(len(leaves), generator=torch.Generator().manual_seed(0))[:_MOST_EXAMPLES]]
-        reader = FeatureReader(self.profiles, self._links, self._is_placed)
-        all_cases = reader.cases(leaves, self._neighbours(leaves), self._is_open)
+    def examples(self, leaves: Tensor) -> Examples:
+        all_cases = self._reader(self._links).cases(leaves, self._neighbours(leaves))
         cases = Cases(*map(torch.cat, zip(*all_cases, strict=True)))
         shortlists = zip(leaves.tolist(), cases.candidates.tolist(), strict=True)
         is_parent = [[row in self._parent_rows[leaf] for row in shortlist] for leaf, shortlist in shortlists]
         return Examples.of(cases, torch.tensor(is_parent))
 
-    def rank(self, terms: Tensor, weights: Weights, on_cases: Callable[[int, Cases], None]) -> Ranked:
+    def rank(self, terms: Tensor, weights: Weights, on_cases: Callable[[int, Cases], None], rounds: int) -> Ranked:
         """`terms` are rows. `on_cases` is told of each block of each round, with the round's number."""
         near = self._neighbours(terms)
         links = self._links
-        for number in range(self.rounds):
+        for number in range(rounds):
             candidates = []
             chances = []
-            for cases in FeatureReader(self.profiles, links, self._is_placed).cases(terms, near, self._is_open):
+            for cases in self._reader(links).cases(terms, near):
                 candidates.append(cases.candidates)
                 chances.append(weights.chances(cases))
                 on_cases(number, cases)
@@ -90,6 +86,9 @@ class Placer:
     @property
     def rounds(self) -> int:
         return 1 if self.is_mostly_linked else ROUNDS
+
+    def _reader(self, links: Links) -> FeatureReader:
+        return FeatureReader(self.profiles, links, self._is_placed, self._is_open)
 
     def _neighbours(self, terms: Tensor) -> neighbours.Neighbours:
         return neighbours.find(self.profiles.vectors, terms, self._is_open.nonzero()[:, 0])

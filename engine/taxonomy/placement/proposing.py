@@ -36,7 +36,7 @@ def propose(
         done += len(cases.candidates)
         report(Progress("Ranking parents", done // placer.rounds, len(terms)))
 
-    ranked = placer.rank(rows, weights, count)
+    ranked = placer.rank(rows, weights, count, placer.rounds)
     chances, places = ranked.chances.topk(_PARENTS)
     parents = ranked.candidates.gather(1, places)
     nearness = (_SHARPNESS * ranked.neighbours.cosines.mean(-1)).softmax(1)[:, :_NEIGHBOURS]

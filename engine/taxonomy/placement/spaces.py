@@ -42,6 +42,11 @@ def vectors(concepts: Sequence[Concept], wordings: Sequence[Wording], embed: Emb
     return found
 
 
+def products(others: Tensor, own: Tensor) -> Tensor:
+    """(terms, others, SPACES), from (terms, others, SPACES, WIDTH) and (terms, SPACES, WIDTH)."""
+    return torch.cat([others[:, :, space] @ own[:, space, :, None] for space in range(SPACES)], -1)
+
+
 def _name_tokens(wording: Wording) -> dict[str, float]:
     tokens = {word: 0.5 for synonym in wording.synonyms for word in synonym}
     for word in wording.name:

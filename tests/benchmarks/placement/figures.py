@@ -1,6 +1,6 @@
 """The accuracy of placing, as docs/placing.md reports it.
 
-Usage: python tests/benchmarks/placement/figures.py DATA FOLDER [--validation] [leaves] [subtrees] [glossaries]
+Usage: python tests/benchmarks/placement/figures.py DATA FOLDER [--validation] [leaves] [subtrees] [branches] [glossaries]
 FOLDER is as for fit.py. With --validation it takes the leaves, subtrees and terms on which settings are chosen.
 """
 
@@ -20,7 +20,7 @@ from subtrees import FOR_FITTING, HELD_OUT
 from kindof.engine.corpus.definitions import definitions_of
 from kindof.engine.evaluation.informative import is_right
 from kindof.engine.progress import silent
-from kindof.engine.taxonomy.placement import proposing
+from kindof.engine.taxonomy.placement import proposing, tuning
 from kindof.engine.taxonomy.placement.proposer import LEAST_CHANCE, Proposer, Reviewed
 from kindof.engine.taxonomy.placement.ranker import Weights
 from kindof.engine.taxonomy.placement.wording import words
@@ -31,9 +31,15 @@ VERDICTS = (50, 100)
 
 def proposer(bench, task):
     weights = Weights.shipped()
-    placer = bench.placer(task, weights.generality)
+    generality = weights.generality
+
+    def placer_of(concepts):
+        return bench.placer(replace(task, concepts=concepts), generality)
+
+    placer = placer_of(task.concepts)
     if placer.is_mostly_linked:
-        weights = weights.tuned(placer.examples())
+        are_bare = tuning.lack_definitions(task.concepts, placer, list(task.truth))
+        weights = weights.tuned(tuning.examples(task.concepts, placer, placer_of, are_bare))
     said = {placer.row_of[term]: found for term, found in task.said.items() if term in placer.row_of}
     return Proposer(proposing.propose(placer, bench.finder(task, placer), weights, list(task.truth), said, silent))
 
@@ -97,6 +103,21 @@ def subtrees(bench, validation):
             print(f"{root}, {variant}: {accuracy(task, stages[0], task.truth):.1%}; never reviewed {later}", flush=True)
 
 
+def branches(bench, validation):
+    """A thesaurus's branches from their names alone. Edge F1 also counts a wrong group, and a second parent missed."""
+    concepts = tasks.vocabulary(bench.data, "UAT")
+    found_branches = tasks.Branches(concepts)
+    for top in concepts:
+        if top.label in tasks.UAT_HELD_OUT:
+            task = tasks.from_nothing(top.label, found_branches.under(top.id), names_only=True)
+            parents = first_parents(options(proposer(bench, task)))
+            right = sum(parent in task.truth[term] for term, parent in parents.items())
+            proposed = sum(parent is not None for parent in parents.values())
+            grouped = sum(parent not in (None, *parents) for parent in parents.values())
+            edge_f1 = 2 * right / (proposed + sum(map(len, task.truth.values())))
+            print(f"{top.label}, {len(parents)} terms, {proposed} placed, {grouped} in groups: edge F1 {edge_f1:.1%}")
+
+
 def glossaries(bench, validation):
     """A parent is acceptable if it, or its last word, is among the term's labels."""
     others = domains.read_labels(domains.LABELS / "astronomy.tsv")
@@ -131,8 +152,8 @@ def glossaries(bench, validation):
 
 def main(data, folder, *flags):
     bench = Bench(Path(data), Path(folder))
-    parts = [part for part in (leaves, subtrees, glossaries) if part.__name__ in flags]
-    for part in parts or (leaves, subtrees, glossaries):
+    parts = [part for part in (leaves, subtrees, branches, glossaries) if part.__name__ in flags]
+    for part in parts or (leaves, subtrees, branches, glossaries):
         part(bench, "--validation" in flags)
     bench.embed.save()
 

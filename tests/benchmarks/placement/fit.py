@@ -27,7 +27,7 @@ from kindof.engine.taxonomy.placement.ranker import Examples, Weights
 SHIPPED = Path(__file__).parents[3] / "assets" / ranker.WEIGHTS_FILE
 SUBJECTS = ("science", "technology", "society")
 EXAMPLES_PER_ROUND = 110  # of one list
-SEEDS = 2
+SEEDS = 3
 EPOCHS = 4
 RATE = 4e-3
 
@@ -62,10 +62,11 @@ def training_tasks(bench, nouns, vocabularies):
         yield lacking_some(task, chance, 0.7)
 
     for name, concepts in {"WordNet": nouns, **vocabularies}.items():
-        branches = tasks.Branches(concepts)
+        tops = [concept.id for concept in concepts if name == "UAT" and concept.label in tasks.UAT_HELD_OUT]
+        branches = tasks.Branches(concepts, without=tops)
         is_wordnet = name == "WordNet"
         share = 0.5 if is_wordnet else 0.85
-        for number in range(24 if is_wordnet else 11):
+        for number in range(27 if is_wordnet else 24 if name == "UAT" else 12):
             listed = branches.closed(chance, *[(8, 40), (40, 150), (150, 600)][number % 3])
             yield lacking_some(tasks.from_nothing(name, listed, chance.random() < 0.7), chance, share)
         for size in (10, 25, 60, 120)[: 4 if is_wordnet else 3]:
@@ -88,14 +89,15 @@ def examples_by_round(task, placer, weights):
     """Without weights, only the first round has its cases."""
     ids = list(placer.row_of)
     terms = torch.tensor([placer.row_of[term] for term in task.truth])
-    blocks = [[] for _ in range(placer.rounds)]
+    rounds = placer.rounds if weights else 1
+    blocks = [[] for _ in range(rounds)]
 
     class Uniform:
         def chances(self, cases):
             return cases.is_real / cases.is_real.shape[1]
 
-    placer.rank(terms, weights or Uniform(), lambda number, cases: blocks[number].append(cases))
-    for number in (0, -1)[: 1 + (weights is not None and placer.rounds > 1)]:
+    placer.rank(terms, weights or Uniform(), lambda number, cases: blocks[number].append(cases), rounds)
+    for number in (0, -1)[: 1 + (len(blocks) > 1)]:
         cases = type(blocks[number][0])(*map(torch.cat, zip(*blocks[number], strict=True)))
         shortlists = zip(task.truth.values(), cases.candidates.tolist(), strict=True)
         is_parent = torch.tensor([[ids[row] in truth for row in rows] for truth, rows in shortlists])
@@ -167,7 +169,11 @@ def main(data, folder):
             (replace(whole, concepts=names_only), 300),
             (replace(whole, encoder=False), 150),
         ]:
-            of_links.append(sample(bench.placer(task, weights.generality).examples(), size))
+            placer = bench.placer(task, weights.generality)
+            of_links.append(placer.examples(placer.leaves[torch.randperm(len(placer.leaves))[:size]]))
+        hidden = tasks.fifth_of_leaves(concepts, seed=2)
+        bare = tasks.hiding(name, concepts, hidden, names_only=True)
+        of_links += examples_by_round(bare, bench.placer(bare, weights.generality), None)
     placers = [(task, bench.placer(task, weights.generality)) for task in training_tasks(bench, nouns, vocabularies)]
     bench.embed.save()
 
@@ -176,8 +182,7 @@ def main(data, folder):
         return Examples.joined(found + of_links)
 
     # The later rounds' cases come from the earlier rounds' answers, so those need rough weights first.
-    weights = replace(weights, networks=[fitted(all_examples(None), seed=0, epochs=1)])
-    weights = replace(weights, networks=[fitted(all_examples(weights), seed=0, epochs=1)])
+    weights = replace(weights, networks=[fitted(all_examples(None), seed=0, epochs=2)])
     examples = all_examples(weights)
     print(f"{len(placers)} lists, {len(examples.features):,} examples", flush=True)
     networks = [fitted(examples, seed, EPOCHS) for seed in range(SEEDS)]

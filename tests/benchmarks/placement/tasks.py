@@ -13,6 +13,7 @@ from kindof.engine.reading.vocabularies.files import read_vocabulary
 from kindof.engine.taxonomy.placement.wording import words
 
 VOCABULARIES = {"UAT": "UAT.rdf", "EDAM": "EDAM_1.25.owl", "ENVO": "envo.obo"}
+UAT_HELD_OUT = ("Observational astronomy", "Interdisciplinary astronomy")  # are not drawn from for lists
 
 
 @dataclass(frozen=True)
@@ -95,19 +96,24 @@ def wordnet_nouns():
 class Branches:
     """Draws lists from a large hierarchy."""
 
-    def __init__(self, concepts):
+    def __init__(self, concepts, without=()):
         self._concepts = {concept.id: concept for concept in concepts}
         self._children = defaultdict(list)
         for concept in concepts:
             for parent in concept.parents:
                 self._children[parent].append(concept.id)
         self._below = {top: self._descendants(top) for top in list(self._children)}
+        for left_out in [below for top in without for below in (top, *self._below[top])]:
+            self._below.pop(left_out, None)
 
     def closed(self, chance, smallest, largest):
         """A whole branch, or most of one."""
         top = chance.choice([top for top, below in self._below.items() if smallest <= len(below) <= largest])
         share = chance.choice([1, 1, 0.8])
         return self._linked([top] + [below for below in self._below[top] if chance.random() < share])
+
+    def under(self, top):
+        return self._linked([top, *self._below[top]])
 
     def open(self, chance, size):
         """Some concepts of a large branch, as in a glossary. Most of their parents are missing."""
