@@ -152,7 +152,8 @@ class ConceptCard {
       const shares = [fresh && `${figureText(fresh)} new`, unreviewed && `${figureText(unreviewed)} unreviewed`];
       const name = el("span", {}, text, el("small", {}, shares.filter(Boolean).join(", ")));
       const onclick = () => this.tree.goTo(id, place?.id);
-      return el("button.branch", { onclick }, name, el("span.number", {}, figureText(size)), el("span.shares", {}, parts));
+      const count = el("span.number", {}, figureText(size));
+      return el("button.branch", { onclick }, name, count, el("span.shares", {}, parts));
     };
     const title = place ? `Branches of ${place.row.text}` : "Branches";
     const heading = el("h4", {}, title, el("small", {}, "concepts in each"));

@@ -162,7 +162,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
     page.get_by_role("link", name="Taxonomy").click()
     action = {"verdicts": [["accept", "cat", "animal"]]}
     page.locator(".board:has(.tree)").evaluate("(node, action) => node.parentElement.board.outbox.send(action)", action)
-    expect(page.locator(".problem")).to_have_text(OWNER_ONLY)
+    expect(page.locator(".undo .problem")).to_have_text(OWNER_ONLY)
 
     page.goto(f"{shared.url}/present?comparison=Monday")
     expect(page.get_by_text("Look here")).to_be_visible()

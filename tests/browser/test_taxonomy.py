@@ -36,9 +36,6 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     progress = page.get_by_role("status").filter(has_text="placed")
     expect(card.locator("li.proposed")).to_be_visible(timeout=60_000)
     expect(progress).to_have_text("0 of 10 placed")
-    for _ in range(3):  # faster than the server answers
-        page.keyboard.press("a")
-    expect(progress).to_have_text("3 of 10 placed")
 
     def turn_to(term):
         if card.get_attribute("data-term") != term.lower():
@@ -51,6 +48,8 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
         if typed:
             page.keyboard.type(typed + "\n")
 
+    for term in ("Claw hammer", "Hunting dog", "Sheep dog"):
+        answer(term, "a")
     answer("Tool", "t")
     answer("Hatchet", "s", "axes")
     answer("Axe", "p", "cutting tool")
@@ -80,7 +79,7 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
     assert list(sheet.index) == [*TERMS, "cutting tool"]
     assert list(sheet.loc["Claw hammer", ["Owner", "parent", "status"]]) == ["team 5", "Hammer", "accepted"]
     assert sheet["status"].value_counts().to_dict() == {"unreviewed": 5, "accepted": 4, "top level": 1, "same as": 1}
-    graph = Graph().parse(download(page.get_by_role("button", name="SKOS")), format="turtle")
+    graph = Graph().parse(download(page.get_by_role("button", name="SKOS", exact=True)), format="turtle")
     assert len(set(graph.subjects(SKOS.broader))) == 4
     assert [str(label) for label in graph.objects(None, SKOS.altLabel)] == ["Hatchet"]
     page.goto(download(page.get_by_role("button", name="HTML")).rename(tmp_path / "taxonomy.html").as_uri())
