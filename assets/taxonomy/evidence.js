@@ -40,7 +40,8 @@ function definitionLines({ text, definition, synonyms }) {
 
 function parentLines(parent, item) {
   const line = (label, text) => el("p.fact", {}, el("span", {}, label), el("span", {}, text));
-  const places = parent.paths.map((path) => line("Under", pathText(path)));
+  const doubt = parent.isUnreviewed ? " (unreviewed)" : "";
+  const places = parent.paths.map((path) => line("Under", pathText(path) + doubt));
   return [
     ...definitionLines(parent),
     parent.isGroup && el("p.note", {}, "The list lacks this group. Accepting it makes it a concept."),
