@@ -203,10 +203,6 @@ class Scorer(ABC):
         """The corpus sentences behind the term's score for the candidate in `row`."""
         return None
 
-    def sides(self, name: str) -> tuple[Floats, Floats] | None:
-        """Vectors for any word or phrase, as a term and as a candidate, if a raw score is the product of two such."""
-        return None
-
     def factors(self) -> Factors | None:
         """All of its raw scores, if they form a low-rank matrix."""
         return None

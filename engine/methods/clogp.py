@@ -80,11 +80,6 @@ class CosineScorer(TermByTermScorer):
     def read_term(self, term: str) -> Scores:
         return Scores.empty(self._words(self._word_ids(term)))
 
-    def sides(self, name: str) -> tuple[Floats, Floats]:
-        # All of a phrase's words count here, since phrases with the same head must differ as candidates.
-        vector = self._mean_direction(vector_rows(name, self.corpus, self._vectors))
-        return vector, vector
-
     def reverse(self, row: int) -> Floats:
         cosines: Floats = self._candidate_vectors @ self._candidate_vectors[row]
         return cosines

@@ -79,9 +79,6 @@ class MeasureScorer(TermByTermScorer):
             return candidate
         return str(self.corpus.words[self._candidate_stand_in(candidate)])
 
-    def sides(self, name: str) -> tuple[Floats, Floats]:
-        return self._as_term(name), self._as_candidate(name)
-
     def factors(self) -> Factors:
         terms = self._terms
         word_rows = np.flatnonzero(self.corpus.is_word[: terms.word_count])  # no punctuation or numbers

@@ -97,12 +97,16 @@ def gathering(chances: Mapping[int, Chances], needed: Mapping[int, float]) -> di
         for row, found in chances.items()
     }
     while True:
-        possible = Counter(name for names in open_to.values() for name in names)
-        open_to = {row: [name for name in names if possible[name] >= _FEWEST_TERMS] for row, names in open_to.items()}
         chosen = {row: names[0] for row, names in open_to.items() if names}
         joined = Counter(chosen.values())
-        alone = {row for row, name in chosen.items() if joined[name] < _FEWEST_TERMS}
-        if not alone:
+        lonely = [name for name in joined if joined[name] < _FEWEST_TERMS]
+        if not lonely:
             return chosen
-        for row in alone:
-            del open_to[row][0]
+
+        # Only the less wanted half are given up, since their terms may yet join the others.
+        wanted: dict[str, float] = defaultdict(float)
+        for row, names in open_to.items():
+            for name in names:
+                wanted[name] += chances[row][name]
+        given_up = set(sorted(lonely, key=wanted.__getitem__)[: (len(lonely) + 1) // 2])
+        open_to = {row: [name for name in names if name not in given_up] for row, names in open_to.items()}

@@ -17,7 +17,7 @@ from kindof.engine.arrays import Floats, softmax
 from kindof.engine.taxonomy.placement import reasons
 from kindof.engine.taxonomy.placement.shortlist_store import Shortlist
 
-LEAST_CHANCE = 0.1  # a term whose best parent is less likely is left unplaced
+LEAST_CHANCE = 0.15  # a term whose best parent is less likely is left unplaced
 
 _NONE = ""  # stands for "no concept on the list"
 _UNLISTED_CHANCE = 0.002  # of a parent that the shortlist lacks
@@ -88,7 +88,7 @@ class Proposer:
 def _stored_chances(shortlist: Shortlist, anywhere: bool) -> list[tuple[str, float, int]]:
     """Each parent with its chance and its reasons' bits. Groups share the chance that the parent is not listed."""
     found = list(zip(shortlist.parents, map(float, shortlist.chances), map(int, shortlist.reasons), strict=True))
-    left = max(1 - sum(chance for _, chance, _ in found), 0)
+    left = float(shortlist.unlisted)
     for name, chance in zip(shortlist.groups, shortlist.group_chances, strict=True):
         if anywhere or name == shortlist.group:
             found.append((name, left * chance, 0))

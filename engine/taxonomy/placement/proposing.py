@@ -16,6 +16,8 @@ from kindof.engine.taxonomy.placement.shortlist_store import Shortlist
 _PARENTS = 12  # more are kept than are shown, because rejections and cycles rule some out
 _NEIGHBOURS = 12
 _SHARPNESS = 12  # how much more a nearer neighbour counts
+# The share of terms with no listed parent, above which groups are proposed. A thesaurus has about 0.2, a glossary 0.8.
+_LACKS_GROUPS = 0.42
 _TELLING = 0.2  # a clue or a neighbours' vote that is given as a reason is at least this strong
 
 
@@ -44,9 +46,10 @@ def propose(
 
     report(Progress("Looking for missing groups"))
     group_chances = {row: finder.chances(row, said.get(row, Said()), weights.groups.numpy()) for row in rows.tolist()}
-    needed = chances[:, 0] / (1 - chances.sum(1)).clamp(min=1e-6)
+    unlisted = (1 - ranked.chances.sum(1)).clamp(min=1e-6)
+    needed = chances[:, 0] / unlisted
     group_of = {}
-    if not placer.is_mostly_linked:
+    if not placer.is_mostly_linked and unlisted.mean() > _LACKS_GROUPS:
         group_of = groups.gathering(group_chances, dict(zip(rows.tolist(), needed.tolist(), strict=True)))
 
     ids = list(placer.row_of)
@@ -59,6 +62,7 @@ def propose(
             parents=[ids[parent] for parent in parents[place, is_real].tolist()],
             chances=chances[place, is_real].tolist(),
             reasons=bits[place, is_real].tolist(),
+            unlisted=float(unlisted[place]),
             groups=list(group_chances[row]),
             group_chances=list(group_chances[row].values()),
             group=group_of.get(row, ""),

@@ -21,6 +21,7 @@ _BATCH = 32
 _EPOCHS = 3  # over a list's own links
 _RATE = 1.5e-3
 _FULL_RATE_FROM = 1000  # examples; fewer move the weights less
+_TEMPERATURE = 1.1  # the networks are a little too sure of terms that they were not fitted on
 _IMPOSSIBLE = -1e4
 
 
@@ -72,7 +73,7 @@ class Weights:
     def chances(self, cases: Cases) -> Tensor:
         """(terms, candidates). What a row lacks of 1 is the chance that the parent is not on the shortlist."""
         looks = [_log_chances(network, cases.features, cases.relations, cases.is_real) for network in self.networks]
-        return torch.stack([second for _, second in looks]).exp().mean(0)[:, :-1]
+        return (torch.stack([second for _, second in looks]) / _TEMPERATURE).softmax(-1).mean(0)[:, :-1]
 
     def tuned(self, examples: Examples) -> "Weights":
         size = len(examples.features)

@@ -16,6 +16,7 @@ class Shortlist(NamedTuple):
     parents: Sequence[str]  # ids, the likeliest first
     chances: Sequence[float]
     reasons: Sequence[int]  # for each parent, the bits of its reasons
+    unlisted: float  # the chance that no concept on the list is the parent
     groups: Sequence[str]  # unlisted classes
     group_chances: Sequence[float]  # given that no listed concept is the parent
     group: str  # the one of them that gathers other terms too, if any
