@@ -89,7 +89,7 @@ def shortlists(
 
     finder = GroupFinder(placer.profiles, classes, embed(classes) if embed and classes else None, sources.wordnet)
     found = proposing.propose(placer, finder, weights, terms, said, report)
-    return [shortlist._replace(count=counts.get(placer.row_of[shortlist.term], -1)) for shortlist in found]
+    return [shortlist._replace(occurrences=counts.get(placer.row_of[shortlist.term], -1)) for shortlist in found]
 
 
 def said_by(votes: Mapping[str, Mapping[str, float]]) -> dict[str, float]:

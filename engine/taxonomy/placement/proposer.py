@@ -59,7 +59,7 @@ class Proposer:
     def count(self, term: str) -> int | None:
         """How often the corpus has the term. None without a corpus, or a shortlist."""
         shortlist = self.shortlists.get(term)
-        return int(shortlist.count) if shortlist and shortlist.count >= 0 else None
+        return int(shortlist.occurrences) if shortlist and shortlist.occurrences >= 0 else None
 
     def options(self, terms: Sequence[str], reviewed: Reviewed, anywhere: bool) -> dict[str, list[Option]]:
         """For each term that has a shortlist, the likeliest first. With `anywhere`, a group may have one term."""

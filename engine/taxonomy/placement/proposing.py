@@ -29,7 +29,7 @@ def propose(
     said: Mapping[int, Said],
     report: Report,
 ) -> list[Shortlist]:
-    """The counts are left at -1. `said` is by row."""
+    """The occurrences are left at -1. `said` is by row."""
     rows = torch.tensor([placer.row_of[term] for term in terms])
     done = 0
 
@@ -58,7 +58,7 @@ def propose(
         is_real = chances[place] > 0
         shortlist = Shortlist(
             term=ids[row],
-            count=-1,
+            occurrences=-1,
             parents=[ids[parent] for parent in parents[place, is_real].tolist()],
             chances=chances[place, is_real].tolist(),
             reasons=bits[place, is_real].tolist(),

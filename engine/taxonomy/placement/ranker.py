@@ -57,12 +57,12 @@ class Weights:
     def load(cls, path: Path) -> "Weights":
         with safe_open(path, "pt") as file:
             features, relations, count = json.loads(file.metadata()["sizes"])
-        networks = nn.ModuleList([Ranker(features, relations) for _ in range(count)])
+        networks = [Ranker(features, relations).eval() for _ in range(count)]
         tensors = load_file(path)
         generality = tensors.pop("generality").float()
         groups = tensors.pop("groups").float()
-        networks.load_state_dict(tensors)
-        return cls([network.eval() for network in networks], generality, groups)
+        nn.ModuleList(networks).load_state_dict(tensors)
+        return cls(networks, generality, groups)
 
     def save(self, path: Path) -> None:
         tensors = {**nn.ModuleList(self.networks).state_dict(), "generality": self.generality, "groups": self.groups}

@@ -12,7 +12,7 @@ VERSION = 1  # raise it when the same list would get other shortlists
 
 class Shortlist(NamedTuple):
     term: str
-    count: int  # occurrences in the corpus; -1 without one
+    occurrences: int  # in the corpus; -1 without one
     parents: Sequence[str]  # ids, the likeliest first
     chances: Sequence[float]
     reasons: Sequence[int]  # for each parent, the bits of its reasons

@@ -1,6 +1,7 @@
 """The accuracy of placing, as docs/placing.md reports it.
 
-Usage: python tests/benchmarks/placement/figures.py DATA FOLDER [--validation] [leaves] [subtrees] [branches] [glossaries]
+Usage: python tests/benchmarks/placement/figures.py DATA FOLDER [--validation] [PART...]
+The parts are leaves, subtrees, branches and glossaries.
 FOLDER is as for fit.py. With --validation it takes the leaves, subtrees and terms on which settings are chosen.
 """
 
