@@ -76,8 +76,9 @@ class Revision:
                 self.removals[node].append(f"remove its skos:related link with {self._described(parent)}")
         if is_accepted_top:
             self._editor.put_at_top(node)
-        if self._changes_only and self.source.text and self.carried.is_ours(node) and (accepted or is_accepted_top):
-            self._restate(node)
+        is_in_change = bool(accepted) or is_accepted_top or concept.id in self.hierarchy.decisions.below
+        if self._changes_only and is_in_change and self.source.text and self.carried.is_ours(node):
+            self._restate(concept.id, node)
 
     def _reword(self, node: Node, before: Concept, after: Concept) -> None:
         carried = self._carried_synonyms.get(node, [])
@@ -124,12 +125,12 @@ class Revision:
             fate = f', which is now a synonym of "{self.hierarchy.label(preferred)}"' if preferred else ""
             self.removals[node].append(f"remove this concept{fate}")
 
-    def _restate(self, node: Node) -> None:
-        """Add all of a concept that an earlier export made, but for its marks."""
+    def _restate(self, key: str, node: Node) -> None:
+        """Add all of a concept that an earlier export made. It stays marked while it is unreviewed."""
+        is_waiting = key in self.hierarchy.decisions.waiting
+        marks = uris.VERDICT_MARKS if is_waiting else (*uris.VERDICT_MARKS, uris.PROPOSED, uris.EDITORIAL_NOTE)
         for statement in self._structure.graph.statements(node):
-            predicate = statement[1]
-            is_mark = predicate in (*uris.VERDICT_MARKS, uris.PROPOSED, uris.EDITORIAL_NOTE)
-            if not is_mark and not self.document.is_removed(statement):
+            if statement[1] not in marks and not self.document.is_removed(statement):
                 self.document.add(statement)
 
     def _described(self, node: Node) -> str:

@@ -24,6 +24,7 @@ _TAG_IN_OUTPUT = {
     RdfFormat.RDF_XML: re.compile(rb'( xml:lang=")([\w-]+)'),
 }
 _NOT_IN_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_XML_BASE = re.compile(rb'<[^>]*?( xml:base="[^"]*")')  # on the root
 _PREFIX = re.compile(r"(?!xml)[A-Za-z](?:[\w-]*\w)?|", re.ASCII)
 
 
@@ -47,6 +48,8 @@ def write(
     if syntax == RdfFormat.TURTLE:
         return "".join(f"# {line}\n" for line in lines).encode() + output
     declaration, _, body = output.partition(b"\n")
+    if base := _XML_BASE.match(source):  # some readers resolve even whole URIs against it
+        body = body.replace(b"<rdf:RDF", b"<rdf:RDF" + base[1], 1)
     head = "".join(f"<!-- {re.sub('-(?=-)', '- ', line)} -->\n" for line in lines).encode()
     return _checked_xml(_NOT_IN_XML.sub(b" ", b"".join([declaration, b"\n", head, body, b"\n"])))
 

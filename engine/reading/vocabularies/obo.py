@@ -20,6 +20,8 @@ _STANZA = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
 _BEFORE_COMMENT = re.compile(r"(?:[^\\!]|\\.?|(?<=\S)!)*+")
 _MODIFIERS = re.compile(r"(?<!\\)\{[^{}=]*=[^{]*\}$")
+# These make a relation mean something other than "some", so a line that has one is left out.
+_OTHER_MEANING = re.compile(r"[{,]\s*(?:all_only|gci_relation|(?:min|max)?[cC]ardinality)\s*=")
 _ESCAPES = {"n": "\n", "t": "\t", "W": " "}
 _IN_URIS = ":/#?&=@+,;~!$'()*%"
 
@@ -85,7 +87,6 @@ class _Ontology:
         term = self._named(stanza.values("id")[0])
         self.graph.ids[term] = stanza.values("id")[0]  # another term may have named it by its URI
         self.graph.add(term, uris.TYPE, NamedNode(uris.CLASS))
-        members = []
         for tag, written in stanza.clauses:
             if tag == "def":
                 self.graph.add(term, uris.OBO_DEFINITION, Literal(_quoted(written)[0]))
@@ -103,12 +104,9 @@ class _Ontology:
                     self.graph.add(term, _LINKS[tag], self._named(words[0]))
                 elif tag == "is_obsolete" and words[0].lower() == "true":
                     self.graph.add(term, uris.DEPRECATED, Literal(True))
-                elif tag == "relationship" and len(words) > 1:
+                elif tag == "relationship" and len(words) > 1 and not _OTHER_MEANING.search(written):
                     self._add_relationship(term, words[0], words[1])
-                elif tag == "intersection_of":
-                    members.append(self._some(words[0], words[1]) if len(words) > 1 else self._named(words[0]))
-        if len(members) > 1:
-            self.graph.add(term, uris.OWL + "equivalentClass", self._intersection(members))
+        self._add_intersection(term, [written for tag, written in stanza.clauses if tag == "intersection_of"])
 
     def _add_relationship(self, term: Node, relation: str, other: str) -> None:
         known = self._relations.get(relation)
@@ -118,15 +116,22 @@ class _Ontology:
             self.graph.add(term, uris.SUBCLASS_OF, self._some(relation, other))
 
     def _some(self, relation: str, other: str) -> BlankNode:
+        if relation not in self._relations:
+            self._relations[relation] = self._named(relation)
+            self.graph.add(self._relations[relation], uris.TYPE, NamedNode(uris.OWL + "ObjectProperty"))
         restriction = next(self._blank_nodes)
         self.graph.add(restriction, uris.TYPE, NamedNode(uris.OWL + "Restriction"))
-        self.graph.add(restriction, uris.OWL + "onProperty", self._relations.get(relation) or self._named(relation))
+        self.graph.add(restriction, uris.OWL + "onProperty", self._relations[relation])
         self.graph.add(restriction, uris.OWL + "someValuesFrom", self._named(other))
         return restriction
 
-    def _intersection(self, members: list[Node]) -> BlankNode:
+    def _add_intersection(self, term: Node, lines: list[str]) -> None:
+        members = [_unquoted(line).split() for line in lines]
+        if len(members) < 2 or not all(members) or any(map(_OTHER_MEANING.search, lines)):
+            return
         rest: Node = NamedNode(uris.RDF + "nil")
-        for member in reversed(members):
+        for words in reversed(members):
+            member = self._some(words[0], words[1]) if len(words) > 1 else self._named(words[0])
             cell = next(self._blank_nodes)
             self.graph.add(cell, uris.RDF + "first", member)
             self.graph.add(cell, uris.RDF + "rest", rest)
@@ -134,7 +139,7 @@ class _Ontology:
         intersection = next(self._blank_nodes)
         self.graph.add(intersection, uris.TYPE, NamedNode(uris.CLASS))
         self.graph.add(intersection, uris.OWL + "intersectionOf", rest)
-        return intersection
+        self.graph.add(term, uris.OWL + "equivalentClass", intersection)
 
     def _named(self, obo_id: str) -> NamedNode:
         """The id's URI: in a declared id space, or else its PURL."""

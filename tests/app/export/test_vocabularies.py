@@ -61,6 +61,7 @@ id: X:2
 name: saw
 def: "It cuts." []
 is_a: X:1
+relationship: made_of X:1 {all_only="true"}
 """
 
 
@@ -117,6 +118,17 @@ def test_a_round_trip_changes_no_triple(load):
         assert isomorphic(graph(export(thesaurus, "boats")), graph(THESAURUS))
         assert not graph(export(thesaurus, "boats", True))
     assert isomorphic(graph(to_owl(hierarchy(load("tools.owl", PREFIXES + ONTOLOGY)), "tools")), graph(ONTOLOGY))
+
+
+def test_rdf_xml_keeps_its_base_and_its_relative_uris(load):
+    source = """<?xml version="1.0"?>
+    <rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://www.w3.org/2004/02/skos/core#" {}>
+      <Concept rdf:about="#a"><closeMatch rdf:resource="http://example.org/a?"/></Concept>
+      <Concept rdf:ID="b"><broader rdf:resource="#a"/></Concept>
+    </rdf:RDF>"""
+    for name, base in (("a.rdf", ""), ("b.rdf", 'xml:base="http://example.org/b"')):
+        text = source.format(base).encode()
+        assert isomorphic(graph(to_skos_xml(hierarchy(load(name, text)), "a")), graph(text))
 
 
 def test_a_new_concept_follows_the_habits_of_its_thesaurus(load):
@@ -226,6 +238,8 @@ def test_an_export_reads_back_with_its_verdicts(load, base_uri):
     }
     assert again.rejections() == [("fern", "dog")]
     assert isomorphic(graph(to_skos_turtle(again, "b")), graph(exported))
+
+    assert Literal("Sea cow") in graph(to_skos_turtle(again, "b", True)).objects(None, SKOS.prefLabel)
 
     taxonomy.give([Verdict("reopen", "sea cow"), Verdict("reopen", "hound"), Verdict("accept", "fern", "animal")])
     revised = graph(to_skos_turtle(hierarchy(taxonomy), "b"))
