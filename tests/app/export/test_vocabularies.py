@@ -256,7 +256,8 @@ def test_the_first_releases_export_reads_back_with_its_verdicts(load):
     <urn:kindof:scheme:a:sea%20cow> a skos:Concept ; skos:prefLabel "Sea cow" ; skos:altLabel "Manatee" ;
         skos:broader <urn:kindof:scheme:a:animal> .
     <urn:kindof:scheme:a:fern> a skos:Concept ; skos:prefLabel "fern" ;
-        kindof:proposedBroader <urn:kindof:scheme:a:animal> ; skos:editorialNote "Unreviewed. Proposed parent: animal." .
+        kindof:proposedBroader <urn:kindof:scheme:a:animal> ;
+        skos:editorialNote "Unreviewed. Proposed parent: animal." .
     """
     again = hierarchy(load("a.ttl", PREFIXES + exported))
     statuses = {key: again.placement(key).status for key in again.ids}
