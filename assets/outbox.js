@@ -1,4 +1,5 @@
-// The actions on a taxonomy that the server has yet to answer. app/state/reviewer.py says what one may hold.
+// The actions that the server has yet to answer: verdicts on a taxonomy, or the ticks of the Judge section.
+// app/state/reviewer.py and app/state/ticks.py say what one may hold.
 //
 // They are kept in the browser's storage, and sent again until they are answered, so they outlast a reload and a
 // restart of the server. Each has an id, by which the server stores it once.
@@ -80,6 +81,7 @@ class Outbox {
 
   receive({ outbox }) {
     if (!outbox) return; // no verdicts are given on this board
+    this.noun = outbox.noun ?? "verdict"; // what the notices call an action
     this.revision = outbox.revision;
     this.savedSteps = outbox.undoable;
     if (outbox.key !== this.key) this.open(outbox.key);
@@ -142,7 +144,7 @@ class Outbox {
     return JSON.parse(localStorage.getItem(this.key) ?? "[]");
   }
 
-  // Other tabs on the same list share the storage, so their actions are left in it.
+  // Other tabs on the same work share the storage, so their actions are left in it.
   store() {
     for (const action of this.actions) this.ownIds.add(action.id);
     const ofOtherTabs = this.stored().filter((action) => !this.ownIds.has(action.id));
@@ -172,7 +174,7 @@ class Outbox {
   lateNotice() {
     const verdicts = this.underWay().filter((action) => action.step);
     if (!verdicts.some((action) => Date.now() - action.time >= PATIENCE_MS)) return null;
-    const count = verdicts.length > 1 ? `${verdicts.length} verdicts are` : "1 verdict is";
+    const count = verdicts.length > 1 ? `${verdicts.length} ${this.noun}s are` : `1 ${this.noun} is`;
     const text = `The server is not answering. This browser keeps what you decide until it does. ${count} not saved yet.`;
     return el("p.problem", { role: "status" }, text);
   }
