@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from kindof.app.export.taxonomy_tables import Paths
 from kindof.engine.taxonomy.additions import Arrival
 from kindof.engine.taxonomy.hierarchy import ALREADY_THERE, Hierarchy
 
@@ -26,17 +27,19 @@ _SEPARATOR = "; "
 def of_list(hierarchy: Hierarchy) -> pd.DataFrame:
     """A row for each concept. Those that wait come first, with the most confident at the top."""
     terms = dict.fromkeys([*(placement.term for placement in hierarchy.queue), *hierarchy.ids])
-    return _frame((_row(hierarchy, term) for term in terms), hierarchy)
+    paths = Paths(hierarchy)
+    return _frame((_row(hierarchy, paths, term) for term in terms), hierarchy)
 
 
 def of_arrivals(hierarchy: Hierarchy, arrivals: Sequence[Arrival]) -> pd.DataFrame:
     """A row for each term that was to be added, in their own order."""
     hierarchy.propose(arrival.id for arrival in arrivals)
+    paths = Paths(hierarchy)
     rows = []
     for label, term, outcome in arrivals:
         if outcome == "already there":
             row = {
-                "path": _path(hierarchy, term),
+                "path": paths.of(term),
                 "status": ALREADY_THERE,
                 "same_as": hierarchy.label(term),
                 "same_as_id": term,
@@ -45,18 +48,18 @@ def of_arrivals(hierarchy: Hierarchy, arrivals: Sequence[Arrival]) -> pd.DataFra
         elif outcome == "dropped":
             row = {"status": outcome, "id": term, "alternatives": []}
         else:
-            row = _row(hierarchy, term)
+            row = _row(hierarchy, paths, term)
         rows.append(row | {"term": label})
     return _frame(rows, hierarchy)
 
 
-def _row(hierarchy: Hierarchy, term: str) -> dict[str, Any]:
+def _row(hierarchy: Hierarchy, paths: Paths, term: str) -> dict[str, Any]:
     placement = hierarchy.placement(term)
     same_as = placement.parents if placement.status == "same as" else placement.same_as
     return {
         "term": hierarchy.label(term),
         "parent": _joined(map(hierarchy.label, placement.parents)),
-        "path": _path(hierarchy, same_as[0] if same_as else term),
+        "path": paths.of(same_as[0] if same_as else term),
         "status": placement.shown_status,
         "confidence": None if placement.confidence is None else round(placement.confidence, 3),
         "id": term,
@@ -71,16 +74,6 @@ def _alternatives(hierarchy: Hierarchy, term: str) -> list[str]:
     """The best parents of a term that waits. For any other, the best are those that it has."""
     parents = hierarchy.decisions.direct_parents(term) or [option.parent for option in hierarchy.options(term)]
     return [hierarchy.label(parent) for parent in parents]
-
-
-def _path(hierarchy: Hierarchy, term: str) -> str:
-    """Such as "animal > dog (unreviewed) > puppy". Every unreviewed link is marked, even above an accepted link."""
-    top, *below = hierarchy.path(term)
-    labels = [hierarchy.label(top.term)]
-    for placement in below:
-        label = hierarchy.label(placement.term)
-        labels.append(f"{label} (unreviewed)" if placement.status == "unreviewed" else label)
-    return " > ".join(labels)
 
 
 def _joined(names: Iterable[str]) -> str | None:

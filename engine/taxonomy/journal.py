@@ -30,12 +30,18 @@ class Journal:
         self._listed = listed
         self._decisions = Decisions(listed)
         self._bookmark = Bookmark()
+        self._changed = 0  # the catalog's time of change at the latest read
         self._lock = threading.RLock()
 
     def read(self, catalog: Catalog) -> Decisions:
         """The decisions as they stand. Later verdicts leave the result as it is."""
         with self._lock:
-            return self._catch_up(catalog.journal_after(self._listed.journal_id, self._bookmark))
+            changed = catalog.path.stat().st_mtime_ns if catalog.path.exists() else 0
+            tail = catalog.journal_after(self._listed.journal_id, self._bookmark)
+            if changed != self._changed and not tail.entries:  # no verdict changed the file, so it may be damage
+                catalog.journal(self._listed.journal_id)
+            self._changed = changed
+            return self._catch_up(tail)
 
     def give(self, catalog: Catalog, batch: Batch, origin: Origin) -> None:
         """Save the batch, unless it holds already, or refuse all of it with a KindofError."""

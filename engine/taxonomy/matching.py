@@ -86,9 +86,11 @@ class NameIndex:
         return [term for name in names for term in self._ids_by_text[name]]
 
     def close_to(self, text: str, limit: int) -> list[str]:
-        names = list(self._ids_by_text)
-        close = process.extract(text, names, scorer=fuzz.ratio, limit=limit, score_cutoff=_LEAST_CLOSENESS)
-        return [term for name, _, _ in close for term in self._ids_by_text[name]]
+        """It compares keys, since a thesaurus writes "Galaxies" where people type "galxy"."""
+        typed = max(sorted(keys(text)), key=len)
+        known = list(self._ids_by_key)
+        close = process.extract(typed, known, scorer=fuzz.ratio, limit=limit, score_cutoff=_LEAST_CLOSENESS)
+        return [term for key, _, _ in close for term in self._ids_by_key[key]]
 
 
 class Matcher:

@@ -43,7 +43,7 @@ class Likeness(IntEnum):
     NONE = 0
     LIKELY = 1  # someone should look
     INFLECTED = 2  # they differ in number
-    RESPELLED = 3  # they differ in case, hyphens, spaces or accents
+    RESPELLED = 3  # they differ in case, hyphens, spaces, accents or a leading "the"
     IDENTICAL = 4
 
 
@@ -106,7 +106,7 @@ def _is_ordinary(word: str) -> bool:
 
 
 def _plain(name: str) -> str:
-    plain = _JOINING_HYPHEN.sub(" ", normalise(name))
+    plain = _JOINING_HYPHEN.sub(" ", normalise(name).removeprefix("the "))
     return plain if plain.isascii() else _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", plain))
 
 

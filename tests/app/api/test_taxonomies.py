@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -7,9 +8,11 @@ from rdflib import SKOS, Graph, Literal, URIRef
 from typer.testing import CliRunner
 
 from kindof.app.api import KindofError, Workspace
+from kindof.app.api.read_only import read_only
 from kindof.app.cli.main import cli
 from kindof.app.state.reviewer import Reviewer
 from kindof.engine.taxonomy.sentences import supporting
+from kindof.engine.taxonomy.verdicts import Verdict
 
 KINDS = {
     "animal": "dog cat horse sheep rabbit tiger wolf camel",
@@ -183,7 +186,7 @@ def test_actions_that_a_browser_repeats_count_once_even_on_a_new_server(taxonomi
     for message in (sent[:1], sent, sent):
         reviewer = Reviewer()
         reviewer.apply_outbox(taxonomy, message, [])
-    assert taxonomy.decisions().top == {"tool"}
+    assert list(map(taxonomy.decisions().label, taxonomy.decisions().top)) == ["tool"]
     assert taxonomy.decisions().links() == {}
     assert taxonomy.decisions().revision == 3
     assert reviewer.answers == {"a": "", "b": "", "c": ""}
@@ -208,8 +211,75 @@ def test_characteristic_terms_are_the_corpus_own_nouns(built):
     assert {"the", "old", "runs"}.isdisjoint(terms)
 
 
-@pytest.mark.parametrize("terms", [["one"], [f"term {number}" for number in range(2001)]])
-def test_a_list_that_is_too_short_or_long_is_refused(workspace, terms):
-    with pytest.raises(KindofError, match="2 to 2,000"):
-        workspace.taxonomies.add("words", terms)
+def test_a_list_that_is_too_short_is_refused(workspace):
+    with pytest.raises(KindofError, match="at least 2"):
+        workspace.taxonomies.add("words", ["one"])
     assert workspace.library.store.all("lists") == []
+
+
+@pytest.fixture
+def command(workspace, tmp_path):
+    """Runs a command on a workspace with the list "things". Returns its JSON, its text, or its error."""
+    (tmp_path / "things.csv").write_text(
+        "term,parent\nAnimals,\nDogs,Animals\nCats,Animals\nTools,\nPower drills,Tools"
+    )
+    workspace.taxonomies.add("things", tmp_path / "things.csv")
+
+    def run(*words):
+        done = CliRunner().invoke(cli, [*map(str, words), "--workspace", str(workspace.path)])
+        return str(done.exception or "") or (json.loads(done.stdout) if "json" in words else done.stdout)
+
+    return run
+
+
+def test_terms_are_placed_in_a_list_once_with_no_corpus(command, workspace, tmp_path):
+    (tmp_path / "new.csv").write_text("term,definition\nhunting dog,A dog that hunts.\ncat,\nPD,\n")
+    workspace.taxonomies.add_term("things", "unicorn")
+    placing = ["taxonomy", tmp_path / "new.csv", "--into", "things", "--no-wordnet", "--format", "json"]
+    rows = command(*placing)
+    assert [(row["term"], row["status"], row["parent_id"], row["same_as"]) for row in rows] == [
+        ("hunting dog", "unreviewed", "dogs", None),
+        ("cat", "already there", None, "Cats"),
+        ("PD", "already there", None, "Power drills"),
+    ]
+    assert rows[0]["path"] == "Animals > Dogs > hunting dog (unreviewed)"
+    assert rows[2]["alternatives"]
+    assert command(*placing) == rows
+
+    taxonomy = workspace.taxonomies.choose(None)
+    assert list(taxonomy.decisions().waiting) == ["unicorn", "hunting dog", "pd"]
+    assert replace(taxonomy, wordnet=False).wanted()[1] == ["unicorn"]  # only the file's terms were looked up
+    assert taxonomy.hierarchy().concept("hunting dog").definition == "A dog that hunts."
+    command("list", "undo", "things")
+    assert list(taxonomy.decisions().waiting) == ["unicorn"]
+
+
+def test_missing_terms_are_counted_after_those_that_the_list_has(command, workspace, corpus):
+    every = [row["term"] for row in command("terms", "farm", "--format", "json")]
+    workspace.taxonomies.add_term("things", every[0].upper(), synonyms=[every[1]])
+    missing = command("terms", "farm", "--missing-from", "things", "--top", 3, "--format", "json")
+    assert len(missing) == 3
+    assert {row["term"] for row in missing}.isdisjoint([every[1], "animal", "dog", "cat", "tool"])
+
+    taxonomy = workspace.taxonomies.choose(corpus.id)
+    assert workspace.taxonomies.add_missing(taxonomy, ["cat", "orchard"]) == 1
+    assert "orchard" not in list(workspace.taxonomies.missing_terms(taxonomy, None, False, False)["term"])
+
+
+def test_terms_are_added_renamed_and_dropped_by_hand(command):
+    assert "Did you mean “Dogs”?" in command("list", "add-term", "things", "Puppies", "--parent", "doggs")
+    command("list", "add-term", "things", "Puppies", "--parent", "dog", "--synonym", "pups")
+    command("list", "rename-term", "things", "pup", "Young dogs")
+    command("list", "drop-term", "things", "dog")
+    shown = {row["id"]: (row["term"], row["parents"]) for row in command("list", "show", "things", "--format", "json")}
+    assert shown["puppies"] == ("Young dogs", ["animals"])
+    assert "dogs" not in shown
+
+
+def test_a_visitor_reads_the_verdicts_but_gives_none(command, workspace):
+    workspace.taxonomies.add_term("things", "unicorn")
+    taxonomy = read_only(workspace).taxonomies.choose(None)
+    assert taxonomy.hierarchy().search("unic") == ["unicorn"]
+    for write in (taxonomy.undo, lambda: taxonomy.give([Verdict("top", "unicorn")])):
+        with pytest.raises(KindofError, match="Only the owner"):
+            write()

@@ -344,7 +344,7 @@ VOCABULARY = [
         Concept(label.lower(), label)
         for label in ("Co", "aids", "physic", "DNA", "glass", "Body parts", "Type 12", "GP")
     ),
-    *(Concept(label, label) for label in ("Solar wind", "Stellar wind")),
+    *(Concept(label, label) for label in ("Solar wind", "Stellar wind", "The Sun", "Galaxies")),
 ]
 
 
@@ -354,12 +354,14 @@ def test_a_term_is_looked_for_under_every_spelling_but_never_taken_for_another_w
         **{"aktiver Galaxienkern": "3", "Xray binary star": "4", "x ray binary stars": "4", "angstrom exponent": "5"},
         **{"CMB": "6", "cosmic microwave background": "6", "dna": "dna", "body part": "body parts"},
     }
+    sure["Sun"] = "The Sun"
     likely = {
         **{"center of mass": "2", "AGN": "3", "AGNs": "3", "active galactic nuclei (AGN)": "3"},
         **{"mercury": "7", "glasses": "glass"},
     }
     others = ["CO", "AIDS", "physics", "type 1-2", "GPS", "SW", "comet tail"]
     matcher = open_list(concepts=VOCABULARY).matcher()
+    assert matcher.close_to("galxy", 3) == ["Galaxies"]
     assert {name: matcher.find(name) for name in [*sure, *likely, *others]} == {
         **{name: ((term,), True) for name, term in sure.items()},
         **{name: ((term,), False) for name, term in likely.items()},
