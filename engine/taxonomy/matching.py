@@ -87,9 +87,11 @@ class NameIndex:
 
     def close_to(self, text: str, limit: int) -> list[str]:
         """It compares keys, since a thesaurus writes "Galaxies" where people type "galxy"."""
-        typed = max(sorted(keys(text)), key=len)
         known = list(self._ids_by_key)
-        close = process.extract(typed, known, scorer=fuzz.ratio, limit=limit, score_cutoff=_LEAST_CLOSENESS)
+        close = []
+        for typed in sorted(keys(text)):
+            close += process.extract(typed, known, scorer=fuzz.ratio, limit=limit, score_cutoff=_LEAST_CLOSENESS)
+        close.sort(key=lambda found: -found[1])
         return [term for key, _, _ in close for term in self._ids_by_key[key]]
 
 

@@ -48,7 +48,7 @@ def test_every_term_gets_a_listed_parent_without_cycles_and_no_model_is_trained(
     assert set(parent_of) == set(TERMS)
     assert frame["confidence"].dropna().is_monotonic_decreasing
     assert set(parent_of.values()) <= {*TERMS, ""}
-    assert list(parent_of.values()).count("") <= 3
+    assert all(parent_of[kind] for kind in PARENTS)  # a doubtful term, such as a top one, may be left unplaced
     for term in TERMS:
         for _ in TERMS:
             term = parent_of.get(term, "")

@@ -318,7 +318,7 @@ def test_proposals_make_no_cycle_leave_doubtful_terms_unplaced_and_gather_groups
 
 
 def test_nothing_unreviewed_is_proposed_above_an_imported_concept(open_list):
-    taxonomy = open_list("cat<pet pet<animal feline", {"cat": {"feline": 0.7, "beast": 0.15, "animal": 0.12}})
+    taxonomy = open_list("cat<pet pet<animal feline", {"cat": {"feline": 0.35, "beast": 0.33, "animal": 0.32}})
     give(taxonomy, "reject cat pet")
     assert places(taxonomy)["cat"] == "unreviewed animal"
 
