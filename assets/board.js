@@ -13,6 +13,7 @@ const PANELS = {
   gauge: gaugePanel,
   lists: listsPanel,
   placed: placedPanel,
+  recommendation: recommendationPanel,
   review: reviewPanel,
   row: (board, panel) => el("div.row", {}, board.build(panel.panels)),
   shortLists: shortListsPanel,

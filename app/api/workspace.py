@@ -10,13 +10,14 @@ from kindof.app.api.browsing import Browsing
 from kindof.app.api.data.building import Building
 from kindof.app.api.data.importing import Importing
 from kindof.app.api.data.versions import Versions
+from kindof.app.api.recommendations import Recommendations
 from kindof.app.export import tables
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
     from kindof.app.api.pair_sets import PairSets
 
 
-class Workspace(Importing, Building, Versions, Browsing):
+class Workspace(Importing, Building, Versions, Browsing, Recommendations):
     """One folder with everything that an analyst has made. A mistake in any call raises KindofError."""
 
     @cached_property

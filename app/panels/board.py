@@ -27,6 +27,7 @@ SCRIPTS = (
     "lists.js",
     "first_answer.js",
     "tables.js",
+    "recommendation.js",
     "charts.js",
     "layout.js",
     "outbox.js",
@@ -42,7 +43,7 @@ SCRIPTS = (
     "taxonomy/ticks.js",
     "board.js",
 )
-STYLES = ("kindof.css", "taxonomy/taxonomy.css")
+STYLES = ("kindof.css", "recommendation.css", "taxonomy/taxonomy.css")
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
