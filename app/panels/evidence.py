@@ -42,7 +42,7 @@ def why(selection: Selection, columns: Sequence[Column], term: str, candidate: s
     actions: dict[str, Message] = {
         f"↑ Explore “{candidate}”": {"follow": candidate},
         "Its kinds": {"set": {"term": candidate, "reverse": True, "candidate": ""}},
-        "Both directions": {"page": "Pair"},
+        "Both directions": {"set": {"section": "term-pair"}},
     }
     panels = [buttons(actions), standings(columns, term, candidate, filters, "Where it stands")]
     for column in columns:

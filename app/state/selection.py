@@ -233,6 +233,7 @@ class Selection:
         """What is on show, ready to be saved. It leaves out where the visitor happens to be, such as an open drawer."""
         view = replace(
             self.fixed_view(self.columns),
+            section="",
             comparison=name,
             pinned=self.presented_terms,
             candidate="",

@@ -98,7 +98,7 @@ class Session(Selection):
         "save": a "run" id, and the "alpha" to keep for it. None forgets the saved α.
         "action": an action for the reviewer.
         "set": fields of the view.
-        "page": the title of the page that is about to open.
+        "page": the title of the page that is about to open, at its first section unless "set" names another.
         """
         view = self.view
         alphas = view.alphas | message.get("alphas", {})
@@ -116,6 +116,8 @@ class Session(Selection):
         if message.get("action") and self.taxonomy:
             self.reviewer.apply(self.taxonomy, message["action"])
 
+        if message.get("page"):
+            view.section = ""
         view.update(message.get("set", {}))
         if message.get("page") == "Explore":
             self.carry_gold()

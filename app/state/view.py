@@ -18,11 +18,20 @@ MAX_TOP = 100
 MAX_PINNED = 50
 MAX_WEIGHT = 3.0
 MAX_COUNT = 10**12
+# The sections of each page. No two pages share a name, so a section means nothing on another page.
+SECTIONS = {
+    "Explore": ("term", "term-pair", "list", "corpus-terms"),
+    "Evaluate": ("overview", "judge", "leaderboard", "frequency", "pair", "size", "grades"),
+    "Data": ("text", "gold", "pair-set", "vectors", "build", "jobs", "disk"),
+}
 
 
 @dataclass
 class View:
     """The fields' names are the parameters of page addresses and of saved comparisons, so they must not change."""
+
+    # One of SECTIONS, or empty for the one that the page opens on. A view is the same view in any section.
+    section: str = field(default="", compare=False)
 
     # The data and the runs, by id. What is empty is left for the workspace to choose.
     corpus: str = ""
@@ -37,6 +46,7 @@ class View:
     candidate: str = ""  # the one being explained or graded
     trail: list[str] = field(default_factory=list)  # the terms that led to this one
     pinned: list[str] = field(default_factory=list)
+    rank_charts: bool = False  # whether rank against α is drawn under the lists
 
     # The lists' length and filters.
     top: int = SCORED_ANSWERS
@@ -49,11 +59,10 @@ class View:
     gold_candidates: bool = False
     weights: dict[str, float] = field(default_factory=dict)  # method -> its weight in blends, where changed
 
-    # The Tune and Evaluate pages.
+    # The Evaluate page.
     split: Split = "test"
     tuning_on_test: bool = False
     only: Subset = "all"
-    section: str = "leaderboard"
     metric: str = "MAP"
     binned_by: str = "hypernym"
     bin: int = -1  # the frequency bin whose members are listed; -1 for none
@@ -61,7 +70,7 @@ class View:
     first: str = ""  # the two runs of a paired test
     second: str = ""
 
-    # The Grades page.
+    # Its Grades section.
     pair_set: str = ""
     pair_system: str = ""
 
@@ -94,6 +103,9 @@ class View:
         for name, value in values.items():
             if self._fits(name, value):
                 setattr(self, name, value)
+
+    def turn_to(self, section: str) -> None:
+        self.update({"section": section, "bin": -1})
 
     def follow_latest_runs(self) -> None:
         self.runs = []
@@ -166,7 +178,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "weights": lambda weights: _are_weights(weights.values()),
     "split": lambda split: split in SPLITS,
     "only": lambda subset: subset in KINDS,
-    "section": lambda section: section in ("leaderboard", "frequency", "pair", "size"),
+    "section": lambda section: not section or any(section in names for names in SECTIONS.values()),
     "metric": lambda metric: metric in ALL_METRICS,
     "binned_by": lambda counted: counted in ("hypernym", "term"),
     "more_alphas": _are_numbers,

@@ -1,6 +1,6 @@
 """What every page shares: the navigation, the view in the address, and the progress of jobs.
 
-A page is a function that takes a `Session`. To add one, list it in `_PAGES`.
+A page is a function that takes a `Session`. To add one, list it in `_PAGES`, and its sections in `SECTIONS`.
 """
 
 from collections.abc import Callable
@@ -12,12 +12,14 @@ from streamlit.navigation.page import StreamlitPage
 
 from kindof.app.server.access import role_of
 from kindof.app.state.session import Server, Session
-from kindof.app.views import evaluate, explore, grades, pair, term_list, tune
+from kindof.app.state.view import SECTIONS
 from kindof.app.views.data import page as data
+from kindof.app.views.evaluate import page as evaluate
+from kindof.app.views.explore import page as explore
 from kindof.app.views.present import comparison_form
 from kindof.app.views.present import page as present
 from kindof.app.views.taxonomy import page as taxonomy
-from kindof.app.views.widgets import address, branding, components, guidance, progress
+from kindof.app.views.widgets import address, branding, components, guidance, navigation, progress
 from kindof.engine.models.chat import asking
 
 
@@ -25,19 +27,21 @@ class _Page(NamedTuple):
     draw: Callable[[Session], None]
     icon: str  # a Material icon's name
     owner_only: bool = False
-    judging: bool = False  # it shows figures, and so has other defaults: see `Workspace.chooser`
 
 
 _PAGES = {
     "Explore": _Page(explore.page, "search"),
-    "Pair": _Page(pair.page, "compare_arrows"),
-    "List": _Page(term_list.page, "list"),
+    "Evaluate": _Page(evaluate.page, "leaderboard"),
     "Taxonomy": _Page(taxonomy.page, "account_tree"),
-    "Tune": _Page(tune.page, "tune", judging=True),
-    "Evaluate": _Page(evaluate.page, "leaderboard", judging=True),
-    "Grades": _Page(grades.page, "scatter_plot"),
     "Present": _Page(present.page, "co_present"),
     "Data": _Page(data.page, "database", owner_only=True),
+}
+# Addresses that saved links may hold, each with the page and the section that it opens.
+_SHORTCUTS = {
+    "pair": ("Explore", "term-pair"),
+    "list": ("Explore", "list"),
+    "tune": ("Evaluate", "overview"),
+    "grades": ("Evaluate", "grades"),
 }
 
 
@@ -52,7 +56,10 @@ def draw(server: Server) -> None:
     reviewers = st.session_state.setdefault("reviewers", {})
     session = Session(server, role, address.read_view(), reviewers)
     page = _navigate(session)
-    session.judging = _PAGES[page.title].judging
+    if session.view.section not in SECTIONS.get(page.title, ()):
+        session.view.section = ""
+    # Figures on a gold set have other defaults: see `Workspace.chooser`.
+    session.judging = page.title == "Evaluate" and session.view.section != "grades"
     if page.title != "Present":
         comparison_form.close_if_just_saved(session)
     address.write_view(session.view)  # before the page, which may be slow: a change of page has emptied the address
@@ -87,9 +94,12 @@ def _navigate(session: Session) -> StreamlitPage:
             url_path=title.lower(),
             default=title == "Explore",
         )
-    st.session_state["pages"] = pages  # for the buttons that lead to another page
+    st.session_state[navigation.PAGES] = pages
+    shortcuts = [st.Page(lambda: None, title=path, url_path=path, visibility="hidden") for path in _SHORTCUTS]
 
-    page = st.navigation(list(pages.values()), position="top")
+    page = st.navigation([*pages.values(), *shortcuts], position="top")
+    if page.url_path in _SHORTCUTS:
+        navigation.go_to(session, *_SHORTCUTS[page.url_path])
     wanted = st.session_state.pop(components.NEXT_PAGE, page.title)
     if wanted != page.title and wanted in pages:
         st.switch_page(pages[wanted])

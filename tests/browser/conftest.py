@@ -17,6 +17,14 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 KINDOF = str(Path(sys.executable).with_name("kindof"))
+# The page of each section that has a button of its own.
+PAGE_OF = {
+    **dict.fromkeys(("Term", "Pair", "List"), "Explore"),
+    **dict.fromkeys(
+        ("Overview", "Judge", "Leaderboard", "By frequency", "Two runs", "By corpus size", "Grades"), "Evaluate"
+    ),
+    **dict.fromkeys(("Add text", "Add a gold set", "Add a pair set", "Add vectors", "Build", "Jobs", "Disk"), "Data"),
+}
 THUMB_WIDTH = 16  # of a slider, in pixels
 expect.set_options(timeout=30_000)
 
@@ -135,6 +143,25 @@ def page(browser, owners_cookies):
         yield page
         assert page.get_by_test_id("stException").count() == 0
     assert problems == []
+
+
+@pytest.fixture
+def visit(page):
+    """Clicks its way to a page, such as "Present", or to a section of one, such as "Judge"."""
+
+    def go(title):
+        page_title = PAGE_OF.get(title, title)
+        name = page_title.lower()
+        path = "/" if page_title == "Explore" else f"/{name}"
+        if urlsplit(page.url).path != path:
+            page.get_by_test_id("stTopNavLink").filter(has_text=page_title).click()
+            page.wait_for_url(lambda address: urlsplit(address).path == path)
+        if title in PAGE_OF:
+            button = page.locator(f".st-key-{name}-sections").get_by_role("radio", name=title, exact=True)
+            button.click()
+            expect(button).to_be_checked()
+
+    return go
 
 
 @pytest.fixture

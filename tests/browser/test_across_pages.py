@@ -26,10 +26,10 @@ def test_a_click_carries_the_gold_set_on_show_and_saving_carries_nothing(page, s
     page.get_by_role("combobox", name="Comparison").click()
     page.get_by_role("option", name="Monday").click()
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    page.get_by_role("link", name="Tune").click()
+    page.get_by_role("link", name="Evaluate").click()
     expect(page.get_by_text("Showing the comparison “Monday”")).to_be_visible()
     page.get_by_role("button", name="Leave it").click()
-    page.wait_for_url(f"{url}/tune")
+    page.wait_for_url(f"{url}/evaluate?section=overview")
     expect(page.get_by_role("button", name="farm · swapped")).to_be_visible()
 
     page.locator(".card .word").first.click()

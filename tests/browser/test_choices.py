@@ -60,7 +60,7 @@ def test_a_double_click_saves_alpha_and_pins_a_term(page, url, copy):
     assert "pinned" in params(page.url)
 
 
-def test_the_address_holds_only_choices_and_back_takes_one_press(page, url, copy):
+def test_the_address_holds_only_choices_and_back_takes_one_press(page, url):
     page.goto(f"{url}/?term=cat")
     slider = page.get_by_role("slider", name="α of ClogP")
     slider.press("End")
@@ -71,15 +71,14 @@ def test_the_address_holds_only_choices_and_back_takes_one_press(page, url, copy
     page.reload()
     expect(slider).to_be_visible()
     page.get_by_role("link", name="Evaluate").click()
-    method_count = len(Selection(copy, View()).current_runs)
-    expect(page.get_by_role("button", name=f"Runs ({method_count})")).to_be_visible()
+    expect(page.get_by_text("Show the test split")).to_be_visible()
     page.wait_for_url(f"{url}/evaluate?term=cat")
     page.go_back()
     assert page.url == f"{url}/?term=cat"
 
     page.locator(".word").first.click()  # a script's change of page, this time
     page.get_by_role("button", name="Both directions").click()
-    page.wait_for_url(re.compile("/pair.*candidate"))
+    page.wait_for_url(re.compile("term-pair.*candidate"))
     page.go_back()
     expect(page.get_by_role("complementary")).to_be_visible()
     page.go_back()
@@ -109,7 +108,7 @@ def test_unticking_the_newest_run_does_not_make_it_news(page, url):
     expect(page.get_by_text("Newer runs exist")).to_have_count(0)
 
 
-def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, url, download):
+def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, visit, url, download):
     page.add_init_script(LAG)
     page.goto(f"{url}/list")
     page.get_by_role("textbox", name="Paste terms").fill("cat")
@@ -121,7 +120,7 @@ def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, ur
     table = pd.read_csv(download(page.get_by_test_id("stDownloadButton").get_by_text("CSV")))
     assert set(table[table["method"] == "clogp"]["alpha"]) == {0.5}
 
-    page.get_by_role("link", name="Explore").click()
+    visit("Term")
     expect(page.locator(".column")).to_have_count(5)
     slider.press("ArrowLeft")
     page.get_by_role("button", name="Link").click()
@@ -129,11 +128,11 @@ def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, ur
     assert float(slider.get_attribute("aria-valuetext")) in [round(alpha, 3) for alpha in alphas.values()]
 
 
-def test_filters_and_weights_show_wherever_they_act_and_can_be_undone(page, url, all_runs):
+def test_filters_and_weights_show_wherever_they_act_and_can_be_undone(page, visit, url, all_runs):
     page.goto(f'{url}/?runs=["{all_runs["blend"].id}"]&weights={{"head-words":0}}&max_count=90&gold=none')
-    for title in ("Pair", "List", "Tune", "Present"):
-        page.get_by_role("link", name=title).click()
-        page.wait_for_url(re.compile(f"/{title.lower()}.*weights"))
+    for title in ("Pair", "List", "Overview", "Present"):
+        visit(title)
+        page.wait_for_url(re.compile("weights"))
         expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(page.get_by_role("button", name="Weights (1 changed)")).to_be_visible()
         expect(page.get_by_role("button", name="Filters (1 changed)")).to_be_visible()
@@ -191,7 +190,7 @@ def test_a_deleted_corpus_is_not_replaced_under_its_comparisons_title(page, url,
 def test_charts_and_suggestions_recover_from_a_failed_fetch(page, url):
     page.route("**/kindof/plotly.min.js", lambda route: route.abort(), times=1)
     page.route("**/kindof/suggest*", lambda route: route.abort(), times=1)
-    page.goto(f"{url}/?term=cat")
+    page.goto(f"{url}/?term=cat&rank_charts=true")
     page.get_by_role("combobox", name="Term").fill("wr")
     page.keyboard.type("e")
     expect(page.get_by_role("option")).to_have_text([re.compile("wrench")])

@@ -153,11 +153,11 @@ def test_a_visitor_and_an_unticked_report_get_the_voters_and_no_sentence(page, r
     assert quoted.search(farm.report("Buses", sentences=True))
 
 
-def test_an_owners_long_list_is_one_job_that_outlasts_a_reload(page, ready, farm):
+def test_an_owners_long_list_is_one_job_that_outlasts_a_reload(page, visit, ready, farm):
     page.goto(f"{ready.owner}&term=plum")
     expect(column(page).locator("ol")).to_be_visible()
     before = scored(ready)
-    page.get_by_role("link", name="List").click()
+    visit("List")
     page.get_by_label("Paste terms").fill("\n".join(TERMS))
     page.get_by_role("button", name="Find candidates").click()
     expect(page.get_by_role("cell", name="Working…")).to_have_count(len(TERMS))
@@ -169,11 +169,11 @@ def test_an_owners_long_list_is_one_job_that_outlasts_a_reload(page, ready, farm
     assert scored(ready) == before  # the server scored none of them itself
 
 
-def test_a_visitors_long_list_is_answered_once_without_a_job(page, ready, farm):
+def test_a_visitors_long_list_is_answered_once_without_a_job(page, visit, ready, farm):
     terms = [f"old {term}" for term in TERMS]
     jobs = len(farm.jobs())
     page.goto(ready.visitor)
-    page.get_by_role("link", name="List").click()
+    visit("List")
     page.get_by_label("Paste terms").fill("\n".join(terms))
     page.get_by_role("button", name="Find candidates").click()
     answered = page.get_by_role("cell", name=re.compile(r"\(0\.\d\d\)")).first

@@ -13,7 +13,7 @@ def columns(page):
 
 
 @pytest.mark.slow
-def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, serve, workspace, runs):
+def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(page, visit, serve, workspace, runs):
     workspace.comparisons.save(Selection(workspace, View(term="cat")).as_comparison("Monday", "Look here"))
     pinned = json.dumps([run.id for run in runs.values()])
     page.goto(f"{serve(workspace.path)}/?term=cat&candidate=animal&runs={pinned}")
@@ -24,14 +24,14 @@ def test_deleting_and_damaging_open_runs_leaves_the_pages_and_the_comparison(pag
 
     (workspace.path / "runs" / runs["clogp"].id / "tables.duckdb").write_bytes(b"cut off")
     landmarks = {
-        "Tune": "Show the test split",
-        "Evaluate": "Leaderboard as LaTeX",
+        "Overview": "Show the test split",
+        "Leaderboard": "Leaderboard as LaTeX",
         "Pair": "a kind of “cat”?",
         "Present": "Start presenting",
-        "Explore": "Gold hypernyms",
+        "Term": "Gold hypernyms",
     }
     for title, landmark in landmarks.items():
-        page.get_by_role("link", name=title).click()
+        visit(title)
         expect(page.get_by_text(landmark).first).to_be_visible()
         expect(page.get_by_role("alert").filter(has_text="ClogP cannot be used")).to_be_visible()
     expect(columns(page)).to_have_text(["LM-Measure"])

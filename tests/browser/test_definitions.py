@@ -8,7 +8,9 @@ GLOSSARY = "<h1>Machines</h1><dl><dt>tram<dd>a *vehicle* &lt;b&gt; that runs on 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("shares_sentences", [True, False])
-def test_a_visitor_sees_definitions_only_with_sentences(page, serving, samples, download, tmp_path, shares_sentences):
+def test_a_visitor_sees_definitions_only_with_sentences(
+    page, visit, serving, samples, download, tmp_path, shares_sentences
+):
     (tmp_path / "glossary.html").write_text(GLOSSARY)
     workspace = Workspace(tmp_path / "workspace", progress=False)
     workspace.add_corpus("farm", samples / "corpus.txt", tmp_path / "glossary.html")
@@ -21,7 +23,7 @@ def test_a_visitor_sees_definitions_only_with_sentences(page, serving, samples, 
         shown = ["tram: a *vehicle* <b> that runs on rails in a streetglossary.html, Machines"]
         expect(page.locator(".definition")).to_have_text(shown * shares_sentences)
 
-        page.get_by_role("link", name="List").click()
+        visit("List")
         page.get_by_text("The corpus's terms").click()
         expect(page.get_by_role("cell", name="tram", exact=True)).to_be_visible()
         assert ("runs on rails" in download(page.get_by_role("button", name="CSV")).read_text()) == shares_sentences

@@ -77,7 +77,7 @@ def test_the_metrics_and_the_chart_follow_alpha(page, site, built, drag):
         figure = built.evaluate("farm", "kinds", "lm-measure", alpha=alpha)["MAP"][0]
         expect(page.locator('tr[data-method="lm-measure"] td').nth(2)).to_contain_text(f"{figure:.2f}")
 
-    page.goto(f"{site}/evaluate")
+    page.goto(f"{site}/evaluate?section=leaderboard")
     expect_map(None)
     expect(page.locator(".chart .point").first).to_be_visible()
     before = plotted()
@@ -149,7 +149,7 @@ def test_a_candidate_is_explained_followed_and_asked_in_reverse(page, site, buil
 
 
 def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site):
-    page.goto(f"{site}/?term=cat")
+    page.goto(f"{site}/?term=cat&rank_charts=true")
     slider = page.get_by_role("slider", name="α of ClogP")
     cursor = page.locator(".cursor").nth(1)
     expect(page.get_by_role("img", name="ClogP: rank against α").locator(".trace").first).to_be_attached()

@@ -123,7 +123,7 @@ def test_a_visitor_can_neither_upload_nor_fetch_sentences(shared):
     assert upload_as(owner).status == 400  # it gets as far as its unknown session
 
 
-def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared, download, runs):
+def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, visit, shared, download, runs):
     before = contents(shared.workspace.path)
     received = []
     page.on("websocket", lambda stream: stream.on("framereceived", lambda frame: received.append(frame)))
@@ -142,12 +142,12 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, shared
         "Pair": "Type a second term",
         "List": "Find candidates",
         "Taxonomy": "concepts imported",
-        "Evaluate": "Leaderboard as LaTeX",
-        "Grades": "needs a pair set",
-        "Tune": "Show the test split",
+        "Leaderboard": "Leaderboard as LaTeX",
+        "Grades": "need a pair set",
+        "Overview": "Show the test split",
     }
     for title, landmark in landmarks.items():
-        page.get_by_role("link", name=title).click()
+        visit(title)
         expect(page.get_by_text(landmark).first).to_be_visible()
         expect(page.get_by_role("button", name=WRITING).or_(page.locator("input[type=file]"))).to_have_count(0)
         expect(page.get_by_text(OWNER_ONLY)).to_have_count(0)

@@ -38,13 +38,13 @@ def test_tuning_hides_a_test_terms_answers_until_the_test_split_is_asked_for(pag
 
 def test_tuning_works_on_pinned_terms_without_a_gold_set(page, site):
     page.goto(f"{site}/tune?gold=none")
-    expect(page.get_by_text("With a gold set")).to_be_visible()
+    expect(page.get_by_text("Figures need a gold set")).to_be_visible()
     expect(page.locator(".word")).to_have_count(2 * 3 * 5)
 
 
 def test_the_leaderboard_and_its_chart_download(page, site, built, download):
     expected = built.evaluate("farm", "kinds").sort_values("MAP")
-    page.goto(f"{site}/evaluate")
+    page.goto(f"{site}/evaluate?section=leaderboard")
     board = page.get_by_role("region", name="Leaderboard")
     expect(board.locator("tbody th")).to_have_text(["Learnt from: corpus", "Learnt from: corpus, lexicon, labels"])
     table = pd.read_csv(download(board.get_by_role("button", name="CSV")))
@@ -77,13 +77,13 @@ def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, 
     gold = workspace.library.gold(workspace.library.resolve("golds", "kinds"))
     (tmp_path / "oracle.txt").write_text("".join("\t".join(entry.hypernyms) + "\n" for entry in gold.splits["test"]))
     url = serve(workspace.path)
-    page.goto(f"{url}/evaluate")
+    page.goto(f"{url}/evaluate?section=leaderboard")
     page.get_by_role("button", name="Import predictions").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "oracle.txt")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.locator('tr[data-method="imported"] td').nth(2)).to_have_text("100.00")
     oracle = workspace.runs()["run"].iloc[-1]
-    page.goto(f"{url}/evaluate?split=validation")
+    page.goto(f"{url}/evaluate?section=leaderboard&split=validation")
     expect(page.get_by_text("oracle has no figures here. Its file answers the test split only.")).to_be_visible()
     expect(page.locator('tr[data-method="imported"]')).to_have_count(0)
     page.goto(f"{url}/evaluate?section=pair&first={oracle}")
@@ -99,7 +99,7 @@ def test_imported_predictions_get_a_row_a_paired_test_and_a_column(page, serve, 
 @pytest.mark.slow
 def test_imported_predictions_join_the_runs_that_are_picked(page, serve, workspace, runs, tmp_path):
     (tmp_path / "theirs.txt").write_text("animal\n" * 14)
-    page.goto(f'{serve(workspace.path)}/evaluate?runs=["{runs["clogp"].id}"]')
+    page.goto(f'{serve(workspace.path)}/evaluate?section=leaderboard&runs=["{runs["clogp"].id}"]')
     page.get_by_role("button", name="Import predictions").click()
     page.locator("input[type=file]").set_input_files(tmp_path / "theirs.txt")
     page.get_by_role("button", name="Import", exact=True).click()
@@ -129,7 +129,7 @@ def test_a_gold_set_that_was_just_added_is_shown_by_name_under_either_scorer(pag
     (tmp_path / "test.csv").write_text("term,hypernym\ncat,animals\ndrill,implements\nbus,conveyances\n")
     workspace.add_gold("mine", validation=tmp_path / "validation.csv", test=tmp_path / "test.csv")
     url = serve(workspace.path)
-    page.goto(f'{url}/evaluate?runs=["{runs["clogp"].id}"]')
+    page.goto(f'{url}/evaluate?section=leaderboard&runs=["{runs["clogp"].id}"]')
     expect(page.get_by_role("combobox", name="Gold set")).to_have_value("mine")
     page.get_by_role("button", name="Evaluate now").click()
     board = page.get_by_role("region", name="Leaderboard")

@@ -57,7 +57,7 @@ class _Reading(NamedTuple):
 def section(session: Session) -> None:
     added = st.session_state.get(steps.ADDED_GOLD, "")
     if added in session.workspace.names("golds"):
-        steps.offer_build(f"**{escaped(added)}** is added. Build with it to tune and score the methods.")
+        steps.offer_build(session, f"**{escaped(added)}** is added. Build with it to tune and score the methods.")
 
     controls, preview_area = st.columns(2, gap="large")
     with controls, forms.problems(preview_area):

@@ -7,37 +7,33 @@ import streamlit as st
 
 from kindof.app.state.session import Session
 from kindof.app.views.data import build, corpus, disk, gold, jobs, pair_sets, steps, vectors
-from kindof.app.views.widgets import components
+from kindof.app.views.widgets import navigation
 
 
 class _Section(NamedTuple):
     draw: Callable[[Session], None]
-    icon: str
+    title: str
 
 
 _SECTIONS = {
-    steps.TEXT: _Section(corpus.section, "description"),
-    steps.GOLD: _Section(gold.section, "fact_check"),
-    steps.PAIRS: _Section(pair_sets.section, "join_inner"),
-    steps.VECTORS: _Section(vectors.section, "scatter_plot"),
-    steps.BUILD: _Section(build.section, "construction"),
-    steps.JOBS: _Section(jobs.section, "pending_actions"),
-    steps.DISK: _Section(disk.section, "hard_drive"),
+    steps.TEXT: _Section(corpus.section, "Add text"),
+    steps.GOLD: _Section(gold.section, "Add a gold set"),
+    steps.PAIRS: _Section(pair_sets.section, "Add a pair set"),
+    steps.VECTORS: _Section(vectors.section, "Add vectors"),
+    steps.BUILD: _Section(build.section, "Build"),
+    steps.JOBS: _Section(jobs.section, "Jobs"),
+    steps.DISK: _Section(disk.section, "Disk"),
 }
 
 
 def page(session: Session) -> None:
     latest_jobs = session.workspace.jobs()
-    shown = steps.current_section(session, latest_jobs)
+    if not session.view.section:  # kept in the view, or the end of a job would turn the page
+        session.view.turn_to(steps.first_section(session, latest_jobs))
+    shown = session.view.section
 
-    st.segmented_control(
-        "Section",
-        list(_SECTIONS),
-        format_func=lambda title: f":material/{_SECTIONS[title].icon}: {title}",
-        required=True,
-        label_visibility="collapsed",
-        **components.tied("data sections", shown, steps.turn_to),
-    )
+    titles = {name: section.title for name, section in _SECTIONS.items()}
+    navigation.section_bar(session, "Data", titles, shown)
     with st.container():
         steps.offer_next_step(session, latest_jobs, shown)
     with st.container(key=f"data {shown}"):

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import forms, table_roles
+from kindof.app.views.widgets import forms, navigation, table_roles
 from kindof.app.views.widgets.components import draw_table
 from kindof.app.wording import counted
 from kindof.engine.datasets.pair_sets import PAIR_SPLITS, LabelledPairs, PairSplit
@@ -62,7 +62,7 @@ def section(session: Session) -> None:
         if st.button("Add this pair set", type="primary", disabled=not name):
             _add(session, name, files, reading)
             session.view.pair_set = session.workspace.id_of("pairs", name)
-            st.switch_page(st.session_state["pages"]["Grades"])
+            navigation.go_to(session, "Evaluate", "grades")
 
 
 def _ask_files(session: Session) -> dict[str, Path]:

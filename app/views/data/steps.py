@@ -9,37 +9,29 @@ from kindof.app.api import KindofError
 from kindof.app.api.data.jobs import JobStatus
 from kindof.app.state.session import Session
 from kindof.app.views.data import left_out
+from kindof.app.views.widgets import navigation
 from kindof.app.views.widgets.components import escaped, refusing
 from kindof.engine.datasets import demo
 
-# The titles of the page's sections.
-TEXT = "Add text"
-GOLD = "Add a gold set"
-PAIRS = "Add a pair set"
-VECTORS = "Add vectors"
-BUILD = "Build"
-JOBS = "Jobs"
-DISK = "Disk"
+# The page's sections, as the address names them.
+TEXT = "text"
+GOLD = "gold"
+PAIRS = "pair-set"
+VECTORS = "vectors"
+BUILD = "build"
+JOBS = "jobs"
+DISK = "disk"
 
 # Keys of Streamlit's session state.
-_SECTION = "data section"
 _LATEST_CORPUS = "data corpus"
 ADDED_GOLD = "data gold"  # the name of the gold set that was last added here
 
 
-def current_section(session: Session, jobs: Sequence[JobStatus]) -> str:
-    """The section that the user chose. At first, the one where there is something to do."""
+def first_section(session: Session, jobs: Sequence[JobStatus]) -> str:
+    """The section where there is something to do."""
     if any(job.active for job in jobs):
-        first = JOBS
-    elif session.workspace.names("corpora"):
-        first = BUILD
-    else:
-        first = TEXT
-    return str(st.session_state.setdefault(_SECTION, first))
-
-
-def turn_to(section: str) -> None:
-    st.session_state[_SECTION] = section
+        return JOBS
+    return BUILD if session.workspace.names("corpora") else TEXT
 
 
 def show_started_jobs(session: Session, corpus: str = "") -> None:
@@ -47,7 +39,7 @@ def show_started_jobs(session: Session, corpus: str = "") -> None:
     if corpus:
         st.session_state[_LATEST_CORPUS] = corpus
     session.view.follow_new_work()
-    turn_to(JOBS)
+    session.view.turn_to(JOBS)
     st.rerun()
 
 
@@ -77,7 +69,7 @@ def offer_next_step(session: Session, jobs: Sequence[JobStatus], shown: str) -> 
         if _offer(f"**{escaped(corpus)}** has results to look at.", "Explore them"):
             explore(session, corpora[corpus])
     elif is_idle:
-        offer_build(f"**{escaped(corpus)}** is ready. Next, choose the methods to train on it.")
+        offer_build(session, f"**{escaped(corpus)}** is ready. Next, choose the methods to train on it.")
     if is_idle:
         left_out.of_corpus(workspace, corpus, expanded=not workspace.has_runs(corpus))
 
@@ -97,9 +89,9 @@ def offer_rebuild(session: Session, corpus: str) -> None:
         show_started_jobs(session, corpus)
 
 
-def offer_build(text: str) -> None:
+def offer_build(session: Session, text: str) -> None:
     if _offer(text, "Choose methods"):
-        turn_to(BUILD)
+        session.view.turn_to(BUILD)
         st.rerun()
 
 
@@ -109,7 +101,7 @@ def explore(session: Session, corpus_id: str) -> None:
     view.follow_new_work()
     view.corpus = corpus_id
     view.term = ""
-    st.switch_page(st.session_state["pages"]["Explore"])
+    navigation.go_to(session, "Explore")
 
 
 def _offer(text: str, action: str) -> bool:
@@ -126,7 +118,7 @@ def _welcome(session: Session, shown: str) -> None:
             width="stretch",
         )
         if shown != TEXT:
-            st.button("Upload text", type="primary", on_click=turn_to, args=(TEXT,))
+            st.button("Upload text", type="primary", on_click=session.view.turn_to, args=(TEXT,))
         if st.button("Try the demo instead", help="Builds on a toy corpus, made of WordNet's definitions."):
             session.workspace.start_demo()
             show_started_jobs(session, demo.NAME)

@@ -11,24 +11,32 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from kindof.app.state.view import View
 
 _VIEW = "view"
+_IS_FIRST_DRAW = "is first draw"
 
 
 def read_view() -> View:
     """The view for this draw. It is the same object as in the last draw, unless the visitor has used their history."""
-    if _VIEW not in st.session_state or _went_back_or_forward():
-        replace_view(_view_in_address())
+    st.session_state[_IS_FIRST_DRAW] = _VIEW not in st.session_state
+    if has_just_arrived() or _went_back_or_forward():
+        st.session_state[_VIEW] = _view_in_address()
     view: View = st.session_state[_VIEW]
     return view
 
 
+def has_just_arrived() -> bool:
+    """Whether this draw is the first since the browser loaded an address."""
+    return bool(st.session_state[_IS_FIRST_DRAW])
+
+
 def replace_view(view: View) -> None:
-    """The next draw shows this view."""
+    """The next draw shows this view, in the section that is open."""
+    view.section = st.session_state[_VIEW].section
     st.session_state[_VIEW] = view
 
 
 def write_view(view: View) -> None:
     """Put the view in the address. One that means the same already is left as it is spelt."""
-    if _view_in_address() != view:
+    if _view_in_address().to_params() != view.to_params():
         st.query_params.from_dict(view.to_params())
 
 

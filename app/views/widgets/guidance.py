@@ -4,20 +4,33 @@ import streamlit as st
 
 from kindof.app.state.session import Session
 from kindof.app.views.data import steps
-from kindof.app.views.widgets import pickers, progress
+from kindof.app.views.widgets import navigation, pickers, progress
 from kindof.app.views.widgets.components import escaped, refusing
 from kindof.app.wording import TOY_CORPUS
 
 
 def to_data(session: Session, label: str, section: str) -> None:
     """Offer the owner a button that leads to a section of the Data page."""
-    if session.owner and st.button(label, type="tertiary", icon=":material/arrow_forward:"):
-        steps.turn_to(section)
-        st.switch_page(st.session_state["pages"]["Data"])
+    if session.owner:
+        navigation.button(session, label, "Data", section)
+
+
+def needs_gold(session: Session) -> bool:
+    """Whether the owner has runs to choose among, and no gold set to choose by."""
+    if not session.owner or session.corpus is None or session.gold or not session.columns:
+        return False
+    return session.workspace.chooser(judging=True).gold_id(session.corpus.id) is None
 
 
 def to_gold(session: Session) -> None:
-    to_data(session, "Add a gold set", steps.GOLD)
+    """Say that figures need a gold set, and offer both ways to get one."""
+    if not session.owner:
+        st.info("Figures need a gold set: terms with known hypernyms.")
+        return
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown("**Which method should you trust?** Figures need a gold set. Judging makes one in ten minutes.")
+        navigation.button(session, "Judge some terms", "Evaluate", "judge", primary=True)
+        to_data(session, "Add a gold set", steps.GOLD)
 
 
 def demo_notice(session: Session) -> None:

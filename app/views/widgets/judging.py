@@ -1,4 +1,4 @@
-"""The gold set and the scorer that judge the runs on Tune, Evaluate and Present, each in a menu."""
+"""The gold set and the scorer that judge the runs on Evaluate and Present, each in a menu."""
 
 import streamlit as st
 
@@ -15,18 +15,15 @@ _ABOUT_SCORERS = (
 )
 
 
-def heading(session: Session, columns: list[Column]) -> None:
-    """The menus, and how far the α of these columns reach."""
+def standing(session: Session, columns: list[Column]) -> None:
+    """Say how far the α of these columns reach."""
     assert session.corpus and session.gold
     workspace = session.workspace
     gold = workspace.name_of("golds", session.gold.id)
     corpus = workspace.name_of("corpora", session.corpus.id)
     has_saved_alpha = any(column.has_saved_alpha for column in columns)
-    standing = gold_standing(gold, workspace.current_gold(corpus), has_saved_alpha)
-
-    with pickers.toolbar():
-        menus(session)
-        st.caption(escaped(standing), help=_ABOUT_SCORERS, width="content")
+    words = gold_standing(gold, workspace.current_gold(corpus), has_saved_alpha)
+    st.caption(escaped(words), help=_ABOUT_SCORERS, width="content")
 
 
 def menus(session: Session) -> None:

@@ -1,8 +1,9 @@
-"""Evaluate: how the runs do on a gold set, overall, by frequency and against each other."""
+"""Evaluate's sections on how the runs do on a gold set, overall, by frequency and against each other."""
 
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.choosing import Evaluated
 from kindof.app.export import tables
@@ -11,63 +12,58 @@ from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import as_text, leaderboard, no_figure_notes, with_figures, with_sources
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, corpus_sizes, downloads, forms, guidance, judging, pickers, unevaluated
+from kindof.app.views.evaluate import corpus_sizes
+from kindof.app.views.widgets import components, downloads, forms, guidance, judging, pickers, unevaluated
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.scorers import SCORERS
 
-_SECTIONS = {"leaderboard": "Leaderboard", "frequency": "By frequency", "pair": "Two runs", "size": "By corpus size"}
 _SPLITS = {"test": "Test split", "validation": "Validation split"}
 _BINNINGS = {"hypernym": "Hypernym's count", "term": "Term's count"}
 _MORE_ALPHAS = (0.0, 0.05, 0.1, 0.2, 0.4)
 
 
-def page(session: Session) -> None:
-    if not guidance.has_runs(session):
-        return
-    if session.gold is None:
-        st.info("Metrics need a gold set: terms with known hypernyms.")
+def section(session: Session, bar: DeltaGenerator) -> None:
+    columns = session.leaderboard_columns
+    with bar:
+        st.space("stretch")
         pickers.data(session)
+        pickers.runs(session, columns)
+        pickers.link(session, columns)
+    if session.gold is None:
         guidance.to_gold(session)
         return
 
-    _toolbar(session)
-    judging.heading(session, session.leaderboard_columns)
-    unevaluated.offer(session, session.leaderboard_columns)
-    _section(session, Scope(session.view.split, session.subset))
-    guidance.demo_notice(session)
-
-
-def _toolbar(session: Session) -> None:
     with pickers.toolbar():
-        pickers.choice(session.view, "section", "Section", _SECTIONS, bin=-1)
+        judging.menus(session)
         pickers.menu(session.view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
         pickers.subset(session)
-        pickers.data(session)
-        pickers.runs(session, session.leaderboard_columns)
         st.space("stretch")
         if session.owner:
             _import_form(session)
-        pickers.link(session, session.leaderboard_columns)
+    judging.standing(session, columns)
+    unevaluated.offer(session, columns)
+    _figures(session, Scope(session.view.split, session.subset))
+    guidance.demo_notice(session)
 
 
-def _section(session: Session, scope: Scope) -> None:
-    section = session.view.section
-    if section == "size":
+def _figures(session: Session, scope: Scope) -> None:
+    shown = session.view.section
+    if shown == "size":
         corpus_sizes.section(session, scope)
         return
 
     evaluated = session.evaluated(session.leaderboard_columns)
     if not evaluated:
         return
-    if section == "leaderboard":
+    if shown == "leaderboard":
         _leaderboard(session, evaluated, scope)
         return
 
     for note in no_figure_notes(evaluated, scope):
         st.caption(components.escaped(note))
     measured = with_figures(evaluated, scope)
-    if section == "pair":
+    if shown == "pair":
         _two_runs(session, measured, scope)
     elif measured:
         _by_frequency(session, measured, scope)

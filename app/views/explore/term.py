@@ -1,9 +1,10 @@
-"""Explore: one term's candidates under each run, or the terms that are kinds of it."""
+"""Term: one term's candidates under each run, or the terms that are kinds of it."""
 
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.columns import Column
 from kindof.app.panels import evidence
@@ -13,7 +14,7 @@ from kindof.app.panels.first_answer import first_answer, heading_panels
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.app.panels.taxonomy.review import pair_verdict
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, downloads, guidance, pickers
+from kindof.app.views.widgets import components, downloads, guidance, navigation, pickers
 from kindof.engine.datasets import demo
 from kindof.engine.datasets.examples import near_matches
 from kindof.engine.text.tokens import normalise
@@ -22,19 +23,20 @@ Offer = dict[str, Any]  # a labelled row of terms to click, under the search box
 _RESET_BY_A_NEW_TERM: dict[str, Any] = {"candidate": "", "trail": []}
 
 
-def page(session: Session) -> None:
-    if not guidance.has_runs(session):
-        return
+def section(session: Session, bar: DeltaGenerator) -> None:
     reverse = session.view.reverse
-    guidance.demo_notice(session)
     question = "has these kinds …" if reverse else "is a kind of …"
-    components.draw_search(session, question, _offers(session), _RESET_BY_A_NEW_TERM)
+    with bar:
+        components.draw_search(session, question, _offers(session), _RESET_BY_A_NEW_TERM)
 
     guidance.sending_notice(session)
     columns = session.load_columns([] if reverse else [session.term], with_sentences=True)
     _toolbar(session, columns)
     panels = _kinds(session, columns) if reverse else _hypernyms(session, columns)
     components.draw_board("lists", session, columns, panels)
+    if not reverse and any(column.has_alpha for column in columns):
+        st.toggle("Chart rank against α", **pickers.bound(session.view, "rank_charts"))
+    guidance.demo_notice(session)
 
 
 def _offers(session: Session) -> list[Offer]:
@@ -80,6 +82,8 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
                 **pickers.bound(view, "candidate"),
             )
         st.space("stretch")
+        if guidance.needs_gold(session):
+            navigation.button(session, "Which method is best? Judge", "Evaluate", "judge")
         _pin_button(session)
         pickers.link(session, columns)
         if not view.reverse:
@@ -98,7 +102,7 @@ def _pin_button(session: Session) -> None:
     st.button(
         "Unpin" if is_pinned else "Pin",
         icon=":material/keep:",
-        help="Pinned terms are the ones that Tune and Present show.",
+        help="Pinned terms are the ones that Evaluate and Present show.",
         on_click=view.update,
         args=({"pinned": pinned_after_click},),
     )
@@ -108,7 +112,9 @@ def _hypernyms(session: Session, columns: list[Column]) -> list[Panel]:
     view = session.view
     candidate_lists = lists(columns, session.term, session.filters, view.top, session.gold)
     panels = heading_panels(first_answer(session, columns, session.term), definition(session, session.term))
-    panels += [candidate_lists, text(_legend(session)), rank_charts(columns, candidate_lists)]
+    panels += [candidate_lists, text(_legend(session))]
+    if view.rank_charts:
+        panels.append(rank_charts(columns, candidate_lists))
     if view.candidate.strip():
         panels.append(_drawer(session, columns))
     return panels

@@ -1,6 +1,7 @@
 """Pair: to what degree is one term a kind of another, and the other way round?"""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.columns import Column
 from kindof.app.panels import evidence
@@ -11,9 +12,9 @@ from kindof.app.views.widgets import components, guidance, pickers
 _BOX_WIDTH = 220
 
 
-def page(session: Session) -> None:
-    if not guidance.has_runs(session):
-        return
+def section(session: Session, bar: DeltaGenerator) -> None:
+    with bar:
+        _question(session)
     guidance.sending_notice(session)
     candidate = session.view.candidate
     columns = session.load_columns([session.term, candidate] if candidate.strip() else [])
@@ -35,7 +36,7 @@ def page(session: Session) -> None:
     guidance.demo_notice(session)
 
 
-def _toolbar(session: Session, columns: list[Column]) -> None:
+def _question(session: Session) -> None:
     view = session.view
     with pickers.toolbar():
         st.text("To what degree is")
@@ -50,8 +51,12 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
             width=_BOX_WIDTH,
             **pickers.bound(view, "candidate"),
         )
-        st.space("stretch")
+
+
+def _toolbar(session: Session, columns: list[Column]) -> None:
+    with pickers.toolbar():
         pickers.data(session)
         pickers.runs(session, columns)
         pickers.filters(session)
+        st.space("stretch")
         pickers.link(session, columns)

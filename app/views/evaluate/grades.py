@@ -23,10 +23,10 @@ _DEFAULT_SEEDS = 3
 _MOST_SEEDS = 100
 
 
-def page(session: Session) -> None:
+def section(session: Session) -> None:
     name_by_id = {pair_set_id: name for name, pair_set_id in session.workspace.names("pairs").items()}
     if not name_by_id:
-        st.info("This page needs a pair set: terms and candidates with a grade, or with a yes or no.")
+        st.info("Grades need a pair set: terms and candidates with a grade, or with a yes or no.")
         guidance.to_data(session, "Add a pair set", steps.PAIRS)
         return
 
@@ -47,7 +47,7 @@ def page(session: Session) -> None:
 
 
 def _toolbar(session: Session, name_by_id: dict[str, str]) -> PairSet:
-    """Draw the page's controls. Returns the chosen pair set."""
+    """Draw the section's controls. Returns the chosen pair set."""
     view = session.view
     with pickers.toolbar():
         name = name_by_id[_menu(view, "pair_set", "Pair set", name_by_id)]

@@ -1,6 +1,7 @@
-"""Tune: drag α and watch the metrics, the frequency chart and a few terms' lists move together."""
+"""Overview: what to trust. Drag α, and the metrics, the frequency chart and a few terms' lists move together."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, row
@@ -17,16 +18,18 @@ _EXAMPLE_TERMS = 3  # shown while none is pinned
 _MAX_TERMS = 9
 
 
-def page(session: Session) -> None:
-    if not guidance.has_runs(session):
-        return
+def section(session: Session, bar: DeltaGenerator) -> None:
     terms = session.view.pinned or session.examples[:_EXAMPLE_TERMS]
-    _toolbar(session, terms)
+    with bar:
+        st.space("stretch")
+        pickers.data(session)
+        pickers.runs(session, session.columns)
+        pickers.link(session, session.columns, section="overview")
     if session.gold is None:
-        st.info("With a gold set, this page would also show MAP and MRR against α, and tune α.")
         guidance.to_gold(session)
-    else:
-        judging.heading(session, session.columns)
+    _toolbar(session, terms)
+    if session.gold:
+        judging.standing(session, session.columns)
     if session.gold and session.view.tuning_on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 
@@ -47,15 +50,14 @@ def page(session: Session) -> None:
 
 def _toolbar(session: Session, terms: list[str]) -> None:
     with pickers.toolbar():
-        pickers.data(session)
-        pickers.runs(session, session.columns)
+        if session.gold:
+            judging.menus(session)
         pickers.pinned(session, "Pinned terms", terms, label_visibility="collapsed")
         if session.gold:
             pickers.subset(session)
             st.toggle("Show the test split", **pickers.bound(session.view, "tuning_on_test"))
         else:  # with a gold set, the lists are those that the metrics measure
             pickers.filters(session)
-        pickers.link(session, session.columns)
 
 
 def _filters(session: Session) -> Filters:

@@ -1,4 +1,4 @@
-"""List: the candidates of many terms at once, or the corpus's own terms, to download."""
+"""List: the candidates of many terms at once, to download."""
 
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,6 @@ from kindof.app.export import tables
 from kindof.app.panels.board import Message, sliders
 from kindof.app.panels.term_table import term_table
 from kindof.app.state.session import Session
-from kindof.app.views import corpus_terms
 from kindof.app.views.widgets import components, downloads, forms, guidance, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted
@@ -22,8 +21,6 @@ from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.runs.filters import Filters
 
-_CANDIDATES = "Candidates for your terms"
-_CORPUS_TERMS = "The corpus's terms"
 _TERMS_PER_STEP = 50  # of the progress bar
 # Keys in Streamlit's session state.
 _PASTED = "pasted terms"
@@ -31,28 +28,7 @@ _LAST_UPLOAD = "terms read"
 _ANSWERS = "term list answers"
 
 
-def page(session: Session) -> None:
-    if session.corpus and _chosen_section() == _CORPUS_TERMS:
-        corpus_terms.section(session)
-    else:
-        _candidates_section(session)
-
-
-def _chosen_section() -> str | None:
-    return st.segmented_control(
-        "What to list",
-        [_CANDIDATES, _CORPUS_TERMS],
-        default=_CANDIDATES,
-        required=True,
-        label_visibility="collapsed",
-        key="list section",
-        persist_state="session",
-    )
-
-
-def _candidates_section(session: Session) -> None:
-    if not guidance.has_runs(session):
-        return
+def section(session: Session) -> None:
     columns = session.columns
     with pickers.toolbar():
         pickers.data(session)
