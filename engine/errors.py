@@ -19,11 +19,3 @@ class RetryableError(KindofError):
 
 class ArtifactError(RetryableError):
     """Stored work is missing, damaged or out of date. Only the store raises it, and its message gives the remedy."""
-
-
-class TakenPathError(KindofError):
-    """A file would be replaced without leave. The command line names its own option in the message."""
-
-    def __init__(self, path: object, option: str = "overwrite=True") -> None:
-        super().__init__(f"{path} exists. Choose another name, or pass {option}.")
-        self.path = path

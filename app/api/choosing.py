@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.columns import Column, run_colour, run_details
+from kindof.engine import advice
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.samples import family
 from kindof.engine.datasets import demo
@@ -317,9 +318,9 @@ class Chooser:
                 earlier = self._library.name_of("corpora", run.spec.inputs["corpus"])
                 return (
                     f"It has been extended since. Ask {earlier!r}, its earlier version, or build that one's runs "
-                    f"on it. Run: kindof corpus rebuild {corpus}"
+                    f"on it. {advice.REBUILD(corpus=corpus)}"
                 )
-        return f"Run: kindof build {corpus} -m {method}" if method else f"Run: kindof build {corpus}"
+        return advice.BUILD_METHOD(corpus=corpus, method=method) if method else advice.BUILD(corpus=corpus)
 
     def _best_first(self, corpus_ids: list[str]) -> list[str]:
         """Corpora with runs go first, then whole corpora before samples, then newer before older."""

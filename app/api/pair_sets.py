@@ -16,6 +16,7 @@ from kindof.app.api import frames
 from kindof.app.api.base import File, Names
 from kindof.app.api.data import table_choices
 from kindof.app.api.data.table_choices import Columns, ColumnsByPart, HeaderByPart
+from kindof.engine import advice
 from kindof.engine.datasets.pair_files import read_labelled_pairs, read_pairs
 from kindof.engine.datasets.pair_sets import (
     JUDGED_SPLITS,
@@ -113,7 +114,7 @@ class PairSets:
         elif split and not (train or validation or test):
             splits = split_pairs_by_seed(read("split", split), seed)
         else:
-            raise KindofError("Give a file for each split (--train, --validation, --test), or one file to --split.")
+            raise KindofError(advice.GIVE_PAIR_SPLITS())
 
         artifact = self._library.register("pairs", name, lambda: import_pair_set(self._library.store, splits))
         return {**artifact.facts, "tables": readings}
@@ -221,7 +222,7 @@ class PairSets:
             runs = self._chosen_runs(corpus, methods, gold_id)
             self._carry_out(self.plan_evaluation(pair_set, runs))
         elif methods:
-            raise KindofError("Methods are built on a corpus. Choose one (--corpus).")
+            raise KindofError(f"Methods are built on a corpus. {advice.CHOOSE_CORPUS()}")
         return self.table(pair_set, self.results(pair_set, split), split)
 
     def plan_evaluation(self, pair_set: PairSet, runs: Iterable[Artifact]) -> Plan:
@@ -306,11 +307,11 @@ class PairSets:
         """The finished seeds of the named variant, or of the only one."""
         variants = self._library.variants(self._library.resolve("pairs", pairs))
         if not variants:
-            raise KindofError(f"Nothing is trained on {pairs!r} yet. Run `kindof pairs train`.")
+            raise KindofError(f"Nothing is trained on {pairs!r} yet. {advice.TRAIN()}")
         if name is None and len(variants) == 1:
             (name,) = variants
         if name not in variants:
-            raise KindofError(f"Choose what grades the pairs (--name). Trained on {pairs!r}: {', '.join(variants)}.")
+            raise KindofError(f"{advice.CHOOSE_GRADER()} Trained on {pairs!r}: {', '.join(variants)}.")
         return variants[name]
 
     def _row(self, result: Result, split: PairSplit) -> dict[str, Any]:

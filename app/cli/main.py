@@ -17,7 +17,8 @@ from kindof.app.cli import (
     taxonomy,
     term_lists,
 )
-from kindof.engine.errors import KindofError, TakenPathError
+from kindof.engine import advice
+from kindof.engine.errors import KindofError
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 cli.callback()(options.before_any_command)
@@ -55,6 +56,6 @@ def main() -> None:
     except (KindofError, OSError) as error:
         from kindof.app.cli.printing import say
 
-        message = TakenPathError(error.path, "--overwrite") if isinstance(error, TakenPathError) else error
+        message = advice.reworded(str(error), "command")
         say(f"Error: {message}", error=True)
         sys.exit(1)

@@ -33,7 +33,6 @@ def add_list(
     """
     from kindof.app.cli.printing import say
     from kindof.engine.reading.roles import describe
-    from kindof.engine.workspace.term_lists import NameTakenError
 
     opened = open_workspace(workspace)
     taxonomies = opened.taxonomies
@@ -41,10 +40,7 @@ def add_list(
         file, encoding=encoding, sheet=sheet, columns=column or (), header=header, language=language
     )
     earlier_id = opened.names("lists").get(name)
-    try:
-        facts = taxonomies.add(name, contents, replace=replace)
-    except NameTakenError:
-        raise NameTakenError(name, "--replace") from None
+    facts = taxonomies.add(name, contents, replace=replace)
 
     size, *report = taxonomies.report(name)
     is_unchanged = earlier_id == opened.id_of("lists", name)

@@ -11,8 +11,9 @@ from typing import Any
 
 import pandas as pd
 
+from kindof.engine import advice
 from kindof.engine.datasets.answers import SCORED_ANSWERS
-from kindof.engine.errors import TakenPathError
+from kindof.engine.errors import KindofError
 from kindof.engine.reading.formula_guard import guard
 from kindof.engine.store import disk
 
@@ -46,7 +47,7 @@ def check_free(paths: Iterable[Path], overwrite: bool) -> None:
         return
     for path in paths:
         if path.exists():
-            raise TakenPathError(path)
+            raise KindofError(f"{path} exists. {advice.OVERWRITE()}")
 
 
 def write(path: Path, content: bytes) -> None:

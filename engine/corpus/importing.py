@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from kindof.engine import advice
 from kindof.engine.arrays import Ints
 from kindof.engine.corpus import marks
 from kindof.engine.corpus.corpus import TOKENS_FILE
@@ -249,7 +250,7 @@ def _require_enough(words: int, repeats: int, unread: Sequence[LeftOut]) -> None
         f"kindof needs at least {MIN_WORDS:,}, and its lists become useful at about a million."
     )
     if repeats:
-        message += f" Repeated lines left out: {repeats:,}. --keep-repeats counts them."
+        message += f" Repeated lines left out: {repeats:,}. {advice.KEEP_REPEATS()}"
     if unread:
         message += f" Files left out: {len(unread):,}, such as {unread[0].name}: {unread[0].reason}"
     raise KindofError(message)

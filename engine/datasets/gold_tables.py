@@ -3,6 +3,7 @@
 A column that nothing is known of might say which pairs are true, so it is never passed over without asking.
 """
 
+from kindof.engine import advice
 from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.cells import KINDS, NO, YES, is_label
@@ -51,19 +52,19 @@ def true_rows(grid: Grid) -> list[Row]:
         return grid.rows
     column = grid.place("verdict")
     name = grid.table.column(column)
-    advice = f"Name each verdict that marks a true pair with --true, or give {column_option(IGNORE.name, name)}."
+    options = advice.NAME_VERDICTS(column=column_option(IGNORE.name, name))
 
     rows = []
     for row in grid.rows:
         verdict = row.cell(column).lower()
         if not chosen and verdict not in _TRUE and verdict not in _FALSE:
             problem = f'{grid.where(row)}: "{verdict}" under "{name}" does not say whether the pair holds.'
-            raise TableQuestion(problem, advice, ["true", IGNORE.name])
+            raise TableQuestion(problem, options, ["true", IGNORE.name])
         if verdict in (chosen or _TRUE):
             rows.append(row)
     if not rows:
         problem = f'{grid.table.name}: no pair is marked as true. "{name}" holds {grid.examples(column)}.'
-        raise TableQuestion(problem, advice, ["true", IGNORE.name])
+        raise TableQuestion(problem, options, ["true", IGNORE.name])
 
     false_verdicts = sorted({row.cell(column).lower() for row in grid.rows} - (chosen or _TRUE))
     if false_verdicts:
@@ -82,8 +83,7 @@ def _refuse_terms_alone(grid: Grid) -> None:
     if len(grid.used) == 1 or (is_terms_file and not grid.is_chosen("hypernyms")):
         raise KindofError(
             f"{grid.table.name} holds terms but no hypernyms. "
-            "Give its gold file too (--validation-gold, --test-gold or --split-gold), "
-            'or a table with the columns "term" and "hypernym".'
+            f'{advice.GIVE_GOLD_FILE()}, or a table with the columns "term" and "hypernym".'
         )
 
 
@@ -155,7 +155,6 @@ def _question(grid: Grid, place: int) -> TableQuestion:
     name = grid.table.column(place)
     return TableQuestion(
         f'{grid.table.name}: does "{name}" say which pairs are true? It holds {grid.examples(place)}.',
-        f"If so, give {column_option('verdict', name)}; if not, {column_option(IGNORE.name, name)}. "
-        "If it holds more hypernyms, name each of their columns with --column hypernyms=HEADING.",
+        advice.VERDICT_OR_NOT(verdict=column_option("verdict", name), ignore=column_option(IGNORE.name, name)),
         ["verdict", IGNORE.name, "hypernyms"],
     )

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from kindof.engine import advice
 from kindof.engine.datasets.columns import Grid, examples
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.cells import BULLET, KINDS
@@ -85,7 +86,7 @@ def _ask_about_outline(grid: Grid) -> None:
         raise TableQuestion(
             f"{grid.where(row)}: this looks like an outline, with terms in several columns or indented by tabs. "
             "These terms are taken from one column, so put them all in one.",
-            f"To read only one of these columns, give it as in {column_option('term', grid.table.column(first))}.",
+            advice.ONE_COLUMN(column=column_option("term", grid.table.column(first))),
             ["term"],
         )
 
@@ -104,7 +105,7 @@ def _refuse_unclear_cells(grid: Grid, is_csv: bool) -> None:
     if has_definitions and not grid.is_chosen("term"):
         raise TableQuestion(
             f"{grid.where(rows[0])}: each line may be a term and its definition. If so, part them with a tab.",
-            f"If each whole line is a term, give {column_option('term', 'column 1')}.",
+            advice.WHOLE_LINES(column=column_option("term", "column 1")),
             ["term"],
         )
     for row in rows:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from kindof.engine import advice
 from kindof.engine.datasets.gold_files import line_kinds, read_semeval_lines
 from kindof.engine.datasets.predictions import Lines, read_predictions, without_spare_lines
 from kindof.engine.errors import KindofError
@@ -15,7 +16,7 @@ def score_files(gold: Path, predictions: Path, terms: Path | None, only: Subset,
     The files are matched by line number. The terms file tells concepts from entities, and terms from answers.
     """
     if only != "all" and terms is None:
-        raise KindofError(f"To score only {only}, give the terms file too (--terms), since it says which they are.")
+        raise KindofError(f"To score only {only}, {advice.GIVE_TERMS_FILE()}, since it says which they are.")
 
     # An empty line at the end of the gold file is a term without hypernyms if another file has a line for it.
     other_lines = without_spare_lines(read_semeval_lines(terms or predictions, encoding))

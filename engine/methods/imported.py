@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 
+from kindof.engine import advice
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scorer, Scores, TermByTermScorer
@@ -40,7 +41,7 @@ def store_answers(answers: dict[str, list[str]], fitting: Fitting) -> Fitted:
 
 
 def _refuse_to_build(fitting: Fitting) -> Fitted:
-    raise KindofError("An imported system is not built. Add its file with `kindof predictions add`.")
+    raise KindofError(f"An imported system is not built. {advice.ADD_PREDICTIONS()}")
 
 
 class ImportedScorer(TermByTermScorer):

@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import LONGEST_LINE, UNPACKED_MEGABYTES, UNPACKED_RATIO
 
@@ -203,7 +204,8 @@ def require_encoding(encoding: str) -> None:
     import webencodings
 
     if webencodings.lookup(encoding) is None:
-        raise KindofError(f"--encoding {encoding} is not known. Try utf-8, windows-1252, utf-16le or macintosh.")
+        unknown = advice.UNKNOWN_ENCODING(encoding=encoding)
+        raise KindofError(f"{unknown} Try utf-8, windows-1252, utf-16le or macintosh.")
 
 
 def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
@@ -229,9 +231,10 @@ def decoded_chunks(file: File, encoding: str) -> Iterator[Chunk]:
             _refuse_binary(file, line_number, decoder.encoding.codec_info.decode(error.object, "replace")[0])
             line_number += line_ends.decode(text_before, final=True).count("\n")
             byte = error.object[error.start]
+            name_it = advice.NAME_ENCODING(whose="the file's")
             raise KindofError(
                 f"{file.name}, line {line_number}: byte 0x{byte:02X} is not {decoder.encoding.name} text. "
-                "Name the file's encoding with --encoding (often windows-1252), or save it as UTF-8."
+                f"{name_it}, or save it as UTF-8."
             ) from None
         text = line_ends.decode(text, final=is_last)
         _refuse_binary(file, line_number, text)
@@ -244,9 +247,9 @@ def _chunks_of_text_file(file: File) -> Iterator[bytes]:
     chunks = file.chunks()
     first = next(chunks, b"")
     refuse_image(file.name, first)
-    for signatures, advice in _NOT_TEXT.items():
+    for signatures, description in _NOT_TEXT.items():
         if first.startswith(signatures):
-            raise UnreadableError(f"{file.name} is not text: it is {advice}.")
+            raise UnreadableError(f"{file.name} is not text: it is {description}.")
     return chain([first], chunks, [b""])
 
 
@@ -266,7 +269,7 @@ def _refuse_utf8(file: File, first_line_number: int, chunk: bytes, encoding: str
         line_number = first_line_number + text.count("\n", 0, letter.start())
         raise KindofError(
             f'{file.name}, line {line_number}: this file is UTF-8, and {encoding} would garble its "{letter[0]}". '
-            f"Give utf-8 as --encoding, and save as UTF-8 any other files that are {encoding}."
+            f"{advice.GIVE_UTF8()}, and save as UTF-8 any other files that are {encoding}."
         )
 
 
@@ -275,5 +278,5 @@ def _refuse_binary(file: File, first_line_number: int, text: str) -> None:
         line_number = first_line_number + text.count("\n", 0, text.index("\0"))
         raise UnreadableError(
             f"{file.name}, line {line_number}: binary data, not text. Unpack it or export it as plain text; "
-            "if it is UTF-16, give --encoding utf-16le."
+            f"if it is UTF-16, {advice.GIVE_UTF16()}."
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypedDict
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 
 NO_HEADER = 0  # in place of the header's line
@@ -80,7 +81,7 @@ class Schema:
         by_heading = [role for role in roles if stem(name) in role.headings]
         if not (by_name or by_heading):
             names = ", ".join(role.name for role in roles)
-            raise KindofError(f'"{name}" is not a role. --column takes ROLE=HEADING, with one of the roles {names}.')
+            raise KindofError(f'"{name}" is not a role. {advice.ROLES_OFFERED()} {names}.')
         return (by_name or by_heading)[0]
 
 
@@ -185,7 +186,7 @@ class Choices:
             elif equals:
                 pairs.append((schema.role(role).name, name))
             else:
-                raise KindofError(f'Say what the column "{text}" holds, as in {column_option("term", text)}.')
+                raise KindofError(advice.SAY_ROLE(heading=text, column=column_option("term", text)))
         return cls(tuple(pairs), header, tuple(true))
 
     def headings(self, role: str) -> list[str]:

@@ -11,6 +11,7 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.reading import header
 from kindof.engine.reading.cells import BULLET
@@ -77,7 +78,7 @@ class Table:
             row = self.possible_header
             raise TableQuestion(
                 f'{self.name}, line {row.number}: "{row_text(row)}" could be a header or a title, or it could be data.',
-                f"Give --header {row.number} to skip it, or --header {NO_HEADER} if there is no header.",
+                advice.SKIP_HEADER(line=row.number, none=NO_HEADER),
                 ["header"],
             )
 
@@ -95,7 +96,7 @@ class Table:
         problem = problem or f'it is unclear which column has the role "{role}".'
         return TableQuestion(
             f"{self.name}: {problem}",
-            f"Give --column {role}=HEADING. It has {listed(self.columns, _LISTED_COLUMNS)}.",
+            f"{advice.NAME_COLUMN(role=role)} It has {listed(self.columns, _LISTED_COLUMNS)}.",
             [role],
         )
 
@@ -162,7 +163,7 @@ class Table:
             names = listed(map(self.column, rivals))
             raise TableQuestion(
                 f'{self.name} has several columns that could have the role "{role.name}": {names}.',
-                f"Choose one, as in {column_option(role.name, self.column(best[0]))}.",
+                advice.CHOOSE_COLUMN(column=column_option(role.name, self.column(best[0]))),
                 [role.name],
             )
         return best[:1]
@@ -216,7 +217,7 @@ def _table_of(file: File, rows: Iterator[Row], schema: Schema, choices: Choices,
     if choices.header and top and (place is None or not head[place].filled):
         raise TableQuestion(
             f"{file.name} has no header on line {choices.header}.",
-            f"Give --header with another line, or --header {NO_HEADER} if there is none.",
+            advice.OTHER_HEADER(none=NO_HEADER),
             ["header"],
         )
     if place is None and schema.prose and choices.header is None:

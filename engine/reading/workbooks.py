@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import SHEET_CELLS, SPARSE_SHEET_CELLS, SPARSE_SHEET_RATIO
 from kindof.engine.reading.files import File, UnreadableError, reading, refuse_image
@@ -116,7 +117,7 @@ def _only_sheet(workbook: _Workbook) -> _Sheet | None:
             if sheet.cells.height:
                 filled[metadata.name] = sheet
     if len(filled) > 1:
-        raise KindofError(f"{workbook.file.name} has several sheets. Choose one with --sheet: {listed(filled)}.")
+        raise KindofError(f"{workbook.file.name} has several sheets. {advice.CHOOSE_SHEET()} {listed(filled)}.")
     return next(iter(filled.values()), None)
 
 
@@ -125,7 +126,7 @@ def _named_sheet(workbook: _Workbook, wanted: str) -> _Sheet:
     for name in names:
         if name.strip().lower() == wanted.strip().lower():
             return _load(workbook, name)
-    raise KindofError(f'{workbook.file.name} has no sheet "{wanted}". --sheet takes {listed(names)}.')
+    raise KindofError(f'{workbook.file.name} has no sheet "{wanted}". {advice.SHEETS_OFFERED()} {listed(names)}.')
 
 
 def _load(workbook: _Workbook, name: str) -> _Sheet:

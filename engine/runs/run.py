@@ -9,7 +9,7 @@ from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from kindof.engine import settings
+from kindof.engine import advice, settings
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.errors import ArtifactError, KindofError, PendingError, UnanswerableError
@@ -34,7 +34,7 @@ def run_spec(
 ) -> Spec:
     """`values` are its settings as the user gave them, and `voters` the id of each voter's run, by method."""
     if method.needs_gold and not gold_id:
-        raise KindofError(f"{method.title} learns from a gold set. Choose one to build with (--gold).")
+        raise KindofError(f"{method.title} learns from a gold set. {advice.BUILD_WITH_GOLD()}")
     run_settings = asdict(settings.parse(method.settings, values))
     inputs = {"corpus": corpus_id, **voters}
     if gold_id and method.reads_gold:

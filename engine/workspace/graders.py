@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from kindof.engine import settings
+from kindof.engine import advice, settings
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
@@ -39,7 +39,7 @@ def grader_specs(
     known_names = settings.names(system.settings)
     for name in values:
         if name not in known_names:
-            raise KindofError(f"{system.title} has no setting {name!r}. `kindof pairs systems` lists them.")
+            raise KindofError(f"{system.title} has no setting {name!r}. {advice.SYSTEM_SETTINGS()}")
     if seeds < 1:
         raise KindofError(f"Training needs at least one seed, not {seeds}.")
     chosen: Any = settings.parse(system.settings, values)
@@ -49,7 +49,7 @@ def grader_specs(
         inputs["vectors"] = values["vectors"]
     if "corpus" in system.learns_from(chosen):
         if not corpus_id:
-            raise KindofError(f"With these settings {system.title} reads a corpus. Choose one (--corpus).")
+            raise KindofError(f"With these settings {system.title} reads a corpus. {advice.CHOOSE_CORPUS()}")
         inputs["corpus"] = corpus_id
 
     unseeded = Spec("graders", system.name, system.version, inputs, asdict(chosen))

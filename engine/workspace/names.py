@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.store.artifacts import Artifact, Spec, read_record
 from kindof.engine.store.catalog import Catalog
@@ -13,7 +14,7 @@ from kindof.engine.store.store import Store
 
 Named = Literal["corpora", "golds", "pairs", "lists", "vectors"]
 _NOUNS = {"corpora": "corpus", "golds": "gold set", "pairs": "pair set", "lists": "term list", "vectors": "vector file"}
-_COMMANDS = {"corpora": "corpus", "golds": "gold", "pairs": "pairs", "lists": "list", "vectors": "vectors"}
+_COMMANDS = {"corpora": "corpus", "golds": "gold", "pairs": "pairs", "vectors": "vectors"}
 MAX_NAME_LENGTH = 80
 
 
@@ -64,8 +65,9 @@ class Names:
         """The id that a name stands for."""
         names = self.names(kind)
         if name not in names:
-            advice = f"It has: {', '.join(names)}." if names else f"Add one with `kindof {_COMMANDS[kind]} add`."
-            raise KindofError(f"The workspace {self.store.root} has no {_NOUNS[kind]} called {name!r}. {advice}")
+            add_one = advice.ADD_LIST() if kind == "lists" else advice.ADD_DATA(group=_COMMANDS[kind])
+            remedy = f"It has: {', '.join(names)}." if names else add_one
+            raise KindofError(f"The workspace {self.store.root} has no {_NOUNS[kind]} called {name!r}. {remedy}")
         return names[name]
 
     def register(self, kind: Named, name: str, make: Callable[[], Artifact]) -> Artifact:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.lexicon import wordnet
 from kindof.engine.reading.vocabularies.concepts import Concept
@@ -23,17 +24,6 @@ from kindof.engine.workspace.names import check_name
 from kindof.engine.workspace.taxonomies import Taxonomy
 
 _UNCOUNTED = ("add", "reopen", "unreject")  # these decide nothing
-
-
-class NameTakenError(KindofError):
-    """Each interface words the way to replace the list for itself."""
-
-    def __init__(self, name: str, option: str = "replace=True") -> None:
-        super().__init__(
-            f"A different term list is already called {name!r}. Choose another name, "
-            f"or give {option} to make this its new version, which keeps its verdicts."
-        )
-        self.name = name
 
 
 def add_list(library: Library, name: str, contents: ListContents, may_replace: bool = False) -> Artifact:
@@ -53,7 +43,10 @@ def add_list(library: Library, name: str, contents: ListContents, may_replace: b
         elif may_replace or current is None or _is_same_file(current, contents, spec):
             stored = _new_version(library, current_id, current, contents, spec)
         else:
-            raise NameTakenError(name)
+            raise KindofError(
+                f"A different term list is already called {name!r}. "
+                f"Choose another name, or {advice.REPLACE_LIST()}, which keeps its verdicts."
+            )
         if stored.id != current_id:
             library.move_name("lists", name, stored.id)
             _discard_earlier_versions(library)

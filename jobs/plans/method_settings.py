@@ -5,6 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Method
 from kindof.engine.models.pretrained import model_copies
@@ -65,7 +66,7 @@ def _recipients(key: str, name: str, value: Any, methods: Sequence[Method]) -> l
         offered = ", ".join(presets) or "none"
         raise KindofError(f"None of the methods being built has the preset {value!r}. They have: {offered}.")
     if not having:
-        raise KindofError(f"None of the methods being built has the setting {key!r}. `kindof methods` lists them.")
+        raise KindofError(f"None of the methods being built has the setting {key!r}. {advice.METHOD_SETTINGS()}")
     return accepting or having  # a value that none offers is refused when it is parsed
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from kindof.engine import settings
+from kindof.engine import advice, settings
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import DEFAULT_METHODS, find_method
 from kindof.engine.methods.base import Method
@@ -66,7 +66,7 @@ def run_specs(
             tried[spec.id] = _twin(spec, evaluating_gold_id, voters)
         first, *others = tried.values()
         if others and not evaluating_gold_id:
-            raise KindofError(f"A gold set must choose among the values of {SEARCHED}. Give one (--gold).")
+            raise KindofError(f"A gold set must choose among the values of {SEARCHED}. {advice.GIVE_GOLD()}")
         if others and method.name in needed:
             raise KindofError(f"Search {method.title}'s {SEARCHED} first, then build what needs {method.title}.")
         specs[method.name] = first

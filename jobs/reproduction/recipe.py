@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from kindof.engine import settings
+from kindof.engine import advice, settings
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import METHODS
 from kindof.engine.reading.files import lines, open_file
@@ -92,7 +92,7 @@ def _check_names(recipe: Recipe, file_name: str) -> None:
     unknown_settings = recipe.settings.keys() - known_settings
     if unknown_settings:
         name = min(unknown_settings)
-        raise KindofError(f"{file_name}: no method has the setting {name!r}. `kindof methods` lists them.")
+        raise KindofError(f"{file_name}: no method has the setting {name!r}. {advice.METHOD_SETTINGS()}")
 
     used_variants = {name for pair_set in recipe.pair_sets for name in pair_set.variants}
     unknown_variants = used_variants - {variant.name for variant in recipe.variants}

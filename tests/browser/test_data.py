@@ -50,7 +50,7 @@ def test_an_empty_workspace_leads_from_a_table_to_results(page, upload, open_dat
     open_data(tmp_path / "empty")
     expect(page.get_by_text("Start with your text.")).to_be_visible()
     upload("Text files", tmp_path / "tickets.csv")
-    expect(page.get_by_role("alert")).to_contain_text("Name the file's encoding with “Encoding”")
+    expect(page.get_by_role("alert")).to_contain_text("Choose the file's encoding under “Encoding”")
     choose(page, "Encoding", "windows-1252")
     expect(page.get_by_role("alert")).to_contain_text("say which columns hold the text")
     choose(page, "Text columns", "problem")

@@ -8,6 +8,7 @@ import pandas as pd
 from kindof.app.api import frames, terminal
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.data.jobs import JobControl
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import find_method
 from kindof.engine.store.artifacts import Artifact
@@ -138,7 +139,7 @@ class Building(JobControl):
         for run in self.library.runs():
             if run.id == run_id:
                 return self.start(builds.repair(self.library, run).jobs)
-        raise KindofError(f"There is no run {run_id}. `kindof runs` lists them.")
+        raise KindofError(f"There is no run {run_id}. {advice.RUNS_LISTED()}")
 
     def default_methods(self, corpus: str, gold: str | None = None) -> list[str]:
         """List what a build trains if it names no method.

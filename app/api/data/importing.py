@@ -11,6 +11,7 @@ from kindof.app.api import terminal
 from kindof.app.api.base import File, WorkspaceBase
 from kindof.app.api.data import table_choices
 from kindof.app.api.data.table_choices import CANDIDATES, Columns, ColumnsByPart, HeaderByPart, NamesByPart
+from kindof.engine import advice
 from kindof.engine.corpus.importing import left_out
 from kindof.engine.datasets.gold import Split, import_gold, in_both_splits, split_by_seed
 from kindof.engine.datasets.gold_files import Entry, read_split
@@ -224,7 +225,7 @@ class Importing(WorkspaceBase):
                 "test": read("test", test, test_gold),
             }
         else:
-            raise KindofError("Give a validation file and a test file (--validation, --test), or one file to --split.")
+            raise KindofError(advice.GIVE_GOLD_SPLITS())
         if scorer is None and name in self.names("golds"):  # adding the same set again must do no harm
             scorer = self.library.gold(self.id_of("golds", name)).own_scorer
         elif scorer is None:

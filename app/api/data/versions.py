@@ -5,6 +5,7 @@ import pandas as pd
 from kindof.app.api import frames
 from kindof.app.api.base import WorkspaceBase
 from kindof.app.download_wording import download_list
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.runs.run import run_title
 from kindof.engine.workspace import versions
@@ -62,7 +63,9 @@ class Versions(WorkspaceBase):
         """
         corpus_id = self.id_of("corpora", corpus)
         if not self.library.runs(corpus_id) and not self.methods_to_rebuild(corpus):
-            raise KindofError(f"No earlier version of {corpus!r} has runs to build again. Run: kindof build {corpus}")
+            raise KindofError(
+                f"No earlier version of {corpus!r} has runs to build again. {advice.BUILD(corpus=corpus)}"
+            )
         plan = builds.rebuild(self.library, corpus_id, offline)
         self.carry_out(plan)
         return frames.runs(self.library, builds.made_runs(self.library, plan))

@@ -10,7 +10,7 @@ from kindof.app.api import Workspace
 from kindof.app.api.data.jobs import JobStatus, LossPoint
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import forms
-from kindof.app.views.widgets.components import escaped
+from kindof.app.views.widgets.components import error_text, escaped
 from kindof.app.wording import duration, stage_line
 
 _BADGES = {
@@ -74,7 +74,7 @@ def _draw_job(workspace: Workspace, job: JobStatus) -> None:
         if stage.summary:
             st.caption(escaped(stage.summary))
     if job.error:
-        st.error(forms.message(job.error))
+        st.error(error_text(job.error))
 
 
 def _offer_actions(workspace: Workspace, job: JobStatus) -> None:

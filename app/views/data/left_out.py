@@ -7,6 +7,7 @@ import streamlit as st
 from kindof.app.api import Workspace
 from kindof.app.views.widgets.components import draw_table, escaped
 from kindof.app.wording import counted
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 
 _FILES_IN_VIEW = 8
@@ -27,5 +28,6 @@ def of_corpus(workspace: Workspace, corpus: str, expanded: bool = False) -> None
 
 def show(key: str, files: Sequence[Sequence[str]]) -> None:
     """Each file's name and the reason. A long list scrolls."""
+    rows = [[name, advice.reworded(reason, "page")] for name, reason in files]
     with st.container(height=_LONG_LIST_HEIGHT if len(files) > _FILES_IN_VIEW else "content", border=False):
-        draw_table(key, "Left out", ["File", "Why"], [list(file) for file in files])
+        draw_table(key, "Left out", ["File", "Why"], rows)

@@ -13,6 +13,7 @@ from kindof import assets
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.state.session import Session
+from kindof.engine import advice
 from kindof.engine.errors import KindofError
 
 NEXT_PAGE = "next page"  # the title of the page that a script asked for
@@ -32,13 +33,18 @@ def escaped(text: str) -> str:
     return _STILL_SPECIAL.sub(rf"\g<0>{_WORD_JOINER}", with_backslashes)
 
 
+def error_text(message: str) -> str:
+    """An error's message as Markdown, with its advice in the words of the pages."""
+    return escaped(advice.reworded(message, "page"))
+
+
 @contextmanager
 def problems() -> Iterator[None]:
     """End the block at a user's mistake or an unusable file, and show why."""
     try:
         yield
     except (KindofError, OSError) as error:
-        st.error(escaped(str(error)))
+        st.error(error_text(str(error)))
 
 
 @contextmanager
@@ -53,7 +59,7 @@ def refusing() -> Iterator[None]:
 def show_refusal() -> None:
     reason = st.session_state.pop(_REFUSAL, None)
     if reason:
-        st.toast(escaped(reason), icon=":material/error:")
+        st.toast(error_text(reason), icon=":material/error:")
 
 
 def tied(key: str, value: Any, on_edit: Callable[[Any], object]) -> dict[str, Any]:

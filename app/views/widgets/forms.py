@@ -1,6 +1,5 @@
 """The controls that every form that takes files shares, on the Data page and elsewhere."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -13,18 +12,12 @@ from kindof.app.api.base import MAX_NAME_LENGTH, Named
 from kindof.app.api.data import uploads
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import table_roles
-from kindof.app.views.widgets.components import escaped
+from kindof.app.views.widgets.components import error_text
 from kindof.engine.datasets.term_files import TermTable
 from kindof.engine.errors import KindofError
 from kindof.engine.reading.roles import TERMS
 
 _ENCODINGS = ("utf-8", "windows-1252", "utf-16le", "macintosh", "windows-1250", "windows-1251", "shift_jis", "gb18030")
-# The readers' messages name options of the command line. These are the labels of the same controls here.
-_LABEL_BY_OPTION = {
-    "--encoding": "Encoding",
-    "--sheet": "Sheet",
-    "--validation-gold, --test-gold or --split-gold": "SemEval’s two files",
-}
 # A count in the session's state. It is part of each upload box's key, since only a new key empties a box.
 _FORMS_SENT = "data forms sent"
 
@@ -113,12 +106,4 @@ def problems(place: DeltaGenerator) -> Iterator[None]:
     try:
         yield
     except (KindofError, OSError) as error:
-        place.error(message(str(error)), icon=":material/error:")
-
-
-def message(text: str) -> str:
-    """An error's text as Markdown, naming the form's controls in place of the command line's options."""
-    any_option = "|".join(_LABEL_BY_OPTION)
-    reworded = re.sub(any_option, lambda match: f"“{_LABEL_BY_OPTION[match[0]]}”", text)
-    reworded = reworded.replace("--keep-repeats counts them", "To count them, untick “Count repeated lines once”")
-    return escaped(reworded)
+        place.error(error_text(str(error)), icon=":material/error:")

@@ -5,7 +5,7 @@ import streamlit as st
 from kindof.app.state.session import Session
 from kindof.app.views.data import steps
 from kindof.app.views.widgets import navigation, pickers, progress
-from kindof.app.views.widgets.components import escaped, refusing
+from kindof.app.views.widgets.components import error_text, escaped, refusing
 from kindof.app.wording import TOY_CORPUS
 
 
@@ -82,7 +82,7 @@ def unusable_notices(session: Session) -> None:
         return
 
     for reason in dict.fromkeys(reasons):
-        st.warning(escaped(reason))
+        st.warning(error_text(reason))
     unusable_runs = [run for run in session.all_runs if run.id in session.unusable]
 
     @refusing()

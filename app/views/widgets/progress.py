@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets.components import component, escaped, mount, problems
+from kindof.app.views.widgets.components import component, error_text, escaped, mount, problems
 from kindof.app.wording import stage_line
 from kindof.jobs.queue.status import JobStatus, StageStatus
 
@@ -89,4 +89,4 @@ def _report_failures(session: Session, jobs: list[JobStatus]) -> None:
     watched.update(job.id for job in jobs if job.active)
     for job in jobs:
         if session.owner and job.id in watched and job.error:
-            st.error(escaped(f"{job.title} failed. {job.error}"))
+            st.error(error_text(f"{job.title} failed. {job.error}"))

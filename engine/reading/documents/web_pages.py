@@ -5,6 +5,7 @@ import re
 import webencodings
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from kindof.engine import advice
 from kindof.engine.limits import DOCUMENT_NESTING
 from kindof.engine.reading.documents.blocks import (
     LONGEST_HEADING,
@@ -68,8 +69,7 @@ def decoded(content: bytes, encoding: str) -> str:
         if b"\0" in content:
             raise RefusalError(DAMAGED) from None
         raise RefusalError(
-            f"It declares no encoding, and is not {encoding}. "
-            "Name its encoding with --encoding (often windows-1252), or save it as UTF-8."
+            f"It declares no encoding, and is not {encoding}. {advice.NAME_ENCODING(whose='its')}, or save it as UTF-8."
         ) from None
     if "\0" in text:
         raise RefusalError(DAMAGED)

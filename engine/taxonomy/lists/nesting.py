@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from kindof.engine import advice
 from kindof.engine.datasets.columns import Grid, checked_term
 from kindof.engine.reading.cells import number
 from kindof.engine.reading.roles import LISTS, TableQuestion, column_option, stem
@@ -225,6 +226,6 @@ def _ask_about_gaps(grid: Grid) -> None:
             levels = " ".join(column_option("levels", grid.table.column(place)) for place in grid.used[:2])
             raise TableQuestion(
                 f"{grid.where(row)}: the columns could be the levels of an outline, or this row could lack its term.",
-                f"Give each level, as in {levels}, or give {column_option('term', grid.table.column(first))}.",
+                advice.LEVELS_OR_TERM(levels=levels, column=column_option("term", grid.table.column(first))),
                 ["levels", "term"],
             )

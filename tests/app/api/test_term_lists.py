@@ -67,7 +67,7 @@ def test_a_new_version_says_what_changed_and_keeps_the_verdicts(workspace, lists
 
     first_id = workspace.id_of("lists", "birds")
     path = write("id,term,parent\nB1,Birds,\nB3,teal,\nB4,nightjar,\nB5,wren,B1\nB6,kite,")
-    with pytest.raises(KindofError, match="--replace"):
+    with pytest.raises(KindofError, match="make this its new version"):
         run("add", "birds", path)
     said = run("add", "birds", path, "--replace")
     assert "Version 2: 1 added, 1 removed, 2 respelled, 1 moved." in said
