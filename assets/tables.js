@@ -22,8 +22,8 @@ function tablePanel(board, panel) {
   const table = el(panel.compact ? "table.compact" : "table", {}, head, el("tbody", {}, rows));
 
   const scroller = el(panel.scrolls ? "div.scroll.short-scroll" : "div.scroll", {}, table);
-  const saveCsv = () => download(`${fileName(panel.title)}.csv`, tableAsCsv(table, panel.context ?? {}));
-  return titled(panel, { CSV: saveCsv }, scroller);
+  const saveCsv = () => download(`${fileName(panel.name ?? panel.title)}.csv`, tableAsCsv(board, panel));
+  return titled(panel, panel.sheet ? { CSV: saveCsv } : {}, scroller);
 }
 
 function tableRow(board, headings, cells) {
@@ -57,30 +57,18 @@ function tableCell(board, cell, tag) {
   return el(`${tag}.run`, { style: tinted(board.runs[cell.run]) }, cell.text);
 }
 
-// The headings of groups become a column, and each entry of `context` becomes another.
-function tableAsCsv(table, context) {
-  const fieldsOf = (row) => [...row.cells].map(cellField);
-  const [headingRow, ...bodyRows] = table.rows;
-  const hasGroups = table.querySelector("tbody th") !== null;
-  let group = "group"; // the column's heading, until the first group begins
-  const groupCell = () => (hasGroups ? [textField(group)] : []);
-
-  const lines = [[...fieldsOf(headingRow), ...groupCell(), ...Object.keys(context).map(textField)]];
-  for (const row of bodyRows) {
-    if (row.querySelector("th")) group = row.textContent;
-    else lines.push([...fieldsOf(row), ...groupCell(), ...Object.values(context).map(textField)]);
-  }
-
+// The table's sheet (app/panels/sheets.py) at the α on show. Each entry of its `context` becomes another column.
+function tableAsCsv(board, { sheet, context = {} }) {
+  const field = (value) => {
+    if (value?.frames) return field(value.frames[board.steps[value.run]]);
+    return typeof value === "string" ? textField(value) : (value ?? "");
+  };
+  const lines = [
+    [...sheet.headings, ...Object.keys(context)],
+    ...sheet.rows.map((values) => [...values, ...Object.values(context)]),
+  ];
   const byteOrderMark = "\ufeff"; // by which Excel knows that the file is UTF-8
-  return byteOrderMark + lines.map((fields) => `${fields.join(",")}\n`).join("");
-}
-
-// In a column of numbers, a figure such as "−1,234.5" becomes a plain number. A term such as "+1" stays as it is.
-function cellField(cell) {
-  const plainSign = cell.textContent.replace(/^−/, "-").replace(/^\+/, "");
-  const figure = plainSign.replace(/,(?=\d{3})/g, "");
-  const isFigure = cell.matches(".number") && /^-?\d+(\.\d+)?$/.test(figure);
-  return isFigure ? figure : textField(cell.textContent);
+  return byteOrderMark + lines.map((values) => `${values.map(field).join(",")}\n`).join("");
 }
 
 // Text that a spreadsheet would run as a formula gets an apostrophe, by the rule of engine/reading/formula_guard.py.

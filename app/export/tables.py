@@ -20,6 +20,7 @@ from kindof.engine.store import disk
 Rows = Sequence[Sequence[str]]
 
 _SHEET = "kindof"
+_LONGEST_NAME = 80  # characters; file systems allow 255 bytes
 _MARKDOWN_MARK = re.compile(r"[\\`*_\[\]<>|&~$!]")
 _LATEX_ESCAPES = str.maketrans(
     {
@@ -48,6 +49,12 @@ def check_free(paths: Iterable[Path], overwrite: bool) -> None:
     for path in paths:
         if path.exists():
             raise KindofError(f"{path} exists. {advice.OVERWRITE()}")
+
+
+def file_name(name: str, suffix: str) -> str:
+    """From what a file is, in words. assets/dom.js names the files that the browser makes in the same way."""
+    words = re.findall(r"[^\W_]+", name.lower())
+    return "-".join(["kindof", *words])[:_LONGEST_NAME] + suffix
 
 
 def write(path: Path, content: bytes) -> None:
@@ -130,4 +137,4 @@ def _latex_row(cells: Sequence[str]) -> str:
 
 def _is_numeric(rows: Rows, column: int) -> bool:
     """Whether all the column's cells that are not empty start as a number does."""
-    return all(row[column][0] in "0123456789−" for row in rows if row[column])
+    return all(row[column][0] in "0123456789−-" for row in rows if row[column])

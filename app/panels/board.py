@@ -14,11 +14,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from kindof.app.api.columns import Column
+from kindof.app.panels.sheets import Cell as Cell
+from kindof.app.panels.sheets import compound, sheet
 from kindof.app.wording import ALPHA_ORIGINS
 
 Panel = dict[str, Any]
 Message = dict[str, Any]
-Cell = str | dict[str, Any]
 
 # They are joined into one script, in this order, and so share one scope.
 SCRIPTS = (
@@ -30,6 +31,7 @@ SCRIPTS = (
     "recommendation.js",
     "charts.js",
     "layout.js",
+    "slides.js",
     "outbox.js",
     "controls.js",
     "taxonomy/controls.js",
@@ -43,7 +45,7 @@ SCRIPTS = (
     "taxonomy/ticks.js",
     "board.js",
 )
-STYLES = ("kindof.css", "recommendation.css", "taxonomy/taxonomy.css")
+STYLES = ("kindof.css", "recommendation.css", "slides.css", "taxonomy/taxonomy.css")
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:
@@ -92,23 +94,36 @@ def buttons(messages: dict[str, Message]) -> Panel:
 
 
 def table(
-    title: str, headings: Sequence[str], rows: Iterable[Sequence[Cell]], caption: str = "", **options: Any
+    title: str,
+    headings: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    caption: str = "",
+    download: tuple[Sequence[str], Sequence[Sequence[Cell]]] | None = None,
+    **options: Any,
 ) -> Panel:
     """A heading that starts with ">" has numbers under it. A row of a single cell heads a group of rows.
 
+    `download` has other headings and rows for the CSV, where those on show would not stand alone. A cell that holds
+    several figures must be a `compound`.
+
     Options:
+        name: what the table is, for its file's name, if the title does not say.
         about: from a heading to its tooltip.
         context: from a heading to a value, added to every row of the CSV download.
         compact: draw tighter rows.
         scrolls: limit the height.
+        preview: offer no download, since it shows only a part of a file or of another download.
         bare: draw no title, caption or download button.
     """
+    shown_rows = [list(cells) for cells in rows]
+    if not (options.get("bare") or options.get("preview")):
+        options["sheet"] = sheet(*(download or (headings, shown_rows)))
     return {
         "kind": "table",
         "title": title,
         "caption": caption,
         "headings": [{"text": heading.removeprefix(">"), "numeric": heading.startswith(">")} for heading in headings],
-        "rows": [list(cells) for cells in rows],
+        "rows": shown_rows,
         **options,
     }
 
@@ -124,8 +139,30 @@ def following(column: Column, texts: Iterable[str]) -> Cell:
 
 
 def run_label(column: Column, remark: str = "") -> Cell:
-    """A cell with the run's label and colour."""
-    return {"run": column.run.id, "text": column.label + remark}
+    """A cell with the run's label and colour. A download has the run's α beside it."""
+    parts = {"Run": column.label, ">α": alpha_cell(column)}
+    if remark:
+        parts["Warning"] = remark.strip()
+    return {"run": column.run.id, "text": compound(column.label + remark, parts)}
+
+
+def fixed_run_label(column: Column) -> Cell:
+    """For a download whose figures do not follow the slider: the run's label, and the α that they were made at."""
+    return compound(column.label, {"Run": column.label, ">α": alpha_text(column.alpha) if column.has_alpha else ""})
+
+
+def alpha_value(column: Column) -> float | None:
+    """The α in force, for a table's `context`."""
+    return round(column.alpha, 4) if column.has_alpha else None
+
+
+def alpha_cell(column: Column) -> Cell:
+    """A cell with the run's α, which is empty if it has none."""
+    return following(column, map(alpha_text, column.grid.tolist())) if column.has_alpha else ""
+
+
+def alpha_text(alpha: float) -> str:
+    return f"{round(alpha, 4) + 0.0:g}".replace("-", "−")
 
 
 def link(label: str, message: Message) -> dict[str, Any]:

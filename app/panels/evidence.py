@@ -13,6 +13,7 @@ from kindof.app.panels.board import (
     Cell,
     Message,
     Panel,
+    alpha_value,
     buttons,
     drawer,
     following,
@@ -24,6 +25,7 @@ from kindof.app.panels.board import (
     table,
     text,
 )
+from kindof.app.panels.sheets import compound
 from kindof.app.state.selection import Selection
 from kindof.engine.datasets.pair_sets import Pair
 from kindof.engine.errors import KindofError
@@ -60,7 +62,8 @@ def standings(columns: Sequence[Column], term: str, candidate: str, filters: Fil
     _insert_notes(headings, rows, notes)
     labels = [column.label for column in columns if column.gives_probabilities]
     caption = " ".join(f"The raw score of {label} is a probability." for label in labels)
-    return table(title, headings, rows, caption, context={"term": term, "candidate": candidate})
+    name = f"Scores of {term} as a kind of {candidate}"
+    return table(title, headings, rows, caption, name=name, context={"term": term, "candidate": candidate})
 
 
 def evidence(selection: Selection, column: Column, term: str, candidate: str) -> list[Panel]:
@@ -109,7 +112,9 @@ def kinds(column: Column, candidate: str, filters: Filters, top: int) -> Panel:
     _insert_notes(headings, rows, [_stand_in(column, hyponym.term, hyponym.scored_as[0]) for hyponym in hyponyms])
     stand_in = _stand_in(column, candidate, hyponyms[0].scored_as[1])
     caption = f"“{candidate}” is scored as “{stand_in}”." if stand_in else ""
-    return table("", headings, rows, caption, compact=True, context={"kinds of": candidate, "run": column.label})
+    context = {"kinds of": candidate, "run": column.label, "α": alpha_value(column)}
+    name = f"Kinds of {candidate} by {column.label}"
+    return table("", headings, rows, caption, compact=True, name=name, context=context)
 
 
 def _question(term: str, candidate: str) -> str:
@@ -170,27 +175,35 @@ def _direction(columns: Sequence[Column], term: str, candidate: str, filters: Fi
 def _standing_cells(column: Column, term: str, candidate: str, filters: Filters) -> list[Cell]:
     """The raw score, what α adds to it, their sum, and the rank or the reason why there is none."""
     if column.waiting:
-        return ["", "", "", column.waiting]
+        return ["", "", "", _no_rank(column.waiting)]
     try:
         _, standing = _look_up(column, term, candidate, filters)
     except KindofError as error:
-        return ["", "", "", f"No answer for “{term}”. {error}"]
+        return ["", "", "", _no_rank(f"No answer for “{term}”. {error}")]
 
     if standing.same_word:  # a rank would read as a grade
-        return ["", "", "", standing.absent_because]
+        return ["", "", "", _no_rank(standing.absent_because)]
 
     adjustment: Cell = ""
     if column.has_alpha and not math.isnan(standing.raw):
         adjustment = following(column, (number(value, sign="+") for value in standing.adjustments.tolist()))
 
     scores = (standing.raw + standing.adjustments).tolist()
-    ranks = (f"{rank:,} of {standing.ranked:,}" for rank in standing.ranks.tolist())
+    ranks = (_rank(rank, standing.ranked) for rank in standing.ranks.tolist())
     return [
         number(standing.raw),
         adjustment,
         following(column, map(number, scores)),
-        standing.absent_because or following(column, ranks),
+        _no_rank(standing.absent_because) or following(column, ranks),
     ]
+
+
+def _rank(rank: int, ranked: int) -> str:
+    return compound(f"{rank:,} of {ranked:,}", {">Rank": str(rank), ">Candidates ranked": str(ranked)})
+
+
+def _no_rank(reason: str) -> str:
+    return compound(reason, {">Rank": "", "No rank because": reason})
 
 
 def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:
@@ -214,7 +227,9 @@ def _votes(column: Column, term: str, candidate: str, filters: Filters) -> list[
     rows: list[list[Cell]] = [[METHODS[method].title, number(votes[method])] for method in voted]
     scored_as = [column.run.voters[method].scored_as(term, candidate) for method in voted]
     _insert_notes(headings, rows, [_pair_note(column, term, candidate, sides) for sides in scored_as])
-    return [table(f"What carried it in {column.label}", headings, rows, compact=True)]
+    name = f"Votes for {term} as a kind of {candidate} in {column.label}"
+    context = {"term": term, "candidate": candidate, "run": column.label}
+    return [table(f"What carried it in {column.label}", headings, rows, compact=True, name=name, context=context)]
 
 
 def _gauge(column: Column, term: str, candidate: str, filters: Filters) -> list[Panel]:

@@ -8,9 +8,23 @@ import numpy as np
 
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Message, Panel, drawer, following, link, number, numeric, table, term_link
+from kindof.app.panels.board import (
+    Cell,
+    Message,
+    Panel,
+    drawer,
+    fixed_run_label,
+    following,
+    link,
+    number,
+    numeric,
+    run_label,
+    table,
+    term_link,
+)
 from kindof.app.panels.charts import DASHES, Trace, chart, error_bars, label, numbers, run_line
 from kindof.app.panels.leaderboard import scope_columns, scope_line, with_figures
+from kindof.app.panels.sheets import compound, interval_parts
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
 from kindof.engine.evaluation.results import Scope
 
@@ -74,7 +88,9 @@ class FrequencyPanels:
             f"{scope_line(self._first_evaluation, self.scope)} "
             f"{self._figure_name} in percent, with its 95% interval. Click a bin, here or in the chart, for its terms."
         )
-        return table("Bins", headings, rows, caption, context=scope_columns(self._first_evaluation, self.scope))
+        context = {"metric": self._figure_name, **scope_columns(self._first_evaluation, self.scope)}
+        name = f"{self._figure_name} by {self.binned_by} frequency, {self.scope.split} split"
+        return table("Bins", headings, rows, caption, self._bins_by_run(), name=name, context=context)
 
     def members(self, index: int) -> Panel:
         """A drawer with a bin's terms, or with its hypernyms and the terms that have them."""
@@ -91,18 +107,43 @@ class FrequencyPanels:
             headings = ["Term", "Hypernym"]
             rows = self._hypernym_rows(set(counts))
             caption = "The hypernym's rank in the term's list."
+        metric = self.metric if self._is_by_term else "Rank"
+        by_run = self._members_by_run(headings, rows, metric)
         headings += numeric(column.label for column, _ in self.evaluated)
 
+        title = f"{self.binned_by.capitalize()}s that occur {self.labels[index]} times"
         members = table(
             f"{len(rows):,} in this bin",
             headings,
             rows,
             caption,
+            by_run,
             compact=True,
-            context=scope_columns(self._first_evaluation, self.scope),
+            name=f"{metric} of {title}",
+            context={"metric": metric, **scope_columns(self._first_evaluation, self.scope)},
         )
-        title = f"{self.binned_by.capitalize()}s that occur {self.labels[index]} times"
         return drawer(title, [members], close={"set": {"bin": _NO_BIN}})
+
+    def _bins_by_run(self) -> tuple[list[str], list[list[Cell]]]:
+        """For a download, a row for each run and bin. A spreadsheet would take a range of counts for a date."""
+        rows = []
+        for column, binned in self._binned_runs:
+            for index, counts in self.labels.items():
+                ends = counts.split("–")
+                figure = following(column, _means_with_intervals(binned, index))
+                rows.append([run_label(column), ends[0], ends[-1], figure, str(len(binned.groups[index]))])
+        return ["Run", *numeric(["Count from", "Count to", "Mean", f"{self.binned_by.capitalize()}s in bin"])], rows
+
+    def _members_by_run(
+        self, headings: list[str], rows: list[list[Cell]], metric: str
+    ) -> tuple[list[str], list[list[Cell]]]:
+        """For a download, a row for each run and member. In `rows`, the runs' figures follow the `headings`' cells."""
+        width = len(headings)
+        long_rows = []
+        for place, (column, _) in enumerate(self.evaluated):
+            label = fixed_run_label(column)
+            long_rows += [[label, *cells[:width], cells[width + place]] for cells in rows]
+        return ["Run", *headings, f">{metric}"], long_rows
 
     @cached_property
     def _binned_runs(self) -> list[tuple[Column, Binned]]:
@@ -218,5 +259,6 @@ def _means_with_intervals(binned: Binned, index: int) -> list[str]:
     texts = []
     for mean, low, high in zip(means, lows, highs, strict=True):
         interval = "" if np.isnan(low) else f" ({number(low, 0)}–{number(high, 0)})"
-        texts.append(number(mean, 1) + interval)
+        parts = {">Mean": number(mean), **interval_parts("Mean", number(low), number(high))}
+        texts.append(compound(number(mean, 1) + interval, parts))
     return texts

@@ -8,6 +8,7 @@ from collections import Counter
 
 import pandas as pd
 
+from kindof.app.panels.sheets import compound
 from kindof.app.wording import counted
 from kindof.engine.store.artifacts import Facts
 
@@ -44,7 +45,10 @@ def results_table(frame: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
 
     rows = []
     for label, result in zip(labels(frame), frame.to_dict("records"), strict=True):
-        figures = [_figure(result[name], result[f"{name}_sd"]) for name in metrics]
+        figures = [
+            mean_and_deviation(heading, result[name], result[f"{name}_sd"])
+            for name, heading in zip(metrics, metric_headings, strict=True)
+        ]
         seeds = str(result["seeds"]) if result["kind"] == "trained" else ""
         coverage = f"{math.floor(result['coverage'])}%"  # rounded down, so that 100% means every pair
         training_pairs = "" if pd.isna(result["training_pairs"]) else f"{result['training_pairs']:,.0f}"
@@ -68,9 +72,11 @@ def labels(frame: pd.DataFrame) -> list[str]:
     return full_labels
 
 
-def _figure(mean: float, spread: float) -> str:
+def mean_and_deviation(heading: str, mean: float, deviation: float | None) -> str:
+    """A metric over the seeds, for the column with this heading."""
     if math.isnan(mean):
         return ""
-    if math.isnan(spread):
-        return f"{mean:.3f}"
-    return f"{mean:.3f} ± {spread:.3f}"
+    figure = f"{mean:.3f}"
+    spread = "" if pd.isna(deviation) else f"{deviation:.3f}"
+    text = f"{figure} ± {spread}" if spread else figure
+    return compound(text, {f">{heading}": figure, f">{heading} standard deviation": spread})

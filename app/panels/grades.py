@@ -36,8 +36,15 @@ def systems(frame: pd.DataFrame) -> Panel:
     names, rows = grade_tables.results_table(frame)
     numeric_headings = [f">{name}" for name in names[1:-1]]
     headings = [names[0], *numeric_headings, names[-1]]
-    context = {"split": frame["split"].iloc[0]}
-    return table("Results", headings, rows, grade_tables.caption(frame), about=_ABOUT, context=context, compact=True)
+    return table("Results", headings, rows, grade_tables.caption(frame), about=_ABOUT, compact=True)
+
+
+def named(panel: Panel, pair_set: str, split: str, system: str = "") -> Panel:
+    """A table whose download says what it was measured on and, if it is about one system, which."""
+    context = {"pair set": pair_set, "split": split}
+    if system:
+        context["system"] = system
+    return {**panel, "name": f"{panel['title']} {system} on {pair_set}, {split} split", "context": context}
 
 
 def against_gold(result: Result) -> Panel:

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
-from kindof.app.panels.board import Cell, Panel, following, number, numeric, run_label, table
+from kindof.app.panels.board import Cell, Panel, alpha_cell, following, number, numeric, run_label, table
+from kindof.app.panels.sheets import compound, interval_parts
 from kindof.app.state.selection import Selection
 from kindof.app.wording import CIRCULAR, counted, out_of_reach, scope_sentence, share
 from kindof.engine.datasets.answers import SCORED_ANSWERS
@@ -127,7 +128,8 @@ def with_sources(panel: Panel, selection: Selection, columns: Sequence[Column], 
     without_row = labels_left_out(columns, with_figures(evaluated, scope))
     if without_row:
         context["runs left out"] = without_row
-    return {**panel, "caption": caption, "context": context}
+    name = f"Leaderboard on {gold}, {scope.split} split"
+    return {**panel, "name": name, "caption": caption, "context": context}
 
 
 def labels_left_out(columns: Sequence[Column], evaluated: Evaluated) -> str:
@@ -173,22 +175,22 @@ def _measured_rows(evaluated: Evaluated, scope: Scope) -> list[list[Cell]]:
 
 
 def _run_row(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]:
-    alpha: Cell = ""
-    if column.has_alpha:
-        alpha = following(column, (f"{value:.3g}".replace("-", "−") for value in column.grid.tolist()))
-
     map_cell, *other_cells = metric_cells(column, evaluation, scope)
     bounds = interval(evaluation.per_term(scope, "MAP")).T.tolist()  # (alphas, 2)
     return [
         run_label(column, _warnings(evaluation, scope)),
-        alpha,
+        alpha_cell(column),
         map_cell,
-        following(column, (f"{number(low, 1)}–{number(high, 1)}" for low, high in bounds)),
+        following(column, (_map_interval(low, high) for low, high in bounds)),
         *other_cells,
         share(evaluation.coverage(scope)),
         share(evaluation.gold_in_reach(scope)),
         number(evaluation.reachable(scope, "MAP"), 1),
     ]
+
+
+def _map_interval(low: float, high: float) -> str:
+    return compound(f"{number(low, 1)}–{number(high, 1)}", interval_parts("MAP", number(low), number(high)))
 
 
 def _warnings(evaluation: Evaluation, scope: Scope) -> str:

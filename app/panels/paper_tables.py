@@ -5,9 +5,11 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from kindof.app.api.columns import method_colour
-from kindof.app.panels.board import Panel, number, numeric, table
+from kindof.app.panels.board import Cell, Panel, alpha_text, number, numeric, table
 from kindof.app.panels.charts import DASHES, Trace, chart, label, numbers
-from kindof.app.panels.leaderboard import scope_line
+from kindof.app.panels.grade_tables import mean_and_deviation
+from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.panels.sheets import compound, interval_parts
 from kindof.app.panels.sizes import SizeLine, size_chart
 from kindof.app.wording import share
 from kindof.engine.arrays import Floats
@@ -55,6 +57,7 @@ def benchmark_panels(
     ]
     for panel in panels:
         panel["title"] = f"{name}: {panel['title']}"
+        panel["context"] = {"gold set": name, **scope_columns(whole["cBLSTM"].evaluation, TEST)}
     return panels
 
 
@@ -62,27 +65,29 @@ def pair_table(name: str, frame: pd.DataFrame) -> Panel:
     """A pair set's test results, which are in `frame`. If `name` is a published split, its figures are quoted."""
     metrics = [metric for metric in _PAIR_METRICS if metric in frame]
     published_figures: Mapping[str, tuple[float, str]] = published()["pairs"].get(name, {})
-    quotes = {system: f"{figure:.3f} ({source})" for system, (figure, source) in published_figures.items()}
-
     main_metric = "Spearman" if "spearman" in metrics else "F1"
+    quotes = {}
+    for system, (figure, source) in published_figures.items():
+        parts = {f">Published {main_metric}": f"{figure:.3f}", "Published in": source}
+        quotes[system] = compound(f"{figure:.3f} ({source})", parts)
+
     measured_headings = numeric([*(_PAIR_METRICS[metric] for metric in metrics), "Seeds", "Coverage"])
     headings = ["System", *measured_headings, f"Published {main_metric}"]
 
     rows = []
     for result in frame.to_dict("records"):
         system = result["system"]
-        figures = [_mean_and_deviation(result[metric], result[f"{metric}_sd"]) for metric in metrics]
+        figures = [
+            mean_and_deviation(_PAIR_METRICS[metric], result[metric], result[f"{metric}_sd"]) for metric in metrics
+        ]
         seeds = number(result["seeds"], 0)
         rows.append([system, *figures, seeds, share(result["coverage"]), quotes.get(system, "")])
 
     measured_systems = set(frame["system"])
     blanks = [""] * len(measured_headings)
     rows += [[system, *blanks, quote] for system, quote in quotes.items() if system not in measured_systems]
-    return table(name, headings, rows, "Test split: mean ± standard deviation over the seeds.")
-
-
-def _mean_and_deviation(mean: float, deviation: float | None) -> str:
-    return f"{mean:.3f}" if pd.isna(deviation) else f"{mean:.3f} ± {deviation:.3f}"
+    caption = "Test split: mean ± standard deviation over the seeds."
+    return table(name, headings, rows, caption, name=f"Grades on {name}", context={"pair set": name, "split": "test"})
 
 
 def _corpus_words(results: Results) -> int:
@@ -107,7 +112,7 @@ def _table2(sizes: Sequence[Results], quoted: list[PublishedResult], scope: str)
     rows = []
     for results in sizes:
         words = _corpus_words(results)
-        rows.append([f"{words:,} words"])
+        rows.append([compound(f"{words:,} words", {">Words": str(words)})])
         for system, result in results.items():
             quote = _quoted_metrics(nearest_in_size(quoted, system, words))
             rows.append([system, *_measured_cells(result), quote])
@@ -134,20 +139,24 @@ def _measured_cells(result: Result) -> list[str]:
     dimensions = result.run.artifact.spec.settings.get("vector_dim")
     if dimensions:
         chosen.append(f"{dimensions} dimensions")
-    return [*cells, number(validation_map), ", ".join(chosen)]
+    parts = {">α": alpha_text(result.alpha), ">Dimensions": str(dimensions or "")}
+    return [*cells, number(validation_map), compound(", ".join(chosen), parts)]
 
 
 def _quoted_metrics(quoted: PublishedResult | None) -> str:
     if quoted is None:
         return ""
-    figures = [number(quoted.figures[metric]) or "–" for metric in _TABLE2_METRICS]
-    return f"{' / '.join(figures)} ({quoted.words / 1e6:g}M words)"
+    figures = {f">Quoted {metric}": number(quoted.figures[metric]) for metric in _TABLE2_METRICS}
+    listed = " / ".join(figure or "–" for figure in figures.values())
+    return compound(f"{listed} ({quoted.words / 1e6:g}M words)", {**figures, ">Quoted words": f"{quoted.words:.0f}"})
 
 
 def _claims_table(results: Results) -> Panel:
     rows = []
     for claim in claims(results):
-        bounds = f"{number(claim.low)} to {number(claim.high)}"
+        low = number(claim.low)
+        high = number(claim.high)
+        bounds = compound(f"{low} to {high}", interval_parts("Difference", low, high))
         rows.append([claim.claim, claim.verdict, number(claim.difference, sign="+"), bounds, claim.measured])
     caption = "A claim held if its paired interval lies above zero, and failed if it lies below."
     return table("the paper's claims", ["Claim", "Verdict", ">Difference", ">95% interval", "Of"], rows, caption)
@@ -158,14 +167,18 @@ def _found_only_table(title: str, results: Results, systems: tuple[str, str], qu
     first, second = systems
     first_quote, second_quote = quoted or ("", "")
     rows = [
-        [first, _found_only(results[first], results[second]), first_quote],
-        [second, _found_only(results[second], results[first]), second_quote],
+        [_system(first, results), _found_only(results[first], results[second]), first_quote],
+        [_system(second, results), _found_only(results[second], results[first]), second_quote],
     ]
     caption = (
         f"Right hypernyms in one top {FOUND_WITHIN} and not in the other top {SCORED_ANSWERS}, "
         "with their number of terms."
     )
     return table(title, ["System", "Found only by it", "Quoted, as far as legible"], rows, caption)
+
+
+def _system(name: str, results: Results) -> Cell:
+    return compound(name, {"System": name, ">α": alpha_text(results[name].alpha)})
 
 
 def _found_only(finder: Result, other: Result) -> str:
@@ -180,7 +193,7 @@ def _table5(results: Results, term: str, quoted: list[str] | None) -> Panel:
     """The main systems' lists for an example term."""
     rows = []
     for system, quote in zip(_MAIN_SYSTEMS, quoted or ("", ""), strict=True):
-        rows.append([system, _top_candidates(results[system], term), quote])
+        rows.append([_system(system, results), _top_candidates(results[system], term), quote])
     return table("Table 5", ["System", "Candidates", "Quoted"], rows, f"The first candidates for “{term}”.")
 
 

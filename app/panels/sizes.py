@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.app.api.columns import method_colour
-from kindof.app.panels.board import Panel, number, table
+from kindof.app.panels.board import Panel, alpha_text, number, table
 from kindof.app.panels.charts import Trace, chart, error_bars, label, numbers
 from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.panels.sheets import compound
 from kindof.app.wording import share
 from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.published import PublishedResult
@@ -47,16 +48,16 @@ def by_corpus_size(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> list
         lines.append(line)
         for evaluated, words, per_term in zip(runs, line.words, line.per_term, strict=True):
             coverage = evaluated.evaluation.coverage(scope)
-            rows.append([line.name, f"{words:,}", number(per_term.mean()), share(coverage)])
+            alpha = alpha_text(float(evaluated.evaluation.alphas[evaluated.step])) if evaluated.alpha else ""
+            label = compound(line.name, {"Run": line.name, ">α": alpha})
+            rows.append([label, f"{words:,}", number(per_term.mean()), share(coverage)])
 
     first_evaluation = evaluated_runs[0].evaluation
     headings = ["Method", ">Words", ">MAP", ">Answered"]
-    return [
-        size_chart(lines, scope_line(first_evaluation, scope)),
-        table(
-            "Sizes", headings, rows, scope_line(first_evaluation, scope), context=scope_columns(first_evaluation, scope)
-        ),
-    ]
+    caption = scope_line(first_evaluation, scope)
+    name = f"MAP by corpus size, {scope.split} split"
+    context = scope_columns(first_evaluation, scope)
+    return [size_chart(lines, caption), table("Sizes", headings, rows, caption, name=name, context=context)]
 
 
 def size_chart(lines: Sequence[SizeLine], scope: str) -> Panel:

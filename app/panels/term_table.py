@@ -35,7 +35,7 @@ def term_table(columns: Sequence[Column], frame: pd.DataFrame) -> Panel:
         for lacked in frame.loc[frame["run"] == column.run.id, "lacked"].unique():
             caption += f" {column.label}: {lacked}" if lacked else ""
     headings = ["Term", ">Count", *(column.label for column in columns)]
-    return table(counted(len(terms), "term"), headings, rows, caption)
+    return table(counted(len(terms), "term"), headings, rows, caption, preview=True)
 
 
 def _answers(frame: pd.DataFrame) -> dict[tuple[str, str], list[str]]:

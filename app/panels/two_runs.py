@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from kindof.app.api.choosing import Evaluated
-from kindof.app.panels.board import Cell, Panel, number, numeric, row, table, term_link, text
+from kindof.app.panels.board import Cell, Panel, alpha_value, number, numeric, row, table, term_link, text
 from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.panels.sheets import compound, interval_parts
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
@@ -18,6 +19,7 @@ _SMALLEST_P_VALUE = 0.001  # that is printed in full
 @dataclass(frozen=True)
 class _LabelledSide(Side):
     label: str
+    alpha: float | None
 
     def per_term(self, scope: Scope, metric: str) -> Floats:
         return self.evaluation.per_term(scope, metric)[:, self.step]
@@ -25,15 +27,21 @@ class _LabelledSide(Side):
 
 def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
     """Compares two runs, each at its present α. Differences are the first run's figure less the second's."""
-    first, second = (_LabelledSide(evaluation, column.step(), column.label) for column, evaluation in pair)
+    first, second = (
+        _LabelledSide(evaluation, column.step(), column.label, alpha_value(column)) for column, evaluation in pair
+    )
     test = paired_test(first.per_term(scope, metric), second.per_term(scope, metric))
-    context = scope_columns(first.evaluation, scope)
     return [
         text(_conclusion(test, first.label, second.label, f"{metric} ({first.evaluation.scorer.title})"), "question"),
-        _test_table(test, first, second, scope, metric, context),
-        row(_found_only_table(first, second, scope, context), _found_only_table(second, first, scope, context)),
-        _disagreements_table(first, second, scope, metric, context),
+        _test_table(test, first, second, scope, metric),
+        row(_found_only_table(first, second, scope), _found_only_table(second, first, scope)),
+        _disagreements_table(first, second, scope, metric),
     ]
+
+
+def _context(first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str) -> dict[str, object]:
+    runs = {"run": first.label, "α": first.alpha, "other run": second.label, "other run's α": second.alpha}
+    return {**runs, "metric": metric, **scope_columns(first.evaluation, scope)}
 
 
 def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
@@ -43,13 +51,14 @@ def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
     return f"{better} beats {worse} by {abs(test.difference):.2f} {metric}."
 
 
-def _test_table(
-    test: PairedTest, first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str, context: dict[str, str]
-) -> Panel:
+def _test_table(test: PairedTest, first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str) -> Panel:
+    low = number(test.low)
+    high = number(test.high)
+    p_value = f"< {_SMALLEST_P_VALUE}" if test.p_value < _SMALLEST_P_VALUE else f"{test.p_value:.3f}"
     cells = {
         f"Difference in {metric}": number(test.difference, sign="+"),
-        "95% interval": f"{number(test.low)} to {number(test.high)}",
-        "p-value": f"< {_SMALLEST_P_VALUE}" if test.p_value < _SMALLEST_P_VALUE else f"{test.p_value:.3f}",
+        "95% interval": compound(f"{low} to {high}", interval_parts("Difference", low, high)),
+        "p-value": compound(p_value, {">p-value": number(test.p_value, 6)}),
         "Wins": str(test.wins),
         "Ties": str(test.ties),
         "Losses": str(test.losses),
@@ -59,23 +68,22 @@ def _test_table(
         f"{scope_line(first.evaluation, scope)} Wins, ties and losses count terms, for {first.label}. "
         "The p-value is the chance of so large a difference between equally good runs."
     )
-    return table(title, numeric(cells), [list(cells.values())], caption, context=context)
+    return table(title, numeric(cells), [list(cells.values())], caption, context=_context(first, second, scope, metric))
 
 
-def _found_only_table(finder: _LabelledSide, other: Side, scope: Scope, context: dict[str, str]) -> Panel:
+def _found_only_table(finder: _LabelledSide, other: _LabelledSide, scope: Scope) -> Panel:
     rows = [
         [hypernym, str(len(terms)), term_link(terms[0], hypernym)]
         for hypernym, terms in found_only_by(finder, other, scope)
     ]
     title = f"Found only by {finder.label}"
     caption = f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {SCORED_ANSWERS}."
-    headings = ["Hypernym", ">Terms", "For example"]
+    headings = ["Hypernym", ">Its terms", "For example"]
+    context = _context(finder, other, scope, f"right in the top {FOUND_WITHIN}")
     return table(title, headings, rows, caption, context=context, compact=True, scrolls=True)
 
 
-def _disagreements_table(
-    first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str, context: dict[str, str]
-) -> Panel:
+def _disagreements_table(first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str) -> Panel:
     rows: list[list[Cell]] = []
     for disagreement in disagreements(first, second, scope, metric, _LISTED_DISAGREEMENTS):
         figures = [number(figure, 0) for figure in disagreement.figures]
@@ -89,7 +97,9 @@ def _disagreements_table(
         headings,
         rows,
         scope_line(first.evaluation, scope),
-        context=context,
+        download=(["Term", f">{metric}", f">Other run's {metric}", "Finds (rank)", "Other run finds (rank)"], rows),
+        name=f"Terms on which the {metric} of {first.label} and {second.label} differs most",
+        context=_context(first, second, scope, metric),
         compact=True,
     )
 

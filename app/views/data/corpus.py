@@ -115,7 +115,7 @@ def _show_preview(preview: Preview, keep_repeats: bool) -> None:
 
     shown = preview.first[:_PASSAGES_SHOWN]
     rows = [[passage.source, _shorten(passage.text, _PASSAGE_CHARACTERS)] for passage in shown]
-    draw_table("corpus preview", "The first passages", ["Source", "Text"], rows)
+    draw_table("corpus preview", "The first passages", ["Source", "Text"], rows, preview=True)
     if preview.left_out:
         left_out.show("left out of the preview", preview.left_out)
 

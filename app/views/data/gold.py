@@ -189,7 +189,7 @@ def _show_splits(splits: Mapping[Split, list[Entry]]) -> None:
     for split, entries in splits.items():
         title = f"{split.capitalize()}: {counted(len(entries), 'term')}"
         rows = [[entry.term, entry.kind, "; ".join(entry.hypernyms)] for entry in entries[:_TERMS_SHOWN]]
-        draw_table(f"{split} preview", title, ["Term", "Kind", "Hypernyms"], rows)
+        draw_table(f"{split} preview", title, ["Term", "Kind", "Hypernyms"], rows, preview=True)
 
 
 def _show_candidates(candidates: list[str]) -> None:

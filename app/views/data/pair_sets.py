@@ -123,7 +123,7 @@ def _show_split(split: PairSplit, labelled: LabelledPairs) -> None:
 
     noun = "graded pair" if labelled.graded else "yes/no pair"
     title = f"{split.capitalize()}: {counted(len(labelled), noun)}"
-    draw_table(f"{split} pairs preview", title, ["Term", "Candidate", "Label", "Relation"], rows)
+    draw_table(f"{split} pairs preview", title, ["Term", "Candidate", "Label", "Relation"], rows, preview=True)
 
 
 def _label_text(label: float, graded: bool) -> str:

@@ -47,4 +47,6 @@ def _show_preview(preview: WordVectors) -> None:
     for word, vector in zip(preview.words, preview.vectors, strict=True):
         numbers = " ".join(f"{value:.3f}" for value in vector[:_DIMENSIONS_SHOWN])
         rows.append([word, numbers + ellipsis])
-    draw_table("vectors preview", f"The first words, with {dimensions} dimensions each", ["Word", "Vector"], rows)
+    draw_table(
+        "vectors preview", f"The first words, with {dimensions} dimensions each", ["Word", "Vector"], rows, preview=True
+    )

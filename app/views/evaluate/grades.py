@@ -42,8 +42,9 @@ def section(session: Session) -> None:
         return
 
     frame = session.workspace.pairs.table(pair_set, results, session.view.split)
-    components.draw_board("pair results", session, [], [grades.systems(frame)])
-    _details(session, results, frame)
+    name = name_by_id[pair_set.id]
+    components.draw_board("pair results", session, [], [grades.named(grades.systems(frame), name, session.view.split)])
+    _details(session, name, results, frame)
 
 
 def _toolbar(session: Session, name_by_id: dict[str, str]) -> PairSet:
@@ -63,7 +64,7 @@ def _toolbar(session: Session, name_by_id: dict[str, str]) -> PairSet:
     return pair_set
 
 
-def _details(session: Session, results: list[Result], frame: pd.DataFrame) -> None:
+def _details(session: Session, pair_set: str, results: list[Result], frame: pd.DataFrame) -> None:
     """One system's scores against the gold. `frame` has a row for each result."""
     labels = grade_tables.labels(frame)
     with pickers.toolbar():
@@ -73,7 +74,8 @@ def _details(session: Session, results: list[Result], frame: pd.DataFrame) -> No
         st.caption(escaped(frame["settings"].iloc[place]))
 
     result = results[place]
-    tables = row(grades.by_relation(result), grades.worst_misses(result))
+    details = [grades.by_relation(result), grades.worst_misses(result)]
+    tables = row(*(grades.named(panel, pair_set, session.view.split, chosen_label) for panel in details))
     components.draw_board("pair details", session, [], [grades.against_gold(result), tables])
 
 

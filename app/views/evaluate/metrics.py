@@ -6,10 +6,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.choosing import Evaluated
-from kindof.app.export import tables
 from kindof.app.panels.board import Panel, sliders
 from kindof.app.panels.frequency import FrequencyPanels
-from kindof.app.panels.leaderboard import as_text, leaderboard, no_figure_notes, with_figures, with_sources
+from kindof.app.panels.leaderboard import leaderboard, no_figure_notes, with_figures, with_sources
 from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
 from kindof.app.views.evaluate import corpus_sizes
@@ -76,13 +75,8 @@ def _leaderboard(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     chart = FrequencyPanels(evaluated, scope).chart(intervals=False, height=300)
     _draw_with_sliders(session, evaluated, [table, chart])
 
-    headings, rows = as_text(table, [column for column, _ in evaluated])
-    caption = table["caption"]
     with pickers.toolbar():
-        downloads.button(
-            "Leaderboard as Markdown", tables.to_markdown(headings, rows, caption), "kindof-leaderboard.md"
-        )
-        downloads.button("Leaderboard as LaTeX", tables.to_latex(headings, rows, caption), "kindof-leaderboard.tex")
+        downloads.for_papers(table, [column for column, _ in evaluated])
 
 
 def _by_frequency(session: Session, evaluated: Evaluated, scope: Scope) -> None:

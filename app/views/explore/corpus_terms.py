@@ -1,11 +1,8 @@
 """The part of List that shows the corpus's own terms, with their counts and definitions. It needs no run."""
 
-from functools import partial
-
 import streamlit as st
 
 from kindof.app.api.corpus_terms import USUAL_TOP
-from kindof.app.export import tables
 from kindof.app.panels.definitions import terms_table
 from kindof.app.state.session import Session
 from kindof.app.views.widgets import components, downloads, pickers
@@ -31,6 +28,7 @@ def section(session: Session) -> None:
         st.space("stretch")
         with st.spinner("Finding the terms…"):
             terms = session.workspace.terms_of(session.corpus.id, top, defined, session.sentences)
-        downloads.csv(lambda: terms, "kindof-terms.csv")
-        downloads.button("Excel", partial(tables.to_excel, terms), "kindof-terms.xlsx")
+        name = f"Terms of {session.workspace.name_of('corpora', session.corpus.id)}"
+        downloads.csv(lambda: terms, name)
+        downloads.excel(terms, name)
     components.draw_board("corpus terms", session, [], terms_table(terms))

@@ -88,9 +88,8 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
         pickers.link(session, columns)
         if not view.reverse:
             runs = [(column.run, column.alpha) for column in columns]
-            downloads.candidates_csv(
-                partial(session.workspace.candidates, [session.term], runs, session.filters, view.top)
-            )
+            make_frame = partial(session.workspace.candidates, [session.term], runs, session.filters, view.top)
+            downloads.csv(make_frame, f"Candidates for {session.term}")
 
 
 def _pin_button(session: Session) -> None:

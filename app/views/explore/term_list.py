@@ -127,14 +127,15 @@ def _rank_with_progress(session: Session, column: Column, terms: list[str], bar:
 def _downloads(session: Session, columns: list[Column], frame: pd.DataFrame, terms: list[str]) -> None:
     semeval_filters = gold_filters(session.gold) if session.gold else session.filters
     with pickers.toolbar():
-        downloads.candidates_csv(lambda: frame)
-        downloads.button("Excel", partial(tables.to_excel, frame), "kindof-candidates.xlsx")
+        name = f"Candidates for {counted(len(terms), 'term')}"
+        downloads.csv(lambda: frame, name)
+        downloads.excel(frame, name)
         for column in columns:
             run = column.run
             downloads.button(
                 escaped(f"SemEval: {column.label}"),
                 partial(_semeval_file, session.workspace, column, terms, semeval_filters),
-                f"kindof-{run.method.name}-{run.id[:4]}.txt",
+                tables.file_name(f"SemEval predictions of {run.method.name} {run.id[:4]}", ".txt"),
                 key=f"save {run.id}",
             )
     if session.gold and semeval_filters != session.filters:

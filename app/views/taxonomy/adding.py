@@ -134,7 +134,9 @@ def _preview(taxonomy: Taxonomy, concepts: Iterable[Concept]) -> None:
     for concept in concepts:
         there = "; ".join(map(hierarchy.label, hierarchy.named(concept.label)))
         rows.append([concept.label, f"already there, as {there}" if there else "new", shortened(concept.definition)])
-    components.draw_table("new terms", "The first terms", ["Term", "To the list", "Definition"], rows, scrolls=True)
+    components.draw_table(
+        "new terms", "The first terms", ["Term", "To the list", "Definition"], rows, scrolls=True, preview=True
+    )
 
 
 def _arrive(session: Session, taxonomy: Taxonomy, arrivals: list[Arrival]) -> None:
@@ -163,4 +165,4 @@ def _show_arrivals(session: Session, taxonomy: Taxonomy) -> None:
             rows.append([arrival.label, "dropped earlier. “New child” in the tree brings it back"])
         else:
             rows.append([arrival.label, f"already there, as {decisions.label(arrival.id)}"])
-    components.draw_table("arrivals", "Not added", ["Term", "Why"], rows)
+    components.draw_table("arrivals", "Not added", ["Term", "Why"], rows, name="Terms not added")

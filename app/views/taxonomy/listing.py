@@ -51,7 +51,13 @@ def versions(session: Session, taxonomy: Taxonomy) -> None:
     if differences.empty:
         return
     rows = page_of(differences.to_numpy().tolist(), "differences")
-    components.draw_table("differences", "Since the version before", ["Change", "Term", "Before", "After"], rows)
+    components.draw_table(
+        "differences",
+        "Since the version before",
+        ["Change", "Term", "Before", "After"],
+        rows,
+        name=f"Changes in {taxonomy.name} since the version before",
+    )
 
 
 def _by_count(hierarchy: Hierarchy, ids: list[str], falling: bool) -> list[str]:

@@ -118,7 +118,9 @@ def _preview(contents: ListContents) -> None:
         parents = "; ".join(concepts[parent].label for parent in concept.parents)
         rows.append([concept.label, parents, "; ".join(concept.synonyms), shortened(concept.definition)])
     title = f"The first {_PREVIEWED}" if len(concepts) > _PREVIEWED else "The concepts"
-    components.draw_table("list preview", title, ["Term", "Parents", "Synonyms", "Definition"], rows, scrolls=True)
+    components.draw_table(
+        "list preview", title, ["Term", "Parents", "Synonyms", "Definition"], rows, scrolls=True, preview=True
+    )
 
 
 def show_notes(contents: ListContents) -> None:

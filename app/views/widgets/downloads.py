@@ -1,11 +1,15 @@
 """Buttons that save a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
+from kindof.app.api.columns import Column
 from kindof.app.export import tables
+from kindof.app.panels import sheets
+from kindof.app.panels.board import Panel
 
 
 def button(
@@ -20,12 +24,24 @@ def button(
     st.download_button(label, content, file_name, mime, key=key, icon=":material/download:", on_click="ignore")
 
 
-def candidates_csv(make_frame: Callable[[], pd.DataFrame]) -> None:
-    csv(make_frame, "kindof-candidates.csv")
+def csv(make_frame: Callable[[], pd.DataFrame], name: str) -> None:
+    """`name` says in words what the table is."""
 
-
-def csv(make_frame: Callable[[], pd.DataFrame], file_name: str) -> None:
     def make_file() -> bytes:
         return tables.to_csv(make_frame()).encode("utf-8-sig")  # without a byte order mark, Excel misreads accents
 
-    button("CSV", make_file, file_name, "text/csv")
+    button("CSV", make_file, tables.file_name(name, ".csv"), "text/csv")
+
+
+def excel(frame: pd.DataFrame, name: str) -> None:
+    button("Excel", partial(tables.to_excel, frame), tables.file_name(name, ".xlsx"))
+
+
+def for_papers(panel: Panel, columns: Sequence[Column]) -> None:
+    """A table as Markdown and as LaTeX. What its CSV repeats in every row is in the caption."""
+    headings, rows = sheets.as_text(panel["sheet"], {column.run.id: column.step() for column in columns})
+    name = panel.get("name", panel["title"])
+    markdown = tables.to_markdown(headings, rows, panel["caption"])
+    latex = tables.to_latex(headings, rows, panel["caption"])
+    button(f"{panel['title']} as Markdown", markdown, tables.file_name(name, ".md"))
+    button(f"{panel['title']} as LaTeX", latex, tables.file_name(name, ".tex"))
