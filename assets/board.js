@@ -78,9 +78,16 @@ class Board {
 
   // A control that is drawn anew gets the focus back, if it has the same `data-focus`.
   keepingFocus(redraw) {
-    const focusKey = this.root.contains(document.activeElement) && document.activeElement.dataset.focus;
+    const focused = this.root.contains(document.activeElement) ? document.activeElement : null;
     redraw();
-    if (focusKey) this.root.querySelector(`[data-focus="${CSS.escape(focusKey)}"]`)?.focus({ preventScroll: true });
+    if (!focused || focused === document.activeElement) return;
+    const wasOnCandidate = focused.closest(".lists, .drawer");
+    const successor = this.control(focused.dataset.focus) ?? (wasOnCandidate && placeInLists(this));
+    successor?.focus({ preventScroll: true });
+  }
+
+  control(focusKey) {
+    return focusKey && this.root.querySelector(`[data-focus="${CSS.escape(focusKey)}"]`);
   }
 
   // Returns a handle that removes the panel together with all that it registered.
@@ -108,11 +115,15 @@ class Board {
     this.cleanUps.push(cleanUp);
   }
 
+  // Listens to the window for as long as the panel that is being built lasts.
+  listen(type, listener, capture = false) {
+    addEventListener(type, listener, capture);
+    this.onClear(() => removeEventListener(type, listener, capture));
+  }
+
   // Listens to the whole page's keys while `node` is in it. With `capture`, it hears them before Streamlit does.
   onKey(node, listener, capture = false) {
-    const whileShown = (event) => node.isConnected && listener(event);
-    addEventListener("keydown", whileShown, capture);
-    this.onClear(() => removeEventListener("keydown", whileShown, capture));
+    this.listen("keydown", (event) => node.isConnected && listener(event), capture);
   }
 
   // Calls `update` with a run's step of α, now and whenever it changes.
@@ -145,6 +156,7 @@ class Board {
   // Every message repeats all that is still unconfirmed, since Streamlit may drop all messages but the last.
   tell(message) {
     clearTimeout(this.restTimer);
+    announce(message);
     const alphas = {};
     for (const [runId, step] of Object.entries(this.unconfirmedSteps)) {
       if (!this.runs[runId]) continue;

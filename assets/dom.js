@@ -32,6 +32,18 @@ function tinted(run) {
   return `--run: ${run.colour}`;
 }
 
+// The length of the longest stretch of a text that cannot wrap. kindof.css makes room for it, as var(--letters).
+function longestWord(text) {
+  const words = text.split(/\s|(?<=-)(?=\p{L})/u);
+  return Math.max(...words.map((word) => word.length));
+}
+
+// Tells the page's panels which term and candidate a message to the server asks for, long before its answer.
+function announce({ follow, set }) {
+  const term = follow ?? set?.term;
+  if (term !== undefined) dispatchEvent(new CustomEvent("kindof-asked", { detail: { ...set, term } }));
+}
+
 // Saves text as a CSV file.
 function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));

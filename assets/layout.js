@@ -19,7 +19,22 @@ function drawerPanel(board, panel) {
   board.onKey(node, (event) => {
     if (event.key === "Escape") close();
   });
+  if (panel.pair) hideWhenOutdated(board, node, panel.pair);
   return node;
+}
+
+// A pair's drawer goes as soon as another term is asked for, since the server's answer may be slow.
+function hideWhenOutdated(board, node, pair) {
+  const keepOnlyFor = ({ term, candidate = pair.candidate }) => {
+    const isOutdated = term !== pair.term || candidate !== pair.candidate;
+    if (isOutdated && node.contains(document.activeElement)) placeInLists(board)?.focus({ preventScroll: true });
+    node.hidden = isOutdated;
+  };
+  board.listen("kindof-asked", (event) => keepOnlyFor(event.detail));
+  board.listen("popstate", () => {
+    const address = new URLSearchParams(location.search);
+    keepOnlyFor({ term: address.get("term") ?? pair.term, candidate: address.get("candidate") });
+  });
 }
 
 // A pair's grade on the run's fixed scale.

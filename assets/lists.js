@@ -24,8 +24,20 @@ function listsPanel(board, panel) {
     node.addEventListener(type, () => highlightWord(node, null));
   }
   node.addEventListener("keydown", moveListFocus);
+  node.addEventListener("focusin", ({ target }) => {
+    board.lastInLists = { run: target.closest(".column").dataset.run, focusKey: target.dataset.focus };
+  });
   const notices = panel.notices.map((notice) => el("p.note.notice", {}, notice));
   return notices.length ? el("div", {}, notices, node) : node;
+}
+
+// Where the focus goes when its control is gone: to the candidate that last had it, or else to the top of that list.
+// A column that is still at work holds the focus itself, until its list comes.
+function placeInLists(board) {
+  const { run, focusKey } = board.lastInLists ?? {};
+  const columns = [...board.root.querySelectorAll(".lists .column")];
+  const column = columns.find((node) => node.dataset.run === run) ?? columns[0];
+  return board.control(focusKey) ?? column?.querySelector("button.word") ?? column;
 }
 
 // Lists of several terms under one run, without scores or counts.
@@ -35,7 +47,8 @@ function shortListsPanel(board, panel) {
     const heading = el("h4", { title: column.notes.join(" ") }, column.term, count);
     return el("div", {}, heading, doubtNote(column), rankedList(board, column));
   };
-  return el("div.short", {}, panel.columns.map(shortList));
+  const texts = panel.columns.flatMap((column) => [column.term, ...(column.words ?? []).map((word) => word.text)]);
+  return el("div.short", { style: `--letters: ${longestWord(texts.join(" "))}` }, panel.columns.map(shortList));
 }
 
 // Lights a word's row in every column.
@@ -64,7 +77,7 @@ function listColumn(board, column, agreement) {
   const notes = el("p.note", {}, doubtNote(column), " ", column.notes.join(" "));
   return el(
     "section.card.column",
-    { style: tinted(run), "data-run": run.id, "data-method": run.method },
+    { style: tinted(run), "data-run": run.id, "data-method": run.method, tabindex: -1 },
     runHeading(run),
     el("p.about", {}, run.explanation),
     run.alpha ? slider(board, run) : el("div.slider.none", {}, inPlaceOfSlider(run, column)),
@@ -176,7 +189,7 @@ class CandidateRow {
     this.key = word.key;
     this.interactive = board.interactive;
     this.rank = el("span.rank");
-    this.label = board.interactive ? wordButton(board, column, word, explore) : el("span.word", {}, word.text);
+    this.label = board.interactive ? wordButton(board, column, word, explore) : plainWord(word);
     this.move = el("span.move");
     this.dots = agreement?.makeDots();
     this.bar = scoreBar(word.parts);
@@ -184,15 +197,21 @@ class CandidateRow {
     this.score = el("span.score", { title: word.noGrade }, word.noGrade && "–");
 
     const count = word.voters ? voteCount(word.voters) : corpusCount(word);
+    const meter = el("span.meter", {}, this.isGraded && this.bar);
     this.node = el(
       word.gold ? "li.gold" : "li",
       { "data-word": word.key },
       this.rank,
-      el("span.label", {}, this.label, scoredAsNote(word)),
-      word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
+      el(
+        "span.label",
+        { style: `--letters: ${longestWord(word.text)}` },
+        this.label,
+        scoredAsNote(word),
+        word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
+        this.move,
+      ),
       agreement && board.interactive && exploreButton(word, explore),
-      this.move,
-      agreement && [this.dots, el("span.meter", {}, this.isGraded && this.bar), this.score, count],
+      agreement && el("span.figures", {}, this.dots, meter, this.score, count),
     );
   }
 
@@ -226,6 +245,10 @@ class CandidateRow {
   }
 }
 
+function plainWord(word) {
+  return el("span.word", { title: word.text }, word.text);
+}
+
 // A click asks why the word is listed. The key U explores the word itself.
 function wordButton(board, column, word, explore) {
   const askWhy = { set: { term: column.term, candidate: word.text, reverse: false }, page: "Explore" };
@@ -235,7 +258,7 @@ function wordButton(board, column, word, explore) {
       if (event.key === "u") explore();
     },
     title: `Why “${word.text}”?`,
-    "data-focus": `${column.run} ${word.key}`, // by which the board restores the focus after a redraw
+    "data-focus": `${column.run} ${column.term} ${word.key}`, // by which the board restores the focus after a redraw
   };
   return el("button.word", properties, word.text);
 }

@@ -63,4 +63,5 @@ function mountPage() {
   addEventListener("click", dropRepeatedClick, true);
   addEventListener("click", holdUntilSettled, true);
   addOneEntryPerAction();
+  announceStops();
 }

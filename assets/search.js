@@ -41,8 +41,15 @@ class Search {
     this.data = data;
 
     if (termChanged && !this.typing) this.input.value = data.term;
-    if (offersChanged) this.offers.replaceChildren(...data.offers.map((offer) => this.offerRow(offer)));
+    if (offersChanged) this.showOffers(data.offers);
     this.question.textContent = data.question;
+  }
+
+  // A link that was followed may be gone from the new rows. Its focus then passes to the first of them.
+  showOffers(offers) {
+    const hadFocus = this.offers.contains(document.activeElement);
+    this.offers.replaceChildren(...offers.map((offer) => this.offerRow(offer)));
+    if (hadFocus) (this.offers.querySelector("button") ?? this.input).focus({ preventScroll: true });
   }
 
   offerRow({ label, links, trail }) {
@@ -115,6 +122,9 @@ class Search {
 // Streamlit calls this at every rerun. The box is made once, and kept on its parent.
 function mountSearch({ parentElement, data, setTriggerValue }) {
   parentElement.search ??= new Search(parentElement);
-  parentElement.search.send = (message) => setTriggerValue("message", message);
+  parentElement.search.send = (message) => {
+    announce(message);
+    setTriggerValue("message", message);
+  };
   parentElement.search.receive(data);
 }

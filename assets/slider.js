@@ -1,12 +1,15 @@
 // The slider for a run's α. It only chooses among steps that Python has ranked already.
 // Its home is the step at which it starts: the saved α, the tuned one or the default.
+// More general is always to the right, so where the formula subtracts α, its values fall from left to right.
 
 // With `saveable`, it has buttons that save the present α and forget a saved one.
 function slider(board, run, saveable) {
-  const { grid, home, origin, about, ends } = run.alpha;
+  const { grid, home, origin, about, sign } = run.alpha;
   const lastStep = grid.length - 1;
+  // From a step to the thumb's position, and back.
+  const mirrored = (index) => (sign > 0 ? index : lastStep - index);
 
-  const reading = el("output");
+  const reading = el("output", { title: `score = raw score ${sign > 0 ? "+" : "−"} α log P(candidate)` });
   const originBadge = el("span.badge", { title: about }, origin);
   const goHome = () => board.choose(run.id, home);
   const homeButton = el("button.quiet", { onclick: goHome }, `back to ${showAlpha(grid[home])}`);
@@ -20,14 +23,14 @@ function slider(board, run, saveable) {
     "aria-label": `α of ${run.label}`,
     "data-focus": `slider ${run.id}`, // by which the board restores the focus after a redraw
     // The page follows a drag at once, and the server is told on release.
-    oninput: () => board.show(run.id, input.valueAsNumber),
-    onchange: () => board.choose(run.id, input.valueAsNumber),
+    oninput: () => board.show(run.id, mirrored(input.valueAsNumber)),
+    onchange: () => board.choose(run.id, mirrored(input.valueAsNumber)),
     onpointerdown: () => board.hold(),
   });
 
   board.follow(run.id, (step) => {
     const alpha = showAlpha(grid[step]);
-    input.value = step;
+    input.value = mirrored(step);
     input.setAttribute("aria-valuetext", alpha);
     reading.textContent = `α = ${alpha}`;
 
@@ -39,13 +42,12 @@ function slider(board, run, saveable) {
     forgetButton.style.visibility = atHome && origin === "saved" ? "" : "hidden";
   });
 
-  const [leftEnd, rightEnd] = ends;
   return el(
     "div.slider",
     {},
     el("div.reading", {}, reading, originBadge, homeButton, saveable && el("span.saving", {}, saveButton, forgetButton)),
-    el("div.track", { style: `--home: ${home / lastStep}` }, input),
-    el("div.ends", {}, el("span", {}, `← ${leftEnd}`), el("span", {}, `${rightEnd} →`)),
+    el("div.track", { style: `--home: ${mirrored(home) / lastStep}` }, input),
+    el("div.ends", {}, el("span", {}, "← more specific"), el("span", {}, "more general →")),
   );
 }
 

@@ -203,12 +203,11 @@ def _describe_run(column: Column) -> dict[str, Any]:
         "givesProbabilities": column.gives_probabilities,
     }
     if method.alpha and column.initial_alpha:
-        ends = ["more specific", "more general"]
         description["alpha"] = {
             "grid": column.grid.tolist(),
             "home": column.step(column.initial_alpha.value),
             "origin": "as saved" if column.initial_alpha.origin == "given" else column.initial_alpha.origin,
             "about": ALPHA_ORIGINS[column.initial_alpha.origin],
-            "ends": ends if method.alpha.sign > 0 else ends[::-1],
+            "sign": method.alpha.sign,
         }
     return description

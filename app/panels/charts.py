@@ -69,8 +69,11 @@ def alpha_chart(column: Column, title: str, caption: str, traces: list[Trace], y
 
     The page draws the cursor over the chart, and can place it only if the margins are fixed.
     """
+    assert column.run.method.alpha
     alpha_range = [float(column.grid[0]), float(column.grid[-1])]
-    x = {"title": "α", "range": alpha_range, "automargin": False, "zeroline": False}
+    if column.run.method.alpha.sign < 0:  # as on the slider, more general is to the right
+        alpha_range.reverse()
+    x = {"title": "α (more general →)", "range": alpha_range, "automargin": False, "zeroline": False}
     y = {**y, "automargin": False}
     layout.setdefault("margin", {"l": 48, "r": 16, "t": 28, "b": 42, "autoexpand": False})
 

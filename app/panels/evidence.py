@@ -51,7 +51,9 @@ def why(selection: Selection, columns: Sequence[Column], term: str, candidate: s
         panels += _votes(column, term, candidate, filters)
     for column in columns:
         panels += evidence(selection, column, term, candidate)
-    return drawer(_question(term, candidate), panels, close={"set": {"candidate": ""}})
+    panel = drawer(_question(term, candidate), panels, close={"set": {"candidate": ""}})
+    panel["pair"] = {"term": term, "candidate": candidate}
+    return panel
 
 
 def standings(columns: Sequence[Column], term: str, candidate: str, filters: Filters, title: str) -> Panel:

@@ -118,6 +118,9 @@ class Session(Selection):
 
         if message.get("page"):
             view.section = ""
-        view.update(message.get("set", {}))
+        fields = message.get("set", {})
+        if "term" in fields:  # a candidate belongs to its term
+            view.update({"candidate": ""})
+        view.update(fields)
         if message.get("page") == "Explore":
             self.carry_gold()

@@ -36,7 +36,7 @@ def test_dragging_alpha_reranks_before_the_button_is_released(page, site, built,
     assert list(before["candidate"]) != list(after["candidate"])
     page.goto(f"{site}/?term=plum")
     expect_lists(page, built.query("plum", "farm"))
-    drag(page.get_by_role("slider", name="α of LM-Measure"), 1)
+    drag(page.get_by_role("slider", name="α of LM-Measure"), 0)
     expect_lists(page, after)
     expect(page.locator('[data-method="lm-measure"] .move.up').first).to_have_text(re.compile("▲|new"))
     page.mouse.up()
@@ -81,7 +81,7 @@ def test_the_metrics_and_the_chart_follow_alpha(page, site, built, drag):
     expect_map(None)
     expect(page.locator(".chart .point").first).to_be_visible()
     before = plotted()
-    drag(page.get_by_role("slider", name="α of LM-Measure"), 1)
+    drag(page.get_by_role("slider", name="α of LM-Measure"), 0)
     expect_map(1.0)
     page.wait_for_function(
         "before => String(document.querySelector('.chart').data[0].y) !== String(before)", arg=before

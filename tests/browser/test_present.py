@@ -40,7 +40,7 @@ def test_a_comparison_is_saved_presented_and_exported_as_a_file_that_works_offli
     page.goto(file.as_uri())
     expect(page.get_by_text(notes)).to_be_visible()
     page.get_by_role("button", name="plum").click()
-    drag(page.get_by_role("slider", name="α of LM-Measure").first, 1)
+    drag(page.get_by_role("slider", name="α of LM-Measure").first, 0)
     expect(words).to_have_text(listed("plum", 1))
     figure = workspace.evaluate("farm", "kinds", "lm-measure", alpha=1)["MAP"][0]
     cells = page.get_by_role("region", name="Leaderboard").locator('[data-method="lm-measure"] td')

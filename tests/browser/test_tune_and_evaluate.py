@@ -13,7 +13,7 @@ def test_tuning_shows_the_validation_split_and_a_kept_alpha_reaches_python(page,
     card = page.locator('.card[data-method="lm-measure"]')
     expect(card.locator(".word")).to_have_count(5)
     expect(card.locator(".gold .word")).to_have_text(["fruit"])
-    drag(card.get_by_role("slider"), 1)
+    drag(card.get_by_role("slider"), 0)
     expect(card.locator("td").first).to_have_text(figure("validation"))
     candidates = list(workspace.query("plum", "farm", "lm-measure", alpha=1, top=5)["candidate"])
     expect(card.locator(".word")).to_have_text(candidates)

@@ -79,7 +79,7 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
                 label_visibility="collapsed",
                 width=190,
                 icon=":material/search:",
-                **pickers.bound(view, "candidate"),
+                **_candidate_of_term(session),
             )
         st.space("stretch")
         if guidance.needs_gold(session):
@@ -90,6 +90,18 @@ def _toolbar(session: Session, columns: list[Column]) -> None:
             runs = [(column.run, column.alpha) for column in columns]
             make_frame = partial(session.workspace.candidates, [session.term], runs, session.filters, view.top)
             downloads.csv(make_frame, f"Candidates for {session.term}")
+
+
+def _candidate_of_term(session: Session) -> dict[str, Any]:
+    """Each term has a box of its own. A shared one could send the last term's candidate late, as if newly typed."""
+    view = session.view
+    term = view.term
+
+    def on_edit(candidate: str) -> None:
+        if view.term == term:
+            view.update({"candidate": candidate})
+
+    return components.tied(f"candidate of {term}", view.candidate, on_edit)
 
 
 def _pin_button(session: Session) -> None:

@@ -106,8 +106,8 @@ def draw_search(session: Session, question: str, offers: Sequence[dict[str, Any]
 
 
 def apply_page_rules() -> None:
-    """Set the rules for double clicks, downloads and the browser's history."""
-    component("mountPage", "page.js")(key="unseen rules")
+    """Set the rules for double clicks, downloads, the browser's history and a stopped server."""
+    component("mountPage", "dom.js", "stopped.js", "page.js")(key="unseen rules")
 
 
 def board_component() -> Any:

@@ -2,6 +2,7 @@ import math
 from dataclasses import replace
 
 from kindof.app.panels.board import board, number, sliders, table, text
+from kindof.app.panels.charts import alpha_chart
 
 
 def test_a_number_has_a_true_minus_sign_and_is_never_minus_zero():
@@ -28,3 +29,11 @@ def test_a_digest_changes_with_its_panel_but_not_with_alpha(clogp):
 
     assert digest(clogp, "a") == digest(replace(clogp, wanted_alpha=0.37), "a")
     assert digest(clogp, "a") != digest(clogp, "b")
+
+
+def test_a_charts_alpha_axis_has_more_general_on_the_right(columns):
+    ranges = {}
+    for column in columns:
+        if column.has_alpha:
+            ranges[column.run.method.name] = alpha_chart(column, "", "", [], {})["figure"]["layout"]["xaxis"]["range"]
+    assert ranges == {"lm-measure": [1, -1], "clogp": [0, 0.5]}
