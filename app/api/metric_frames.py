@@ -9,6 +9,7 @@ import pandas as pd
 from kindof.engine.evaluation.frequency import by_hypernym
 from kindof.engine.evaluation.results import Scope, why_no_figure
 from kindof.engine.evaluation.significance import interval
+from kindof.engine.evaluation.unknowns import SHARES
 from kindof.engine.workspace.library import EvaluatedRun
 
 Row = dict[str, Any]
@@ -30,12 +31,13 @@ def _metrics_row(evaluated: EvaluatedRun, scope: Scope) -> Row:
     return {
         "method": evaluated.run.name,
         **figures,
+        **_judged_shares(evaluated, scope),
         "alpha": evaluation.alphas[evaluated.step] if evaluated.alpha else None,
         "coverage": coverage,
         "learnt_from": ", ".join(evaluated.run.learnt_from),
         "terms_with_labels_seen": evaluation.overlap(scope),
         "circular": evaluation.circular,
-        "split": scope.split,
+        "split": _split_name(evaluated, scope),
         "only": scope.only,
         "terms": int(evaluation.rows(scope).sum()),
         "candidates": evaluation.candidate_list,
@@ -61,6 +63,16 @@ def _figures(evaluated: EvaluatedRun, scope: Scope) -> dict[str, float]:
     }
 
 
+def _judged_shares(evaluated: EvaluatedRun, scope: Scope) -> dict[str, float]:
+    """Empty for an imported gold set, which leaves nothing unknown."""
+    shares = evaluated.evaluation.judged_share(scope)
+    return {} if shares is None else dict(zip(SHARES, shares[evaluated.step].tolist(), strict=True))
+
+
+def _split_name(evaluated: EvaluatedRun, scope: Scope) -> str:
+    return "judged" if evaluated.evaluation.is_judged and scope.split == "test" else scope.split
+
+
 def precision_by_frequency(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> pd.DataFrame:
     """A row for each run and each bin of the hypernyms' counts."""
     binned_runs = by_hypernym([evaluated.evaluation for evaluated in evaluated_runs], scope)
@@ -73,9 +85,10 @@ def precision_by_frequency(evaluated_runs: Sequence[EvaluatedRun], scope: Scope)
                 "bin": place + 1,
                 "count": label,
                 "precision": math.nan if reason else binned.means[evaluated.step, place],
+                **_judged_shares(evaluated, scope),
                 "hypernyms": len(binned.groups[place]),
                 "left_out": binned.left_out,
-                "split": scope.split,
+                "split": _split_name(evaluated, scope),
                 "only": scope.only,
                 "run": evaluated.run.id,
                 "scorer": evaluated.evaluation.scorer.name,

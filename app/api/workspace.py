@@ -14,6 +14,7 @@ from kindof.app.api.recommendations import Recommendations
 from kindof.app.export import tables
 
 if TYPE_CHECKING:  # what a query does not need is imported on first use, so that `kindof query` starts quickly
+    from kindof.app.api.judging import Judging
     from kindof.app.api.pair_sets import PairSets
 
 
@@ -26,6 +27,13 @@ class Workspace(Importing, Building, Versions, Browsing, Recommendations):
         from kindof.app.api.pair_sets import PairSets
 
         return PairSets(self.library, self.chooser().named_runs, self.carry_out)
+
+    @cached_property
+    def judging(self) -> "Judging":
+        """The calls that make a gold set by judging the runs' candidates."""
+        from kindof.app.api.judging import Judging
+
+        return Judging(self)
 
     def worker(self) -> AbstractContextManager[object]:
         """Have queued jobs run in the background, as the dashboard does.

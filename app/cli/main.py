@@ -9,6 +9,7 @@ from kindof.app.cli import (
     building,
     concepts,
     importing,
+    judging,
     options,
     pair_sets,
     papers,
@@ -40,6 +41,7 @@ cli.command()(papers.matrix)
 
 cli.add_typer(importing.corpus_commands, name="corpus")
 cli.add_typer(importing.gold_commands, name="gold")
+cli.add_typer(judging.commands, name="judge")
 cli.add_typer(importing.vectors_commands, name="vectors")
 cli.add_typer(importing.prediction_commands, name="predictions")
 cli.add_typer(pair_sets.pair_set_commands, name="pairs")

@@ -23,6 +23,7 @@ from kindof.app.wording import (
     votes_sentence,
 )
 from kindof.engine.evaluation.scorers import SCORERS
+from kindof.engine.evaluation.unknowns import SHARES
 from kindof.engine.methods import METHODS
 from kindof.engine.text.tokens import normalise
 
@@ -100,9 +101,15 @@ def metrics(frame: pd.DataFrame) -> None:
     scorer = SCORERS[first["scorer"]]
     say(scope_sentence(first["split"], first["only"], first["terms"], first["candidates"], scorer.title))
 
-    shown = frame[["method", *scorer.shown, "alpha", "coverage", "gold_in_reach", "learnt_from"]]
+    shares = [share for share in SHARES if share in frame]
+    shown = frame[["method", *scorer.shown, *shares, "alpha", "coverage", "gold_in_reach", "learnt_from"]]
     alphas = shown["alpha"].map("{:.3g}".format, na_action="ignore")
     whole_table(shown.assign(alpha=alphas).rename(columns={"coverage": "terms_answered"}))
+    if shares:
+        say(
+            "judged@k is the share of the top k that was judged. Other candidates are unknown, and are passed over. "
+            "The recommendation, from `kindof judge recommend`, goes by hits@1."
+        )
 
     ours = frame[frame["method"].isin(METHODS)]  # an imported list is cut short, which says nothing of its reach
     warning = out_of_reach(dict(zip(ours["method"], ours["gold_in_reach"], strict=True)))

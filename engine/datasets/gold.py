@@ -1,11 +1,15 @@
-"""A gold set: terms with known hypernyms, in a validation split and a test split."""
+"""A gold set: terms with known hypernyms, in a validation split and a test split.
+
+A judged one, made from an analyst's ticks, differs in two ways. It knows which candidates are wrong, and takes others
+for unknown. And it has too few terms to halve: all are validation terms, and test figures are cross-validated on them.
+"""
 
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import astuple
-from typing import Literal
+from dataclasses import astuple, dataclass
+from typing import Any, Literal
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.gold_files import Entry
@@ -34,6 +38,7 @@ class Gold:
         self.own_scorer: ScorerName = artifact.spec.settings.get("scorer", "semeval")  # it tunes α
         self.scorer = self.own_scorer  # another in a copy from `scored_by`
         self.has_candidates: bool = artifact.facts["candidates"] > 0
+        self.is_judged = "ticks" in artifact.spec.settings
         self._candidates: dict[ScorerName, frozenset[str]] = {}  # read on first use, and shared with copies
 
         self.splits: dict[Split, list[Entry]] = {split: [] for split in SPLITS}
@@ -44,6 +49,18 @@ class Gold:
 
         # A term that is in both splits is found in the test split, which comes last.
         self._by_term = {entry.term: (split, entry) for split, entry in entries_with_splits(self.splits)}
+
+        self.wrong: dict[str, list[str]] = {}  # by term, the candidates that were judged wrong
+        if self.is_judged:
+            columns = tables.read(artifact.folder, "FROM wrong")
+            for term, candidate in zip(columns["term"], columns["candidate"], strict=True):
+                self.wrong.setdefault(term, []).append(candidate)
+
+    def terms_label(self, split: Split) -> str:
+        """What a figure on this split is about, such as "30 judged terms"."""
+        if self.is_judged:
+            return f"{len(self.splits['validation']):,} judged terms"
+        return f"{len(self.splits[split]):,} {split} terms"
 
     def scored_by(self, scorer: ScorerName | None) -> "Gold":
         """The same gold set under this scorer. None stands for its own."""
@@ -81,6 +98,25 @@ class Gold:
             if form.lower() in self._by_term:
                 return self._by_term[form.lower()]
         return None
+
+
+@dataclass(frozen=True)
+class Judged:
+    """What a judged gold set is made of."""
+
+    entries: Sequence[Entry]
+    wrong: Mapping[str, Sequence[str]]  # by term
+    journal: str  # of the ticks
+
+    @property
+    def splits(self) -> dict[Split, Sequence[Entry]]:
+        return {"validation": self.entries, "test": []}
+
+    @property
+    def spec(self) -> Spec:
+        content = _content_hash(entries_with_splits(self.splits), self.wrong)
+        settings = {"content": content, "from_wordnet": False, "scorer": "textbook", "ticks": self.journal}
+        return Spec("golds", "import", 1, settings=settings)
 
 
 def scorer_name(name: str) -> ScorerName:
@@ -142,22 +178,8 @@ def import_gold(
     allowed = sorted(set(candidates))
 
     def make(draft: Draft) -> Facts:
-        columns = {
-            "split": [split for split, _ in rows],
-            "term": [entry.term for _, entry in rows],
-            "kind": [entry.kind for _, entry in rows],
-            "hypernyms": [entry.hypernyms for _, entry in rows],
-        }
         with tables.writing(draft.folder) as writer:
-            writer.append("entries", columns)
-            writer.append("candidates", {"candidate": allowed})
-
-        return {
-            "validation": len(splits["validation"]),
-            "test": len(splits["test"]),
-            "candidates": len(allowed),
-            "in_both_splits": in_both_splits(splits),
-        }
+            return _write(writer, splits, allowed)
 
     settings = {"content": _content_hash(rows, allowed), "from_wordnet": from_wordnet, **origin}
     if scorer_name(scorer) != "semeval":  # in format 1, a gold set without the setting is SemEval's
@@ -165,11 +187,40 @@ def import_gold(
     return store.ensure(Spec("golds", "import", 1, settings=settings), make)
 
 
+def import_judged(store: Store, judged: Judged) -> Artifact:
+    def make(draft: Draft) -> Facts:
+        pairs = [(term, candidate) for term, candidates in judged.wrong.items() for candidate in candidates]
+        columns = {"term": [term for term, _ in pairs], "candidate": [candidate for _, candidate in pairs]}
+        with tables.writing(draft.folder) as writer:
+            writer.append("wrong", columns)
+            return _write(writer, judged.splits, allowed=[])
+
+    return store.ensure(judged.spec, make)
+
+
+def _write(writer: tables.TableWriter, splits: Mapping[Split, Sequence[Entry]], allowed: list[str]) -> Facts:
+    rows = entries_with_splits(splits)
+    columns = {
+        "split": [split for split, _ in rows],
+        "term": [entry.term for _, entry in rows],
+        "kind": [entry.kind for _, entry in rows],
+        "hypernyms": [entry.hypernyms for _, entry in rows],
+    }
+    writer.append("entries", columns)
+    writer.append("candidates", {"candidate": allowed})
+    return {
+        "validation": len(splits["validation"]),
+        "test": len(splits["test"]),
+        "candidates": len(allowed),
+        "in_both_splits": in_both_splits(splits),
+    }
+
+
 def _has_hypernyms(entries: Sequence[Entry]) -> bool:
     return any(entry.hypernyms for entry in entries)
 
 
-def _content_hash(rows: list[tuple[Split, Entry]], candidates: list[str]) -> str:
+def _content_hash(rows: list[tuple[Split, Entry]], candidates: Any) -> str:
     plain_rows = [(split, entry.term, entry.kind, entry.hypernyms) for split, entry in rows]
     content = json.dumps([plain_rows, candidates])
     return hashlib.sha256(content.encode()).hexdigest()

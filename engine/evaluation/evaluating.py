@@ -5,6 +5,8 @@ An evaluation has three tables, which `results.Evaluation` reads back:
 - `terms`: a row for each entry of the gold set, the validation split first. `term_id` is the row's number.
 - `metrics`: a row for each term and α, with the metrics of the gold set's scorer.
 - `hypernyms`: a row for each gold hypernym of each term, with its rank and the precision down to it at every α.
+
+On a judged gold set, `metrics` also has the judged shares. Its metrics and precisions leave out `unknowns`.
 """
 
 from dataclasses import asdict, dataclass, replace
@@ -18,7 +20,8 @@ from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.errors import RetryableError, UnanswerableError
 from kindof.engine.evaluation.metrics import precisions_at_ranks
 from kindof.engine.evaluation.scorers import SCORERS
-from kindof.engine.evaluation.tuning import tune, tuning_rows
+from kindof.engine.evaluation.tuning import first_outcomes, tune, tune_on_all, tuning_rows
+from kindof.engine.evaluation.unknowns import SHARES, Unknowns
 from kindof.engine.progress import Progress, Report
 from kindof.engine.runs.filters import NO_FILTERS, Filters
 from kindof.engine.runs.ranking import Ranking, rank_terms
@@ -37,9 +40,14 @@ class _TermResult:
     split: Split
     entry: Entry
     ranks: Ints  # (hypernyms, alphas); 0 where the run does not list the hypernym
+    unknowns: Unknowns
     scored_as: str = ""  # the term, or the word that stood in for it
     unanswered_because: str = ""  # empty if the run answered
     labels_seen: bool = False  # the model that answered had been told the term's hypernyms
+
+    @property
+    def scored_ranks(self) -> Ints:
+        return self.unknowns.condensed(self.ranks)
 
 
 def gold_filters(gold: Gold) -> Filters:
@@ -76,17 +84,26 @@ def ensure_evaluation(store: Store, run: Run, gold: Gold, filters: Filters, repo
         alphas = run.method.alpha.grid if run.method.alpha else np.zeros(1)
         names_by_key = _candidates_by_key(run, gold, filters)
         results = _rank_gold_terms(run, gold, filters, names_by_key, alphas, report)
-        metrics = np.stack([scorer.term_metrics(result.ranks) for result in results])  # (terms, alphas, metrics)
+        metrics = np.stack([scorer.term_metrics(result.scored_ranks) for result in results])
+        by_name = dict(zip(scorer.metrics, np.moveaxis(metrics, 2, 0), strict=True))  # each is (terms, alphas)
+        if gold.is_judged:
+            shares = np.stack([result.unknowns.judged_shares() for result in results])
+            by_name.update(zip(SHARES, np.moveaxis(shares, 2, 0), strict=True))
 
         terms_table = _terms_table(run, results)
         with tables.writing(draft.folder) as writer:
             writer.append("terms", terms_table)
-            writer.append("metrics", _metrics_table(scorer.metrics, metrics, alphas))
+            writer.append("metrics", _metrics_table(by_name, alphas))
             writer.append("hypernyms", _hypernyms_table(run, gold, names_by_key, results))
 
-        facts = {"alphas": alphas.tolist(), "circular": run.is_circular(gold)}
-        if run.method.alpha:  # kept in the record, so that a query need not read the tables
-            map_by_term = metrics[tuning_rows(terms_table), :, scorer.metrics.index("MAP")]
+        # The tuning is kept in the record, so that a query need not read the tables.
+        facts: Facts = {"alphas": alphas.tolist(), "circular": run.is_circular(gold)}
+        if run.method.alpha and gold.is_judged:
+            first = first_outcomes(by_name["P@1"], by_name[SHARES[0]])
+            tuning, facts["held_out_steps"] = tune_on_all(first, alphas, run.method.alpha.default)
+            facts["tuning"] = asdict(tuning)
+        elif run.method.alpha:
+            map_by_term = by_name["MAP"][tuning_rows(terms_table)]
             facts["tuning"] = asdict(tune(map_by_term, alphas, run.method.alpha.default))
         return facts
 
@@ -121,12 +138,13 @@ def _rank_gold_terms(
     for done, (split, entry) in enumerate(entries):
         report(Progress("Evaluating", done, len(entries)))
         spellings = [names_by_key.get(gold.key(hypernym), []) for hypernym in entry.hypernyms]
-        results.append(_term_result(run, split, entry, spellings, next(rankings), alphas))
+        results.append(_term_result(run, gold, split, entry, spellings, next(rankings), alphas))
     return results
 
 
 def _term_result(
     run: Run,
+    gold: Gold,
     split: Split,
     entry: Entry,
     spellings: list[list[str]],
@@ -140,14 +158,15 @@ def _term_result(
 
     ranks = np.zeros((len(entry.hypernyms), len(alphas)), np.int64)
     if isinstance(ranking, UnanswerableError):
-        return _TermResult(split, entry, ranks, unanswered_because=str(ranking))
+        return _TermResult(split, entry, ranks, Unknowns.none(alphas), unanswered_because=str(ranking))
 
     for row, names in enumerate(spellings):
         listed = [name for name in names if ranking.place(name) is not None]
         if listed:
             ranks[row] = ranking.ranks(listed, alphas).min(axis=0)
     labels_seen = run.saw_labels(entry.term, ranking.scores)
-    return _TermResult(split, entry, ranks, scored_as=ranking.scores.scored_as, labels_seen=labels_seen)
+    unknowns = Unknowns.of(ranking, entry, gold, alphas) if gold.is_judged else Unknowns.none(alphas)
+    return _TermResult(split, entry, ranks, unknowns, scored_as=ranking.scores.scored_as, labels_seen=labels_seen)
 
 
 def _terms_table(run: Run, results: list[_TermResult]) -> dict[str, Any]:
@@ -164,14 +183,14 @@ def _terms_table(run: Run, results: list[_TermResult]) -> dict[str, Any]:
     }
 
 
-def _metrics_table(names: tuple[str, ...], metrics: Floats, alphas: Floats) -> dict[str, Any]:
-    term_count = len(metrics)
+def _metrics_table(by_name: dict[str, Floats], alphas: Floats) -> dict[str, Any]:
+    term_count = len(by_name["MAP"])
     columns: dict[str, Any] = {
         "term_id": _term_ids(term_count).repeat(len(alphas)),
         "alpha": np.tile(alphas, term_count),
     }
-    for index, metric in enumerate(names):
-        columns[metric] = metrics[:, :, index].ravel()
+    for name, values in by_name.items():
+        columns[name] = values.ravel()
     return columns
 
 
@@ -190,7 +209,7 @@ def _hypernyms_table(run: Run, gold: Gold, names_by_key: Names, results: list[_T
         # An imported system could have offered anything, so all that it does not list is a miss.
         "is_candidate": [run.method.is_imported or gold.key(hypernym) in names_by_key for hypernym in hypernyms],
         "ranks": np.concatenate([result.ranks for result in results]),
-        "precisions": np.concatenate([precisions_at_ranks(result.ranks) for result in results]),
+        "precisions": np.concatenate([precisions_at_ranks(result.scored_ranks) for result in results]),
     }
 
 

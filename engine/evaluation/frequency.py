@@ -122,6 +122,7 @@ def _binned_hypernyms(evaluation: Evaluation, scope: Scope, bins: Bins) -> Binne
     hypernyms, first_pair, hypernym_of_pair = np.unique(pairs["hypernym"], return_index=True, return_inverse=True)
 
     pair_precisions = np.nan_to_num(pairs["precisions"])  # zero where the run did not list the hypernym
+    pair_precisions = evaluation.held_out(pair_precisions, pairs["term_id"], scope)
     sums = np.zeros((len(hypernyms), len(evaluation.alphas)))
     np.add.at(sums, hypernym_of_pair, pair_precisions)
     terms_per_hypernym = np.bincount(hypernym_of_pair)

@@ -6,11 +6,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from kindof.engine.arrays import Bools, Floats, nearest
+from kindof.engine.arrays import Bools, Floats, Ints, nearest
 from kindof.engine.datasets.gold import SPLITS, Split
 from kindof.engine.errors import KindofError
 from kindof.engine.evaluation.scorers import SCORERS, GoldScorer
-from kindof.engine.evaluation.tuning import Tuning, tune, tuning_rows
+from kindof.engine.evaluation.tuning import Tuning, first_outcomes, tune, tuning_rows
+from kindof.engine.evaluation.unknowns import SHARES
 from kindof.engine.methods import imported
 from kindof.engine.runs.run import Run
 from kindof.engine.store import tables
@@ -34,7 +35,11 @@ class Scope:
 
 
 class Evaluation:
-    """One run's results on one gold set, for every term and every step of α. Figures are in percent."""
+    """One run's results on one gold set, for every term and every step of α. Figures are in percent.
+
+    On a judged gold set, both splits have all the terms. They differ at the tuned α, which those terms chose: there a
+    test figure reads each term at the α that the other terms choose.
+    """
 
     def __init__(self, artifact: Artifact) -> None:
         self.artifact = artifact
@@ -45,8 +50,12 @@ class Evaluation:
         self.terms = tables.read(artifact.folder, "FROM terms")
 
         columns = tables.read(artifact.folder, "FROM metrics")
-        stacked = np.column_stack([columns[metric] for metric in self.scorer.metrics])
-        self.metrics: Floats = stacked.reshape(-1, len(self.alphas), stacked.shape[1])  # (terms, alphas, metrics)
+        self.is_judged = SHARES[0] in columns
+        self.main_metric = "P@1" if self.is_judged else "MAP"  # the one that tunes α
+        if self.is_judged and "hits@1" in self.scorer.metrics:  # the same figure, under the name that tables show
+            self.main_metric = "hits@1"
+        self.metrics = self._stacked(columns, self.scorer.metrics)  # (terms, alphas, metrics)
+        self._judged_shares = self._stacked(columns, SHARES) if self.is_judged else None
         self._tunings: dict[float, Tuning] = {}
 
     @cached_property
@@ -54,13 +63,38 @@ class Evaluation:
         """The largest table, which tuning does not need."""
         return tables.read(self.artifact.folder, "FROM hypernyms")
 
+    @cached_property
+    def first_answers(self) -> Floats:
+        """For all terms, as (terms, alphas): 1 if the first answer is right, 0 if not, and NaN if nobody judged it."""
+        precisions: Floats = self.metrics[:, :, self.scorer.metrics.index("P@1")]
+        if self._judged_shares is None:
+            return precisions / 100
+        return first_outcomes(precisions, self._judged_shares[:, :, 0])
+
+    def judged_share(self, scope: Scope) -> Floats | None:
+        """How many of the first answers, and of the top 5, were judged, as (alphas, 2). None for an imported set."""
+        if self._judged_shares is None:
+            return None
+        shares: Floats = self._in_scope(self._judged_shares, scope).mean(axis=0)
+        return shares
+
+    def held_out(self, values: Floats, term_ids: Ints, scope: Scope) -> Floats:
+        """Values by α, with a row for each of `term_ids`, as they count in the scope: see the class's docstring."""
+        facts = self.artifact.facts
+        if scope.split != "test" or not self.is_judged or facts.get("tuning", {}).get("outcome") != "tuned":
+            return values
+        steps = np.array(facts["held_out_steps"])[term_ids]
+        held_out = values.copy()
+        held_out[:, self.step(facts["tuning"]["alpha"])] = values[np.arange(len(values)), steps]
+        return held_out
+
     def step(self, alpha: float) -> int:
         """The index of the evaluated α that is nearest to this one."""
         return nearest(self.alphas, alpha)
 
     def rows(self, scope: Scope) -> Bools:
         """For each term, whether it is in the scope. A scope with no terms is refused."""
-        in_split = self.terms["split"] == scope.split
+        in_split = (self.terms["split"] == scope.split) | self.is_judged
         of_kind = np.isin(self.terms["kind"], KINDS[scope.only])
         in_scope: Bools = in_split & of_kind
         if not in_scope.any():
@@ -69,7 +103,7 @@ class Evaluation:
 
     def curves(self, scope: Scope) -> Floats:
         """The mean over the scope's terms, as (alphas, the scorer's metrics). An unanswered term counts as zero."""
-        curves: Floats = self.metrics[self.rows(scope)].mean(axis=0)
+        curves: Floats = self._in_scope(self.metrics, scope).mean(axis=0)
         return curves
 
     def curve(self, scope: Scope, metric: str) -> Floats:
@@ -79,6 +113,8 @@ class Evaluation:
 
     def tuning(self, default: float) -> Tuning:
         """What the validation terms say of α, given the method's default."""
+        if self.is_judged:
+            return Tuning(**self.artifact.facts["tuning"])
         if default not in self._tunings:
             map_by_term = self.metrics[tuning_rows(self.terms), :, self.scorer.metrics.index("MAP")]
             self._tunings[default] = tune(map_by_term, self.alphas, default)
@@ -86,7 +122,7 @@ class Evaluation:
 
     def per_term(self, scope: Scope, metric: str) -> Floats:
         """One metric for each of the scope's terms, as (terms, alphas)."""
-        return self.metrics[self.rows(scope), :, self.scorer.metrics.index(metric)]
+        return self._in_scope(self.metrics[:, :, self.scorer.metrics.index(metric)], scope)
 
     def reachable(self, scope: Scope, metric: str) -> float:
         """The figure if every gold hypernym that the run lists at all came first."""
@@ -118,6 +154,13 @@ class Evaluation:
         """How many of the scope's terms the run saw labels for."""
         return int(self.terms["labels_seen"][self.rows(scope)].sum())
 
+    def _stacked(self, columns: tables.Columns, names: tuple[str, ...]) -> Floats:
+        return np.column_stack([columns[name] for name in names]).reshape(-1, len(self.alphas), len(names))
+
+    def _in_scope(self, by_term: Floats, scope: Scope) -> Floats:
+        term_ids = np.flatnonzero(self.rows(scope))
+        return self.held_out(by_term[term_ids], term_ids, scope)
+
 
 def why_no_figure(run: Run, evaluation: Evaluation, scope: Scope) -> str:
     """Why zero would misreport the run on this split; empty if it has figures there."""
@@ -125,6 +168,8 @@ def why_no_figure(run: Run, evaluation: Evaluation, scope: Scope) -> str:
         return ""
     answered = imported.answered_terms(run.scorer)
     terms = evaluation.terms
+    if evaluation.is_judged:
+        return "" if answered <= set(terms["term"]) else "Its file answers the terms of another gold set."
     fitting_splits = [split for split in SPLITS if answered <= set(terms["term"][terms["split"] == split])]
     if scope.split in fitting_splits:
         return ""

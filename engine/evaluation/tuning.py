@@ -2,6 +2,8 @@
 
 The best of a hundred steps beats the default on almost any terms, by luck alone. So its gain must be larger than luck
 gives the best step, and large enough to matter.
+
+A judged gold set has no halves. There α is the recommendation's, from the first answers of all terms.
 """
 
 from collections.abc import Mapping
@@ -47,3 +49,19 @@ def tune(map_by_term: Floats, alphas: Floats, default: float) -> Tuning:
 
     telling_terms = np.count_nonzero(np.ptp(map_by_term, axis=1) >= LEAST_GAIN)
     return Tuning(default, "default holds" if telling_terms >= _ENOUGH_TERMS else "too few labels")
+
+
+def first_outcomes(precisions_at_1: Floats, judged_at_1: Floats) -> Floats:
+    """From percentages: 1 if the first answer is right, 0 if it is wrong or lacking, and NaN if it is unjudged."""
+    return np.where(judged_at_1 > 0, precisions_at_1 / 100, np.nan)
+
+
+def tune_on_all(first: Floats, alphas: Floats, default: float) -> tuple[Tuning, list[int]]:
+    """The tuning and, for each term, the step that the other terms choose. `first` is (terms, alphas) outcomes."""
+    from kindof.engine.evaluation.recommending import choose_step  # it imports scipy, which a query does not need
+
+    step = choose_step(first, alphas, default)
+    held_out_steps = [choose_step(np.delete(first, row, axis=0), alphas, default) for row in range(len(first))]
+    if step == nearest(alphas, default):
+        return Tuning(default, "too few labels"), held_out_steps
+    return Tuning(float(alphas[step]), "tuned"), held_out_steps

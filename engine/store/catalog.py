@@ -1,4 +1,4 @@
-"""What people edit, in one SQLite file beside the artifacts: names, saved α, comparisons and verdicts."""
+"""What people edit, in one SQLite file beside the artifacts: names, saved α, comparisons, verdicts and ticks."""
 
 import json
 import sqlite3
@@ -39,6 +39,7 @@ _TABLES = (
     "checksums (part PRIMARY KEY, crc)",
 )
 _ENTRIES = "entries"  # one part with a checksum. Each journal is another, under its owner's id
+TICKS = "ticks-"  # starts the id of a corpus's journal. Any other is a term list's
 WAIT_SECONDS = 30
 
 
@@ -215,6 +216,11 @@ def _verified_tail(connection: sqlite3.Connection, owner: str, bookmark: Bookmar
         return Tail([_parsed(text) for _, text in rows], end, is_whole=bookmark == _START)
     if bookmark != _START:
         return _verified_tail(connection, owner, _START)
+    if owner.startswith(TICKS):
+        raise ArtifactError(
+            f"The ticks on this corpus are damaged. Put back a copy of the workspace's {CATALOG}. "
+            "Without one, add the corpus under another name and judge there."
+        )
     raise ArtifactError(
         f"The verdicts on this term list are damaged. Put back a copy of the workspace's {CATALOG}. "
         "Without one, delete the list on the Data page and add it again."
@@ -260,7 +266,7 @@ def _remedy(error: sqlite3.Error) -> str:
         return "Check that its disk has room and that it can be written to."
     return (
         "It is damaged: put back a copy of it. Without one, move it away and add your corpora and gold sets again, "
-        "which brings back their runs, but not comparisons or verdicts."
+        "which brings back their runs, but not comparisons, verdicts or ticks."
     )
 
 

@@ -69,6 +69,11 @@ class Library(Names):
     def gold(self, gold_id: str) -> Gold:
         return self._load("golds", gold_id, Gold)
 
+    def ticks_behind(self, gold_id: str | None) -> str | None:
+        """The journal that a judged gold set was made from; None for any other. It reads only the record."""
+        record = read_record(self.store.root, "golds", gold_id) if gold_id else None
+        return record.spec.settings.get("ticks") if record else None
+
     def term_list(self, list_id: str) -> TermList:
         """An earlier version, which is no longer stored, gives way to the current one."""
         if not self.store.has_folder("lists", list_id):
@@ -161,8 +166,14 @@ class Library(Names):
         """Each method's run that a build last asked for, in the methods' order. A run that fits the gold set wins.
 
         A side run, which no build asked for, changes no answer under the corpus's own gold set. It counts when runs are
-        being judged, under another gold set, or if nothing else is built.
+        being judged, under another gold set, or if nothing else is built. A judged gold set is about the runs that
+        answer, so it changes none of this.
         """
+        own_gold_id = self.current_gold(corpus_id)
+        if self.ticks_behind(own_gold_id):
+            own_gold_id = None
+        if self.ticks_behind(gold_id):
+            gold_id = own_gold_id
         asked_at = self.catalog.entries("asked")
         runs = self.runs(corpus_id)
 
@@ -177,7 +188,7 @@ class Library(Names):
             return fits_gold, asked_at.get(run.id, run.created)
 
         if not judging and any(map(is_built, runs)):
-            is_other_gold = gold_id != self.current_gold(corpus_id)
+            is_other_gold = gold_id != own_gold_id
             runs = [run for run in runs if is_built(run) or (is_other_gold and is_for_gold(run))]
 
         preferred = {run_name(run): run for run in sorted(runs, key=preference)}  # the last stays

@@ -8,7 +8,7 @@ from typing import Literal
 from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.store.artifacts import Artifact, Spec, read_record
-from kindof.engine.store.catalog import Catalog
+from kindof.engine.store.catalog import TICKS, Catalog
 from kindof.engine.store.layout import Kind
 from kindof.engine.store.store import Store
 
@@ -31,6 +31,12 @@ def check_name(name: str) -> None:
 def earlier_version_ids(corpus: Artifact) -> list[str]:
     """The corpora that this one was made from by extending them, oldest first. They may have been deleted."""
     return list(corpus.spec.settings.get("earlier_versions", ()))
+
+
+def ticks_journal(corpus: Artifact) -> str:
+    """The journal of what has been judged on a corpus. It is the first version's, so that it outlasts extending."""
+    first_id, *_ = [*earlier_version_ids(corpus), corpus.id]
+    return TICKS + first_id
 
 
 def _holds_text_of(corpus: Artifact, *specs: Spec) -> bool:

@@ -24,7 +24,7 @@ from kindof.engine.taxonomy.term_lists import version_ids
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.graders import variant_key
 from kindof.engine.workspace.library import Library
-from kindof.engine.workspace.names import Named, stored_as
+from kindof.engine.workspace.names import Named, stored_as, ticks_journal
 
 Busy = Mapping[str, Collection[str]]  # the title of each active job -> the ids that it uses
 # An entry of the catalog goes with the artifact that its value, or its name, is the id of.
@@ -127,6 +127,8 @@ def plan_removal(library: Library, target: str | None, busy: Busy) -> Removal:
         doomed |= _with_other_seeds(target, artifacts)
         list_versions = library.list_versions() | library.stray_list_versions()
         doomed |= {list_id for list_id, current_id in list_versions.items() if current_id == target}
+        journals = _journals_left_over(doomed, artifacts)
+        doomed |= {artifact.id for artifact in artifacts if artifact.spec.settings.get("ticks") in journals}
     doomed = _with_dependants(doomed, artifacts)
     refuse_if_in_use(doomed, busy)
     voters = _left_without_purpose(library, target, doomed, artifacts) - set().union(*busy.values())
@@ -175,6 +177,8 @@ def remove(library: Library, target: str | None, busy: Busy) -> Removal:
     removal = plan_removal(library, target, busy)
     library.loaded.release({artifact.label for artifact in removal.artifacts})  # Windows moves no open file
 
+    journals = _journals_left_over({artifact.id for artifact in removal.artifacts}, _all_artifacts(library))
+
     # The files go before the catalog is written, which needs room on the disk.
     doomed_checkpoints = {checkpoint.name for checkpoint in removal.checkpoints}
     library.store.unfinished.sweep(needless=doomed_checkpoints.__contains__)
@@ -189,6 +193,8 @@ def remove(library: Library, target: str | None, busy: Busy) -> Removal:
             library.store.discard(library.store.root / REPLIES / artifact.id)
         if artifact.id == target and removal.restored:
             versions.step_back(library, artifact, removal.restored)
+    for journal in journals:
+        library.catalog.forget_journal(journal)
     _forget_absent_artifacts(library, expected=set().union(*busy.values()))
     return removal
 
@@ -197,6 +203,13 @@ def _forget_verdicts(library: Library, journal_id: str) -> None:
     if journal_id not in library.list_versions():
         library.catalog.forget_journal(journal_id)
         library.catalog.remove("base_uris", journal_id)
+
+
+def _journals_left_over(doomed: set[str], artifacts: list[Artifact]) -> set[str]:
+    """The journals of ticks that lose their corpus's last version."""
+    corpora = [artifact for artifact in artifacts if artifact.spec.kind == "corpora"]
+    kept = {ticks_journal(corpus) for corpus in corpora if corpus.id not in doomed}
+    return set(map(ticks_journal, corpora)) - kept
 
 
 def _with_other_seeds(artifact_id: str, artifacts: list[Artifact]) -> set[str]:

@@ -10,7 +10,7 @@ from kindof.engine.store.artifacts import Artifact
 from kindof.engine.taxonomy.decisions import Decisions
 from kindof.engine.taxonomy.term_lists import TermList
 from kindof.engine.text.tokens import normalise
-from kindof.engine.workspace import removal
+from kindof.engine.workspace import removal, superseded_golds
 from kindof.engine.workspace.library import Library
 from kindof.engine.workspace.names import MAX_NAME_LENGTH
 
@@ -52,15 +52,8 @@ def gold_name(library: Library, list_id: str) -> str:
 def clear_superseded(library: Library, list_id: str, busy: removal.Busy) -> None:
     """Remove the list's earlier gold sets with their runs, unless a comparison or an active job uses any of it."""
     listed = library.term_list(list_id)
-    busy_ids = set().union(*busy.values())
-    named_ids = library.names("golds").values()
-    for gold in library.store.all("golds"):
-        if not _is_made_from(gold, listed) or gold.id in named_ids:
-            continue
-        plan = removal.plan_removal(library, gold.id, busy={})
-        is_in_use = any(artifact.id in busy_ids for artifact in plan.artifacts)
-        if not plan.comparisons and not is_in_use:
-            removal.remove(library, gold.id, busy)
+    golds = [gold for gold in library.store.all("golds") if _is_made_from(gold, listed)]
+    superseded_golds.clear(library, gold_name(library, list_id), golds, busy)
 
 
 def _is_made_from(gold: Artifact, listed: TermList) -> bool:

@@ -49,6 +49,7 @@ def run_specs(
     values_by_method = method_settings.deal_out(values, in_order)
     needed = {name for names in voters_of.values() for name in names}
 
+    withheld_gold_id = None if library.ticks_behind(evaluating_gold_id) else evaluating_gold_id
     specs: dict[str, Spec] = {}
     rivals: list[Spec] = []  # a search's second and later runs
     for method in in_order:
@@ -63,7 +64,7 @@ def run_specs(
         tried: dict[str, Spec] = {}
         for variant in searches.variants(own_values):
             spec = run_spec(method, corpus_id, gold_id, variant, voters)
-            tried[spec.id] = _twin(spec, evaluating_gold_id, voters)
+            tried[spec.id] = _twin(spec, withheld_gold_id, voters)
         first, *others = tried.values()
         if others and not evaluating_gold_id:
             raise KindofError(f"A gold set must choose among the values of {SEARCHED}. {advice.GIVE_GOLD()}")
@@ -87,8 +88,11 @@ def specs_to_tune(library: Library, corpus_id: str, built: Sequence[Spec]) -> li
 def specs_to_evaluate(library: Library, spec: Spec, gold_id: str) -> list[Spec]:
     """The run that is evaluated for a stored one, last, after the voters that it needs to any depth.
 
-    That is the stored run alone, unless it needs a twin.
+    That is the stored run alone, unless it needs a twin. A judged gold set is about the runs as they answer, so it
+    needs none: the terms whose labels a run saw are counted beside its figures.
     """
+    if library.ticks_behind(gold_id):
+        return [spec]
     stored_voter_ids = voter_ids(spec)
     has_voters = all(library.store.has_folder("runs", voter_id) for voter_id in stored_voter_ids.values())
     if "gold" in spec.inputs or not has_voters:
