@@ -1,4 +1,4 @@
-// Keeps the List page's terms in the tab's own storage, where they outlast a reload. They are too many for the address.
+// Keeps the terms of Explore's List in the tab's own storage, where they outlast a reload. They are too many for the address.
 
 const PASTED_KEY = "kindof pasted terms";
 

@@ -1,7 +1,7 @@
 """The stated limits on what users give. Each is well above real use, and docs/data.md lists them."""
 
 UPLOAD_MEGABYTES = 4000  # an upload is held in the server's memory
-ASKED_TERMS = 10_000  # in one query, or on the List page
+ASKED_TERMS = 10_000  # in one query, or in Explore's List
 TAXONOMY_TERMS = 100_000  # concepts in a term list, which is held in memory
 LONGEST_TERM = 300  # characters
 LONGEST_LINE = 10_000_000  # characters, in a table or a gold file

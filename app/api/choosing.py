@@ -3,12 +3,13 @@
 Whatever the user named wins. What they left open is filled in from the workspace as it is now.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
 
 from kindof.app.api.base import Names, as_list
 from kindof.app.api.columns import Column, run_colour, run_details
+from kindof.app.api.twins import twin_groups
 from kindof.engine import advice
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.samples import family
@@ -167,6 +168,22 @@ class Chooser:
             Some of those runs, in the order of their columns.
         """
         return [current_runs[name] for name in default_columns(list(current_runs))]
+
+    def runs_to_pick_from(self, gold_id: str | None, shown: Collection[str]) -> list[Artifact]:
+        """Choose the runs that a menu offers. Those that differ only by the gold set that evaluates them count as one.
+
+        Args:
+            gold_id: The gold set in use. Of such runs, the one that was made for it is offered.
+            shown: The ids of the runs on show, which are always offered.
+
+        Returns:
+            Runs of every corpus.
+        """
+        offered = []
+        for twins in twin_groups(self.all_runs):
+            fitting = [run for run in twins if run.spec.inputs.get("gold") == gold_id]
+            offered += [run for run in twins if run.id in shown] or (fitting or twins)[:1]
+        return offered
 
     def existing_runs(self, run_ids: Sequence[str]) -> list[Artifact]:
         """Look up the runs that a link or a comparison pins.

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kindof.app.api.frames import changed_settings
+from kindof.app.api.twins import twin_groups
 from kindof.engine.arrays import Floats, nearest
 from kindof.engine.methods import METHODS
 from kindof.engine.runs.run import Run, is_outdated, run_name
@@ -142,8 +143,13 @@ def method_colour(name: str) -> str:
 
 
 def run_colour(run: Artifact, all_runs: Sequence[Artifact]) -> str:
-    """A method's first run has the method's colour. Later ones take shades of it, in the order of building."""
-    earlier_runs = sum(other.spec.maker == run.spec.maker and other.created < run.created for other in all_runs)
+    """A method's first run has the method's colour. Later ones take shades of it, but twins share theirs.
+
+    `all_runs` are the workspace's, oldest first.
+    """
+    groups = [twins for twins in twin_groups(all_runs) if twins[0].spec.maker == run.spec.maker]
+    places = [place for place, twins in enumerate(groups) if run.id in {twin.id for twin in twins}]
+    earlier_runs = places[0] if places else len(groups)
     hue_shift, lightness_shift = _SHADES[earlier_runs % len(_SHADES)]
 
     red, green, blue = bytes.fromhex(method_colour(run.spec.maker).removeprefix("#"))

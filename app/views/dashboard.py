@@ -14,6 +14,7 @@ from kindof.app.server.access import role_of
 from kindof.app.state.session import Server, Session
 from kindof.app.state.view import SECTIONS
 from kindof.app.views.data import page as data
+from kindof.app.views.data import steps
 from kindof.app.views.evaluate import page as evaluate
 from kindof.app.views.explore import page as explore
 from kindof.app.views.present import comparison_form
@@ -78,7 +79,7 @@ def draw(server: Server) -> None:
         guidance.unusable_notices(session)
     address.write_view(session.view)  # a button on the page may have changed it
     with jobs_area:
-        progress.watch(session, fingerprint, with_bars=page.title != "Data")
+        progress.watch(session, fingerprint, with_jobs=session.view.section != steps.JOBS)
 
 
 def _navigate(session: Session) -> StreamlitPage:

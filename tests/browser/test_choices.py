@@ -100,11 +100,12 @@ def test_a_link_pins_everything_and_its_tuned_alpha_does_not_outlast_its_gold_se
     assert "alphas" not in params(page.url)
 
 
-def test_unticking_the_newest_run_does_not_make_it_news(page, url):
+def test_the_runs_menu_stays_open_and_unticking_the_newest_run_does_not_make_it_news(page, url):
     page.goto(f"{url}/?term=cat")
     page.get_by_role("button", name="Runs (5)").click()
-    page.get_by_test_id("stCheckbox").filter(has_text="Learned").click()
-    expect(page.locator(".column")).to_have_count(4)
+    for title, count in (("Learned", 4), ("SDSN", 3), ("SDSN", 4)):
+        page.get_by_test_id("stCheckbox").filter(has_text=title).click()
+        expect(page.locator(".column")).to_have_count(count)
     expect(page.get_by_text("Newer runs exist")).to_have_count(0)
 
 

@@ -9,9 +9,9 @@ import streamlit as st
 from kindof.app.api import Workspace
 from kindof.app.api.data.jobs import JobStatus, LossPoint
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import forms
+from kindof.app.views.widgets import forms, progress
 from kindof.app.views.widgets.components import error_text, escaped
-from kindof.app.wording import duration, stage_line
+from kindof.app.wording import duration
 
 _BADGES = {
     "waiting": ":gray-badge[:material/schedule: Waiting]",
@@ -60,21 +60,26 @@ def _draw_job(workspace: Workspace, job: JobStatus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         age = f":gray[:small[added {duration(time.time() - job.created)} ago]]"
         st.markdown(f"{_BADGES[job.state]} &nbsp; **{escaped(job.title)}** &nbsp; {age}", width="stretch")
-        if job.state != "running" and any(stage.losses for stage in job.stages):
-            with st.popover("Loss curve", type="tertiary"):
-                _draw_loss_curves(job, _POPOVER_WIDTH)
+        if job.state == "running":
+            st.caption(escaped(progress.job_line(job)), width="content")
+        if job.state == "running" or any(stage.losses for stage in job.stages):
+            with st.popover("Details", type="tertiary", key=f"details {job.id}"), st.container(width=_POPOVER_WIDTH):
+                _draw_details(job)
         _offer_actions(workspace, job)
 
-    if job.state == "running":
-        for stage in job.stages:
-            title = f"**{escaped(stage.title)}**: " if len(job.stages) > 1 else ""
-            st.progress(stage.fraction or 0.0, title + escaped(stage_line(stage)))
-        _draw_loss_curves(job)
     for stage in job.stages:
         if stage.summary:
             st.caption(escaped(stage.summary))
     if job.error:
         st.error(error_text(job.error))
+
+
+def _draw_details(job: JobStatus) -> None:
+    if job.state == "running":
+        progress.draw_bars(job)
+    curves = [stage.losses for stage in job.stages if stage.losses]
+    for place, points in enumerate(curves):
+        st.plotly_chart(_loss_figure(points), key=f"losses {job.id} {place}", config={"displayModeBar": False})
 
 
 def _offer_actions(workspace: Workspace, job: JobStatus) -> None:
@@ -92,13 +97,6 @@ def _offer_actions(workspace: Workspace, job: JobStatus) -> None:
     with st.popover("Dismiss", type="tertiary", key=f"ask to dismiss {job.id}"):
         st.caption("Its finished work stays. Files that were uploaded for it are deleted.")
         st.button("Take it off the list", key=f"dismiss {job.id}", on_click=workspace.dismiss_job, args=(job.id,))
-
-
-def _draw_loss_curves(job: JobStatus, width: int | None = None) -> None:
-    curves = [stage.losses for stage in job.stages if stage.losses]
-    for place, points in enumerate(curves):
-        key = f"losses {job.id} {place}"
-        st.plotly_chart(_loss_figure(points), width=width or "stretch", key=key, config={"displayModeBar": False})
 
 
 def _loss_figure(points: Sequence[LossPoint]) -> go.Figure:

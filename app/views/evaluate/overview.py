@@ -4,12 +4,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.api.columns import Column
+from kindof.app.panels import recommendation
 from kindof.app.panels.board import Panel, row
 from kindof.app.panels.frequency import FrequencyPanels
 from kindof.app.panels.leaderboard import reach_warning
 from kindof.app.panels.tuning import tuning_card
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, guidance, judging, pickers, unevaluated
+from kindof.app.views.widgets import components, guidance, judging, navigation, pickers, unevaluated
 from kindof.engine.evaluation.evaluating import gold_filters
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.runs.filters import Filters
@@ -27,6 +28,8 @@ def section(session: Session, bar: DeltaGenerator) -> None:
         pickers.link(session, session.columns, section="overview")
     if session.gold is None:
         guidance.to_gold(session)
+    else:
+        _recommendation(session)
     _toolbar(session, terms)
     if session.gold:
         judging.standing(session, session.columns)
@@ -35,17 +38,28 @@ def section(session: Session, bar: DeltaGenerator) -> None:
 
     guidance.sending_notice(session)
     terms = terms[:_MAX_TERMS]
-    columns = [column for column in session.load_columns(terms, _filters(session)) if column.has_alpha]
-    if not columns:
+    columns = session.load_columns(terms, _filters(session))
+    if not any(column.has_alpha for column in columns):
         st.info("None of these runs has an α. Pick others under Runs.")
-        return
-    unevaluated.offer(session, columns)
     scope = Scope("test" if session.view.tuning_on_test else "validation", session.subset)
     warning = reach_warning(session.evaluated(columns), scope)
     if warning:
         st.caption(components.escaped(warning))
     components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms, scope))])
     guidance.demo_notice(session)
+
+
+def _recommendation(session: Session) -> None:
+    """Among all the runs of the leaderboard, which may be more than the few that are tuned below."""
+    columns = session.leaderboard_columns
+    evaluated = session.evaluated(columns)
+    unevaluated.offer(session, columns)
+    if not evaluated:
+        return
+    found = session.workspace.recommendation_among(columns, evaluated)
+    components.draw_board("recommendation", session, [], [recommendation.panel(found)])
+    if session.owner and found.verdict == "unjudged":
+        navigation.button(session, "Judge what is missing", "Evaluate", "judge")
 
 
 def _toolbar(session: Session, terms: list[str]) -> None:
@@ -73,6 +87,8 @@ def _panels(session: Session, columns: list[Column], terms: list[str], scope: Sc
 
     panels = []
     for column in columns:
+        if not column.has_alpha:
+            continue
         evaluation = evaluation_by_run.get(column.run.id)
         tuning = session.chooser.tuning(column.run, gold.id) if gold else None
         panels.append(tuning_card(column, evaluation, scope, terms, filters, gold, session.owner, tuning))

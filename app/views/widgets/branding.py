@@ -19,4 +19,4 @@ _LOGO = (
 def apply() -> None:
     st.set_page_config(page_title="kindof", page_icon=_ICON, layout="wide")
     st.logo(_LOGO)
-    st.html(f"<style>{assets.read('page.css', *STYLES)}</style>")
+    st.html(f"<style>{assets.read('page.css', 'navigation.css', *STYLES)}</style>")

@@ -42,16 +42,18 @@ def demo_notice(session: Session) -> None:
 
 def sending_notice(session: Session) -> None:
     """Tell the owner what the runs on show send of a new term, and where. A visitor's query sends nothing."""
+    area = st.container()
     if session.owner:
         for notice in dict.fromkeys(notice for column in session.columns for notice in column.run.sends):
-            st.caption(escaped(notice))
+            area.caption(escaped(notice))
 
 
 def has_runs(session: Session) -> bool:
     """Whether there are runs to show. If there are none, this says what to do instead."""
     has_columns = bool(session.corpus and session.columns)
-    _outdated_view_notices(session)
-    awaits_rebuild = _version_notice(session)
+    with st.container():  # always one element, or a notice that comes or goes would close the menus under it
+        _outdated_view_notices(session)
+        awaits_rebuild = _version_notice(session)
     if has_columns:
         return True
 

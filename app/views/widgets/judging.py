@@ -16,19 +16,20 @@ _ABOUT_SCORERS = (
 
 
 def standing(session: Session, columns: list[Column]) -> None:
-    """Say how far the α of these columns reach."""
+    """Say how far the α of these columns reach, unless they simply hold everywhere."""
     assert session.corpus and session.gold
     workspace = session.workspace
     gold = workspace.name_of("golds", session.gold.id)
     corpus = workspace.name_of("corpora", session.corpus.id)
     has_saved_alpha = any(column.has_saved_alpha for column in columns)
-    words = gold_standing(gold, workspace.current_gold(corpus), has_saved_alpha)
-    st.caption(escaped(words), help=_ABOUT_SCORERS, width="content")
+    current = workspace.current_gold(corpus)
+    if gold != current or has_saved_alpha:
+        st.caption(escaped(gold_standing(gold, current, has_saved_alpha)))
 
 
 def menus(session: Session) -> None:
     """The gold set and its scorer, for a toolbar."""
-    st.markdown("Gold set", width="content")
+    st.markdown("Gold set", width="content", help=_ABOUT_SCORERS)
     pickers.gold(session, "gold in heading", label_visibility="collapsed", width=180)
     if session.gold:
         titles = {name: scorer.title[0].upper() + scorer.title[1:] for name, scorer in SCORERS.items()}

@@ -130,17 +130,13 @@ def runs(session: Session, columns: list[Column]) -> None:
     picked = [column.run.id for column in columns]
     # Marked like changed filters, since a link's or a comparison's runs hold on every page.
     look: Literal["primary", "secondary"] = "primary" if view.runs else "secondary"
-    popover = st.popover(
-        f"Runs ({len(picked)})", type=look, icon=":material/view_column:", key="runs", on_change="rerun"
-    )
-    with popover:
-        if not popover.open:
-            return
-        for heading, label_by_id in _runs_by_heading(session).items():
+    # It must not report its state: such a popover is a new one, and so closed, whenever its label changes.
+    with st.popover(f"Runs ({len(picked)})", type=look, icon=":material/view_column:", key="runs"):
+        for heading, label_by_id in _runs_by_heading(session, picked).items():
             if not label_by_id:
                 continue
             has_picked = any(run_id in picked for run_id in label_by_id)
-            with st.expander(heading, has_picked) if heading else st.container(gap="xxsmall"):
+            with _group(heading, has_picked):
                 for run_id, label in label_by_id.items():
                     ticked = tied(f"run {run_id}", run_id in picked, partial(_pick, session, picked, run_id))
                     st.checkbox(label, disabled=picked == [run_id], **ticked)
@@ -148,9 +144,19 @@ def runs(session: Session, columns: list[Column]) -> None:
             st.button("Back to the latest runs", type="tertiary", on_click=view.follow_latest_runs)
 
 
-def _runs_by_heading(session: Session) -> dict[str, dict[str, str]]:
+def _group(heading: str, has_picked: bool) -> Any:
+    """A part of the Runs menu. One with a heading starts folded unless a run in it is picked."""
+    if not heading:
+        return st.container(gap="xxsmall")
+    key = f"runs under {heading}"
+    st.session_state.setdefault(key, has_picked)
+    return st.expander(heading, key=key, on_change="rerun")
+
+
+def _runs_by_heading(session: Session, picked: list[str]) -> dict[str, dict[str, str]]:
     """Under each heading, the label of each run by its id. The main methods have no heading."""
-    ordered = sorted(session.all_runs, key=lambda run: list(METHODS).index(run.spec.maker))
+    offered = session.chooser.runs_to_pick_from(session.gold_id, picked)
+    ordered = sorted(offered, key=lambda run: list(METHODS).index(run.spec.maker))
     ordered.sort(key=lambda run: METHODS[run.spec.maker].confident_from is None)
     voters = session.chooser.mere_voters(session.corpus.id) if session.corpus else set()
     groups: dict[str, dict[str, str]] = {"": {}, "Voters": {}, "Baselines": {}, "Other corpora": {}}

@@ -1,4 +1,4 @@
-"""The progress of background jobs, above every page. It polls, and draws the page again when there is news."""
+"""The progress of background jobs, in one line. It polls, and draws the page again when there is news."""
 
 import time
 
@@ -7,9 +7,9 @@ import streamlit as st
 from kindof.app.state.session import Session
 from kindof.app.views.widgets.components import component, error_text, escaped, mount, problems
 from kindof.app.wording import stage_line
-from kindof.jobs.queue.status import JobStatus, StageStatus
+from kindof.jobs.queue.status import JobStatus
 
-_STAGES_PER_ROW = 4
+_DETAILS_WIDTH = 380  # pixels
 _POLL_SECONDS = 1
 _POLL_SECONDS_WHILE_LOADING = 0.25
 
@@ -19,7 +19,7 @@ def is_building() -> bool:
     return bool(st.session_state.get("building"))
 
 
-def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
+def watch(session: Session, fingerprint: object, with_jobs: bool) -> None:
     """`fingerprint` is the workspace's, from before the page was drawn."""
 
     is_soon = session.awaited_runs or any(not question.is_long for question in session.awaited_answers)
@@ -39,8 +39,8 @@ def watch(session: Session, fingerprint: object, with_bars: bool) -> None:
             st.session_state["building"] = building
             st.rerun()
 
-        if with_bars:
-            _draw_bars(jobs)
+        if with_jobs:
+            _draw_jobs(jobs)
             _draw_long_lists(session)
             _report_failures(session, jobs)
 
@@ -52,25 +52,35 @@ def _tell_watchdog(key: str, data: dict[str, float]) -> None:
     mount(component("mountWatchdog", "watchdog.js"), key, data, lambda message: None)
 
 
-def _draw_bars(jobs: list[JobStatus]) -> None:
+def _draw_jobs(jobs: list[JobStatus]) -> None:
+    """One line, which opens to a bar for each stage of the running jobs."""
     active = [job for job in jobs if job.active]
-    shown = [job for job in active if job.state == "running"] or active[:1]
-    stages = [(job, stage) for job in shown for stage in job.stages]
-    if not stages:
+    if not active:
         return
-    with st.container(border=True, key="jobs"):
-        columns = st.columns(min(len(stages), _STAGES_PER_ROW))
-        for place, (job, stage) in enumerate(stages):
-            with columns[place % _STAGES_PER_ROW]:
-                _draw_bar(job, stage)
+    shown = [job for job in active if job.state == "running"] or active[:1]
+    others = f" · {len(active) - 1:,} more" if len(active) > 1 else ""
+    line = f"{shown[0].title}: {job_line(shown[0])}{others}"
+
+    details = st.container(key="jobs").popover(escaped(line), icon="spinner", type="tertiary", key="job details")
+    with details.container(width=_DETAILS_WIDTH):
+        for job in shown:
+            draw_bars(job)
         if len(active) > len(shown):
             st.caption(f"{len(active) - len(shown):,} more waiting")
 
 
-def _draw_bar(job: JobStatus, stage: StageStatus) -> None:
-    title = stage.title if len(job.stages) > 1 else job.title
-    fraction = 1.0 if stage.state == "done" else min(stage.fraction or 0.0, 1.0)
-    st.progress(fraction, f"**{escaped(title)}**  \n{escaped(stage_line(stage))}")
+def job_line(job: JobStatus) -> str:
+    """How far a job is, in a few words."""
+    running = [stage for stage in job.stages if stage.state == "running"]
+    return stage_line(running[0]) if running else job.state.capitalize()
+
+
+def draw_bars(job: JobStatus) -> None:
+    """A bar for each of its stages."""
+    for stage in job.stages:
+        title = stage.title if len(job.stages) > 1 else job.title
+        fraction = 1.0 if stage.state == "done" else min(stage.fraction or 0.0, 1.0)
+        st.progress(fraction, f"**{escaped(title)}**  \n{escaped(stage_line(stage))}")
 
 
 def _draw_long_lists(session: Session) -> None:

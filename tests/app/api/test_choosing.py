@@ -43,3 +43,22 @@ def test_an_unusable_run_is_left_out_of_the_columns_and_kept_in_links(workspace,
     assert [column.label for column in selection.columns] == ["LM-Measure", "SDSN"]
     assert list(selection.unusable) == [runs["clogp"].id]
     assert runs["clogp"].id in selection.fixed_view(selection.columns).runs
+
+
+def test_runs_that_differ_only_by_the_gold_set_that_evaluates_them_are_offered_once(workspace, jobs_run_here):
+    sample = workspace.sample_corpus("farm", 0.5)
+    (plain_id,) = workspace.build(sample, "head-words")["run"]
+    gold_id = workspace.id_of("golds", "kinds")
+    (twin_id,) = workspace.build(sample, "head-words", gold="kinds")["run"]
+    assert twin_id != plain_id
+
+    chooser = workspace.chooser()
+
+    def offered(gold_id, *shown):
+        return [run.id for run in chooser.runs_to_pick_from(gold_id, shown) if run.spec.maker == "head-words"]
+
+    assert offered(None) == [plain_id]
+    assert offered(gold_id) == [twin_id]
+    assert offered(gold_id, plain_id) == [plain_id]
+    plain, twin = chooser.columns(chooser.existing_runs([plain_id, twin_id]), gold_id, {})
+    assert plain.colour == twin.colour
