@@ -11,6 +11,7 @@ const PANELS = {
   evidence: evidencePanel,
   firstAnswer: firstAnswerPanel,
   gauge: gaugePanel,
+  judge: judgePanel,
   lists: listsPanel,
   placed: placedPanel,
   recommendation: recommendationPanel,

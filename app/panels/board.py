@@ -43,9 +43,11 @@ SCRIPTS = (
     "taxonomy/concept_card.js",
     "taxonomy/tree.js",
     "taxonomy/ticks.js",
+    "judge/cards.js",
+    "judge/judge.js",
     "board.js",
 )
-STYLES = ("kindof.css", "recommendation.css", "slides.css", "taxonomy/taxonomy.css")
+STYLES = ("kindof.css", "recommendation.css", "slides.css", "taxonomy/taxonomy.css", "judge/judge.css")
 
 
 def board(columns: Sequence[Column], panels: Sequence[Panel], interactive: bool = True) -> dict[str, Any]:

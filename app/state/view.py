@@ -69,6 +69,7 @@ class View:
     more_alphas: list[float] = field(default_factory=list)
     first: str = ""  # the two runs of a paired test
     second: str = ""
+    judge_screen: str = ""  # "terms" or "result"; empty for the terms while some are left, and then the result
 
     # Its Grades section.
     pair_set: str = ""
@@ -181,6 +182,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "section": lambda section: not section or any(section in names for names in SECTIONS.values()),
     "metric": lambda metric: metric in ALL_METRICS,
     "binned_by": lambda counted: counted in ("hypernym", "term"),
+    "judge_screen": lambda screen: screen in ("", "terms", "result"),
     "more_alphas": _are_numbers,
     "stage": lambda stage: stage in ("add", "review", "groups", "tree", "changes", "terms", "versions", "upload"),
 }

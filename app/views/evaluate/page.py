@@ -26,7 +26,7 @@ def page(session: Session) -> None:
     elif not guidance.has_runs(session):
         return
     elif section == "judge":
-        judge.section(session)
+        judge.section(session, bar)
     elif section == "overview":
         overview.section(session, bar)
     else:
