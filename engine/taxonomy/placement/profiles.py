@@ -12,7 +12,7 @@ from kindof.engine.models.consensus.judge import Judge
 from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.taxonomy.placement import spaces
 from kindof.engine.taxonomy.placement.clues import CLUES, COLUMNS, Clues, Said
-from kindof.engine.taxonomy.placement.wording import Wording
+from kindof.engine.taxonomy.placement.wording import Wording, words
 
 _NAMING_CLUES = ("longest end", "modifier", "class", "mention", "wordnet", "wordnet nearest", "vote", "consensus")
 _SAMPLE = 300  # terms, which the judge compares with every concept to tell the general ones
@@ -45,6 +45,8 @@ class Profiles:
                 for wording in self.wordings
             ]
         )
+        self.name_ids = _numbered([(" ".join(wording.name),) for wording in self.wordings])[:, 0]
+        self.is_repeat = _repeats(concepts, self.wordings)
         self.as_terms, self.as_classes = self._judged()
         self.sources = torch.tensor([bool(embed), bool(self.judge), wordnet], dtype=torch.float)
         self.has_said = torch.zeros(self.size, 2)
@@ -87,18 +89,30 @@ class Profiles:
         judged = (self.as_classes @ sample.T).sigmoid().mean(1) * bool(self.judge)
         named = self.named[:, [COLUMNS[clue] for clue in _NAMING_CLUES]]
         uses = tagged_counts(only_nouns=True)
-        plain = [
+        plain_rows = [
             (np.log(len(wording.name)), np.log1p(uses[" ".join(wording.name)]), bool(wording.definition))
             for wording in self.wordings
         ]
+        plain = torch.tensor(plain_rows).float()
         prominence = centrality + _standardised(general) + _standardised(named.sum(1).log1p())
-        prominence += _standardised(judged.sqrt())
+        prominence += _standardised(judged.sqrt()) + _standardised(plain[:, 1]) / 2
+        is_general_and_central = (3 * (centrality + _standardised(general))).softmax(0)
         rank = prominence.argsort(descending=True).argsort()
 
         columns = [centrality, general, _standardised(general), judged.sqrt(), judged / (judged.max() + 1e-6)]
-        columns += [prominence, 1 / (1 + rank)]
-        traits = [torch.stack(columns, 1), named.log1p(), named / (named.amax(0) + 1), torch.tensor(plain).float()]
+        columns += [prominence, 1 / (1 + rank), prominence.softmax(0), is_general_and_central]
+        traits = [torch.stack(columns, 1), named.log1p(), named / (named.amax(0) + 1), plain]
         return torch.cat(traits, 1), prominence
+
+
+def _repeats(concepts: Sequence[Concept], wordings: Sequence[Wording]) -> Tensor:
+    """Which concepts say no more than an earlier one, as "Dogs" after "Dog". They would split its chance."""
+    first_rows: dict[object, int] = {}
+    keys = [
+        (words(concept.label), wording.definition, concept.parents)
+        for concept, wording in zip(concepts, wordings, strict=True)
+    ]
+    return torch.tensor([first_rows.setdefault(key, row) != row for row, key in enumerate(keys)])
 
 
 def _numbered(word_rows: Sequence[tuple[str, ...]]) -> Tensor:

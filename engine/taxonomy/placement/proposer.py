@@ -50,11 +50,18 @@ class _Weighed(NamedTuple):
     bits: list[int]
 
 
+class _Learnt(NamedTuple):
+    uses: Counter[str]  # of each parent, in the latest verdicts
+    commonest: list[str]
+    weights: Floats
+
+
 class Proposer:
     def __init__(self, shortlists: Sequence[Shortlist], notes: Sequence[str] = ()) -> None:
         self.shortlists = {shortlist.term: shortlist for shortlist in shortlists}
         self.terms = sorted(self.shortlists, key=lambda term: -_confidence(self.shortlists[term]))
         self.notes = list(notes)
+        self._last: tuple[Reviewed, bool, _Learnt] | None = None
 
     def count(self, term: str) -> int | None:
         """How often the corpus has the term. None without a corpus, or a shortlist."""
@@ -63,19 +70,9 @@ class Proposer:
 
     def options(self, terms: Sequence[str], reviewed: Reviewed, anywhere: bool) -> dict[str, list[Option]]:
         """For each term that has a shortlist, the likeliest first. With `anywhere`, a group may have one term."""
-        latest = [term for term in islice(reversed(list(reviewed.parents)), _LATEST) if term in self.shortlists]
-        uses = Counter(parent for term in latest for parent in reviewed.parents[term])
-        commonest = [parent for parent, _ in uses.most_common(_COMMONEST)]
-
-        def weigh(term: str) -> _Weighed:
-            return _weigh(self.shortlists[term], reviewed, uses, commonest, anywhere)
-
-        weights = _START
-        if latest:
-            weights = _fit([weigh(term) for term in latest], [reviewed.parents[term] for term in latest])
-
+        uses, commonest, weights = self._learnt(reviewed, anywhere)
         covered = [term for term in terms if term in self.shortlists]
-        weighed = [weigh(term) for term in covered]
+        weighed = [_weigh(self.shortlists[term], reviewed, uses, commonest, anywhere) for term in covered]
         features, is_real = _padded(weighed)
         all_chances = softmax(np.where(is_real, features @ weights, -np.inf)).tolist()
         options = {}
@@ -83,6 +80,21 @@ class Proposer:
             listed = zip(found.parents[:-1], chances, map(reasons.in_words, found.bits), strict=False)
             options[term] = sorted(map(Option._make, listed), key=lambda option: (-option.chance, option.parent))
         return options
+
+    def _learnt(self, reviewed: Reviewed, anywhere: bool) -> _Learnt:
+        """One draw of a page asks several times about the same verdicts."""
+        last = self._last
+        if last and last[0] is reviewed and last[1] == anywhere:
+            return last[2]
+        latest = [term for term in islice(reversed(list(reviewed.parents)), _LATEST) if term in self.shortlists]
+        uses = Counter(parent for term in latest for parent in reviewed.parents[term])
+        commonest = [parent for parent, _ in uses.most_common(_COMMONEST)]
+        weighed = [_weigh(self.shortlists[term], reviewed, uses, commonest, anywhere) for term in latest]
+        weights = _fit(weighed, [reviewed.parents[term] for term in latest]) if latest else _START
+
+        learnt = _Learnt(uses, commonest, weights)
+        self._last = (reviewed, anywhere, learnt)
+        return learnt
 
 
 def _stored_chances(shortlist: Shortlist, anywhere: bool) -> list[tuple[str, float, int]]:

@@ -16,8 +16,9 @@ from kindof.engine.taxonomy.placement.shortlist_store import Shortlist
 _PARENTS = 12  # more are kept than are shown, because rejections and cycles rule some out
 _NEIGHBOURS = 12
 _SHARPNESS = 12  # how much more a nearer neighbour counts
-# The share of terms with no listed parent, above which groups are proposed. A thesaurus has about 0.2, a glossary 0.8.
+# The share of terms with no listed parent, above which groups are proposed. A thesaurus has about 0.2, a glossary more.
 _LACKS_GROUPS = 0.42
+_LACKS_DEFINED_GROUPS = 0.2  # if most terms have definitions, which name their groups reliably
 _TELLING = 0.2  # a clue or a neighbours' vote that is given as a reason is at least this strong
 
 
@@ -49,7 +50,7 @@ def propose(
     unlisted = (1 - ranked.chances.sum(1)).clamp(min=1e-6)
     needed = chances[:, 0] / unlisted
     group_of = {}
-    if not placer.is_mostly_linked and unlisted.mean() > _LACKS_GROUPS:
+    if _lacks_groups(placer, unlisted):
         group_of = groups.gathering(group_chances, dict(zip(rows.tolist(), needed.tolist(), strict=True)))
 
     ids = list(placer.row_of)
@@ -71,6 +72,13 @@ def propose(
         )
         shortlists.append(shortlist)
     return shortlists
+
+
+def _lacks_groups(placer: Placer, unlisted: Tensor) -> bool:
+    wordings = placer.profiles.wordings
+    is_defined = 2 * sum(bool(wording.definition) for wording in wordings) > len(wordings)
+    least_share = _LACKS_DEFINED_GROUPS if is_defined else _LACKS_GROUPS
+    return not placer.is_mostly_linked and bool(unlisted.mean() > least_share)
 
 
 def _reasons(placer: Placer, rows: Tensor, parents: Tensor, ranked: Ranked, nearness: Tensor) -> Tensor:

@@ -45,7 +45,7 @@ class Shortlister:
         voters.append(clued_terms)
         parents.append(clued_parents)
         worth.append(strengths @ torch.tensor(list(CLUES.values())) * (self._is_open[clued_parents] | is_named))
-        return _best(terms, torch.cat(voters), torch.cat(parents), torch.cat(worth), self._profiles.size)
+        return _best(terms, torch.cat(voters), torch.cat(parents), torch.cat(worth), self._profiles)
 
     def _prominent(self, terms: Tensor) -> list[tuple[Tensor, Tensor]]:
         """A list's top terms are seldom near any one term."""
@@ -62,9 +62,11 @@ class Shortlister:
         return votes
 
 
-def _best(terms: Tensor, voters: Tensor, parents: Tensor, worth: Tensor, size: int) -> tuple[Tensor, Tensor]:
+def _best(terms: Tensor, voters: Tensor, parents: Tensor, worth: Tensor, profiles: Profiles) -> tuple[Tensor, Tensor]:
     """Add up the votes of each pair, and keep each term's best."""
-    counts = (worth > 0) & (parents != terms[voters])
+    size = profiles.size
+    is_namesake = profiles.name_ids[parents] == profiles.name_ids[terms[voters]]
+    counts = (worth > 0) & ~is_namesake & ~profiles.is_repeat[parents]
     pairs, inverse = (voters * size + parents)[counts].unique(return_inverse=True)
     sums = torch.zeros(len(pairs)).index_add_(0, inverse, worth[counts])
 

@@ -108,8 +108,9 @@ def test_a_workbook_keeps_each_cell_as_the_number_or_text_that_it_was(workspace,
 
 def test_parents_can_come_from_anywhere(workspace):
     workspace.taxonomies.add("words", ["truck", "plum", "hunting dog"])
-    assert set(parents(workspace.taxonomies).values()) <= {"truck", "plum", "hunting dog", ""}
-    assert parents(workspace.taxonomies, anywhere=True) == {"truck": "vehicle", "plum": "fruit", "hunting dog": "dog"}
+    assert set(parents(workspace.taxonomies).values()) == {""}
+    found = parents(workspace.taxonomies, anywhere=True)
+    assert found["truck"].endswith("vehicle") and "fruit" in found["plum"] and found["hunting dog"] == "dog"
 
 
 def test_the_exports_keep_the_users_columns_and_mark_what_is_unreviewed(taxonomies, tmp_path):

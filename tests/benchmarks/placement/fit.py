@@ -19,27 +19,29 @@ from bench import Bench
 from subtrees import FOR_FITTING
 
 from kindof.engine.evaluation.informative import is_right
+from kindof.engine.lexicon.hierarchy import hierarchy
 from kindof.engine.models.consensus.ranker import Ranker
+from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.taxonomy.placement import ranker
 from kindof.engine.taxonomy.placement.clues import Said
 from kindof.engine.taxonomy.placement.ranker import Examples, Weights
 
 SHIPPED = Path(__file__).parents[3] / "assets" / ranker.WEIGHTS_FILE
 SUBJECTS = ("science", "technology", "society")
-EXAMPLES_PER_ROUND = 110  # of one list
+EXAMPLES_PER_ROUND = 90  # of one list
 SEEDS = 3
-EPOCHS = 4
+EPOCHS = 3
 RATE = 4e-3
 
 
 def generality(bench, nouns):
-    """By ridge regression, the direction along which the names that have kinds lie."""
-    parents = {parent for concept in nouns for parent in concept.parents}
-    sample = random.Random(0).sample(nouns, 30_000)
-    vectors = bench.embed([concept.label for concept in sample])
-    has_kinds = np.array([concept.id in parents for concept in sample], np.float32)
-    products = vectors.T @ vectors + 3 * np.eye(vectors.shape[1])
-    return torch.from_numpy(np.linalg.solve(products, vectors.T @ (has_kinds - has_kinds.mean()))).float()
+    """By ridge regression, the direction along which a name has more kinds. The few general names count for more."""
+    all_kinds = hierarchy().kinds
+    vectors = bench.embed([concept.label for concept in nouns]).astype(np.float64)
+    kinds = np.log1p([all_kinds[int(concept.id)] for concept in nouns])
+    weighted = vectors * (1 + kinds[:, None] ** 2)
+    products = weighted.T @ vectors + 10 * np.eye(vectors.shape[1])
+    return torch.from_numpy(np.linalg.solve(products, weighted.T @ (kinds - 2)) / 4).float()
 
 
 def lacking_some(task, chance, wordnet_share):
@@ -59,15 +61,26 @@ def training_tasks(bench, nouns, vocabularies):
     for root in FOR_FITTING:
         task = bench.subtree(root)
         yield replace(task, wordnet=False)
+        yield replace(task, wordnet=False, said={})
         yield lacking_some(task, chance, 0.7)
+
+    # Small lists, in which most terms have nothing to do with each other.
+    branches = tasks.Branches(nouns)
+    for _ in range(120):
+        related = branches.closed(chance, 1, chance.choice([2, 4, 8]))
+        strangers = [Concept(noun.id, noun.label, definition=noun.definition) for noun in chance.sample(nouns, 6)]
+        listed = chance.choice([[], related, related]) + strangers[: chance.choice([0, 2, 2, 3, 6])]
+        if len(listed) > 1:
+            task = tasks.from_nothing("small", listed, chance.random() < 0.7)
+            yield replace(lacking_some(task, chance, 0.75), encoder=chance.random() < 0.6)
 
     for name, concepts in {"WordNet": nouns, **vocabularies}.items():
         tops = [concept.id for concept in concepts if name == "UAT" and concept.label in tasks.UAT_HELD_OUT]
         branches = tasks.Branches(concepts, without=tops)
         is_wordnet = name == "WordNet"
-        share = 0.5 if is_wordnet else 0.85
-        for number in range(27 if is_wordnet else 24 if name == "UAT" else 12):
-            listed = branches.closed(chance, *[(8, 40), (40, 150), (150, 600)][number % 3])
+        share = 0.35 if is_wordnet else 0.85
+        for number in range(90 if is_wordnet else 24 if name == "UAT" else 12):
+            listed = branches.closed(chance, *[(8, 40), (40, 150), (150, 400)][number % 3])
             yield lacking_some(tasks.from_nothing(name, listed, chance.random() < 0.7), chance, share)
         for size in (10, 25, 60, 120)[: 4 if is_wordnet else 3]:
             listed = branches.open(chance, size)
@@ -83,6 +96,9 @@ def training_tasks(bench, nouns, vocabularies):
             yield task
             names_only = [replace(concept, definition="") for concept in task.concepts]
             yield lacking_some(replace(task, concepts=chance.choice([task.concepts, names_only])), chance, 0.85)
+            for size in (2, 3, 4, 5, 7, 10, 15, 25):
+                part = tasks.part_of(task, chance.sample(chance.choice([task.concepts, names_only]), size))
+                yield replace(lacking_some(part, chance, 0.85), encoder=chance.random() < 0.6)
 
 
 def examples_by_round(task, placer, weights):

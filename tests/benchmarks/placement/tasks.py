@@ -71,6 +71,11 @@ def glossary(name, labelled):
     return Task(name, list(concepts.values()), truth)
 
 
+def part_of(task, concepts):
+    ids = {concept.id for concept in concepts}
+    return replace(task, concepts=concepts, truth={concept.id: task.truth[concept.id] & ids for concept in concepts})
+
+
 def wordnet_nouns():
     """Less the subtrees that figures are reported on."""
     nouns = hierarchy()
