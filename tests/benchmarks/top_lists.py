@@ -1,8 +1,8 @@
 """Each run's top candidates for a gold set's terms, at every step of α, kept in a cache for recommendation.py.
 
-Ranking 1,000 terms again is affordable only for the quick runs that have an α. The other runs' lists are rebuilt from
-their evaluations, which have the rank of every true hypernym but not the names of the wrong answers. Each wrong answer
-then gets a name that no other run offers, so the pool fills no slower than it would.
+A slow run's lists are rebuilt from its evaluation, which has the rank of every true hypernym but not the names of the
+wrong answers. Each wrong answer then gets a name that no other run offers. That changes no tick, only how soon the
+pool is full.
 """
 
 from dataclasses import dataclass
@@ -31,8 +31,8 @@ def top_lists(workspace, gold, artifact, cache):
     entries = [entry for _, entry in entries_with_splits(gold.splits)]
     path = cache / f"{run.id}.npz"
     if not path.exists():
-        is_ranked = run.method.alpha and not run.method.slow
-        names = _ranked(run, gold, entries, evaluation.alphas) if is_ranked else _rebuilt(run, gold, evaluation)
+        is_slow = run.method.slow or run.looks_up_lexicon  # the look-up runs a sentence encoder
+        names = _rebuilt(run, gold, evaluation) if is_slow else _ranked(run, gold, entries, evaluation.alphas)
         is_true = [np.isin(listed, [*map(gold.key, entry.hypernyms)]) for listed, entry in zip(names, entries, strict=True)]
         vocabulary, ids = np.unique(names, return_inverse=True)
         np.savez_compressed(path, vocabulary=vocabulary, ids=ids.reshape(names.shape), is_true=is_true)
