@@ -63,7 +63,7 @@ def _outcomes(column: Column, evaluation: Evaluation | None) -> "Outcomes":
             np.zeros((0, 1)), np.zeros(1), None, label=column.label, barred_because="it is not evaluated yet"
         )
 
-    first = evaluation.metrics[:, :, evaluation.scorer.metrics.index("P@1")] / 100
+    first = evaluation.first_answers
     alpha = column.run.method.alpha
     return Outcomes(
         first=first,

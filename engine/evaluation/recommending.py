@@ -18,7 +18,7 @@ from kindof.engine.arrays import Bools, Floats, Ints, nearest
 from kindof.engine.evaluation import leads
 
 FEWEST_TERMS = 10  # with fewer, a figure would mislead more than it tells
-_LATER_WEIGHTS = (0.5, 0.25)  # of a right second and third answer, where a right first one counts 1
+_LATER_WEIGHTS = (0.25, 0.125)  # of a right second and third answer, where a right first one counts 1
 _LATER_FADES_FROM = 30  # terms; with more, the first answers can speak for themselves
 _ALPHA_EVIDENCE = 2.5  # standard errors that another α must gain; high, since the luckiest of many steps is taken
 _FOLDS = 10

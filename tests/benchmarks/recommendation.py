@@ -21,7 +21,7 @@ from kindof.engine.evaluation.recommending import Outcomes, later_credit, recomm
 from kindof.engine.judging import pooling
 
 JUDGED = 30
-TRIALS = 400
+TRIALS = 1000
 NEAR = 3  # points
 
 
@@ -89,10 +89,9 @@ def trial(runs, truths, random):
         "α moved": 100 * (found.best.alpha != found.best.default_alpha),
         "unjudged": 100 * (found.verdict == "unjudged"),
         "real": 100 * (found.verdict == "real"),
+        "real, but wrong": 100 * (found.verdict == "real" and true_figure <= max(as_chosen[1:])),
         "gives N": 100 * (found.more_terms is not None),
     }
-    if found.verdict == "real":
-        figures["real, but wrong"] = 100 * (true_figure <= max(as_chosen[1:]))
     if found.more_terms:
         figures["N"] = found.more_terms
         figures["N settles"] = 100 * is_settled(runs, found, np.append(drawn, random.choice(others, found.more_terms)))
@@ -119,7 +118,9 @@ def simulate(folder, split, cache):
         runs = judged_outcomes({method: lists[method] for method in methods}, rows)
         truths = {method: lists[method].is_true[rows, :, 0] for method in methods}
         random = np.random.default_rng(0)
-        means[name] = pd.DataFrame([trial(runs, truths, random) for _ in range(TRIALS)]).mean()
+        trials = pd.DataFrame([trial(runs, truths, random) for _ in range(TRIALS)])
+        means[name] = trials.mean()
+        means[name]["N"] = trials["N"].median()
     print(f"\n{workspace.name_of('golds', gold_id)}, {split} split")
     print(pd.DataFrame(means).round(1).to_string(), flush=True)
 

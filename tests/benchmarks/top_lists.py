@@ -33,7 +33,9 @@ def top_lists(workspace, gold, artifact, cache):
     if not path.exists():
         is_slow = run.method.slow or run.looks_up_lexicon  # the look-up runs a sentence encoder
         names = _rebuilt(run, gold, evaluation) if is_slow else _ranked(run, gold, entries, evaluation.alphas)
-        is_true = [np.isin(listed, [*map(gold.key, entry.hypernyms)]) for listed, entry in zip(names, entries, strict=True)]
+        is_true = [
+            np.isin(listed, [*map(gold.key, entry.hypernyms)]) for listed, entry in zip(names, entries, strict=True)
+        ]
         vocabulary, ids = np.unique(names, return_inverse=True)
         np.savez_compressed(path, vocabulary=vocabulary, ids=ids.reshape(names.shape), is_true=is_true)
 

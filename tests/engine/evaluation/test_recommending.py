@@ -71,9 +71,9 @@ def test_later_answers_choose_between_runs_on_few_terms_but_not_on_many():
     assert (winner(30), winner(600)) == ("deep", "shallow")
 
 
-def test_a_second_answer_earns_a_half_and_a_third_a_quarter():
+def test_a_second_answer_earns_a_quarter_and_a_third_an_eighth():
     ranks = np.array([[2, 1], [3, 4], [0, 3]])
-    assert later_credit(ranks, np.array([0, 0, 2]), 3).tolist() == [[0.75, 0], [0, 0], [0, 0.25]]
+    assert later_credit(ranks, np.array([0, 0, 2]), 3).tolist() == [[0.375, 0], [0, 0], [0, 0.125]]
 
 
 def test_alpha_leaves_its_default_only_on_evidence_and_no_further_than_needed():
