@@ -44,4 +44,5 @@ class Unknowns:
     def judged_shares(self) -> Floats:
         """As (alphas, SHARES), in percent. A rank without a candidate leaves nothing to judge."""
         shares = [1 - self.is_unknown[:, :depth].sum(axis=1) / depth for depth in SHARE_DEPTHS]
-        return 100 * np.column_stack(shares)
+        percentages: Floats = 100 * np.column_stack(shares)
+        return percentages
