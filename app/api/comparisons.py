@@ -4,7 +4,7 @@ A comparison pins its runs and their α, so newer runs do not change it. Several
 names the version that its author saw, and is refused if that is no longer the saved one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from kindof.app.state.view import View
@@ -17,9 +17,19 @@ _CHANGED = "Someone changed or deleted this comparison after you opened it."
 
 @dataclass(frozen=True)
 class Comparison:
+    """A view under a name.
+
+    Attributes:
+        name: Its name, which is its report's title.
+        view: Its runs, α and filters, and in `pinned` its terms.
+        notes: Notes on the whole.
+        term_notes: By term, a note on it. One on a term that is no longer pinned is kept, but not shown.
+    """
+
     name: str
     view: View
     notes: str
+    term_notes: dict[str, str] = field(default_factory=dict)
 
 
 class Comparisons:
@@ -86,8 +96,14 @@ class Comparisons:
 def _to_entry(comparison: Comparison) -> dict[str, Any]:
     """The runs and the gold set are repeated outside `params`, so that a deletion can say which comparisons it hits."""
     view = comparison.view
-    return {"params": view.to_params(), "notes": comparison.notes, "runs": view.runs, "gold": view.gold}
+    return {
+        "params": view.to_params(),
+        "notes": comparison.notes,
+        "term_notes": comparison.term_notes,
+        "runs": view.runs,
+        "gold": view.gold,
+    }
 
 
 def _from_entry(name: str, entry: dict[str, Any]) -> Comparison:
-    return Comparison(name, View.from_params(entry["params"]), entry["notes"])
+    return Comparison(name, View.from_params(entry["params"]), entry["notes"], entry.get("term_notes", {}))

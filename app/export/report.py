@@ -16,10 +16,11 @@ PLOTLY_SCRIPT = Path(str(files("plotly") / "package_data" / "plotly.min.js"))
 def page(title: str, columns: list[Column], panels: list[Panel]) -> str:
     """The file's text. `columns` are the runs whose α the panels follow."""
     data = json.dumps(board(columns, panels, interactive=False), separators=(",", ":"))
+    has_chart = '"kind":"chart"' in data  # in users' text, the quotes would be escaped
     return Template(assets.read("report.html")).substitute(
         title=html.escape(title),
-        styles=assets.read(*STYLES),
-        scripts=assets.read(*SCRIPTS),
-        plotly=PLOTLY_SCRIPT.read_text("utf-8"),
+        styles=assets.read(*STYLES, "report.css"),
+        scripts=assets.read(*SCRIPTS, "report.js"),
+        plotly=PLOTLY_SCRIPT.read_text("utf-8") if has_chart else "",
         data=data.replace("<", "\\u003c"),  # with no "<" in it, the data cannot close its script element
     )

@@ -1,6 +1,6 @@
 """A comparison's terms as slides, one term to a slide."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from kindof.app.api.columns import Column
 from kindof.app.panels.board import Panel, row
@@ -16,11 +16,12 @@ def slides(
     columns: Sequence[Column],
     terms: Sequence[str],
     top: int,
+    notes: Mapping[str, str] | None = None,
     charts: bool = False,
     answers: bool = False,
     evidence: bool = False,
 ) -> Panel:
-    """Each slide has the term's lists.
+    """Each slide has the term's lists, and its entry in `notes`.
 
     `charts` adds rank against α, and `answers` the first answer with its voters. `evidence` adds the term's definition,
     and explains each first candidate.
@@ -35,7 +36,8 @@ def slides(
             panels.append(rank_charts(columns, lists))
         if evidence:
             panels.append(_evidence_for_first_candidates(selection, columns, lists))
-        deck.append({"term": lists["term"], "panels": panels})
+        note = (notes or {}).get(lists["term"], "")
+        deck.append({"term": lists["term"], "note": note, "panels": panels})
     return {"kind": "slides", "slides": deck, "rows": top}
 
 

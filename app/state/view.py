@@ -85,6 +85,7 @@ class View:
     # The Present page.
     comparison: str = ""  # the name of the saved comparison that is open
     presenting: bool = False
+    with_taxonomy: bool = True  # whether the report sums up the term list
 
     def filters(self, gold: Gold | None) -> Filters:
         return Filters(

@@ -30,4 +30,4 @@ def show(key: str, files: Sequence[Sequence[str]]) -> None:
     """Each file's name and the reason. A long list scrolls."""
     rows = [[name, advice.reworded(reason, "page")] for name, reason in files]
     with st.container(height=_LONG_LIST_HEIGHT if len(files) > _FILES_IN_VIEW else "content", border=False):
-        draw_table(key, "Left out", ["File", "Why"], rows)
+        draw_table(key, "Left out", ["File", "Why"], rows, name="Files left out")

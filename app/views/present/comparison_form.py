@@ -7,31 +7,53 @@ import streamlit as st
 
 from kindof.app.api.comparisons import Comparison
 from kindof.app.state.session import Session
-from kindof.app.state.view import View
+from kindof.app.state.view import MAX_PINNED, View
 from kindof.app.views.present import drafts
 from kindof.app.views.widgets import address, components, pickers
 from kindof.app.views.widgets.components import escaped
 from kindof.engine.errors import KindofError
 
+_NOTE_HEIGHT = 68  # pixels: two lines
 # Keys of Streamlit's session state.
 _UNSAVED_VIEW = "unsaved view"  # what the visitor was looking at before they opened a saved comparison
 _JUST_SAVED = "just saved"  # the view of a comparison that is open only because the visitor has saved it
 _REFUSAL = "refused save"  # the draft's saved name and its typed name, with the reason
 
 
-def draw(session: Session, saved: dict[str, Comparison]) -> Comparison:
-    """Draw the form, and return the comparison as it stands there, saved or not."""
-    picker(session, saved)
-    name = session.view.comparison
-    if not session.owner:
-        return _reader(session, saved.get(name))
+def on_show(session: Session, saved: dict[str, Comparison], terms: list[str]) -> Comparison:
+    """The comparison as it stands, saved or not: the view, with the owner's draft or else the saved name and notes."""
+    if session.owner:
+        saved_name = _saved_name(session, saved)
+        drafts.begin(saved_name, saved.get(saved_name))
+        typed = drafts.typed(saved_name)
+        shown = replace(session.as_comparison(typed["name"].strip(), typed["notes"]), term_notes=typed["term_notes"])
+    else:
+        opened = saved.get(session.view.comparison, Comparison("", View(), ""))
+        shown = replace(session.as_comparison(opened.name, opened.notes), term_notes=opened.term_notes)
 
-    # If someone deletes the comparison that is being edited, its draft stays.
-    saved_name = name if name in saved or drafts.seen(name) else ""
-    drafts.begin(saved_name, saved.get(saved_name))
-    edited = _editor(session, saved, saved_name)
-    drafts.keep_in_browser(saved_name)
-    return edited
+    # The list is pinned like the runs, so that a newer one does not take its place in the report.
+    term_list = session.view.term_list or (session.taxonomy.list_id if session.taxonomy else "")
+    return replace(shown, view=replace(shown.view, pinned=terms, term_list=term_list))
+
+
+def draw(session: Session, saved: dict[str, Comparison], shown: Comparison, telling: list[str]) -> None:
+    """Draw the form. `telling` are terms to offer."""
+    picker(session, saved)
+    if session.owner:
+        _editor(session, saved, shown, telling)
+    else:
+        _reader(session, saved.get(session.view.comparison), shown, telling)
+
+
+def keep_drafts(session: Session, saved: dict[str, Comparison], shown: Comparison) -> None:
+    if session.owner:
+        drafts.keep_in_browser(_saved_name(session, saved), shown.view.pinned)
+
+
+def all_notes(comparison: Comparison) -> str:
+    """For a comparison that cannot be shown, whose notes are the user's own work."""
+    term_notes = [f"{term}: {note}" for term, note in comparison.term_notes.items()]
+    return "\n\n".join([comparison.notes, *term_notes]).strip()
 
 
 def picker(session: Session, saved: dict[str, Comparison]) -> None:
@@ -94,27 +116,61 @@ def _own_view(session: Session) -> View:
     return view
 
 
-def _reader(session: Session, opened: Comparison | None) -> Comparison:
-    pickers.pinned(session, "Terms", session.presented_terms, wrap=True)
+def _saved_name(session: Session, saved: dict[str, Comparison]) -> str:
+    """If someone deletes the comparison that is being edited, its draft stays."""
+    name = session.view.comparison
+    return name if name in saved or drafts.seen(name) else ""
+
+
+def _terms(session: Session, terms: list[str], telling: list[str]) -> None:
+    pickers.pinned(session, "Terms", terms, wrap=True)
+    with_telling = list(dict.fromkeys(terms + telling))
+    if len(terms) < len(with_telling) <= MAX_PINNED:
+        st.button(
+            "Add telling terms",
+            type="tertiary",
+            icon=":material/add:",
+            help="Frequent terms of the gold set: some that the recommended run gets right, and some that it misses.",
+            on_click=session.view.update,
+            args=({"pinned": with_telling},),
+        )
+
+
+def _reader(session: Session, opened: Comparison | None, shown: Comparison, telling: list[str]) -> None:
+    _terms(session, shown.view.pinned, telling)
     if opened is None:
-        return session.as_comparison("", "")
+        return
     st.text(opened.notes)
-    shown = session.as_comparison(opened.name, opened.notes)
     if not _is_as_saved(shown, opened):
         st.caption("What is on show differs from the saved comparison.")
-    return shown
 
 
-def _editor(session: Session, saved: dict[str, Comparison], saved_name: str) -> Comparison:
+def _term_notes(session: Session, terms: list[str], saved_name: str) -> None:
+    """Writing a note pins the terms, so that more judging cannot take its term away."""
+    with st.container(key="term-notes", gap="xsmall"):
+        for term in dict.fromkeys(terms):
+            st.text_area(
+                escaped(f"Note on {term}"),
+                height=_NOTE_HEIGHT,
+                on_change=session.view.update,
+                args=({"pinned": terms},),
+                **drafts.term_field(term, saved_name),
+            )
+
+
+def _editor(session: Session, saved: dict[str, Comparison], edited: Comparison, telling: list[str]) -> None:
+    saved_name = _saved_name(session, saved)
+    name = edited.name
     with st.container(key="draft"):
-        name = st.text_input("Name", **drafts.field("name", saved_name)).strip()
-        pickers.pinned(session, "Terms", session.presented_terms, wrap=True)
-        notes = st.text_area("Notes", **drafts.field("notes", saved_name))
-    edited = session.as_comparison(name, notes)
+        st.text_input("Name", **drafts.field("name", saved_name))
+        saving = st.container()  # above the notes, which may fill several screens
+        st.text_area("Notes", placeholder="What should a reader take away?", **drafts.field("notes", saved_name))
+        _terms(session, edited.view.pinned, telling)
+    _term_notes(session, edited.view.pinned, saved_name)
     opened = drafts.seen(saved_name)
     replaced = opened if name == saved_name else None  # under another name, it is saved as a new comparison
 
-    with pickers.toolbar():
+    with saving, pickers.toolbar():
         pressed = st.button("Save changes" if replaced else "Save", icon=":material/save:", key="save comparison")
         if opened:
             delete_button(session, opened)
@@ -124,8 +180,7 @@ def _editor(session: Session, saved: dict[str, Comparison], saved_name: str) -> 
 
     refused_names, reason = st.session_state.get(_REFUSAL, (None, ""))
     if refused_names == (saved_name, name):
-        st.error(escaped(reason))
-    return edited
+        saving.error(escaped(reason))
 
 
 def _status(session: Session, saved: dict[str, Comparison], edited: Comparison, opened: Comparison) -> None:
@@ -146,7 +201,8 @@ def _status(session: Session, saved: dict[str, Comparison], edited: Comparison, 
 
 def _is_as_saved(shown: Comparison, saved: Comparison) -> bool:
     scorer = saved.view.scorer or shown.view.scorer  # a comparison that names no scorer has its gold set's own
-    return shown == replace(saved, view=replace(saved.view, scorer=scorer))
+    term_list = saved.view.term_list or shown.view.term_list
+    return shown == replace(saved, view=replace(saved.view, scorer=scorer, term_list=term_list))
 
 
 def _save(session: Session, edited: Comparison, replaced: Comparison | None, saved_name: str) -> None:

@@ -1,5 +1,6 @@
 """`kindof reproduce`: the recipe, the grid and the claims."""
 
+import json
 import re
 
 import numpy as np
@@ -40,7 +41,7 @@ settings = {vector_dim = 16, vector_epochs = 2, mapping_dim = 8}
 
 
 @pytest.mark.slow
-def test_a_recipe_gives_every_table_and_repeats_no_work(jobs_run_here, workspace, samples, tmp_path):
+def test_a_recipe_gives_every_table_and_repeats_no_work(jobs_run_here, workspace, samples, tmp_path, downloads):
     (tmp_path / "corpus.txt").write_bytes((samples / "corpus.txt").read_bytes())
     for split, name in (("validation", "training"), ("test", "test")):
         rows = [line.split("\t", 1) for line in (samples / f"{split}.tsv").read_text().splitlines()]
@@ -64,6 +65,8 @@ def test_a_recipe_gives_every_table_and_repeats_no_work(jobs_run_here, workspace
     assert "0.660 (Rei" in tables.read_text()
     for title in ("Table 2", "claims", "Table 3", "Table 4", "Table 5", "Fig. 2", "MAP by corpus size"):
         assert title in page.read_text()
+    panels = json.loads(re.search(r'id="data">(.*?)</script>', page.read_text())[1])["panels"]
+    assert all("split" in frame for frame in downloads(panels, []).values())
     assert workspace.query("cat", "farm", ["lm-measure", "clogp"])["run"].tolist() == own_runs
 
     with pytest.raises(KindofError, match="exists"):

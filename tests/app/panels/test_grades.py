@@ -45,6 +45,16 @@ def test_a_relations_score_and_gold_are_means_of_the_same_pairs():
     assert grades.against_gold(result)["caption"].startswith("No score for 1 pair. ")
 
 
+def test_the_tables_of_a_pair_set_download_with_their_system_and_split(graded, downloads):
+    result = graded.pairs.results(graded.pairs.get("few"))[0]
+    panels = [grades.named(grades.systems(graded.pairs.evaluate("few")), "few", "test")]
+    for panel in (grades.by_relation(result), grades.worst_misses(result)):
+        panels.append(grades.named(panel, "few", "test", "SDSN"))
+    results, *details = downloads(panels, []).values()
+    assert {"Spearman", "Spearman standard deviation", "Coverage (%)", "pair set", "split"} <= set(results)
+    assert [set(frame["system"]) for frame in details] == [{"SDSN"}] * 2
+
+
 def test_a_grader_says_what_it_read_and_does_not_grade_a_word_against_itself(graded):
     pair_set = graded.pairs.get("few")
     result = graded.pairs.results(pair_set)[0]
