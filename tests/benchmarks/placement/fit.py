@@ -85,6 +85,8 @@ def training_tasks(bench, nouns, vocabularies):
         for size in (10, 25, 60, 120)[: 4 if is_wordnet else 3]:
             listed = branches.open(chance, size)
             yield lacking_some(tasks.from_nothing(f"{name}, open", listed, chance.random() < 0.5), chance, share)
+        for _ in range(6 if is_wordnet else 10):
+            yield lacking_some(tasks.from_nothing(f"{name}, glossary", branches.glossary(chance), False), chance, 0.9)
         for number in range(12):
             listed = branches.closed(chance, *[(8, 40), (40, 150), (150, 600)][number % 3])
             hidden_share = chance.choice([0.15, 0.3, 0.7])

@@ -117,6 +117,13 @@ class Branches:
         share = chance.choice([1, 1, 0.8])
         return self._linked([top] + [below for below in self._below[top] if chance.random() < share])
 
+    def glossary(self, chance):
+        """A branch's defined concepts, without most of its inner ones: on one topic, but seldom each other's kinds."""
+        top = chance.choice([top for top, below in self._below.items() if 150 <= len(below) <= 2000])
+        defined = [below for below in self._below[top] if self._concepts[below].definition]
+        kept = [below for below in defined if len(self._children.get(below, ())) < 3 or chance.random() < 0.15]
+        return self._linked(chance.sample(kept, min(len(kept), chance.choice([80, 200, 350]))))
+
     def under(self, top):
         return self._linked([top, *self._below[top]])
 
