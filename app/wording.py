@@ -12,10 +12,10 @@ NO_CONFIDENT_ANSWER = "No confident answer."
 SAVED_ALPHA = "A saved α holds everywhere, with every gold set."
 ALPHA_ORIGINS = {
     "saved": "Saved for this run with “Use this α”.",
-    "tuned": "The best α on the gold set's validation split, and better than the default by more than luck.",
+    "tuned": "The best α on the gold set's tuning terms, and better than the default by more than luck.",
     "too few labels": "The default stays: there are too few labels to show that another α is better.",
-    "default holds": "The default stays: no other α is clearly better on the validation split.",
-    "untuned": "A default. Build with a gold set to have α tuned.",
+    "default holds": "The default stays: no other α is clearly better on the gold set's tuning terms.",
+    "untuned": "A default. To have α tuned, judge some terms on the Evaluate page, or build with a gold set.",
     "given": "As saved in this comparison.",
 }
 
@@ -78,6 +78,9 @@ def in_both_splits(terms: Sequence[str]) -> str:
 def scope_sentence(split: str, only: str, terms: int, candidates: str, scorer: str) -> str:
     """What some figures were measured on, and by which scorer's title."""
     noun = "terms" if only == "all" else only
+    if split == "judged":  # such a gold set has no halves
+        scope = f"All {terms:,} judged {noun}, {candidates} candidates, {scorer}."
+        return f"{scope} A tuned α's figures are cross-validated."
     return f"{split.capitalize()} split, {terms:,} {noun}, {candidates} candidates, {scorer}."
 
 
