@@ -8,6 +8,7 @@ import numpy as np
 
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
+from kindof.app.panels import judged_figures
 from kindof.app.panels.board import (
     Cell,
     Message,
@@ -23,12 +24,14 @@ from kindof.app.panels.board import (
     term_link,
 )
 from kindof.app.panels.charts import DASHES, Trace, chart, error_bars, label, numbers, run_line
-from kindof.app.panels.leaderboard import scope_columns, scope_line, with_figures
+from kindof.app.panels.leaderboard import scope_columns, scope_line, scope_name, with_figures
 from kindof.app.panels.sheets import compound, interval_parts
+from kindof.engine.arrays import Floats
 from kindof.engine.evaluation.frequency import Binned, by_hypernym, by_term
-from kindof.engine.evaluation.results import Scope
+from kindof.engine.evaluation.results import Evaluation, Scope
 
 _NO_BIN = -1  # the view's `bin` while no bin's drawer is open
+_FEWEST_FOR_INTERVAL = 5  # members of a bin, on a judged gold set
 
 
 @dataclass
@@ -80,16 +83,18 @@ class FrequencyPanels:
         for index, counts in self.labels.items():
             cells: list[Cell] = [link(counts, self._open_bin(index))]
             for column, binned in self._binned_runs:
-                cells.append(following(column, _means_with_intervals(binned, index)))
+                cells.append(following(column, self._means_with_intervals(binned, index)))
                 cells.append(f"{len(binned.groups[index]):,}")
             rows.append(cells)
+        if self._first_evaluation.is_judged:
+            rows.append(self._judged_row())
 
         caption = (
             f"{scope_line(self._first_evaluation, self.scope)} "
             f"{self._figure_name} in percent, with its 95% interval. Click a bin, here or in the chart, for its terms."
         )
         context = {"metric": self._figure_name, **scope_columns(self._first_evaluation, self.scope)}
-        name = f"{self._figure_name} by {self.binned_by} frequency, {self.scope.split} split"
+        name = f"{self._figure_name} by {self.binned_by} frequency, {scope_name(self._first_evaluation, self.scope)}"
         return table("Bins", headings, rows, caption, self._bins_by_run(), name=name, context=context)
 
     def members(self, index: int) -> Panel:
@@ -126,13 +131,31 @@ class FrequencyPanels:
 
     def _bins_by_run(self) -> tuple[list[str], list[list[Cell]]]:
         """For a download, a row for each run and bin. A spreadsheet would take a range of counts for a date."""
+        figures = ["Count from", "Count to", "Mean", f"{self.binned_by.capitalize()}s in bin"]
+        if self._first_evaluation.is_judged:
+            figures.append(f"{self._share_heading}, in all bins")
+
         rows = []
-        for column, binned in self._binned_runs:
+        for (column, binned), (_, evaluation) in zip(self._binned_runs, self.evaluated, strict=True):
+            judged = [self._share_cell(column, evaluation)] if evaluation.is_judged else []
             for index, counts in self.labels.items():
                 ends = counts.split("–")
-                figure = following(column, _means_with_intervals(binned, index))
-                rows.append([run_label(column), ends[0], ends[-1], figure, str(len(binned.groups[index]))])
-        return ["Run", *numeric(["Count from", "Count to", "Mean", f"{self.binned_by.capitalize()}s in bin"])], rows
+                figure = following(column, self._means_with_intervals(binned, index))
+                rows.append([run_label(column), ends[0], ends[-1], figure, str(len(binned.groups[index])), *judged])
+        return ["Run", *numeric(figures)], rows
+
+    @property
+    def _share_heading(self) -> str:
+        return judged_figures.share_heading(self._first_evaluation, self._figure_name)
+
+    def _share_cell(self, column: Column, evaluation: Evaluation) -> Cell:
+        return judged_figures.share_cell(column, evaluation, self.scope, self._share_heading)
+
+    def _judged_row(self) -> list[Cell]:
+        cells: list[Cell] = [f"{self._share_heading}, in all bins"]
+        for column, evaluation in self.evaluated:
+            cells += [self._share_cell(column, evaluation), ""]
+        return cells
 
     def _members_by_run(
         self, headings: list[str], rows: list[list[Cell]], metric: str
@@ -183,6 +206,9 @@ class FrequencyPanels:
         if not self._is_by_term:
             left_out = "; ".join(f"{column.label} {binned.left_out:,}" for column, binned in self._binned_runs)
             caption += f" Precision of the list down to each hypernym. Not candidates, so left out: {left_out}."
+        if self._first_evaluation.is_judged:
+            shares = judged_figures.shares_sentence(self.evaluated, self.scope, self._share_heading)
+            caption += f" Bins are small, so trust only large gaps. {shares}"
         return caption
 
     def _points(self, binned: Binned) -> Trace:
@@ -195,11 +221,12 @@ class FrequencyPanels:
 
     def _moving_line(self, column: Column, binned: Binned, place: int, intervals: bool) -> Trace:
         indices = list(self.labels)
+        bounds = self._intervals(binned) if intervals else None
         frames = []
         for step, means in enumerate(binned.means[:, indices]):
             frame: Trace = {"y": numbers(means)}
-            if intervals:
-                lows, highs = binned.intervals[:, step, indices]
+            if bounds is not None:
+                lows, highs = bounds[:, step, indices]
                 frame["error_y"] = {**error_bars(means, lows, highs), "color": column.colour}
             frames.append(frame)
 
@@ -251,14 +278,22 @@ class FrequencyPanels:
             rows.append(cells)
         return rows
 
+    def _intervals(self, binned: Binned) -> Floats:
+        """`binned.intervals`. On a judged set, those of tiny or unanimous bins are NaN, as they would look certain."""
+        if not self._first_evaluation.is_judged:
+            return binned.intervals
+        lows, highs = binned.intervals
+        is_tiny = np.array([len(group) < _FEWEST_FOR_INTERVAL for group in binned.groups])
+        return np.where(is_tiny | np.isclose(lows, highs), np.nan, binned.intervals)
 
-def _means_with_intervals(binned: Binned, index: int) -> list[str]:
-    """A bin's figure at each step of α, such as "41.7 (25–58)". With fewer than two members it has no interval."""
-    means = binned.means[:, index].tolist()
-    lows, highs = binned.intervals[:, :, index].tolist()
-    texts = []
-    for mean, low, high in zip(means, lows, highs, strict=True):
-        interval = "" if np.isnan(low) else f" ({number(low, 0)}–{number(high, 0)})"
-        parts = {">Mean": number(mean), **interval_parts("Mean", number(low), number(high))}
-        texts.append(compound(number(mean, 1) + interval, parts))
-    return texts
+    def _means_with_intervals(self, binned: Binned, index: int) -> list[str]:
+        """A bin's figure at each step of α, such as "41.7 (25–58)". With too few members it has no interval."""
+        digits = 0 if self._first_evaluation.is_judged else 1
+        means = binned.means[:, index].tolist()
+        lows, highs = self._intervals(binned)[:, :, index].tolist()
+        texts = []
+        for mean, low, high in zip(means, lows, highs, strict=True):
+            interval = "" if np.isnan(low) else f" ({number(low, 0)}–{number(high, 0)})"
+            parts = {">Mean": number(mean), **interval_parts("Mean", number(low), number(high))}
+            texts.append(compound(number(mean, digits) + interval, parts))
+        return texts

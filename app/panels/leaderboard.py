@@ -6,6 +6,7 @@ from itertools import groupby
 
 from kindof.app.api.choosing import Evaluated
 from kindof.app.api.columns import Column
+from kindof.app.panels import judged_figures
 from kindof.app.panels.board import Cell, Panel, alpha_cell, following, number, numeric, run_label, table
 from kindof.app.panels.sheets import compound, interval_parts
 from kindof.app.state.selection import Selection
@@ -43,21 +44,29 @@ _OTHER_TOOLTIPS = {
 }
 
 
-def metric_tooltips(scorer: GoldScorer) -> dict[str, str]:
+def metric_tooltips(scorer: GoldScorer, is_judged: bool = False) -> dict[str, str]:
     """What each heading of a table of metrics means under this scorer."""
-    return _METRIC_TOOLTIPS[scorer.name] | _OTHER_TOOLTIPS
+    tooltips = _METRIC_TOOLTIPS[scorer.name] | _OTHER_TOOLTIPS
+    return tooltips | judged_figures.TOOLTIPS if is_judged else tooltips
 
 
 def scope_line(evaluation: Evaluation, scope: Scope) -> str:
     """The sentence of a caption that says which terms, candidates and scorer the figures are about."""
     count = int(evaluation.rows(scope).sum())
+    if evaluation.is_judged:
+        return f"{counted(count, 'judged term')}, {evaluation.scorer.title}."
     return scope_sentence(scope.split, scope.only, count, evaluation.candidate_list, evaluation.scorer.title)
+
+
+def scope_name(evaluation: Evaluation, scope: Scope) -> str:
+    """The scope in two words, for a download's name."""
+    return "judged terms" if evaluation.is_judged else f"{scope.split} split"
 
 
 def scope_columns(evaluation: Evaluation, scope: Scope) -> dict[str, str]:
     """The scope as columns for each row of a download, so that no figure travels without it."""
     return {
-        "split": scope.split,
+        "split": "judged" if evaluation.is_judged else scope.split,
         "terms": scope.only,
         "candidates": evaluation.candidate_list,
         "scorer": evaluation.scorer.name,
@@ -77,6 +86,8 @@ def no_figure_notes(evaluated: Evaluated, scope: Scope) -> list[str]:
 
 def reach_warning(evaluated: Evaluated, scope: Scope) -> str:
     """Empty unless most of the gold is out of some run's reach. An imported list is cut short, so it is left out."""
+    if any(evaluation.is_judged for _, evaluation in evaluated):
+        return ""  # its hypernyms are other runs' answers, which the corpus cannot lack
     ours = [(column, evaluation) for column, evaluation in evaluated if not column.run.method.is_imported]
     return out_of_reach({column.label: evaluation.gold_in_reach(scope) for column, evaluation in ours})
 
@@ -94,6 +105,8 @@ def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[PublishedRe
     measured = with_figures(evaluated, scope)
 
     sentences = [scope_line(first_evaluation, scope), "In percent; higher is better."]
+    if first_evaluation.is_judged:
+        sentences += judged_figures.notes(measured, scope)
     if any(evaluation.circular for _, evaluation in measured):
         sentences.append(CIRCULAR)
     if scorer is TEXTBOOK and any(column.run.method.is_imported for column, _ in measured):
@@ -103,11 +116,18 @@ def leaderboard(evaluated: Evaluated, scope: Scope, quoted: Sequence[PublishedRe
     sentences += [reach_warning(measured, scope), *no_figure_notes(evaluated, scope)]
     caption = " ".join(filter(None, sentences))
 
-    others = scorer.shown[1:]
-    headings = ["Run", *numeric(["α", "MAP", "95% interval", *others, "Answered", "Gold in reach", "Reachable MAP"])]
-    rows = _measured_rows(measured, scope) + _quoted_rows(quoted, others)
+    if first_evaluation.is_judged:
+        main, *others = judged_figures.headings(first_evaluation)
+        figures = [main, "95% interval", *others, "Answered"]
+        rows = _judged_rows(measured, scope)
+    else:
+        others = list(scorer.shown[1:])
+        figures = ["MAP", "95% interval", *others, "Answered", "Gold in reach", "Reachable MAP"]
+        rows = _measured_rows(measured, scope) + _quoted_rows(quoted, others)
+    headings = ["Run", *numeric(["α", *figures])]
     context = scope_columns(first_evaluation, scope)
-    return table("Leaderboard", headings, rows, caption, about=metric_tooltips(scorer), context=context)
+    about = metric_tooltips(scorer, first_evaluation.is_judged)
+    return table("Leaderboard", headings, rows, caption, about=about, context=context)
 
 
 def with_sources(panel: Panel, selection: Selection, columns: Sequence[Column], scope: Scope) -> Panel:
@@ -128,7 +148,8 @@ def with_sources(panel: Panel, selection: Selection, columns: Sequence[Column], 
     without_row = labels_left_out(columns, with_figures(evaluated, scope))
     if without_row:
         context["runs left out"] = without_row
-    name = f"Leaderboard on {gold}, {scope.split} split"
+    _, first_evaluation = evaluated[0]
+    name = f"Leaderboard on {gold}, {scope_name(first_evaluation, scope)}"
     return {**panel, "name": name, "caption": caption, "context": context}
 
 
@@ -187,6 +208,23 @@ def _run_row(column: Column, evaluation: Evaluation, scope: Scope) -> list[Cell]
         share(evaluation.gold_in_reach(scope)),
         number(evaluation.reachable(scope, "MAP"), 1),
     ]
+
+
+def _judged_rows(evaluated: Evaluated, scope: Scope) -> list[list[Cell]]:
+    """In one group, and as in the recommendation: by the first answers that are known to be right."""
+
+    def order(pair: tuple[Column, Evaluation]) -> tuple[float, float]:
+        column, evaluation = pair
+        right, _ = judged_figures.first_counts(evaluation, scope)
+        return -right[column.step()], -evaluation.curve(scope, "MRR")[column.step()]
+
+    rows = []
+    for column, evaluation in sorted(evaluated, key=order):
+        label = run_label(column, _warnings(evaluation, scope))
+        main, *others = judged_figures.cells(column, evaluation, scope)
+        bounds = judged_figures.interval_cell(column, evaluation, scope)
+        rows.append([label, alpha_cell(column), main, bounds, *others, share(evaluation.coverage(scope))])
+    return rows
 
 
 def _map_interval(low: float, high: float) -> str:

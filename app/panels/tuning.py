@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from kindof.app.api.columns import Column
+from kindof.app.panels import judged_figures
 from kindof.app.panels.board import Panel, card, number, numeric, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
 from kindof.app.panels.leaderboard import metric_cells, metric_tooltips, scope_line
 from kindof.app.panels.lists import candidate_list, rankings
 from kindof.app.wording import ALPHA_ORIGINS, SAVED_ALPHA
+from kindof.engine.arrays import Floats
 from kindof.engine.datasets.gold import Gold
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.evaluation.tuning import Tuning
@@ -15,6 +17,9 @@ from kindof.engine.runs.filters import Filters
 from kindof.engine.text.tokens import normalise
 
 _LISTED_CANDIDATES = 5
+_GREY = "#888"
+_OPTIMUM = "The gold set's own scorer has its best validation MAP"
+_JUDGED_OPTIMUM = "First answers beat the default's by more than luck"
 
 
 def tuning_card(
@@ -39,31 +44,36 @@ def tuning_card(
 
 
 def _metrics_table(column: Column, evaluation: Evaluation, scope: Scope) -> Panel:
-    headings = numeric(evaluation.scorer.shown)
-    about = metric_tooltips(evaluation.scorer)
-    return table("", headings, [metric_cells(column, evaluation, scope)], about=about, compact=True, bare=True)
+    if evaluation.is_judged:
+        headings = judged_figures.headings(evaluation)
+        cells = judged_figures.cells(column, evaluation, scope)
+    else:
+        headings = list(evaluation.scorer.shown)
+        cells = metric_cells(column, evaluation, scope)
+    about = metric_tooltips(evaluation.scorer, evaluation.is_judged)
+    return table("", numeric(headings), [cells], about=about, compact=True, bare=True)
 
 
 def _curves_chart(column: Column, evaluation: Evaluation, scope: Scope, tuning: Tuning | None) -> Panel:
-    """Each metric against α, with a star on the MAP curve if α was tuned."""
-    alphas = column.grid.tolist()
+    """Each metric against α. The one that tunes α is bold, and has a star if it did."""
+    main = evaluation.main_metric
+    metrics = judged_figures.metrics(evaluation) if evaluation.is_judged else evaluation.scorer.shown
     traces = []
-    for metric, dash in zip(evaluation.scorer.shown, DASHES, strict=True):
-        trace = {
-            "x": alphas,
-            "y": numbers(evaluation.curve(scope, metric)),
-            "name": metric,
-            "mode": "lines",
-            "hovertemplate": "%{y:.2f} at α %{x:.3f}",
-            "line": {"color": column.colour, "dash": dash, "width": 3 if metric == "MAP" else 1.3},
-        }
-        traces.append(trace)
+    for metric, dash in zip(metrics, DASHES, strict=False):
+        line = {"color": column.colour, "dash": dash, "width": 3 if metric == main else 1.3}
+        traces.append(_curve(column, metric, evaluation.curve(scope, metric), line))
+    if evaluation.is_judged:
+        judged = judged_figures.shares(evaluation, scope)[judged_figures.FIRST_JUDGED]
+        traces.append(_curve(column, judged_figures.FIRST_JUDGED, judged, {"color": _GREY, "width": 1}))
 
     caption = scope_line(evaluation, scope)
     if tuning and tuning.outcome == "tuned":
         best = column.step(tuning.alpha)
-        traces.append(_star(alphas[best], evaluation.curve(scope, "MAP")[best], column.colour))
-        caption += f" ★ The gold set's own scorer has its best validation MAP at α = {number(alphas[best], 3)}."
+        alpha = float(column.grid[best])
+        traces.append(_star(alpha, evaluation.curve(scope, main)[best], column.colour))
+        caption += f" ★ {_JUDGED_OPTIMUM if evaluation.is_judged else _OPTIMUM} at α = {number(alpha, 3)}."
+    elif tuning and not column.has_saved_alpha and evaluation.is_judged:
+        caption += " The default stays: on these terms, another α's gain could be luck."
     elif tuning and not column.has_saved_alpha:
         caption += f" {ALPHA_ORIGINS[tuning.outcome]}"
     if column.has_saved_alpha:
@@ -76,13 +86,24 @@ def _curves_chart(column: Column, evaluation: Evaluation, scope: Scope, tuning: 
     return panel
 
 
+def _curve(column: Column, name: str, figures: Floats, line: dict[str, object]) -> Trace:
+    return {
+        "x": column.grid.tolist(),
+        "y": numbers(figures),
+        "name": name,
+        "mode": "lines",
+        "hovertemplate": "%{y:.2f} at α %{x:.3f}",
+        "line": line,
+    }
+
+
 def _star(alpha: float, figure: float, colour: str) -> Trace:
     return {
         "x": [alpha],
         "y": numbers([figure]),
         "mode": "markers",
         "marker": {"symbol": "star", "size": 15, "color": colour, "line": {"color": "#fff", "width": 1}},
-        "name": "validation optimum",
+        "name": "tuned α",
         "showlegend": False,
         "cliponaxis": False,
     }
@@ -91,7 +112,7 @@ def _star(alpha: float, figure: float, colour: str) -> Trace:
 def _short_lists(column: Column, terms: Sequence[str], filters: Filters, gold: Gold | None, scope: Scope) -> Panel:
     """A test term's gold hypernyms are marked only on the test split, so that they cannot guide the choice of α."""
     hidden_terms: set[str] = set()
-    if gold and scope.split != "test":
+    if gold and not gold.is_judged and scope.split != "test":
         hidden_terms = {entry.term for entry in gold.splits["test"]}
 
     lists = []

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from kindof.app.api.choosing import Evaluated
+from kindof.app.panels import judged_figures
 from kindof.app.panels.board import Cell, Panel, alpha_value, number, numeric, row, table, term_link, text
 from kindof.app.panels.leaderboard import scope_columns, scope_line
 from kindof.app.panels.sheets import compound, interval_parts
+from kindof.app.wording import counted, share
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.answers import SCORED_ANSWERS
 from kindof.engine.evaluation.comparing import FOUND_WITHIN, Side, disagreements, found_only_by
+from kindof.engine.evaluation.leads import Lead
 from kindof.engine.evaluation.results import Scope
 from kindof.engine.evaluation.significance import SIGNIFICANCE_LEVEL, PairedTest, paired_test
 
@@ -24,6 +29,12 @@ class _LabelledSide(Side):
     def per_term(self, scope: Scope, metric: str) -> Floats:
         return self.evaluation.per_term(scope, metric)[:, self.step]
 
+    def judged_share(self, scope: Scope, heading: str) -> str:
+        return share(judged_figures.shares(self.evaluation, scope)[heading][self.step])
+
+    def first_answers(self, scope: Scope) -> Floats:
+        return judged_figures.first_answers(self.evaluation, scope)[:, self.step]
+
 
 def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
     """Compares two runs, each at its present α. Differences are the first run's figure less the second's."""
@@ -31,8 +42,16 @@ def two_runs(pair: Evaluated, scope: Scope, metric: str) -> list[Panel]:
         _LabelledSide(evaluation, column.step(), column.label, alpha_value(column)) for column, evaluation in pair
     )
     test = paired_test(first.per_term(scope, metric), second.per_term(scope, metric))
+    conclusions = [_conclusion(test, first.label, second.label, f"{metric} ({first.evaluation.scorer.title})")]
+    if first.evaluation.is_judged:
+        on_first_answers = _first_answers_conclusion(first, second, scope)
+        if metric == first.evaluation.main_metric:
+            conclusions = [on_first_answers]
+        else:
+            conclusions.append(f"The recommendation goes by first answers. {on_first_answers}")
     return [
-        text(_conclusion(test, first.label, second.label, f"{metric} ({first.evaluation.scorer.title})"), "question"),
+        text(conclusions[0], "question"),
+        *map(text, conclusions[1:]),
         _test_table(test, first, second, scope, metric),
         row(_found_only_table(first, second, scope), _found_only_table(second, first, scope)),
         _disagreements_table(first, second, scope, metric),
@@ -51,18 +70,39 @@ def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
     return f"{better} beats {worse} by {abs(test.difference):.2f} {metric}."
 
 
+def _first_answers_conclusion(first: _LabelledSide, second: _LabelledSide, scope: Scope) -> str:
+    """By the recommendation's rule, so that the two agree: a lead must hold however the unjudged answers turn out."""
+    leader, other = sorted([first, second], key=lambda side: -np.nansum(side.first_answers(scope)))
+    leading = leader.first_answers(scope)
+    trailing = other.first_answers(scope)
+    counts = f"{np.nansum(leading):.0f} right first answers against {np.nansum(trailing):.0f}, of {len(leading)}"
+    if Lead.between(np.nan_to_num(leading, nan=0), np.nan_to_num(trailing, nan=1)).is_real:
+        return f"{leader.label} beats {other.label}: {counts}."
+
+    unjudged = int(np.isnan(leading).sum() + np.isnan(trailing).sum())
+    unknown = f", with {counted(unjudged, 'answer')} unjudged" if unjudged else ""
+    return f"These terms do not show that either is better. {leader.label} has {counts}{unknown}."
+
+
 def _test_table(test: PairedTest, first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: str) -> Panel:
     low = number(test.low)
     high = number(test.high)
     p_value = f"< {_SMALLEST_P_VALUE}" if test.p_value < _SMALLEST_P_VALUE else f"{test.p_value:.3f}"
+    is_judged = first.evaluation.is_judged
     cells = {
-        f"Difference in {metric}": number(test.difference, sign="+"),
+        f"Difference in {metric}": number(test.difference, 0 if is_judged else 2, sign="+"),
         "95% interval": compound(f"{low} to {high}", interval_parts("Difference", low, high)),
         "p-value": compound(p_value, {">p-value": number(test.p_value, 6)}),
         "Wins": str(test.wins),
         "Ties": str(test.ties),
         "Losses": str(test.losses),
     }
+    if is_judged:
+        del cells["95% interval"]  # on so few terms the bootstrap's is too narrow, and would contradict the p-value
+        heading = judged_figures.share_heading(first.evaluation, metric)
+        own = first.judged_share(scope, heading)
+        others = second.judged_share(scope, heading)
+        cells[heading] = compound(f"{own} and {others}", {f">{heading}": own, f">{heading}, other run": others})
     title = f"Paired test: {first.label} against {second.label}"
     caption = (
         f"{scope_line(first.evaluation, scope)} Wins, ties and losses count terms, for {first.label}. "

@@ -24,6 +24,8 @@ class Judge {
       oninput: () => this.drafts.set(this.cards.term, this.input.value),
       onkeydown: (event) => this.onKeyInBox(event),
     });
+    this.listTop = 0; // how far the list is scrolled, which it forgets whenever it is taken out of the page
+    this.list = el("ol", { onscroll: () => (this.listTop = this.list.scrollTop) });
     guardClicks(board, this.node);
   }
 
@@ -99,24 +101,24 @@ class Judge {
     const all = this.cards.all();
     const notices = this.board.outbox.node;
     const parts = open ? [this.progress(all), this.sheet(card, notices)] : [notices];
-    const scrolled = this.list?.scrollTop ?? 0;
 
-    this.list = el("ol", {}, all.map((other) => this.termLine(other, other.term === card?.term)));
+    this.list.replaceChildren(...all.map((other) => this.termLine(other, other.term === card?.term)));
     const heading = el("h4", {}, "Your terms", el("small", {}, "Click one to change its ticks"));
     this.node.replaceChildren(...parts, el("nav.terms", { "aria-label": "Terms" }, heading, this.list));
     this.node.classList.toggle("open", open);
 
     const hasTurned = card?.term !== this.drawnTerm;
     this.drawnTerm = card?.term;
-    queueMicrotask(() => this.scroll(scrolled, hasTurned)); // the board may have yet to put the node in
+    queueMicrotask(() => this.scroll(hasTurned)); // the board may have yet to put the node in
   }
 
-  scroll(listTop, hasTurned) {
-    this.list.scrollTop = listTop;
+  scroll(hasTurned) {
     const line = this.list.querySelector("[aria-current]");
-    if (!hasTurned || !line) return;
-    this.list.scrollTop = line.offsetTop - this.list.clientHeight / 2;
-    this.node.querySelector("h2").scrollIntoView({ block: "nearest" });
+    if (hasTurned && line) {
+      this.listTop = line.offsetTop - this.list.clientHeight / 2;
+      this.node.querySelector("h2").scrollIntoView({ block: "nearest" });
+    }
+    this.list.scrollTop = this.listTop;
   }
 
   progress(cards) {
