@@ -44,6 +44,12 @@ def notes(recommendation: Recommendation) -> list[str]:
     best = recommendation.best
     if best and best.default_alpha is not None and best.alpha != best.default_alpha:
         sentences.append(f"That α beats the default of {_alpha(best.default_alpha)} by more than luck.")
+    if best and recommendation.rival and recommendation.verdict == "open":
+        unjudged = best.unjudged + recommendation.rival.unjudged
+        if unjudged:
+            sentences.append(
+                f"These two have {counted(unjudged, 'unjudged first answer')}. Judge what is missing first."
+            )
     if recommendation.terms_left_out:
         left_out = counted(recommendation.terms_left_out, "more term")
         sentences.append(f"Left out: {left_out}, on which a leading run was trained.")
@@ -75,12 +81,14 @@ def _how_often(recommendation: Recommendation, best: Standing) -> str:
     seen = f"Its first answer was right for {count} terms{unjudged}."
 
     expected = f"{recommendation.expected:.0f}%"
-    interval = f"very likely between {recommendation.low:.0f}% and {recommendation.high:.0f}%"
+    interval = f"between {recommendation.low:.0f}% and {recommendation.high:.0f}%"
+    if best.unjudged:  # a single figure would count those as wrong
+        return f"{seen} On other terms like these, expect {interval}."
     if expected == "100%":
         return f"{seen} On other terms like these, expect at least {recommendation.low:.0f}%."
     is_lowered = expected != _percent(best.right, terms)
     allowing = ", allowing for a winner's luck" if is_lowered else ""
-    return f"{seen} On other terms like these, expect about {expected}{allowing}: {interval}."
+    return f"{seen} On other terms like these, expect about {expected}{allowing}, and very likely {interval}."
 
 
 def _lead(recommendation: Recommendation, best: Standing) -> str:

@@ -19,7 +19,7 @@ def words(**runs):
 def test_a_clear_winner():
     assert words(A=run(9), B=run(21)) == (
         "Use B. Its first answer was right for 21 of 30 terms. "
-        "On other terms like these, expect about 70%: very likely between 51% and 85%. "
+        "On other terms like these, expect about 70%, and very likely between 51% and 85%. "
         "Its lead over the runner-up, A (9 right), is real: too large to be luck."
     )
 
@@ -38,6 +38,7 @@ def test_a_clear_winner():
         ({"A": run(20), "B": run(17)}, ["For now, use A.", "could be luck", "more terms would probably settle it"]),
         ({"A": run(70, of=100), "B": run(70, of=100)}, ["Use A.", "too close to matter"]),
         ({"A": run(20), "B": run(10, unjudged=15)}, ["For now, use A.", "15 unjudged first answers"]),
+        ({"A": run(15, unjudged=6), "B": run(12)}, ["expect between 31% and 85%", "These two have 6 unjudged"]),
         ({"A": run(20), "B": run(19, later=np.full((30, 1), 0.5))}, ["use B.", "A (20 right) is ahead on first"]),
     ],
 )
