@@ -1,5 +1,6 @@
 """`Workspace`'s calls that say which run to trust. They read stored evaluations, and start no job."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,7 +53,9 @@ class Recommendations(Querying):
         from kindof.engine.evaluation.recommending import recommend
 
         evaluation_by_run = {column.run.id: evaluation for column, evaluation in evaluated}
-        return recommend({column.run.id: _outcomes(column, evaluation_by_run.get(column.run.id)) for column in columns})
+        outcomes = {column.run.id: _outcomes(column, evaluation_by_run.get(column.run.id)) for column in columns}
+        scorers = [evaluation.scorer.title for _, evaluation in evaluated if not evaluation.is_judged]
+        return replace(recommend(outcomes), scorer=scorers[0] if scorers else "")
 
 
 def _outcomes(column: Column, evaluation: Evaluation | None) -> "Outcomes":

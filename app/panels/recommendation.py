@@ -59,6 +59,10 @@ def notes(recommendation: Recommendation) -> list[str]:
                 f"{standing.label} was trained on {standing.labels_seen:,} of these terms, which helps it."
             )
     sentences += [f"{label} is not compared: {reason}." for label, reason in recommendation.set_aside]
+    if recommendation.scorer:
+        sentences.append(
+            f"Both splits, {recommendation.scorer}. Here first answers choose α, so it may differ from the tuned one."
+        )
     return sentences
 
 

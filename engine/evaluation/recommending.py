@@ -75,6 +75,7 @@ class Recommendation:
         more_terms: About how many more would settle an open lead. None if that is over `leads.MOST_TERMS`.
         terms_left_out: How many terms do not count, because a run that led had been told their hypernyms.
         set_aside: Each other run's label, and why it was not compared.
+        scorer: For an imported gold set, the title of the scorer that said what is right. Empty for a judged one.
     """
 
     verdict: Verdict
@@ -87,6 +88,7 @@ class Recommendation:
     more_terms: int | None = None
     terms_left_out: int = 0
     set_aside: tuple[tuple[str, str], ...] = ()
+    scorer: str = ""
 
     @property
     def best(self) -> Standing | None:

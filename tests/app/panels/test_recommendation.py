@@ -63,6 +63,7 @@ def test_a_visitor_gets_the_counts_that_evaluate_gives(built):
     found = read_only(built).recommendation("farm")
     assert found == built.recommendation("farm", "kinds")
     assert len(found.standings) == 3
+    assert panel(found)["words"][-1]["text"].startswith("Both splits, textbook scorer.")
     for standing in found.standings:
         right = 0
         for split in ("validation", "test"):
