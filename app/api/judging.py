@@ -14,8 +14,8 @@ from kindof.app.api.base import Names, WorkspaceBase, as_list
 from kindof.engine.corpus.definitions import Definition, definitions_of_term
 from kindof.engine.corpus.quotes import Quote
 from kindof.engine.errors import KindofError
+from kindof.engine.judging.examples import example
 from kindof.engine.judging.ticks import Card, Choice
-from kindof.engine.taxonomy.sentences import supporting
 from kindof.engine.workspace import judged_gold
 from kindof.engine.workspace.judgements import Judgements
 from kindof.jobs.plans import judging as plans
@@ -153,10 +153,7 @@ class Judging:
         """
         text = self._workspace.library.corpus(self._corpus_id(corpus))
         definition = next(iter(definitions_of_term(text, term)), None)
-        _, uses = supporting(text, text.read(term), parent="")
-        defining = _sentence(definition.quote) if definition else ""
-        others = [quote for quote in uses if _sentence(quote).strip("… ") not in defining]
-        return Context(definition, max(others, key=lambda quote: len(_sentence(quote)), default=None))
+        return Context(definition, example(text, term, unlike=definition.quote if definition else None))
 
     def status(self, corpus: str) -> Status:
         """Say how far the judging has come.
@@ -263,7 +260,3 @@ def _problem(newest_first: Sequence[JobStatus]) -> str:
     if not newest_first or newest_first[0].state not in ("failed", "cancelled"):
         return ""
     return newest_first[0].error or "The job was cancelled."
-
-
-def _sentence(quote: Quote) -> str:
-    return quote.before + quote.marked + quote.after

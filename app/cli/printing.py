@@ -110,6 +110,8 @@ def metrics(frame: pd.DataFrame) -> None:
             "judged@k is the share of the top k that was judged. Other candidates are unknown, and are passed over. "
             "The recommendation, from `kindof judge recommend`, goes by hits@1."
         )
+        for row in frame[frame["alpha_origin"].isin(["given", "saved"])].itertuples():
+            say(f"If {row.method}'s α was picked by eye on these terms, that flatters its figures.")
 
     ours = frame[frame["method"].isin(METHODS)]  # an imported list is cut short, which says nothing of its reach
     warning = out_of_reach(dict(zip(ours["method"], ours["gold_in_reach"], strict=True)))

@@ -55,7 +55,7 @@ class TermTicks:
     drawn: bool  # and not the analyst's own
     skipped: bool = False
     finished: bool = False
-    run_ids: set[str] = field(default_factory=set)  # whose candidates have been pooled
+    run_ids: set[str] = field(default_factory=set)  # whose candidates are in the pool
     pool: Spellings = field(default_factory=dict)
     ever_offered: Spellings = field(default_factory=dict)  # a page may still show a pool that has been replaced
     ticked: Spellings = field(default_factory=dict)
@@ -83,7 +83,7 @@ class TermTicks:
         """The new pool takes the place of the old one. What has been judged stays on the card in any case."""
         self.ever_offered = _by_key(candidates) | self.ever_offered
         self.pool = self._offered(candidates)
-        self.run_ids.update(run_ids)
+        self.run_ids = set(run_ids)
 
     def tick(self, candidate: str, is_true: bool) -> None:
         key = match_key(candidate)

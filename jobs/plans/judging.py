@@ -32,8 +32,8 @@ def work(workspace: Path, report: Report, corpus_id: str, revision: int) -> None
     """`revision` only keeps the request from joining a running job, which may have read the ticks already."""
     library = Library(workspace)
     judgements = Judgements(library, corpus_id)
-    judgements.make_pools(report)
-    with library.store.unfinished.lock(judgements.journal):  # or another worker would clear this one's gold set away
+    with library.store.unfinished.lock(judgements.journal):  # or two workers would undo each other's work
+        judgements.make_pools(report)
         try:
             judged_gold.update(judgements, report)
         finally:

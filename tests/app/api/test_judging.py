@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from kindof.app.api import KindofError, Workspace
 from kindof.app.api.comparisons import Comparison
 from kindof.app.api.read_only import read_only
+from kindof.app.cli.main import cli
 from kindof.app.state.view import View
 from kindof.engine.evaluation.results import Evaluation, Scope
 from kindof.engine.progress import silent
@@ -156,6 +158,7 @@ def test_ticks_can_be_typed_repeated_and_changed_from_two_tabs(judged):
             judged.judging.tick("farm", term, candidate)
 
 
+@pytest.mark.slow
 def test_a_change_replaces_the_gold_set_unless_a_comparison_shows_it(judged):
     shown_id = gold_of(judged).id
     judged.comparisons.save(Comparison("talk", View(gold=shown_id), ""))
@@ -171,6 +174,7 @@ def test_a_change_replaces_the_gold_set_unless_a_comparison_shows_it(judged):
     assert gold_of(judged).find("cat")[1].hypernyms == ("animal", "mammal", "pet")
 
 
+@pytest.mark.slow
 def test_ticks_outlast_extending_and_a_new_run_brings_only_what_is_unjudged(judged, tmp_path, jobs_run_here):
     before = {card.term: {choice.candidate for choice in card.choices} for card in judged.judging.cards("farm")}
     (tmp_path / "more.txt").write_text("The dog and other companions sleep. Companions such as dogs run.")
@@ -197,6 +201,28 @@ def test_the_ticks_and_their_gold_set_go_with_the_corpus(judged, samples):
     assert judged.judging.cards("farm") == [] and list(judged.names("golds")) == ["kinds"]
     with pytest.raises(KindofError, match="Nothing is built"):
         judged.judging.draw("farm")
+
+
+def test_the_commands_give_the_progress_the_recommendation_and_the_judged_share(original):
+    def kindof(*arguments):
+        return CliRunner().invoke(cli, [*arguments, "--workspace", str(original.path)], catch_exceptions=False).output
+
+    assert "11 of 11" in kindof("judge", "status", "farm")
+    assert original.recommendation("farm").best.label in kindof("judge", "recommend", "farm")
+    assert "judged@1" in kindof("evaluate", "farm", "--gold", GOLD)
+
+
+@pytest.mark.slow
+def test_a_run_that_learns_from_the_ticks_is_scored_on_terms_it_never_saw_and_outlasts_them(
+    judged, quick, jobs_run_here
+):
+    brief = {name: value for name, value in quick.items() if name not in ("dim", "epochs")}
+    (learnt_id,) = judged.build("farm", "sdsn", gold=GOLD, settings=brief)["run"]
+    judged.judging.tick("farm", "cat", "pet")
+    catch_up(judged)
+
+    assert judged.query("cat", "farm", "sdsn", top=1)["run"].tolist() == [learnt_id]
+    assert judged.evaluate("farm", GOLD, "sdsn")["terms_with_labels_seen"].tolist() == [0]
 
 
 def test_a_visitor_can_look_but_not_judge(original):
