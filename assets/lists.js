@@ -197,21 +197,15 @@ class CandidateRow {
     this.score = el("span.score", { title: word.noGrade }, word.noGrade && "–");
 
     const count = word.voters ? voteCount(word.voters) : corpusCount(word);
+    const hit = word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓");
     const meter = el("span.meter", {}, this.isGraded && this.bar);
     this.node = el(
       word.gold ? "li.gold" : "li",
       { "data-word": word.key },
       this.rank,
-      el(
-        "span.label",
-        { style: `--letters: ${longestWord(word.text)}` },
-        this.label,
-        scoredAsNote(word),
-        word.gold && el("span.hit", { title: "A hypernym in the gold set" }, "✓"),
-        this.move,
-      ),
+      el("span.label", { style: `--letters: ${longestWord(word.text)}` }, this.label, scoredAsNote(word)),
       agreement && board.interactive && exploreButton(word, explore),
-      agreement && el("span.figures", {}, this.dots, meter, this.score, count),
+      el("span.figures", {}, hit, this.move, agreement && [this.dots, meter, this.score, count]),
     );
   }
 
