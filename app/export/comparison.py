@@ -193,8 +193,9 @@ def _differences(selection: Selection, evaluated: Evaluated, scope: Scope, recom
     measured = int(evaluation.rows(scope).sum())
     sentences = ["Each run has the same α as in the lists above."]
     if measured != recommendation.terms:
+        source = "that were judged" if evaluation.is_judged else f"of the {scope.split} split"
         sentences.append(
-            f"The figures are on the {counted(measured, 'term')} of the {scope.split} split, and score whole lists. "
+            f"The figures are on the {counted(measured, 'term')} {source}, and score whole lists. "
             f"The recommendation counts first answers on {counted(recommendation.terms, 'term')}, so its figures and "
             "its order can differ. To choose a method, go by the recommendation."
         )
