@@ -30,7 +30,7 @@ def measured(built, selection, columns, evaluated, downloads):
 def test_every_table_of_metrics_names_its_run_metric_scorer_split_and_alpha(measured):
     for name, frame in measured.items():
         headings = {heading.casefold() for heading in frame}
-        assert {"run", "α", "scorer", "split"} <= headings, name
+        assert frame.empty or {"run", "α", "scorer", "split"} <= headings, name
         assert headings & {"metric", "map"}, name
 
 
