@@ -31,6 +31,11 @@ from kindof.engine.runs import preparing
 if TYPE_CHECKING:  # it imports this module
     from kindof.app.api.workspace import Workspace
 
+_ABOUT_FIGURES = (  # paper has no tooltips
+    "“@1” says how often the first answer is right, and “@3” looks at the first three. "
+    "MRR rewards an early right answer, and MAP a list with all the right answers early."
+)
+
 
 def to_html(workspace: "Workspace", comparison: Comparison, sentences: bool) -> str:
     """The report's text. It quotes the corpus only if `sentences` asks for that."""
@@ -158,14 +163,14 @@ def _first_answer(column: Column, candidates: dict[str, Any]) -> Cell:
 def _metrics(
     selection: Selection, columns: list[Column], evaluated: Evaluated, recommendation: Recommendation | None
 ) -> Panel:
-    about = text(_about_metrics(selection, columns, evaluated), "prose")
+    about = _about_metrics(selection, columns, evaluated)
     if recommendation is None:
-        return _section("Metrics", [about])
+        return _section("Metrics", [text(about, "prose")])
 
     scope = Scope(selection.view.split, selection.subset)
     panels = [
-        about,
-        text(_differences(selection, evaluated, scope, recommendation), "prose"),
+        text(f"{about} {_differences(selection, evaluated, scope, recommendation)}", "prose"),
+        text(_ABOUT_FIGURES),
         sliders([column for column, _ in evaluated]),
         with_sources(leaderboard(evaluated, scope), selection, columns, scope),
         FrequencyPanels(evaluated, scope).chart(selection.view.more_alphas),

@@ -44,7 +44,7 @@ def telling_terms(session: Session, best: Standing | None) -> list[str]:
 
 
 def _fair_sample(column: Column, evaluation: Evaluation, alpha: float) -> list[str]:
-    """Hits and misses in the run's own proportion, so as not to flatter it. Frequent terms are familiar."""
+    """Hits and misses in the run's own proportion, so as not to flatter it, from frequent terms to rare ones."""
     corpus = column.run.corpus
     terms = evaluation.terms["term"]
     is_right = evaluation.metrics[:, evaluation.step(alpha), evaluation.scorer.metrics.index("P@1")] > 0
@@ -53,5 +53,11 @@ def _fair_sample(column: Column, evaluation: Evaluation, alpha: float) -> list[s
     misses = [terms[place] for place in frequent_first if not is_right[place]]
 
     hit_count = max(round(_TELLING_TERMS * float(is_right.mean())), 1)
-    chosen = hits[:hit_count] + misses[: _TELLING_TERMS - hit_count]
+    chosen = _spread(hits, hit_count) + _spread(misses, _TELLING_TERMS - hit_count)
     return list(dict.fromkeys(corpus.spelling(term) for term in chosen))
+
+
+def _spread(terms: list[str], count: int) -> list[str]:
+    """The middle term of each of `count` equal stretches."""
+    count = min(count, len(terms))
+    return [terms[int((stretch + 0.5) * len(terms) / count)] for stretch in range(count)]

@@ -130,7 +130,7 @@ def _terms(session: Session, terms: list[str], telling: list[str]) -> None:
             "Add telling terms",
             type="tertiary",
             icon=":material/add:",
-            help="Frequent terms of the gold set: some that the recommended run gets right, and some that it misses.",
+            help="A few terms of the gold set, on which the recommended run is right about as often as on all.",
             on_click=session.view.update,
             args=({"pinned": with_telling},),
         )
