@@ -163,10 +163,13 @@ class FrequencyPanels:
         """For a download, a row for each run and member. In `rows`, the runs' figures follow the `headings`' cells."""
         width = len(headings)
         long_rows = []
-        for place, (column, _) in enumerate(self.evaluated):
+        judged: dict[str, float] = {}
+        for place, (column, evaluation) in enumerate(self.evaluated):
             label = fixed_run_label(column)
-            long_rows += [[label, *cells[:width], cells[width + place]] for cells in rows]
-        return ["Run", *headings, f">{metric}"], long_rows
+            judged = judged_figures.top_share_by_heading(evaluation, self.scope, column.step(), "all bins")
+            shares = [str(value) for value in judged.values()]
+            long_rows += [[label, *cells[:width], cells[width + place], *shares] for cells in rows]
+        return ["Run", *headings, *numeric([metric, *judged])], long_rows
 
     @cached_property
     def _binned_runs(self) -> list[tuple[Column, Binned]]:

@@ -44,6 +44,14 @@ def share_cell(column: Column, evaluation: Evaluation, scope: Scope, heading: st
     return following(column, map(share, shares(evaluation, scope)[heading].tolist()))
 
 
+def top_share_by_heading(evaluation: Evaluation, scope: Scope, step: int, whose: str = "") -> dict[str, float]:
+    """For a download about whole lists: a column with the judged share at a step of α. An imported set has none."""
+    if not evaluation.is_judged:
+        return {}
+    heading = f"{TOP_JUDGED}, {whose} (%)" if whose else f"{TOP_JUDGED} (%)"
+    return {heading: round(float(shares(evaluation, scope)[TOP_JUDGED][step]), 1)}
+
+
 def shares_sentence(evaluated: Evaluated, scope: Scope, heading: str) -> str:
     """Each run's judged share, for a caption. That does not follow the sliders, so it names each α."""
     parts = []

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from kindof.app.api.columns import method_colour
-from kindof.app.panels.board import Panel, alpha_text, number, table
+from kindof.app.panels import judged_figures
+from kindof.app.panels.board import Panel, alpha_text, number, numeric, table
 from kindof.app.panels.charts import Trace, chart, error_bars, label, numbers
-from kindof.app.panels.leaderboard import scope_columns, scope_line
+from kindof.app.panels.leaderboard import scope_columns, scope_line, scope_name
 from kindof.app.panels.sheets import compound
 from kindof.app.wording import share
 from kindof.engine.arrays import Floats
@@ -50,12 +51,14 @@ def by_corpus_size(evaluated_runs: Sequence[EvaluatedRun], scope: Scope) -> list
             coverage = evaluated.evaluation.coverage(scope)
             alpha = alpha_text(float(evaluated.evaluation.alphas[evaluated.step])) if evaluated.alpha else ""
             label = compound(line.name, {"Run": line.name, ">α": alpha})
-            rows.append([label, f"{words:,}", number(per_term.mean()), share(coverage)])
+            judged = judged_figures.top_share_by_heading(evaluated.evaluation, scope, evaluated.step)
+            shares = [number(value, 0) for value in judged.values()]
+            rows.append([label, f"{words:,}", number(per_term.mean()), share(coverage), *shares])
 
     first_evaluation = evaluated_runs[0].evaluation
-    headings = ["Method", ">Words", ">MAP", ">Answered"]
+    headings = ["Method", ">Words", ">MAP", ">Answered", *numeric(judged)]
     caption = scope_line(first_evaluation, scope)
-    name = f"MAP by corpus size, {scope.split} split"
+    name = f"MAP by corpus size, {scope_name(first_evaluation, scope)}"
     context = scope_columns(first_evaluation, scope)
     return [size_chart(lines, caption), table("Sizes", headings, rows, caption, name=name, context=context)]
 

@@ -63,6 +63,11 @@ def _context(first: _LabelledSide, second: _LabelledSide, scope: Scope, metric: 
     return {**runs, "metric": metric, **scope_columns(first.evaluation, scope)}
 
 
+def _judged_shares(first: Side, second: Side, scope: Scope) -> dict[str, float]:
+    own = judged_figures.top_share_by_heading(first.evaluation, scope, first.step)
+    return own | judged_figures.top_share_by_heading(second.evaluation, scope, second.step, "other run")
+
+
 def _conclusion(test: PairedTest, first: str, second: str, metric: str) -> str:
     if test.p_value >= SIGNIFICANCE_LEVEL:
         return f"These terms do not show that either is better in {metric}."
@@ -119,7 +124,7 @@ def _found_only_table(finder: _LabelledSide, other: _LabelledSide, scope: Scope)
     title = f"Found only by {finder.label}"
     caption = f"Correct, in its top {FOUND_WITHIN}, and not in the other's top {SCORED_ANSWERS}."
     headings = ["Hypernym", ">Its terms", "For example"]
-    context = _context(finder, other, scope, f"right in the top {FOUND_WITHIN}")
+    context = _context(finder, other, scope, f"right in the top {FOUND_WITHIN}") | _judged_shares(finder, other, scope)
     return table(title, headings, rows, caption, context=context, compact=True, scrolls=True)
 
 
@@ -139,7 +144,7 @@ def _disagreements_table(first: _LabelledSide, second: _LabelledSide, scope: Sco
         scope_line(first.evaluation, scope),
         download=(["Term", f">{metric}", f">Other run's {metric}", "Finds (rank)", "Other run finds (rank)"], rows),
         name=f"Terms on which the {metric} of {first.label} and {second.label} differs most",
-        context=_context(first, second, scope, metric),
+        context=_context(first, second, scope, metric) | _judged_shares(first, second, scope),
         compact=True,
     )
 

@@ -98,3 +98,8 @@ def test_a_delayed_message_does_not_bring_back_a_tick_that_was_taken_away(judged
     assert "pet" not in [choice.candidate for choice in judged.judging.cards("farm")[0].choices]
     assert ticks.answers["1"] == ""
     assert "not a kind of itself" in ticks.answers["3"]
+
+
+def test_every_download_has_the_judged_share(selection, metric_downloads):
+    for name, frame in metric_downloads(selection).items():
+        assert any("judged" in heading.casefold() for heading in frame), name

@@ -7,30 +7,17 @@ import pytest
 
 from kindof.app.export.tables import file_name
 from kindof.app.panels import board, evidence, sheets
-from kindof.app.panels.frequency import FrequencyPanels
-from kindof.app.panels.leaderboard import leaderboard, with_sources
-from kindof.app.panels.sizes import by_corpus_size
-from kindof.app.panels.two_runs import two_runs
-from kindof.engine.evaluation.results import Scope
 
 
 @pytest.fixture(scope="module")
-def measured(built, selection, columns, evaluated, downloads):
-    """The downloads of all the tables of metrics."""
-    scope = Scope()
-    panels = [with_sources(leaderboard(evaluated, scope), selection, columns, scope)]
-    for binned_by in ("hypernym", "term"):
-        frequency = FrequencyPanels(evaluated, scope, binned_by)
-        panels += [frequency.bins(), *map(frequency.members, frequency.labels)]
-    panels += two_runs(evaluated[:2], scope, "MRR")
-    runs = [built.library.evaluated_run(column.run.id, selection.gold.id) for column in columns]
-    return downloads(panels + by_corpus_size(runs, scope), columns)
+def measured(selection, metric_downloads):
+    return metric_downloads(selection)
 
 
 def test_every_table_of_metrics_names_its_run_metric_scorer_split_and_alpha(measured):
     for name, frame in measured.items():
         headings = {heading.casefold() for heading in frame}
-        assert frame.empty or {"run", "α", "scorer", "split"} <= headings, name
+        assert {"run", "α", "scorer", "split"} <= headings, name
         assert headings & {"metric", "map"}, name
 
 
