@@ -59,6 +59,8 @@ function mountDrafts({ parentElement, data, setTriggerValue }) {
   const listeners = (parentElement.listeners = new AbortController());
   addEventListener("input", onTyping, { signal: listeners.signal });
   addEventListener("focusin", onFocus, { signal: listeners.signal });
-  storeDrafts(data, unsent);
+  addEventListener("kindof-slides", onFocus, { signal: listeners.signal }); // they may be drawn after the fields
+  if (document.activeElement.value) onTyping(); // typing may have begun before this script ran
+  else storeDrafts(data, unsent);
   return () => listeners.abort();
 }

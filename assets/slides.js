@@ -69,6 +69,7 @@ function slidesPanel(board, panel) {
   };
   addEventListener("kindof-note", turnToNotedTerm); // from drafts.js
   board.onClear(() => removeEventListener("kindof-note", turnToNotedTerm));
+  dispatchEvent(new Event("kindof-slides"));
   return node;
 }
 
