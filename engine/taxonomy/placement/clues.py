@@ -98,7 +98,7 @@ class Clues:
         return dict(sorted(by_parent.items()))
 
     def _listed(self, names: list[Words], wording: Wording) -> list[Words]:
-        return [name for name in names if name in self.rows_by_name and name != wording.name]
+        return [name for name in names if name in self.rows_by_name and name != wording.label]
 
     def _mentions(self, text: Words) -> Iterator[tuple[int, Words]]:
         """Each listed name in the text, with its place. Of those that start together, the longest comes first."""
@@ -203,8 +203,8 @@ def _rows_by_name(wordings: Sequence[Wording]) -> dict[Words, list[tuple[int, fl
     """The concepts that each name may mean, with how much of a clue each gets."""
     rows: dict[Words, list[tuple[int, float]]] = defaultdict(list)
     for row, wording in enumerate(wordings):
-        rows[wording.name].append((row, 1))
+        rows[wording.label].append((row, 1))
     for row, wording in enumerate(wordings):
-        for synonym in wording.synonyms:
+        for synonym in {wording.name, *wording.synonyms} - {wording.label}:
             rows[synonym].append((row, _BY_SYNONYM))
     return {name: namesakes[:_MOST_NAMESAKES] for name, namesakes in rows.items()}

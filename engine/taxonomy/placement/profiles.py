@@ -12,7 +12,7 @@ from kindof.engine.models.consensus.judge import Judge
 from kindof.engine.reading.vocabularies.concepts import Concept
 from kindof.engine.taxonomy.placement import spaces
 from kindof.engine.taxonomy.placement.clues import CLUES, COLUMNS, Clues, Said
-from kindof.engine.taxonomy.placement.wording import Wording, words
+from kindof.engine.taxonomy.placement.wording import Wording
 
 _NAMING_CLUES = ("longest end", "modifier", "class", "mention", "wordnet", "wordnet nearest", "vote", "consensus")
 _SAMPLE = 300  # terms, which the judge compares with every concept to tell the general ones
@@ -45,7 +45,7 @@ class Profiles:
                 for wording in self.wordings
             ]
         )
-        self.name_ids = _numbered([(" ".join(wording.name),) for wording in self.wordings])[:, 0]
+        self.label_ids = _numbered([(" ".join(wording.label),) for wording in self.wordings])[:, 0]
         self.is_repeat = _repeats(concepts, self.wordings)
         self.as_terms, self.as_classes = self._judged()
         self.sources = torch.tensor([bool(embed), bool(self.judge), wordnet], dtype=torch.float)
@@ -109,7 +109,7 @@ def _repeats(concepts: Sequence[Concept], wordings: Sequence[Wording]) -> Tensor
     """Which concepts say no more than an earlier one, as "Dogs" after "Dog". They would split its chance."""
     first_rows: dict[object, int] = {}
     keys = [
-        (words(concept.label), wording.definition, concept.parents)
+        (wording.label, wording.definition, concept.parents)
         for concept, wording in zip(concepts, wordings, strict=True)
     ]
     return torch.tensor([first_rows.setdefault(key, row) != row for row, key in enumerate(keys)])

@@ -18,8 +18,8 @@ from kindof.engine.taxonomy.placement.features import Cases
 
 WEIGHTS_FILE = "placement.safetensors"
 _BATCH = 32
-_EPOCHS = 3  # over a list's own links
-_RATE = 1.5e-3
+_EPOCHS = 4  # over a list's own links
+_RATE = 3e-3
 _FULL_RATE_FROM = 1000  # examples; fewer move the weights less
 _TEMPERATURE = 1.1  # the networks are a little too sure of terms that they were not fitted on
 _IMPOSSIBLE = -1e4

@@ -65,7 +65,7 @@ class Shortlister:
 def _best(terms: Tensor, voters: Tensor, parents: Tensor, worth: Tensor, profiles: Profiles) -> tuple[Tensor, Tensor]:
     """Add up the votes of each pair, and keep each term's best."""
     size = profiles.size
-    is_namesake = profiles.name_ids[parents] == profiles.name_ids[terms[voters]]
+    is_namesake = profiles.label_ids[parents] == profiles.label_ids[terms[voters]]
     counts = (worth > 0) & ~is_namesake & ~profiles.is_repeat[parents]
     pairs, inverse = (voters * size + parents)[counts].unique(return_inverse=True)
     sums = torch.zeros(len(pairs)).index_add_(0, inverse, worth[counts])

@@ -20,7 +20,8 @@ _singular = lru_cache(100_000)(singular)
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    name: Words
+    label: Words
+    name: Words  # without a remark in brackets
     up_to_head: Words  # "cancer" of "cancer of the liver"
     synonyms: tuple[Words, ...]
     definition: Words
@@ -32,6 +33,7 @@ class Wording:
         name = words(without_remark(label)) or (label,)
         definition = opening(concept.definition)
         return cls(
+            label=words(label) or name,
             name=name,
             up_to_head=words(up_to_head(label)) or name,
             synonyms=tuple(filter(None, map(words, concept.synonyms[:_MOST_SYNONYMS]))),
