@@ -5,7 +5,7 @@ tables hold immutable values, so that a copy is shallow, and a reader's copy nev
 """
 
 from bisect import insort
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 from itertools import filterfalse
@@ -171,7 +171,8 @@ class Decisions:
         changed = dict.fromkeys(self._accepted_below(term))
         for synonym in self.synonyms(term):
             changed.update(dict.fromkeys(self.linked_to(synonym)))
-        for table in filter(None, (self.cut, self.same, self.dropped, self.renamed)):
+        tables: list[Collection[str]] = [self.cut, self.same, self.dropped, self.renamed]
+        for table in filter(None, tables):
             changed.update(dict.fromkeys(filter(table.__contains__, imported)))
 
         children = list(filterfalse(changed.__contains__, imported) if changed else imported)

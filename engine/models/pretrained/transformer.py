@@ -1,5 +1,6 @@
 """Run a pretrained Transformer: embed texts, or fill their masks."""
 
+import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ _BRACKETS_TO_PARENTHESES = str.maketrans("[]<>", "()()")  # special tokens look 
 _MAX_CONTEXT_CHARACTERS = 180  # a character makes at most one token, as a rule
 _MAX_TEXT_TOKENS = 512
 _TOKENS_PER_BATCH = 2048
+_KEPT_KERNELS = 128
 _LOADING_LOCK = threading.RLock()  # transformers' lazy imports and its loader are not safe across threads
 _IN_USE: "WeakValueDictionary[tuple[Any, ...], Transformer]" = WeakValueDictionary()
 
@@ -39,6 +41,9 @@ class Transformer:
 
         All weights start frozen. With `trainable` they are loaded in fp32, since bf16 would round small updates away.
         """
+        # torch keeps a processor kernel for each of the last 1,024 shapes of input, which can come to a gigabyte.
+        for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(variable, str(_KEPT_KERNELS))
         with _LOADING_LOCK:
             import torch
             import transformers

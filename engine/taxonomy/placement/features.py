@@ -15,7 +15,7 @@ from kindof.engine.taxonomy.placement.links import Links
 from kindof.engine.taxonomy.placement.neighbours import Neighbours
 from kindof.engine.taxonomy.placement.profiles import Profiles
 from kindof.engine.taxonomy.placement.shortlists import Shortlister
-from kindof.engine.taxonomy.placement.spaces import MEANING, NAME, products
+from kindof.engine.taxonomy.placement.spaces import MEANING, NAME, SPACES, products
 
 LEADERS = 16  # the first of a shortlist, which speak for the others
 _BLOCK = 32  # terms at a time, whose vectors fit the processor's cache
@@ -43,7 +43,9 @@ class FeatureReader:
         self._children = links.children
         self._grandchildren = links.summed(self._children)
         self._depths = links.depths()
-        self._centres = links.summed(profiles.vectors).half()  # the sum of each concept's children
+        self._centres = torch.empty_like(profiles.vectors)  # the sum of each concept's children
+        for space in range(SPACES):
+            self._centres[:, space] = links.summed(profiles.vectors[:, space])
         self._centre_lengths = torch.cat([block.float().norm(dim=-1) for block in self._centres.split(_BLOCK)])
 
         # Whether a concept's children tend to name it, as "dwarf planet" names "planet".
