@@ -2,6 +2,7 @@ import re
 import shutil
 from dataclasses import replace
 
+import pypdfium2
 from playwright.sync_api import expect
 
 from kindof.app.state.selection import Selection
