@@ -63,7 +63,7 @@ class View:
     split: Split = "test"
     tuning_on_test: bool = False
     only: Subset = "all"
-    metric: str = "MAP"
+    metric: str = ""  # empty for the one that tunes α on the gold set
     binned_by: str = "hypernym"
     bin: int = -1  # the frequency bin whose members are listed; -1 for none
     more_alphas: list[float] = field(default_factory=list)
@@ -181,7 +181,7 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "split": lambda split: split in SPLITS,
     "only": lambda subset: subset in KINDS,
     "section": lambda section: not section or any(section in names for names in SECTIONS.values()),
-    "metric": lambda metric: metric in ALL_METRICS,
+    "metric": lambda metric: metric in ("", *ALL_METRICS),
     "binned_by": lambda counted: counted in ("hypernym", "term"),
     "judge_screen": lambda screen: screen in ("", "terms", "result"),
     "more_alphas": _are_numbers,

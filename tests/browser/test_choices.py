@@ -89,7 +89,7 @@ def test_the_address_holds_only_choices_and_back_takes_one_press(page, url):
 def test_a_link_pins_everything_and_its_tuned_alpha_does_not_outlast_its_gold_set(page, url, copy):
     page.goto(f"{url}/?term=cat")
     page.get_by_role("button", name="Link").click()
-    link = page.locator("code").inner_text()
+    link = page.get_by_test_id("stCode").inner_text()
     assert params(link).keys() == {"corpus", "gold", "scorer", "runs", "alphas", "term"}
 
     page.goto(link)
@@ -125,7 +125,7 @@ def test_a_download_and_a_link_just_after_a_drag_hold_the_alpha_on_show(page, vi
     expect(page.locator(".column")).to_have_count(5)
     slider.press("ArrowLeft")
     page.get_by_role("button", name="Link").click()
-    alphas = View.from_params(params(page.locator("code").inner_text())).alphas
+    alphas = View.from_params(params(page.get_by_test_id("stCode").inner_text())).alphas
     assert float(slider.get_attribute("aria-valuetext")) in [round(alpha, 3) for alpha in alphas.values()]
 
 

@@ -171,7 +171,7 @@ def test_a_link_means_the_same_after_newer_runs_and_two_runs_of_a_method_stand_s
     page.wait_for_url(re.compile("%3A0.5"))
     page.get_by_role("button", name="Link").click()
     expect(page.get_by_text("works only for you")).to_be_visible()
-    link = page.locator("code").inner_text()
+    link = page.get_by_test_id("stCode").inner_text()
     new = workspace.build("farm", "clogp", settings={"vector_dim": 4, "vector_epochs": 1})["run"][0]
     page.goto(link)
     expect(page.get_by_text("Newer runs exist")).to_be_visible()

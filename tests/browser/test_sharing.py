@@ -157,7 +157,7 @@ def test_a_visitor_explores_tunes_and_downloads_and_changes_nothing(page, visit,
 
     # What the owner's buttons would send.
     message = {"save": {"run": runs["clogp"].id, "alpha": 0.5}}
-    page.locator(".board").evaluate("(node, message) => node.parentElement.board.tell(message)", message)
+    page.locator(".board").last.evaluate("(node, message) => node.parentElement.board.tell(message)", message)
     expect(page.get_by_test_id("stToast")).to_contain_text(OWNER_ONLY)
     page.get_by_role("link", name="Taxonomy").click()
     action = {"verdicts": [["accept", "cat", "animal"]]}
@@ -181,7 +181,7 @@ def test_the_owners_copied_link_is_a_visitors_and_does_not_demote_the_owner(page
     expect(page.locator("ol.answer")).to_have_count(3)
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Link").click()
-    link = page.locator("code").inner_text()
+    link = page.get_by_test_id("stCode").inner_text()
     owners_token = shared.owner.partition("token=")[2]
     assert link.startswith(shared.printed.partition("?")[0])
     assert link.endswith(urlsplit(shared.printed).query)

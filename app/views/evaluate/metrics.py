@@ -13,9 +13,9 @@ from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
 from kindof.app.views.evaluate import corpus_sizes
 from kindof.app.views.widgets import components, downloads, forms, guidance, judging, pickers, unevaluated
+from kindof.engine.datasets.gold import Split
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
-from kindof.engine.evaluation.scorers import SCORERS
 
 _SPLITS = {"test": "Test split", "validation": "Validation split"}
 _BINNINGS = {"hypernym": "Hypernym's count", "term": "Term's count"}
@@ -35,15 +35,21 @@ def section(session: Session, bar: DeltaGenerator) -> None:
 
     with pickers.toolbar():
         judging.menus(session)
-        pickers.menu(session.view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
+        if not session.gold.is_judged:  # judged terms are not split
+            pickers.menu(session.view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
         pickers.subset(session)
         st.space("stretch")
         if session.owner:
             _import_form(session)
     judging.standing(session, columns)
     unevaluated.offer(session, columns)
-    _figures(session, Scope(session.view.split, session.subset))
+    _figures(session, Scope(_split(session), session.subset))
     guidance.demo_notice(session)
+
+
+def _split(session: Session) -> Split:
+    assert session.gold
+    return "test" if session.gold.is_judged else session.view.split
 
 
 def _figures(session: Session, scope: Scope) -> None:
@@ -84,7 +90,7 @@ def _by_frequency(session: Session, evaluated: Evaluated, scope: Scope) -> None:
     with pickers.toolbar():
         pickers.choice(view, "binned_by", "Bins", _BINNINGS, bin=-1)
         if view.binned_by == "term":
-            _metric_picker(session)
+            _metric_picker(session, evaluated)
         st.text("Also draw α =")
         pressed = [alpha for alpha in _MORE_ALPHAS if alpha in view.more_alphas]  # an address may hold any others
         st.pills(
@@ -95,7 +101,7 @@ def _by_frequency(session: Session, evaluated: Evaluated, scope: Scope) -> None:
             **pickers.bound(view, "more_alphas", pressed),
         )
 
-    binned = FrequencyPanels(evaluated, scope, view.binned_by, _metric(session))
+    binned = FrequencyPanels(evaluated, scope, view.binned_by, _metric(session, evaluated))
     panels = [binned.chart(view.more_alphas), binned.bins()]
     if view.bin in binned.labels:
         panels.append(binned.members(view.bin))
@@ -113,11 +119,11 @@ def _two_runs(session: Session, evaluated: Evaluated, scope: Scope) -> None:
         other_labels = {run_id: label for run_id, label in labels.items() if run_id != first}
         second = _run_picker(session, "second", "Second run", other_labels)
         st.text("by")
-        _metric_picker(session)
+        _metric_picker(session, evaluated)
 
     by_id = {column.run.id: (column, evaluation) for column, evaluation in evaluated}
     pair = [by_id[first], by_id[second]]
-    _draw_with_sliders(session, pair, two_runs(pair, scope, _metric(session)))
+    _draw_with_sliders(session, pair, two_runs(pair, scope, _metric(session, evaluated)))
 
 
 def _run_picker(session: Session, field: str, label: str, label_by_id: dict[str, str]) -> str:
@@ -129,16 +135,17 @@ def _run_picker(session: Session, field: str, label: str, label_by_id: dict[str,
     return run_id
 
 
-def _metric(session: Session) -> str:
-    """The view's metric, or MAP if the scorer has none of that name."""
-    assert session.gold
-    return session.view.metric if session.view.metric in SCORERS[session.gold.scorer].shown else "MAP"
+def _metric(session: Session, evaluated: Evaluated) -> str:
+    """The view's metric if the scorer has one of that name, else the one that tunes α."""
+    _, evaluation = evaluated[0]
+    return session.view.metric if session.view.metric in evaluation.scorer.shown else evaluation.main_metric
 
 
-def _metric_picker(session: Session) -> None:
-    assert session.gold
-    metrics = {name: name for name in SCORERS[session.gold.scorer].shown}
-    pickers.menu(session.view, "metric", "Metric", metrics, _metric(session), label_visibility="collapsed", width=110)
+def _metric_picker(session: Session, evaluated: Evaluated) -> None:
+    _, evaluation = evaluated[0]
+    metrics = {name: name for name in evaluation.scorer.shown}
+    shown = _metric(session, evaluated)
+    pickers.menu(session.view, "metric", "Metric", metrics, shown, label_visibility="collapsed", width=110)
 
 
 def _draw_with_sliders(session: Session, evaluated: Evaluated, panels: list[Panel]) -> None:
@@ -148,7 +155,7 @@ def _draw_with_sliders(session: Session, evaluated: Evaluated, panels: list[Pane
 
 def _import_form(session: Session) -> None:
     assert session.gold
-    split = session.view.split
+    split = _split(session)
     with st.popover("Import predictions", icon=":material/upload:", key="import predictions"):
         size = len(session.gold.splits[split])
         st.caption(
@@ -172,7 +179,7 @@ def _import_predictions(session: Session, name: str, path: Path, encoding: str) 
     view = session.view
     corpus = workspace.name_of("corpora", session.corpus.id)
     gold = workspace.name_of("golds", session.gold.id)
-    workspace.add_predictions(name, path, corpus=corpus, gold=gold, split=view.split, encoding=encoding)
+    workspace.add_predictions(name, path, corpus=corpus, gold=gold, split=_split(session), encoding=encoding)
 
     if view.runs:  # otherwise the leaderboard has every method, and so the new run too
         (run,) = workspace.chooser().named_runs(corpus, name, session.gold.id)

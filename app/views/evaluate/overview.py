@@ -33,7 +33,8 @@ def section(session: Session, bar: DeltaGenerator) -> None:
     _toolbar(session, terms)
     if session.gold:
         judging.standing(session, session.columns)
-    if session.gold and session.view.tuning_on_test:
+    on_test = _has_splits(session) and session.view.tuning_on_test
+    if on_test:
         st.warning("This is the **test split**. An α chosen by looking at it makes the test figures too good.")
 
     guidance.sending_notice(session)
@@ -41,7 +42,7 @@ def section(session: Session, bar: DeltaGenerator) -> None:
     columns = session.load_columns(terms, _filters(session))
     if not any(column.has_alpha for column in columns):
         st.info("None of these runs has an α. Pick others under Runs.")
-    scope = Scope("test" if session.view.tuning_on_test else "validation", session.subset)
+    scope = Scope("test" if on_test else "validation", session.subset)
     warning = reach_warning(session.evaluated(columns), scope)
     if warning:
         st.caption(components.escaped(warning))
@@ -69,9 +70,14 @@ def _toolbar(session: Session, terms: list[str]) -> None:
         pickers.pinned(session, "Pinned terms", terms, label_visibility="collapsed")
         if session.gold:
             pickers.subset(session)
-            st.toggle("Show the test split", **pickers.bound(session.view, "tuning_on_test"))
+            if _has_splits(session):
+                st.toggle("Show the test split", **pickers.bound(session.view, "tuning_on_test"))
         else:  # with a gold set, the lists are those that the metrics measure
             pickers.filters(session)
+
+
+def _has_splits(session: Session) -> bool:
+    return session.gold is not None and not session.gold.is_judged
 
 
 def _filters(session: Session) -> Filters:
