@@ -55,12 +55,8 @@ SWITCH = """([title, selector]) => {
   return until(() => document.querySelector(selector));
 }"""
 PAGES = {
-    "Pair": '[aria-label="Hypernym"]',
-    "List": '[aria-label^="Paste terms"]',
+    "Evaluate": ".short .word",
     "Taxonomy": ".proposal",
-    "Tune": ".short .word",
-    "Evaluate": '[aria-label="Leaderboard"]',
-    "Grades": '.kindof .chart, [data-testid="stAlert"]',
     "Present": ".slides .word",
     "Data": '[data-testid="stCheckbox"]',
     "Explore": ".lists .follow",

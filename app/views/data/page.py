@@ -36,5 +36,5 @@ def page(session: Session) -> None:
     navigation.section_bar(session, "Data", titles, shown)
     with st.container():
         steps.offer_next_step(session, latest_jobs, shown)
-    with st.container(key=f"data {shown}"):
+    with navigation.section_area("Data", shown):
         _SECTIONS[shown].draw(session)

@@ -17,6 +17,7 @@ from kindof.engine.runs.filters import Filters
 
 _EXAMPLE_TERMS = 3  # shown while none is pinned
 _MAX_TERMS = 9
+_CARDS_IN_A_ROW = 3
 
 
 def section(session: Session, bar: DeltaGenerator) -> None:
@@ -46,7 +47,7 @@ def section(session: Session, bar: DeltaGenerator) -> None:
     warning = reach_warning(session.evaluated(columns), scope)
     if warning:
         st.caption(components.escaped(warning))
-    components.draw_board("tune", session, columns, [row(*_panels(session, columns, terms, scope))])
+    components.draw_board("tune", session, columns, _panels(session, columns, terms, scope))
     guidance.demo_notice(session)
 
 
@@ -91,13 +92,14 @@ def _panels(session: Session, columns: list[Column], terms: list[str], scope: Sc
     evaluated = session.evaluated(columns)
     evaluation_by_run = {column.run.id: evaluation for column, evaluation in evaluated}
 
-    panels = []
+    cards = []
     for column in columns:
         if not column.has_alpha:
             continue
         evaluation = evaluation_by_run.get(column.run.id)
         tuning = session.chooser.tuning(column.run, gold.id) if gold else None
-        panels.append(tuning_card(column, evaluation, scope, terms, filters, gold, session.owner, tuning))
-    if evaluated:
-        panels.append(FrequencyPanels(evaluated, scope).chart(intervals=False, height=430))
-    return panels
+        cards.append(tuning_card(column, evaluation, scope, terms, filters, gold, session.owner, tuning))
+    if not evaluated:
+        return [row(*cards)]
+    chart = FrequencyPanels(evaluated, scope).chart(intervals=False, height=430)
+    return [row(*cards, chart)] if len(cards) < _CARDS_IN_A_ROW else [row(*cards), chart]

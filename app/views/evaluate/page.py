@@ -1,5 +1,7 @@
 """Lays out Evaluate: the bar of its sections, and the one that is open."""
 
+from streamlit.delta_generator import DeltaGenerator
+
 from kindof.app.state.session import Session
 from kindof.app.views import judge
 from kindof.app.views.evaluate import grades, metrics, overview
@@ -20,7 +22,11 @@ def page(session: Session) -> None:
     section = _open_section(session)
     titles = {name: title for name, title in _TITLES.items() if session.owner or name != "judge"}
     bar = navigation.section_bar(session, "Evaluate", titles, section)
+    with navigation.section_area("Evaluate", section):
+        _draw(session, section, bar)
 
+
+def _draw(session: Session, section: str, bar: DeltaGenerator) -> None:
     if section == "grades":  # pair sets need no run
         grades.section(session)
     elif not guidance.has_runs(session):

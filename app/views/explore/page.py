@@ -1,5 +1,7 @@
 """Lays out Explore: the bar of its sections, and the one that is open."""
 
+from streamlit.delta_generator import DeltaGenerator
+
 from kindof.app.state.session import Session
 from kindof.app.views.explore import corpus_terms, pair, term, term_list
 from kindof.app.views.widgets import guidance, navigation, pickers
@@ -18,7 +20,11 @@ def page(session: Session) -> None:
     if section in _LISTS:
         with bar:
             pickers.choice(session.view, "section", "What to list", _LISTS)
+    with navigation.section_area("Explore", section):
+        _draw(session, section, bar)
 
+
+def _draw(session: Session, section: str, bar: DeltaGenerator) -> None:
     if section == "corpus-terms":
         corpus_terms.section(session)
     elif not guidance.has_runs(session):

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from kindof.app.state.session import Session
+from kindof.app.state.view import SECTIONS
 from kindof.app.views.widgets.components import tied
 
 PAGES = "pages"  # in Streamlit's session state: its pages by title
@@ -24,6 +25,12 @@ def section_bar(session: Session, page: str, titles: Mapping[str, str], shown: s
         **tied(f"{page.lower()} sections", shown, session.view.turn_to),
     )
     return row
+
+
+def section_area(page: str, shown: str) -> DeltaGenerator:
+    """The place for the open section. Each has its own, or the last one's controls would linger during a slow draw."""
+    areas = {name: st.container(key="section") if name == shown else st.empty() for name in SECTIONS[page]}
+    return areas[shown]
 
 
 def go_to(session: Session, page: str, section: str = "") -> NoReturn:
