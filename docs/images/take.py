@@ -1,6 +1,6 @@
-"""Takes the manual's pictures from a copy of a finished demo: python docs/images/take.py WORKSPACE
+"""Takes the manual's pictures, from copies of two workspaces: python docs/images/take.py TEXTBOOK DEMO
 
-With --textbook after it, takes the README's from a workspace with the default build of OpenStax's "Astronomy".
+TEXTBOOK has the default build of OpenStax's "Astronomy", with 30 terms judged. DEMO is a finished demo.
 """
 
 import shutil
@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -45,28 +46,30 @@ copper,A reddish metal used for wires
 brass,An alloy of copper and zinc
 """
 # name -> the address, and a selector for what is drawn last
-PICTURES = {
-    "explore": ("/?term=whale", "ol.answer >> nth=3"),
-    "evidence": ("/?term=whale&candidate=mammal", ".drawer mark"),
-    "taxonomy": ("/taxonomy", ".evidence mark"),
-    "tune": ("/tune", ".chart .trace"),
-    "evaluate": ("/evaluate", ".chart .point"),
-    "present": ('/present?comparison=Whales and oaks&pinned=["whale","oak"]', "ol.answer >> nth=3"),
-    "data": ("/data", "text=Settings (optional)"),
+TEXTBOOK_PICTURES = {
+    "data": ("/data?section=build", "text=Settings (optional)"),
+    "textbook": ("/?term=pulsar&gold=none", "ol.answer >> nth=3"),
+    "evidence": ("/?term=pulsar&candidate=neutron star&gold=none", ".drawer mark"),
+    "judge": ("/evaluate?section=judge&judge_screen=terms", ".board mark"),
+    "evaluate": ("/evaluate", ".chart .trace"),
+    "present": ("/present?comparison=Terms for the glossary", "ol.answer >> nth=3"),
 }
-TEXTBOOK = {"textbook": ("/?term=pulsar", "ol.answer >> nth=3")}
+DEMO_PICTURES = {"taxonomy": ("/taxonomy", ".evidence mark")}
 
 
-def add_examples(workspace):
-    """The demo has no term list and no comparison, and two of the pictures need them."""
+def add_comparison(workspace):
+    selection = Selection(workspace, View(pinned=["pulsar", "comet", "quasar"]))
+    comparison = selection.as_comparison("Terms for the glossary", "Which method should fill in our glossary?")
+    workspace.comparisons.save(replace(comparison, term_notes={"pulsar": "Compare the first answers."}))
+
+
+def add_term_list(workspace):
     files = {"glossary.csv": GLOSSARY, "new.csv": NEW_TERMS}
     folder = Path(workspace.path).parent
     for name, text in files.items():
         (folder / name).write_text(text)
     workspace.taxonomies.add("glossary", folder / "glossary.csv")
     workspace.taxonomies.place(folder / "new.csv", into="glossary", corpus=demo.NAME)
-    selection = Selection(workspace, View(pinned=["whale", "oak"]))
-    workspace.comparisons.save(selection.as_comparison("Whales and oaks", "Where do the methods agree?"))
 
 
 @contextmanager
@@ -85,7 +88,7 @@ def take_pictures(link, pictures):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for name, (address, drawn_last) in pictures.items():
-            page = browser.new_page(viewport={"width": 1440, "height": 840})
+            page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.request.get(link)  # for its cookie
             page.goto(url + address)
             page.locator(drawn_last).first.wait_for(state="attached", timeout=120_000)
@@ -94,17 +97,14 @@ def take_pictures(link, pictures):
             page.close()
 
 
-def main(demo_folder):
+def take_from_copy(original, prepare, pictures):
     with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(shutil.copytree(demo_folder, Path(folder, "workspace")))
-        add_examples(workspace)
+        workspace = Workspace(shutil.copytree(original, Path(folder, "workspace")))
+        prepare(workspace)
         with serving(workspace) as link:
-            take_pictures(link, PICTURES)
+            take_pictures(link, pictures)
 
 
 if __name__ == "__main__":
-    if "--textbook" in sys.argv:
-        with serving(Workspace(sys.argv[1])) as textbook_link:
-            take_pictures(textbook_link, TEXTBOOK)
-    else:
-        main(sys.argv[1])
+    take_from_copy(sys.argv[1], add_comparison, TEXTBOOK_PICTURES)
+    take_from_copy(sys.argv[2], add_term_list, DEMO_PICTURES)
