@@ -13,7 +13,6 @@ from kindof.app.panels.two_runs import two_runs
 from kindof.app.state.session import Session
 from kindof.app.views.evaluate import corpus_sizes
 from kindof.app.views.widgets import components, downloads, forms, guidance, judging, pickers, unevaluated
-from kindof.engine.datasets.gold import Split
 from kindof.engine.evaluation.published import quoted
 from kindof.engine.evaluation.results import Scope
 
@@ -39,17 +38,12 @@ def section(session: Session, bar: DeltaGenerator) -> None:
             pickers.menu(session.view, "split", "Split", _SPLITS, label_visibility="collapsed", width=160)
         pickers.subset(session)
         st.space("stretch")
-        if session.owner:
+        if session.owner and not session.gold.is_judged:  # no other system has a file for its terms
             _import_form(session)
     judging.standing(session, columns)
     unevaluated.offer(session, columns)
-    _figures(session, Scope(_split(session), session.subset))
+    _figures(session, Scope("test" if session.gold.is_judged else session.view.split, session.subset))
     guidance.demo_notice(session)
-
-
-def _split(session: Session) -> Split:
-    assert session.gold
-    return "test" if session.gold.is_judged else session.view.split
 
 
 def _figures(session: Session, scope: Scope) -> None:
@@ -155,7 +149,7 @@ def _draw_with_sliders(session: Session, evaluated: Evaluated, panels: list[Pane
 
 def _import_form(session: Session) -> None:
     assert session.gold
-    split = _split(session)
+    split = session.view.split
     with st.popover("Import predictions", icon=":material/upload:", key="import predictions"):
         size = len(session.gold.splits[split])
         st.caption(
@@ -179,7 +173,7 @@ def _import_predictions(session: Session, name: str, path: Path, encoding: str) 
     view = session.view
     corpus = workspace.name_of("corpora", session.corpus.id)
     gold = workspace.name_of("golds", session.gold.id)
-    workspace.add_predictions(name, path, corpus=corpus, gold=gold, split=_split(session), encoding=encoding)
+    workspace.add_predictions(name, path, corpus=corpus, gold=gold, split=view.split, encoding=encoding)
 
     if view.runs:  # otherwise the leaderboard has every method, and so the new run too
         (run,) = workspace.chooser().named_runs(corpus, name, session.gold.id)
