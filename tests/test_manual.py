@@ -77,6 +77,10 @@ def readers_files(samples, quick, tiny_model, jobs_run_here, tmp_path, monkeypat
     table.to_csv("diseases.csv", index=False)
     table.to_csv("my-pairs.csv", index=False)
     pd.DataFrame({"term": ["asthma", "disease", "insulin", "tool"]}).to_excel("glossary.xlsx", index=False)
+    skos = "@prefix : <http://www.w3.org/2004/02/skos/core#> .\n"
+    concepts = [f'<urn:{name}> a :Concept; :prefLabel "{name}"@de .\n' for name in ("Boot", "Segel")]
+    Path("boats.ttl").write_text(skos + "".join(concepts))
+    Path("new-terms.txt").write_text("Segelboot\nRuderboot\n")
     for place, name in enumerate(("train", "dev", "test")):
         Path(f"{name}.tsv").write_text("".join(f"{a}\t{b}\t9\n{b}\t{a}\t1\n" for a, b in pairs[place::3]))
 

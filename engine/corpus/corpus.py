@@ -289,9 +289,16 @@ class Corpus:
 
         # "parts" is no plural of "part" in `lemmas`, yet "body parts" is one of "body part".
         plural = f"{singular}s"
-        if modifiers and plural in self.ids and self.lemma(f"{modifiers} {plural}") == f"{modifiers} {singular}":
+        if modifiers and plural in self.ids and self._is_plural(f"{modifiers} {plural}", f"{modifiers} {singular}"):
             last_words.append(plural)
         return [modifiers + space + word for word in dict.fromkeys(last_words) if word in self.ids]
+
+    def _is_plural(self, plural: str, singular: str) -> bool:
+        """Of two phrases that differ by a last "s". "spiral arms" is a plural, but not "small arms"."""
+        if self.lemma(plural) == singular:
+            return True
+        is_a_term_itself = plural.endswith("ics") or wordnet.has_noun(plural) or self.is_plural_name(plural, singular)
+        return self.english and not is_a_term_itself
 
     @cached_property
     def _plurals(self) -> dict[str, list[str]]:

@@ -47,6 +47,11 @@ def test_a_phrase_is_singular_where_wordnet_has_only_that_form(tmp_path):
     assert corpus.count_all_forms(["body part", "body parts", "jazz blues"]).tolist() == [2, 2, 1]
 
 
+def test_a_phrase_is_counted_with_a_plural_whose_last_word_is_a_noun_of_its_own(tmp_path):
+    corpus = imported(tmp_path, "spiral arms, two spiral arms, a spiral arm, small arms, a small arm")
+    assert corpus.count_all_forms(["spiral arm", "small arm"]).tolist() == [3, 1]
+
+
 def test_singulars_come_from_wordnet_or_the_corpus(tmp_path):
     corpus = imported(tmp_path, "mice bodies blues virus statins statin zorbs zorb diabetes")
     words = ["mice", "bodies", "blues", "virus", "zorbs", "diabetes", "small bodies"]
