@@ -12,7 +12,7 @@ from kindof.app.api import Workspace
 
 pytestmark = pytest.mark.slow
 
-TERMS = ["dog", "cat", "hammer", "axe", "apple", "plum", "bus", "truck", "horse", "pear", "van", "drill"]
+TERMS = ["dog", "cat", "hammer", "spade", "apple", "plum", "bus", "truck", "horse", "pear", "van", "drill"]
 OUTBOX = "document.querySelector('.board:has(.judge)').parentElement.board.outbox"
 BUILD_MS = 180_000
 
@@ -93,15 +93,17 @@ def stored(workspace):
 def test_documents_lead_to_a_recommendation_and_a_report(
     page, judge, serve, visit, upload, download, samples, hypernym_of, tmp_path
 ):
+    facts = [f"The {term} and other {kind}s are here. A {term} is a {kind}." for term, kind in hypernym_of.items()]
     with zipfile.ZipFile(tmp_path / "farm.zip", "w") as archive:
         archive.write(samples / "corpus.txt", "reports.txt")
-        archive.writestr("glossary.md", "\n\n".join(f"A {term} is a {kind}." for term, kind in hypernym_of.items()))
+        archive.writestr("glossary.md", "\n\n".join(facts))
     page.goto(serve(tmp_path / "workspace"))
     judge.press("Add your text")
     upload("Text files", tmp_path / "farm.zip")
     judge.press("Add this corpus")
     judge.press("Choose methods")
-    for title in ("Consensus", "LM-Measure", "SDSN"):
+    page.get_by_text("Baselines and variants").click()
+    for title in ("Patterns", "Consensus", "LM-Measure", "SDSN"):  # that leaves ClogP and Patterns ticked
         page.get_by_test_id("stCheckbox").get_by_text(title, exact=True).click()
     expect(page.get_by_text("SDSN: ")).to_have_count(0)
     judge.press("Start building")
@@ -113,7 +115,8 @@ def test_documents_lead_to_a_recommendation_and_a_report(
         expect(page.get_by_text(f"{count} of 30 judged", exact=True)).to_be_visible()
         judge.answer(hypernym_of)
     recommendation = page.get_by_label("Recommendation")
-    expect(recommendation).to_contain_text(re.compile(r"[Uu]se ClogP"), timeout=BUILD_MS)
+    # ClogP's first answer is "report", which is in every sentence.
+    expect(recommendation).to_contain_text(re.compile("[Uu]se Patterns"), timeout=BUILD_MS)
     expect(recommendation).to_contain_text("30 terms")
     headline = recommendation.locator(".headline").inner_text()
 
@@ -128,8 +131,8 @@ def test_quick_keys_and_double_clicks_are_stored_as_they_are_shown(page, judge, 
     page.goto(f"{serve(workspace.path)}/evaluate")
     dog = judge.candidates()
     page.keyboard.type("1232\n4tpet\n\ns")
-    judge.expect_term("axe")
-    axe = judge.candidates()
+    judge.expect_term("spade")
+    spade = judge.candidates()
     judge.offered.nth(1).dblclick(delay=60)
     page.get_by_role("textbox", name="A missing hypernym").fill("*blade*")
     page.get_by_role("button", name="Next").dblclick(delay=60)
@@ -145,7 +148,7 @@ def test_quick_keys_and_double_clicks_are_stored_as_they_are_shown(page, judge, 
     assert stored(workspace) == {
         "dog": (True, {dog[0], dog[2]}),
         "cat": (True, {cat[3], "pet"}),
-        "axe": (True, {axe[1], "*blade*"}),
+        "spade": (True, {spade[1], "*blade*"}),
     }
     expect(page.get_by_text("3 of 11 judged")).to_be_visible()
 
@@ -189,7 +192,7 @@ def test_a_term_is_reopened_from_the_result_and_a_new_run_is_judged(page, judge,
     expect(recommendation).to_be_visible(timeout=BUILD_MS)
     assert stored(workspace)["plum"] == (True, {"fruit", "food"})
 
-    workspace.build("farm", "lm-measure", settings=quick)
+    workspace.build("farm", "lm-measure", settings={name: quick[name] for name in ("dim", "epochs")})
     expect(page.get_by_text("A new run has brought")).to_be_visible(timeout=BUILD_MS)
     expect(recommendation).to_contain_text("LM-Measure", timeout=BUILD_MS)
     unjudged = {card.term: card.unjudged for card in workspace.judging.cards("farm") if card.unjudged}
