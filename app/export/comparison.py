@@ -32,7 +32,7 @@ if TYPE_CHECKING:  # it imports this module
     from kindof.app.api.workspace import Workspace
 
 _ABOUT_FIGURES = (  # paper has no tooltips
-    "“@1” says how often the first answer is right, and “@3” looks at the first three. "
+    "“@1” says how often the first answer is right. "
     "MRR rewards an early right answer, and MAP a list with all the right answers early."
 )
 
@@ -144,7 +144,7 @@ def _notes(
         rows.append([*cells, slide["note"]] if has_term_notes else cells)
 
     panels = [text(comparison.notes, "prose")] if comparison.notes.strip() else []
-    panels.append(table("First answers", headings, rows, bare=True))
+    panels.append(table("Terms at a glance", headings, rows, bare=True))
     legend = "Each term's full lists follow."
     if recommendation:
         legend = f"✓ marks an answer that is known to be right. {legend}"
@@ -157,7 +157,9 @@ def _first_answer(column: Column, candidates: dict[str, Any]) -> Cell:
         return "No answer"
     doubt = " (not confident)" if candidates["doubt"] else ""
     firsts = [candidates["words"][frame["order"][0]] for frame in candidates["frames"]]
-    return following(column, (word["text"] + (" ✓" if word["gold"] else "") + doubt for word in firsts))
+    return following(
+        column, (word["text"] + ("\N{NO-BREAK SPACE}✓" if word["gold"] else "") + doubt for word in firsts)
+    )
 
 
 def _metrics(

@@ -23,7 +23,7 @@ def record(selection: Selection, columns: list[Column]) -> Panel:
 
     gold = selection.gold
     if gold:
-        sizes = ", ".join(f"{len(entries):,} {split} terms" for split, entries in gold.splits.items() if entries)
+        sizes = ", ".join(dict.fromkeys(map(gold.terms_label, gold.splits)))
         rows.append(["Gold set", f"{selection.workspace.name_of('golds', gold.id)} ({gold.id}): {sizes}"])
 
     for column in columns:
