@@ -294,7 +294,7 @@ class Corpus:
         return [modifiers + space + word for word in dict.fromkeys(last_words) if word in self.ids]
 
     def _is_plural(self, plural: str, singular: str) -> bool:
-        """Of two phrases that differ by a last "s". "spiral arms" is a plural, but not "small arms"."""
+        """Of two phrases that differ by a last "s". "spiral arms" is a plural, but not "golf links"."""
         if self.lemma(plural) == singular:
             return True
         is_a_term_itself = plural.endswith("ics") or wordnet.has_noun(plural) or self.is_plural_name(plural, singular)

@@ -2,29 +2,16 @@
 
 import streamlit as st
 
-from kindof.app.api.corpus_terms import USUAL_TOP
 from kindof.app.panels.definitions import terms_table
 from kindof.app.state.session import Session
-from kindof.app.views.widgets import components, downloads, pickers
-
-_SIZES = (50, USUAL_TOP, 1000, 5000)
+from kindof.app.views.widgets import components, downloads, pickers, term_choice
 
 
 def section(session: Session) -> None:
     assert session.corpus
     with pickers.toolbar():
         pickers.data(session)
-        top = st.selectbox(
-            "How many terms",
-            _SIZES,
-            index=_SIZES.index(USUAL_TOP),
-            format_func="Top {:,}".format,
-            label_visibility="collapsed",
-            width=130,
-            key="corpus terms top",
-            persist_state="session",
-        )
-        defined = st.toggle("Only defined terms", key="corpus terms defined", persist_state="session")
+        top, defined = term_choice.controls("corpus terms")
         st.space("stretch")
         with st.spinner("Finding the terms…"):
             terms = session.workspace.terms_of(session.corpus.id, top, defined, session.sentences)

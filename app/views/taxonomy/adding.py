@@ -8,13 +8,12 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from kindof.app.api.corpus_terms import USUAL_TOP
 from kindof.app.panels.board import Message, board
 from kindof.app.panels.taxonomy import tables
 from kindof.app.state.session import Session
 from kindof.app.views.taxonomy import upload
 from kindof.app.views.taxonomy.paging import page_of
-from kindof.app.views.widgets import components, forms, pickers
+from kindof.app.views.widgets import components, forms, pickers, term_choice
 from kindof.app.views.widgets.components import escaped
 from kindof.app.wording import counted, shortened
 from kindof.engine.reading.vocabularies.concepts import Concept
@@ -24,7 +23,6 @@ from kindof.engine.workspace.taxonomies import Taxonomy
 _FROM_CORPUS = "From the corpus"
 _FROM_FILE = "From a file"
 _TYPED = "Type them"
-_SIZES = (50, USUAL_TOP, 1000)
 _BEFORE_DEFINITION = re.compile(r"\t|: ")
 _PREVIEWED = 50
 # Keys in Streamlit's session state.
@@ -61,17 +59,7 @@ def forget() -> None:
 
 def _missing_terms(session: Session, taxonomy: Taxonomy) -> pd.DataFrame:
     st.space("stretch")
-    defined = st.toggle("Only defined terms", key="missing defined", persist_state="session")
-    top = st.selectbox(
-        "How many terms",
-        _SIZES,
-        index=_SIZES.index(USUAL_TOP),
-        format_func="Top {:,}".format,
-        label_visibility="collapsed",
-        width=130,
-        key="missing top",
-        persist_state="session",
-    )
+    top, defined = term_choice.controls("missing")
     request = (taxonomy, taxonomy.decisions().revision, top, defined)
     if st.session_state.get(_MISSING, [None])[0] != request:
         with st.spinner("Finding the terms…"):

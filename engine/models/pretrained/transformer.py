@@ -19,7 +19,7 @@ _BRACKETS_TO_PARENTHESES = str.maketrans("[]<>", "()()")  # special tokens look 
 _MAX_CONTEXT_CHARACTERS = 180  # a character makes at most one token, as a rule
 _MAX_TEXT_TOKENS = 512
 _TOKENS_PER_BATCH = 2048
-_KEPT_KERNELS = 128
+_KEPT_KERNELS = 32
 _LOADING_LOCK = threading.RLock()  # transformers' lazy imports and its loader are not safe across threads
 _IN_USE: "WeakValueDictionary[tuple[Any, ...], Transformer]" = WeakValueDictionary()
 

@@ -63,7 +63,7 @@ def _cells(vectors: Tensor, terms: Tensor, among: Tensor) -> list[tuple[Tensor, 
     """Groups of concepts, each with the places in `terms` of those that search it."""
     cell_count = len(among) // _CELL_SIZE
     if len(terms) * len(among) <= _EXACT_PAIRS or cell_count <= _CELLS_SEARCHED:
-        return [(torch.arange(len(terms)), members) for members in among.split(10 * _CELL_SIZE)]
+        return [(torch.arange(len(terms)), members) for members in among.split(4 * _CELL_SIZE)]
 
     def closest(rows: Tensor, count: int) -> Tensor:
         return torch.cat([(vectors[block].float() @ centres.T).topk(count).indices for block in rows.split(_BLOCK)])

@@ -53,12 +53,14 @@ class Profiles:
         for row, of_term in said.items():
             self.has_said[row] = torch.tensor([bool(of_term.votes), bool(of_term.consensus)])
 
-        terms, parents, strengths = self.clues.of(torch.arange(self.size))
-        self.named = torch.zeros(self.size, len(CLUES)).index_add_(0, parents, strengths)  # by all the other concepts
-        strongest = torch.zeros(self.size, len(CLUES)).scatter_reduce_(
-            0, terms[:, None].expand_as(strengths), strengths, "amax"
-        )
-        self.clued_shares = strongest.mean(0)  # few of a glossary's terms name another, and most of an ontology's do
+        self.named = torch.zeros(self.size, len(CLUES))  # by all the other concepts
+        self.clued_shares = torch.zeros(len(CLUES))  # few of a glossary's terms name another, and most of an ontology's
+        for block in torch.arange(self.size).split(_BLOCK):
+            places, parents, strengths = self.clues.of(block)
+            self.named.index_add_(0, parents, strengths)
+            strongest = torch.zeros(len(block), len(CLUES))
+            strongest.scatter_reduce_(0, places[:, None].expand_as(strengths), strengths, "amax")
+            self.clued_shares += strongest.sum(0) / self.size
         self.traits, self.prominence = self._traits(generality)
 
     def judgement(self, terms: Tensor, parents: Tensor, space: int) -> Tensor:

@@ -91,4 +91,5 @@ def _projected(weighted_tokens: Iterable[dict[str, float]]) -> Tensor:
     projection = sparse.csr_array((signs, (shared, chance.integers(WIDTH, size=len(shared)))), (len(uses), WIDTH))
     projected = torch.from_numpy((table @ projection).toarray()).float()
     shared_lengths = np.sqrt(table[:, uses > 1].power(2).sum(axis=1))
-    return normalize(projected) * torch.from_numpy(np.sqrt(shared_lengths / lengths)).float()[:, None]
+    kept_share = torch.from_numpy(np.sqrt(shared_lengths / lengths)).float()
+    return normalize(projected, out=projected).mul_(kept_share[:, None])

@@ -48,8 +48,8 @@ def test_a_phrase_is_singular_where_wordnet_has_only_that_form(tmp_path):
 
 
 def test_a_phrase_is_counted_with_a_plural_whose_last_word_is_a_noun_of_its_own(tmp_path):
-    corpus = imported(tmp_path, "spiral arms, two spiral arms, a spiral arm, small arms, a small arm")
-    assert corpus.count_all_forms(["spiral arm", "small arm"]).tolist() == [3, 1]
+    corpus = imported(tmp_path, "spiral arms, two spiral arms, a spiral arm, golf links, a golf link")
+    assert corpus.count_all_forms(["spiral arm", "golf link"]).tolist() == [3, 1]
 
 
 def test_singulars_come_from_wordnet_or_the_corpus(tmp_path):
