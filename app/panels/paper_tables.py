@@ -194,7 +194,7 @@ def _table5(results: Results, term: str, quoted: list[str] | None) -> Panel:
     rows = []
     for system, quote in zip(_MAIN_SYSTEMS, quoted or ("", ""), strict=True):
         rows.append([_system(system, results), _top_candidates(results[system], term), quote])
-    return table("Table 5", ["System", "Candidates", "Quoted"], rows, f"The first candidates for “{term}”.")
+    return table("Table 5", ["System", "First candidates", "Quoted"], rows, f"The first candidates for “{term}”.")
 
 
 def _top_candidates(result: Result, term: str) -> str:
