@@ -45,12 +45,12 @@ coat,An outer garment for cold weather
 copper,A reddish metal used for wires
 brass,An alloy of copper and zinc
 """
-# name -> the address, and a selector for what is drawn last
+# name -> the address, a selector for what is drawn last, and selectors for anything to click first
 TEXTBOOK_PICTURES = {
     "data": ("/data?section=build", "text=Settings (optional)"),
     "textbook": ("/?term=pulsar&gold=none", "ol.answer >> nth=3"),
     "evidence": ("/?term=pulsar&candidate=neutron star&gold=none", ".drawer mark"),
-    "judge": ("/evaluate?section=judge&judge_screen=terms", ".board mark"),
+    "judge": ("/evaluate?section=judge", ".board mark", "nav.terms button >> nth=1"),
     "evaluate": ("/evaluate", ".chart .trace"),
     "present": ("/present?comparison=Terms for the glossary", "ol.answer >> nth=3"),
 }
@@ -87,10 +87,12 @@ def take_pictures(link, pictures):
     url = link.partition("/?")[0]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (address, drawn_last) in pictures.items():
+        for name, (address, drawn_last, *clicks) in pictures.items():
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.request.get(link)  # for its cookie
             page.goto(url + address)
+            for selector in clicks:
+                page.click(selector)
             page.locator(drawn_last).first.wait_for(state="attached", timeout=120_000)
             page.wait_for_timeout(2000)
             page.screenshot(path=Path(__file__).with_name(f"{name}.png"))

@@ -84,7 +84,9 @@ def test_the_token_stays_out_of_what_is_passed_on_and_a_reset_ends_it(page, serv
         page.goto(f"{link}&term=cat")
         expect(page.locator("ol.answer")).to_have_count(3)
         page.get_by_role("button", name="Link").click()
-        passed_on = page.get_by_test_id("stCode").inner_text() + page.url + page.content() + page.evaluate("document.cookie")
+        passed_on = (
+            page.get_by_test_id("stCode").inner_text() + page.url + page.content() + page.evaluate("document.cookie")
+        )
         page.goto(f'{url}/present?pinned=["cat"]')
         page.get_by_role("button", name="Export").click()
         passed_on += download(page.get_by_role("button", name="Download the report")).read_text("utf-8")
