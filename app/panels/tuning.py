@@ -86,7 +86,7 @@ def _curves_chart(column: Column, evaluation: Evaluation, scope: Scope, tuning: 
     return panel
 
 
-def _curve(column: Column, name: str, figures: Floats, line: dict[str, object]) -> Trace:
+def _curve(column: Column, name: str, figures: Floats, line: Trace) -> Trace:
     return {
         "x": column.grid.tolist(),
         "y": numbers(figures),

@@ -16,7 +16,7 @@ from kindof.app.wording import counted
 from kindof.engine.evaluation.recommending import Standing
 
 _MORE_TERMS = 10  # offered when the recommendation asks for none
-_OWN_TERMS = "own terms to judge"
+_OWN_TERMS = "own-terms"  # a key, which assets/judge/judge.css names
 
 
 def section(session: Session, bar: DeltaGenerator) -> None:
@@ -39,6 +39,7 @@ def section(session: Session, bar: DeltaGenerator) -> None:
         if status.problem:
             st.error(error_text(status.problem))
             st.button("Try again", on_click=refusing()(judging.keep_up), args=(corpus_id, True))
+    with st.container(key="judge-screen"):
         if not cards:
             _start(session, corpus_id)
         elif not is_open:
