@@ -40,7 +40,7 @@ def excel(frame: pd.DataFrame, name: str) -> None:
 def for_papers(panel: Panel, columns: Sequence[Column]) -> None:
     """A table as Markdown and as LaTeX. What its CSV repeats in every row is in the caption."""
     headings, rows = sheets.as_text(panel["sheet"], {column.run.id: column.step() for column in columns})
-    name = panel.get("name") or panel["title"]
+    name: str = panel.get("name", "") or panel["title"]
     markdown = tables.to_markdown(headings, rows, panel["caption"])
     latex = tables.to_latex(headings, rows, panel["caption"])
     button(f"{panel['title']} as Markdown", markdown, tables.file_name(name, ".md"))
