@@ -25,8 +25,8 @@ _LATEST = 200  # verdicts, which the weights are fitted to
 _COMMONEST = 4  # of their parents, which are weighed for every term
 _NEWTON_STEPS = 3
 # The weights of: the stored log chance, the neighbours' parents, a parent's share of the verdicts, and "none".
-_START = np.array([1.0, 1.5, 0.5, 0.0])
-_STIFFNESS = np.array([200.0, 2.0, 0.2, 200.0])  # how hard each is pulled back to its start, in verdicts' worth
+_START = np.array([1.0, 0.5, 0.0, 0.0])
+_STIFFNESS = np.array([5.0, 3.0, 1.0, 200.0])  # how hard each is pulled back to its start, in verdicts' worth
 
 
 class Option(NamedTuple):

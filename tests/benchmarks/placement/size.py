@@ -42,9 +42,10 @@ def time_verdicts(workspace, name):
     taken = []
     queue = taxonomy.hierarchy().next_up(14)
     for _ in range(VERDICTS):
-        placement = next(placement for placement in queue if placement.parents)
+        first = queue[0]
+        verdict = Verdict("accept", first.term, first.parents[0]) if first.parents else Verdict("top", first.term)
         start = time.process_time()
-        taxonomy.give([Verdict("accept", placement.term, placement.parents[0])])
+        taxonomy.give([verdict])
         queue = taxonomy.hierarchy().next_up(14)
         taken.append(time.process_time() - start)
     print(f"  a verdict: {1000 * np.median(taken):.0f} ms", flush=True)
