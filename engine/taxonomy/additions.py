@@ -44,7 +44,7 @@ def sort_out(
             continue
 
         has_uri = "://" in concept.id  # an id such as "17" means nothing outside its own file
-        there = [concept.id] if has_uri and decisions.has(concept.id) else matcher.named(label)
+        there = [concept.id] if has_uri and decisions.has(concept.id) else matcher.same_as(label)
         preferred = list(dict.fromkeys(map(decisions.preferred, there)))
         dropped = [] if there else matcher.dropped(label)
         if len(preferred) == 1:

@@ -113,9 +113,14 @@ class Matcher:
         match = _best(self._compare(name))
         return list(match.ids) if match.is_sure else []
 
+    def same_as(self, name: str) -> list[str]:
+        """The concepts that a new term surely is, so that nobody need look."""
+        match = self._match(name)
+        return list(match.ids) if match.is_sure else []
+
     def find(self, name: str, synonyms: Sequence[str] = (), but: str = "") -> Match:
         """The concepts that a term seems to be, other than the one with the id `but`."""
-        match = _best(self._compare(name, but))
+        match = self._match(name, but)
         if match.ids:
             return match
         in_corpus = _in_corpus(self._corpus, name) if self._corpus else ()
@@ -158,6 +163,13 @@ class Matcher:
     def close_to(self, typed: str, limit: int) -> list[str]:
         """The concepts that may have been meant, the likeliest first."""
         return self._standing([*self.find(typed).ids, *self._index.close_to(normalise(typed), 2 * limit)])[:limit]
+
+    def _match(self, name: str, but: str = "") -> Match:
+        """An ontology's synonyms may be narrower, broader or merely related: ENVO has "footbridge" for "bridge"."""
+        scores = self._compare(name, but)
+        match = _best(scores)
+        is_by_label = any(scores[term][1] for term in match.ids)
+        return match if is_by_label or self._decisions.listed.kind not in ("owl", "obo") else Match(match.ids)
 
     def _compare(self, name: str, but: str = "") -> dict[str, tuple[Likeness, bool]]:
         """For each concept with such a name, how alike they are, and whether that name is its label."""

@@ -284,3 +284,17 @@ def test_a_visitor_reads_the_verdicts_but_gives_none(command, workspace):
     for write in (taxonomy.undo, lambda: taxonomy.give([Verdict("top", "unicorn")])):
         with pytest.raises(KindofError, match="Only the owner"):
             write()
+
+
+def test_a_term_that_is_an_ontologys_loose_synonym_waits_for_review_and_can_go_under_that_concept(workspace, tmp_path):
+    bridge = '[Term]\nid: X:2\nname: bridge\nsynonym: "footbridge" NARROW []\nis_a: X:1\n'
+    (tmp_path / "works.obo").write_text(f"format-version: 1.2\n\n[Term]\nid: X:1\nname: construction\n\n{bridge}")
+    taxonomies = workspace.taxonomies
+    taxonomies.add("works", tmp_path / "works.obo")
+    rows = taxonomies.place(["footbridge", "Bridges"], into="works")
+    assert rows["same_as"].tolist() == ["bridge", "bridge"]
+    assert rows["alternatives"][0][0] == "bridge"
+
+    taxonomies.decide("works", None, "accept", "footbridge", "bridge")
+    placed = taxonomies.proposals("works").set_index("term")["parent"].dropna()
+    assert placed.to_dict() == {"bridge": "construction", "footbridge": "bridge"}
