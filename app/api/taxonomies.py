@@ -183,9 +183,20 @@ class Taxonomies(TermLists):
         list_ids = list(self._library.names("lists").values())
         if not list_ids:
             return None
-        wanted = self._library.current_list_id(wanted)
+        wanted = self.current_id(wanted)
         list_id = wanted if wanted in list_ids else list_ids[-1]
         return Taxonomy(self._library, list_id, corpus_id)
+
+    def current_id(self, list_id: str) -> str:
+        """Follow a list to its newest version.
+
+        Args:
+            list_id: The id of any version of a list.
+
+        Returns:
+            The id of the version that now has the list's name. An unknown id comes back as it is.
+        """
+        return self._library.current_list_id(list_id)
 
     def term_list(self, taxonomy: Taxonomy) -> TermList:
         """Load the list that a taxonomy is made from.

@@ -220,6 +220,6 @@ def _taxonomy(selection: Selection) -> list[Panel]:
     if taxonomy is None:
         return []
     wanted = selection.view.term_list
-    if wanted and selection.workspace.library.current_list_id(wanted) != taxonomy.list_id:
+    if wanted and selection.workspace.taxonomies.current_id(wanted) != taxonomy.list_id:
         return [_section("Taxonomy", [text("The term list of this comparison was deleted.", "prose")])]
     return [_section(f"Taxonomy: {taxonomy.name}", summary(taxonomy.hierarchy()), new_page=True)]
