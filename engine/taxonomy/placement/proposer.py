@@ -23,10 +23,11 @@ _NONE = ""  # stands for "no concept on the list"
 _UNLISTED_CHANCE = 0.002  # of a parent that the shortlist lacks
 _LATEST = 200  # verdicts, which the weights are fitted to
 _COMMONEST = 4  # of their parents, which are weighed for every term
-_NEWTON_STEPS = 3
 # The weights of: the stored log chance, the neighbours' parents, a parent's share of the verdicts, and "none".
 _START = np.array([1.0, 0.5, 0.0, 0.0])
 _STIFFNESS = np.array([5.0, 3.0, 1.0, 200.0])  # how hard each is pulled back to its start, in verdicts' worth
+_LEAST_KEPT = 0.75  # of the first weight, by each verdict
+_LEAST_WEIGHT = 0.1  # below 0, the first would put the least likely parents first
 
 
 class Option(NamedTuple):
@@ -158,23 +159,24 @@ def _padded(weighed: Sequence[_Weighed]) -> tuple[Floats, Floats]:
 
 
 def _fit(weighed: Sequence[_Weighed], accepted: Sequence[Sequence[str]]) -> Floats:
-    """By Newton's method, the weights under which the accepted parents are likeliest, less a penalty for moving."""
+    """The weights under which the accepted parents are likeliest, less a penalty for moving."""
+    from scipy.optimize import minimize  # it is slow to import
+
     features, is_real = _padded(weighed)
     is_right = np.zeros(is_real.shape, bool)
     for row, (found, parents) in enumerate(zip(weighed, accepted, strict=True)):
         places = [place for place, parent in enumerate(found.parents) if parent in parents]
         is_right[row, places or len(found.parents) - 1] = True
 
-    weights = _START.copy()
-    for _ in range(_NEWTON_STEPS):
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
         scores = np.where(is_real, features @ weights, -np.inf)
         predicted = softmax(scores)
         target = softmax(np.where(is_right, scores, -np.inf))
-        gradient = np.tensordot(target - predicted, features, 2) - _STIFFNESS * (weights - _START)
+        moved = weights - _START
+        loss = _STIFFNESS @ moved**2 / 2 - np.log((predicted * is_right).sum(1)).sum()
+        return loss, _STIFFNESS * moved + np.tensordot(predicted - target, features, 2)
 
-        # The curvature is the features' covariance under the predicted chances, summed over the terms.
-        means = np.einsum("to,tof->tf", predicted, features)
-        deviations = ((features - means[:, None]) * np.sqrt(predicted)[..., None]).reshape(-1, len(weights))
-        step = np.linalg.solve(deviations.T @ deviations + np.diag(_STIFFNESS), gradient)
-        weights += step / max(1, np.abs(step).max() / 2)  # a full step can overshoot where the chances are extreme
-    return weights
+    # Unbounded, one parent that a shortlist lacks would flatten all chances, and leave every term unplaced.
+    least = max(_LEAST_KEPT ** len(weighed), _LEAST_WEIGHT)
+    bounds = [(least, None), (None, None), (None, None), (None, None)]
+    return np.asarray(minimize(loss_and_gradient, _START, jac=True, bounds=bounds).x)

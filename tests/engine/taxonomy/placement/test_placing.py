@@ -137,6 +137,24 @@ def test_verdicts_on_its_neighbours_change_a_terms_proposal_and_a_rejected_paren
     assert [option.parent for option in options(proposer, rejected=[("new", "usual")])["new"]] == ["ours"]
 
 
+@pytest.mark.parametrize("count", [1, 3, 6, 20, 200])
+def test_verdicts_against_the_proposals_never_put_the_least_likely_parent_first(count):
+    reviewed = [f"term {number}" for number in range(count)]
+    shortlist = Shortlist("", -1, ["usual", "rare"], [0.9, 0.01], [0, 0], 0.09, [], [], "", [], [])
+    proposer = Proposer([shortlist._replace(term=term) for term in [*reviewed, "new"]])
+    found = options(proposer, dict.fromkeys(reviewed, ("ours",)), rejected=[("new", "ours")])
+    assert [option.parent for option in found["new"]] == ["usual", "rare"]
+
+
+def test_one_correction_leaves_the_other_terms_their_proposals():
+    parents = ["usual", *(f"rare {number}" for number in range(11))]
+    shortlist = Shortlist("", -1, parents, [0.9, *[0.005] * 11], [0] * 12, 0.045, [], [], "", [], [])
+    proposer = Proposer([shortlist._replace(term=term) for term in ("corrected", "new")])
+    first = options(proposer, {"corrected": ("ours",)})["new"][0]
+    assert first.parent == "usual"
+    assert first.chance > 0.5
+
+
 def test_a_lists_own_links_teach_its_habits(place):
     """Here a concept goes under its first word, where the shipped weights expect its last."""
     firsts = [f"q{letter}x" for letter in "abcdefghijklmnopqrst"]
