@@ -44,6 +44,11 @@ class Board {
     this.edits = 0; // how many times a slider has been moved
 
     this.outbox = new Outbox(this);
+
+    // A button that is replaced while it is down loses its click.
+    root.addEventListener("pointerdown", (event) => {
+      if (event.button === 0 && event.target.closest("button")) this.hold();
+    });
   }
 
   // Draws the data from Python.

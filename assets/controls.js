@@ -16,7 +16,7 @@ function guardClicks(board, node) {
     event.stopPropagation();
   };
   node.addEventListener("click", ignoreSecondClick, true);
-  node.addEventListener("pointerdown", () => board.hold()); // a button that is replaced while down loses its click
+  node.addEventListener("pointerdown", () => board.hold()); // rows and options take clicks too, as buttons do
 }
 
 // Whether a key may be taken as a shortcut: it is not meant for a text box, a menu or the browser.

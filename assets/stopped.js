@@ -1,7 +1,8 @@
 // While the server is away, the page says that kindof has stopped. Streamlit reconnects by itself.
-// page.css shows the notice, by the state of the connection, and hides Streamlit's own.
+// page.css hides Streamlit's own notice.
 
 const STREAMLITS_HEADING = "Connection error";
+const SCRIPT_STATE = "data-test-script-state";
 
 function stoppedNotice() {
   return el(
@@ -33,7 +34,27 @@ function closeStreamlitsDialog() {
   }
 }
 
+// A server that has started again drops clicks until it has drawn the page, so the notice stays for that long.
+function showWhileAway(notice) {
+  let hasBegun = false; // whether a draw has begun since the connection came back
+  const update = (changes) => {
+    const { testConnectionState, testScriptState } = changes[0].target.dataset;
+    if (testConnectionState !== "CONNECTED") {
+      hasBegun = false;
+      notice.classList.add("shown");
+    } else if (testScriptState === "running") {
+      hasBegun ||= changes.some((change) => change.attributeName === SCRIPT_STATE);
+    } else if (hasBegun) {
+      notice.classList.remove("shown");
+    }
+  };
+  const attributeFilter = ["data-test-connection-state", SCRIPT_STATE];
+  new MutationObserver(update).observe(document.body, { subtree: true, attributeFilter });
+}
+
 function announceStops() {
-  document.body.append(stoppedNotice());
+  const notice = stoppedNotice();
+  document.body.append(notice);
+  showWhileAway(notice);
   new MutationObserver(closeStreamlitsDialog).observe(document.body, { childList: true });
 }

@@ -10,6 +10,7 @@ function treePanel(board, panel) {
   const { tree } = board;
   tree.receive(panel);
   board.onKey(tree.node, (event) => tree.onKey(event), true);
+  board.listen("popstate", () => tree.dropUnconfirmed());
 
   // Being taken out of the page and put back would lose the focus, and how far the rows are scrolled.
   board.onClear(() => {
@@ -138,6 +139,13 @@ class Tree {
     if (id === (this.told ?? this.addressed)) return;
     this.told = id;
     this.board.tell({ set: { concept: id } });
+  }
+
+  // Back may cut short the server's answer to a click, and then that answer never comes.
+  dropUnconfirmed() {
+    if (this.told === undefined) return;
+    this.told = undefined;
+    this.inTurn(() => this.reveal(this.addressed));
   }
 
   async goToFound(choice) {

@@ -164,13 +164,25 @@ def visit(page):
     return go
 
 
+@pytest.fixture(scope="session")
+def box_of():
+    """As `bounding_box`, which gives None for an element that is drawn anew between finding and measuring it."""
+
+    def measure(locator):
+        while not (box := locator.bounding_box()):
+            expect(locator).to_be_visible()
+        return box
+
+    return measure
+
+
 @pytest.fixture
-def drag(page):
+def drag(page, box_of):
     """Presses a slider's thumb and moves it to a share of its track, without letting go."""
 
     def move(slider, share):
         slider.scroll_into_view_if_needed()
-        box = slider.bounding_box()
+        box = box_of(slider)
         track_start = box["x"] + THUMB_WIDTH / 2
         track_width = box["width"] - THUMB_WIDTH
         share_now = int(slider.input_value()) / int(slider.get_attribute("max"))

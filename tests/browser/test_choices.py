@@ -42,22 +42,44 @@ def click_twice_slowly(page, control, in_between):
     page.wait_for_timeout(400)
 
 
-def test_a_double_click_saves_alpha_and_pins_a_term(page, url, copy):
+def test_a_double_click_saves_alpha_and_pins_a_term(page, url, copy, box_of):
     page.goto(f"{url}/tune")
     card = page.locator('.card[data-method="clogp"]')
     card.get_by_role("slider").press("End")
     use = card.get_by_role("button", name="Use this α")
-    place = use.bounding_box()
+    place = box_of(use)
     click_twice_slowly(page, use, lambda: expect(card.locator(".badge")).to_have_text("saved"))
     assert copy.query("cat", "farm", "clogp")["alpha"][0] == 0.5
-    assert card.get_by_role("button", name="Forget").bounding_box()["x"] > place["x"] + place["width"]
+    assert box_of(card.get_by_role("button", name="Forget"))["x"] > place["x"] + place["width"]
     card.get_by_role("button", name="Forget").click()
     expect(card.locator(".badge")).not_to_have_text("saved")
 
     page.get_by_role("link", name="Explore").click()
-    unpin = page.get_by_role("button", name="Unpin")
-    click_twice_slowly(page, page.get_by_role("button", name="Pin"), expect(unpin).to_be_visible)
+
+    def expect_pinned():
+        expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+        page.wait_for_url(re.compile("pinned"))
+
+    click_twice_slowly(page, page.get_by_role("button", name="Pin"), expect_pinned)
     assert "pinned" in params(page.url)
+
+
+@pytest.mark.slow
+def test_a_click_counts_if_the_server_answers_while_the_button_is_down(page, url):
+    page.add_init_script(LAG)
+    page.goto(f"{url}/tune")
+    card = page.locator('.card[data-method="clogp"]')
+    expect(card).to_be_visible()
+    page.evaluate("window.lag = 1000")
+    card.get_by_role("slider").press("End")
+    card.get_by_role("button", name="Use this α").hover()
+    page.mouse.down()
+    page.wait_for_url(re.compile("alphas"))
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.mouse.up()
+    expect(card.locator(".badge")).to_have_text("saved")
+    card.get_by_role("button", name="Forget").click()
+    expect(card.locator(".badge")).not_to_have_text("saved")
 
 
 def test_the_address_holds_only_choices_and_back_takes_one_press(page, url):

@@ -148,19 +148,19 @@ def test_a_candidate_is_explained_followed_and_asked_in_reverse(page, site, buil
     expect_lists(page, built.query("cat", "farm"))
 
 
-def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site):
+def test_the_keyboard_moves_a_slider_and_the_rank_chart_follows(page, site, box_of):
     page.goto(f"{site}/?term=cat&rank_charts=true")
     slider = page.get_by_role("slider", name="α of ClogP")
     cursor = page.locator(".cursor").nth(1)
     expect(page.get_by_role("img", name="ClogP: rank against α").locator(".trace").first).to_be_attached()
     start = int(slider.input_value())
-    left = cursor.bounding_box()["x"]
+    left = box_of(cursor)["x"]
     for _ in range(5):
         slider.press("ArrowRight")
     page.wait_for_url(re.compile(f"%3A{slider.get_attribute('aria-valuetext')[:4]}"))
     expect(slider).to_have_value(str(start + 5))
     expect(slider).to_be_focused()
-    assert cursor.bounding_box()["x"] > left
+    assert box_of(cursor)["x"] > left
 
 
 @pytest.mark.slow

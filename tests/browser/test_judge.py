@@ -190,6 +190,7 @@ def test_a_term_is_reopened_from_the_result_and_a_new_run_is_judged(page, judge,
     judge.expect_term("plum")
     page.keyboard.type("tfood\n\n")
     expect(recommendation).to_be_visible(timeout=BUILD_MS)
+    judge.wait_until_saved()
     assert stored(workspace)["plum"] == (True, {"fruit", "food"})
 
     workspace.build("farm", "lm-measure", settings={name: quick[name] for name in ("dim", "epochs")})
@@ -202,6 +203,7 @@ def test_a_term_is_reopened_from_the_result_and_a_new_run_is_judged(page, judge,
         assert judge.candidates() == candidates
         page.keyboard.press("Enter")
     expect(recommendation).to_be_visible(timeout=BUILD_MS)
+    judge.wait_until_saved()
     assert workspace.judging.status("farm").reopened == 0
 
     page.get_by_role("button", name=re.compile("Use ")).click()

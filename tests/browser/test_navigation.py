@@ -66,17 +66,17 @@ def test_without_a_gold_set_explore_and_evaluate_lead_to_judge(page, serve, visi
 
 
 @pytest.mark.slow
-def test_a_job_takes_one_line_moves_nothing_and_stays_open(page, serve, workspace):
+def test_a_job_takes_one_line_moves_nothing_and_stays_open(page, serve, workspace, box_of):
     page.goto(f"{serve(workspace.path)}/?term=cat")
     first_word = page.locator(".column .word").first
     expect(page.locator("ol.answer")).to_have_count(3)
-    place = first_word.bounding_box()
+    place = box_of(first_word)
 
     workspace.start_build("farm", "lm-measure", settings={"epochs": 5000})
     line = page.locator(".st-key-jobs").get_by_role("button")
     expect(line).to_contain_text("LM-Measure on farm")
     expect(page.get_by_role("progressbar")).to_have_count(0)
-    assert first_word.bounding_box() == place
+    assert box_of(first_word) == place
 
     line.click()
     expect(page.get_by_role("progressbar")).to_be_visible()

@@ -218,8 +218,8 @@ def test_verdicts_that_do_not_arrive_are_marked_and_outlast_a_reload(page, revie
 
 
 @pytest.mark.slow
-def test_a_double_click_makes_one_gold_set_and_the_page_says_that_it_is_current(page, review):
-    place = review.card.bounding_box()
+def test_a_double_click_makes_one_gold_set_and_the_page_says_that_it_is_current(page, review, box_of):
+    place = box_of(review.card)
     for number in range(15):
         review.colleague_decides("accept", f"beast {number}", "animal")
     review.expect_placed(15)
@@ -230,7 +230,7 @@ def test_a_double_click_makes_one_gold_set_and_the_page_says_that_it_is_current(
     page.keyboard.press("Escape")
     page.get_by_role("radio", name="Review").click()
     expect(page.locator(".st-key-jobs")).to_be_visible()
-    assert review.card.bounding_box() == place  # or a click would hit another option
+    assert box_of(review.card) == place  # or a click would hit another option
     assert list(review.workspace.names("golds")) == ["kinds", f"{review.name} verdicts"]
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from rdflib import SKOS, Graph
 
 TERMS = ["Animal", "Tool", "Dog", "Hunting dog", "Sheep dog", "Claw hammer", "Hammer", "Axe", "Hatchet", "<i>x</i>"]
+UNHURRIED_MS = 400  # a click that comes sooner after another, on the same spot, counts as half of a double click
 
 
 def press(page, name):
@@ -39,7 +40,7 @@ def test_two_uploaded_files_become_a_reviewed_workbook(page, serve, upload, down
 
     def turn_to(term):
         if card.get_attribute("data-term") != term.lower():
-            page.locator(f'.next [data-term="{term.lower()}"]').click()
+            page.locator(f'.next [data-term="{term.lower()}"]').click(delay=UNHURRIED_MS)
         expect(card).to_have_attribute("data-term", term.lower())
 
     def answer(term, key, typed=""):

@@ -1,10 +1,13 @@
 """The loop on a vocabulary that the analyst has: load it, add terms, review, edit the tree, and export."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 BASE = "https://example.org/farm/"
+UNHURRIED_MS = 400  # a click that comes sooner after another, on the same spot, counts as half of a double click
 # name -> its label, its parents and its definition
 CONCEPTS = {
     "animal": ("Animals", [], "Living things that move"),
@@ -44,7 +47,7 @@ def turn_to(page, term):
     card = page.get_by_label("Proposal")
     expect(card).to_be_visible()
     if card.get_attribute("data-term") != term:
-        page.locator(f'.next [data-term="{term}"]').click()
+        page.locator(f'.next [data-term="{term}"]').click(delay=UNHURRIED_MS)
     expect(card).to_have_attribute("data-term", term)
 
 
@@ -92,6 +95,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
     page.keyboard.press("Enter")
     concept = page.get_by_label("Concept", exact=True)
     expect(concept.locator("h3")).to_have_text("sheep dog")
+    page.wait_for_url(re.compile("concept=.*sheep"))
     page.keyboard.type("eherding dog\n")
     expect(tree_row(page, "herding dog")).to_be_visible()
     page.keyboard.type("ccollie\n")
@@ -101,6 +105,7 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
 
     tree_row(page, "Pets").locator(".name").click()
     expect(tree_row(page, "Dogs")).to_have_count(2)
+    page.wait_for_url(re.compile("concept=.*pet"))  # the tree does not wait for the server, which sets the address
     page.go_back()
     expect(concept.locator("h3")).to_have_text("herding dog")
     tree_row(page, "Dogs").last.locator(".name").click()
@@ -119,8 +124,10 @@ def test_a_thesaurus_is_extended_and_its_changes_go_home_with_no_corpus(page, se
     go_to(page, "Changes")
     expect(page.get_by_text("4 changed concepts")).to_be_visible()
     press(page, "Export")
-    page.get_by_text("Only the changes").click()
+    expect(page.get_by_role("button", name="HTML")).to_be_visible()
     page.get_by_label("Base URI").fill("https://example.org/new/")
+    page.get_by_text("Only the changes").click()
+    expect(page.get_by_role("button", name="HTML")).to_have_count(0)  # so the server has both choices
     turtle = download(page.get_by_role("button", name="SKOS").first).read_text()
     assert "https://example.org/new/" in turtle
     assert "lifting-crane" in turtle
