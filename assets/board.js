@@ -175,16 +175,18 @@ class Board {
   // Postpones new data until the pointer is released.
   hold() {
     this.held = true;
-    const listeners = new AbortController();
-    const release = () => {
-      listeners.abort();
-      setTimeout(() => {
-        this.held = false;
-        if (this.postponed) this.receive(this.postponed);
-      });
-    };
-    addEventListener("pointerup", release, { signal: listeners.signal });
-    addEventListener("pointercancel", release, { signal: listeners.signal });
+    this.released = new Promise((resolve) => {
+      const listeners = new AbortController();
+      const release = () => {
+        listeners.abort();
+        setTimeout(resolve); // after the click
+      };
+      addEventListener("pointerup", release, { signal: listeners.signal });
+      addEventListener("pointercancel", release, { signal: listeners.signal });
+    }).then(() => {
+      this.held = false;
+      if (this.postponed) this.receive(this.postponed);
+    });
   }
 }
 

@@ -29,6 +29,7 @@ class Tree {
     this.board = board;
     this.root = { id: TOP, depth: -1 };
     this.chosen = undefined; // a place
+    this.clicks = 0; // how many times a row has been clicked
     this.work = Promise.resolve();
     this.rows = el("div.tree", { role: "tree", "aria-label": "Concepts" });
     this.failure = el("p.problem", { role: "alert", hidden: true }, "The server is not answering. Try again.");
@@ -52,7 +53,7 @@ class Tree {
 
     this.details.offerRefusedName();
     if (hasChanged) this.inTurn(() => this.refresh());
-    if (isNews) this.inTurn(() => this.reveal(panel.concept));
+    if (isNews) this.revealInTurn(panel.concept);
   }
 
   // One change at a time, so that quick keys and the server's news cannot cross.
@@ -64,6 +65,7 @@ class Tree {
       } catch {
         this.failure.hidden = false;
       }
+      await this.board.released; // a row that is replaced while it is down loses its click
       this.draw();
     });
   }
@@ -104,9 +106,16 @@ class Tree {
     if (!this.chosen && this.places().includes(chosen.parent)) this.choose(chosen.parent);
   }
 
+  revealInTurn(id, parentId) {
+    const { clicks } = this;
+    this.inTurn(() => this.reveal(id, parentId, clicks));
+  }
+
   // Opens the way down to a concept, through `parentId` if that is one of its parents.
-  async reveal(id, parentId) {
+  // It gives way to a row that is clicked meanwhile, since the next key is meant for that row.
+  async reveal(id, parentId, clicks = this.clicks) {
     const concept = id && (await this.concepts.concept(id));
+    if (clicks !== this.clicks) return;
     if (!concept || concept.isGone) return this.choose(undefined);
     const path = concept.paths.find(({ steps }) => steps.at(-1).id === parentId) ?? concept.paths[0];
     const way = [...(path?.steps ?? []).map((step) => step.id), concept.id];
@@ -118,8 +127,9 @@ class Tree {
       await this.open(place, 0, next);
       place = place.places.find((child) => child.id === next) ?? place;
     }
+    if (place.row?.children && !place.page) await this.open(place);
+    if (clicks !== this.clicks) return;
     if (place === this.root) return this.choose(undefined);
-    if (place.row.children && !place.page) await this.open(place);
     this.choose(place);
     this.mustCentre = true;
   }
@@ -131,7 +141,7 @@ class Tree {
 
   // As `reveal`, and puts the concept in the address, for a reload, a link and Back.
   goTo(id, parentId) {
-    this.inTurn(() => this.reveal(id, parentId));
+    this.revealInTurn(id, parentId);
     this.address(id);
   }
 
@@ -145,7 +155,7 @@ class Tree {
   dropUnconfirmed() {
     if (this.told === undefined) return;
     this.told = undefined;
-    this.inTurn(() => this.reveal(this.addressed));
+    this.revealInTurn(this.addressed);
   }
 
   async goToFound(choice) {
@@ -223,6 +233,7 @@ class Tree {
       tabindex: -1,
     };
     const onclick = () => {
+      this.clicks += 1;
       this.choose(place);
       this.address(place.id);
       this.inTurn(() => row.children && !place.page && this.open(place));

@@ -66,7 +66,7 @@ def test_a_bad_file_is_refused_with_the_cause(tmp_path, name, content, message):
         read(tmp_path, name, content)
 
 
-def test_runs_on_a_vector_file_know_only_its_words(workspace, quick, tmp_path):
+def test_runs_on_a_vector_file_know_only_its_words(jobs_run_here, workspace, quick, tmp_path):
     library = workspace.library
     path = tmp_path / "few.txt"
     path.write_text("Dog 3 4\nanimal 4 3\ntool 0 -1\nhammer 1 -5\ncamel 1 1\nunicorn 1 2\n")
