@@ -3,12 +3,19 @@
 import importlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, get_args
+
+# A worker runs one job of each lane at a time. Language models train longest and need no other run, so they have their
+# own. The names are those of DBOS's queues, which stored jobs hold.
+Lane = Literal["jobs", "language-models"]
+LANES: tuple[Lane, ...] = get_args(Lane)
+MAIN_LANE: Lane = "jobs"
+LANGUAGE_LANE: Lane = "language-models"
 
 
 @dataclass(frozen=True)
 class Stage:
-    """One call of `function(workspace, report, **arguments)`, in a process of its own.
+    """One call of `function(workspace, report, **arguments)`, in a child process of the worker.
 
     A crash or a resumed job repeats the call, so the function must skip finished work and continue unfinished work.
     It may return a summary for the user.

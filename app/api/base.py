@@ -88,7 +88,7 @@ class WorkspaceBase:
         Returns:
             Each job's id. A job that is already waiting or running keeps its id and is not queued again.
         """
-        return [self.queue.submit(job.title, job.stages) for job in jobs]
+        return [self.queue.submit(job.title, job.stages, job.lane) for job in jobs]
 
     def carry_out(self, plan: Plan) -> list[str]:
         """Run a plan's jobs and wait for them.

@@ -16,7 +16,7 @@ from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, method_settings, searches, sending
 from kindof.jobs.plans.fallbacks import Forecast, lack_of
-from kindof.jobs.plans.plan import Job, Plan, is_done, job_title, making, plan_runs
+from kindof.jobs.plans.plan import Job, Plan, is_done, job_title, lane_of, making, plan_runs
 from kindof.jobs.plans.specs import asked_methods, run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
 from kindof.jobs.stage import Stage
 
@@ -220,7 +220,7 @@ def _plan_nearest(library: Library, forecast: Forecast, gold_by_run: Mapping[str
         if not is_done(library, nearest, gold_id):
             also_uses = [nearest.id, *nearest.inputs.values()]
             stage = making(spec, gold_id, forecast.planned, also_uses, fall_back=True, offline=forecast.offline)
-            jobs.append(Job(job_title(library, spec), [stage]))
+            jobs.append(Job(job_title(library, spec), [stage], lane_of(library, spec)))
     return Plan([spec.id for spec in expected], jobs, expected, forecast.downloads)
 
 

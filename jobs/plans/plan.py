@@ -14,13 +14,18 @@ from kindof.engine.store.artifacts import Facts, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions
 from kindof.jobs.queue.status import JobStatus
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import LANGUAGE_LANE, MAIN_LANE, Lane, Stage
+
+# What two stages need at their peaks: their libraries and pretrained models, and their arrays as long as the text
+_BYTES_FOR_TWO_STAGES = 5e9
+_BYTES_A_TOKEN_FOR_TWO_STAGES = 40
 
 
 @dataclass(frozen=True)
 class Job:
     title: str
     stages: list[Stage]
+    lane: Lane = MAIN_LANE
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,15 @@ def making(
 
 def job_title(library: Library, spec: Spec) -> str:
     return f"{find_method(spec.maker).title} on {library.name_of('corpora', spec.inputs['corpus'])}"
+
+
+def lane_of(library: Library, spec: Spec) -> Lane:
+    """A language model trains beside the other methods, if this machine has the memory for both."""
+    import psutil  # which a query does not need
+
+    tokens = library.corpus(spec.inputs["corpus"]).size
+    fits = psutil.virtual_memory().total > _BYTES_FOR_TWO_STAGES + _BYTES_A_TOKEN_FOR_TWO_STAGES * tokens
+    return LANGUAGE_LANE if find_method(spec.maker).network and fits else MAIN_LANE
 
 
 def is_done(library: Library, spec: Spec, gold_id: str | None) -> bool:

@@ -1,25 +1,28 @@
-"""The process that runs one stage. It sends its worker one JSON object a line: progress, and lastly the outcome."""
+"""The process that runs a lane's stages, one after another, so that they import their libraries only once.
 
+Its worker sends it a line for each stage. It answers with one JSON object a line: progress, and lastly the outcome.
+"""
+
+import gc
 import json
-import os
 import sys
 import threading
 import time
 import traceback
 from contextlib import nullcontext, suppress
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TextIO
 
 from filelock import FileLock
 
 from kindof.engine.errors import KindofError
 from kindof.engine.progress import Progress
+from kindof.jobs.queue.cores import ThreadFitter
 from kindof.jobs.queue.failures import OUTDATED_JOB, can_retry, explain_error
-from kindof.jobs.queue.processes import attach, die
+from kindof.jobs.queue.processes import attach, die, print_to
 from kindof.jobs.queue.state import StateFolder
 from kindof.jobs.stage import Stage
-
-_NICENESS = 10  # so that the dashboard gets the processor first
 
 
 class WorkerChannel:
@@ -44,27 +47,37 @@ class WorkerChannel:
                 die()
 
 
-def main(state: StateFolder, job_id: str) -> None:
-    stage = Stage(**json.loads(sys.stdin.buffer.readline()))
-    channel = WorkerChannel(attach(when_orphaned=die))
-    try:
-        if sys.platform != "win32":
-            os.nice(_NICENESS)
-        # A dead worker's stage lingers while it is inside a call that holds the GIL. On a local queue, the lock keeps
-        # the next worker's stage from running beside it.
-        with nullcontext() if state.shared_url else FileLock(state.stage_lease):
-            function = stage.function()
-            if function is None:
-                raise KindofError(OUTDATED_JOB)
-            summary = function(state.workspace, channel.send_progress, **stage.arguments)
-    except BaseException as error:
-        with suppress(OSError):  # the disk may be full
-            traceback.print_exc()
-        channel.send_outcome(explain_error(error, state.log(job_id)), can_retry(error))
-    else:
+def main(state: StateFolder, lane: str) -> None:
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    channel = WorkerChannel(attach(when_orphaned=die, on_line=requests.put))
+    threads = ThreadFitter()
+
+    def report(progress: Progress) -> None:
+        channel.send_progress(progress)
+        threads.fit()
+
+    while True:
+        request = json.loads(requests.get())
+        stage = Stage(**request["stage"])
+        log = state.log(request["job_id"])
+        try:
+            print_to(log)
+            # A dead worker's stage lingers while it is inside a call that holds the GIL. On a local queue, the lock
+            # keeps the next worker's stage from running beside it.
+            with nullcontext() if state.shared_url else FileLock(state.stage_lease(lane)):
+                function = stage.function()
+                if function is None:
+                    raise KindofError(OUTDATED_JOB)
+                summary = function(state.workspace, report, **stage.arguments)
+            print_to(state.log("worker"))  # on Windows, a log that is open could not be deleted with its job
+        except BaseException as error:
+            with suppress(OSError):  # the disk may be full
+                traceback.print_exc()
+            channel.send_outcome(explain_error(error, log), can_retry(error))
+            die()
         channel.send_outcome(None, summary=summary or "")
-    die()  # an orderly exit would spend a second unloading torch
+        gc.collect()  # the stage's models and open files
 
 
 if __name__ == "__main__":
-    main(StateFolder.of(Path(sys.argv[1])), job_id=sys.argv[2])
+    main(StateFolder.of(Path(sys.argv[1])), lane=sys.argv[2])

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 
 from kindof.engine.errors import KindofError
 from kindof.jobs.queue.request import JobRequest
-from kindof.jobs.queue.state import PROGRESS, QUEUE, VERSION, WORKFLOW, StateFolder
+from kindof.jobs.queue.state import PROGRESS, VERSION, WORKFLOW, StateFolder
 from kindof.jobs.queue.status import JobStatus, State, load_stages
 from kindof.jobs.queue.supervisor import Supervisor
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import MAIN_LANE, Lane, Stage
 
 if TYPE_CHECKING:
     from dbos import DBOSClient, EnqueueOptions, WorkflowStatus
 
 _MAX_LISTED = 50
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.25
 _ID_LENGTH = 12
 # DBOS's statuses. Any other is a failure.
 _STATES: dict[str, State] = {"ENQUEUED": "waiting", "PENDING": "running", "SUCCESS": "done", "CANCELLED": "cancelled"}
@@ -36,12 +36,12 @@ class JobQueue:
         self._worker_users = 0  # how many blocks of this process need the worker
         self._ended_jobs: dict[str, JobStatus] = {}  # these never change, so polling reads each only once
 
-    def submit(self, title: str, stages: Sequence[Stage]) -> str:
+    def submit(self, title: str, stages: Sequence[Stage], lane: Lane = MAIN_LANE) -> str:
         """Returns the new job's id, or the id of an active job with the same stages."""
-        request = JobRequest(title, list(stages), created=time.time())
+        request = JobRequest(title, list(stages), created=time.time(), lane=lane)
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
-            "queue_name": QUEUE,
+            "queue_name": lane,
             "app_version": VERSION,
             "workflow_id": uuid.uuid4().hex[:_ID_LENGTH],  # fresh, since DBOS never reruns a finished id
             "deduplication_id": request.stages_hash(),
@@ -76,7 +76,8 @@ class JobQueue:
 
         if not job.can_resume:
             raise KindofError(f'"{job.title}" would fail in the same way again. {job.error}')
-        new_id = self.submit(job.title, _request(workflow).stages)
+        request = _request(workflow)
+        new_id = self.submit(job.title, request.stages, request.lane)
         self.dismiss(job_id)
         return new_id
 
@@ -99,7 +100,7 @@ class JobQueue:
                     if failure:
                         raise KindofError(f"The background worker could not start. {failure}")
                     time.sleep(_POLL_SECONDS)
-                    jobs = [self.status(job.id) if job.active else job for job in jobs]
+                    jobs = self._updated(jobs)
                     on_update(jobs)
             except KeyboardInterrupt:
                 for job_id in job_ids:
@@ -161,6 +162,13 @@ class JobQueue:
                 f"The job queue in {self.state.path} cannot be used: {cause}. Check that its disk has room and can be "
                 "written to. If the queue is damaged, delete that folder: it holds no results."
             ) from error
+
+    def _updated(self, jobs: list[JobStatus]) -> list[JobStatus]:
+        """One query finds the jobs that are still waiting. Those have not changed, however many they are."""
+        with self._database() as client:
+            queued = client.list_workflows(status="ENQUEUED", load_input=False, load_output=False)
+        unchanged = {job.id for job in jobs if job.state == "waiting"} & {workflow.workflow_id for workflow in queued}
+        return [self.status(job.id) if job.active and job.id not in unchanged else job for job in jobs]
 
     def _workflow(self, job_id: str) -> "WorkflowStatus":
         with self._database() as client:

@@ -9,7 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
@@ -24,8 +24,8 @@ _PYTHON_OPTIONS = (
 )
 
 
-def spawn(module: str, arguments: list[str], log: Path) -> subprocess.Popen[bytes]:
-    """Runs a module, which must call `attach`, in a new Python process."""
+def spawn(module: str, arguments: list[str], log: Path, defaults: Mapping[str, str] = {}) -> subprocess.Popen[bytes]:
+    """Runs a module, which must call `attach`, in a new Python process. `defaults` are for its environment."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("DBOS_")}
     with log.open("ab") as log_file:
         return subprocess.Popen(
@@ -33,15 +33,15 @@ def spawn(module: str, arguments: list[str], log: Path) -> subprocess.Popen[byte
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log_file,
-            env=environment,
+            env={**defaults, **environment},
             # A process group of its own keeps it from the terminal's Ctrl-C, which the parent handles.
             process_group=0,  # on POSIX systems
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # on Windows
         )
 
 
-def attach(when_orphaned: Callable[[], object]) -> TextIO:
-    """The child's side of `spawn`. Returns the channel to the parent."""
+def attach(when_orphaned: Callable[[], object], on_line: Callable[[bytes], object] = lambda line: None) -> TextIO:
+    """The child's side of `spawn`. `on_line` gets what the parent writes. Returns the channel to the parent."""
     # Both pipes move to new descriptors, where no library can read from them or print into them.
     from_parent = os.dup(_STDIN)
     to_parent = os.dup(_STDOUT)
@@ -49,11 +49,19 @@ def attach(when_orphaned: Callable[[], object]) -> TextIO:
     os.dup2(_STDERR, _STDOUT)
 
     def watch_parent() -> None:
-        os.read(from_parent, 1)  # blocks until the parent's end is closed
+        for line in os.fdopen(from_parent, "rb"):  # until the parent's end is closed
+            on_line(line)
         when_orphaned()
 
     threading.Thread(target=watch_parent, daemon=True).start()
     return os.fdopen(to_parent, "w", buffering=1, encoding="utf-8", errors="backslashreplace")
+
+
+def print_to(log: Path) -> None:
+    """From now on, all that this spawned process prints goes to this log."""
+    with log.open("ab") as log_file:
+        os.dup2(log_file.fileno(), _STDOUT)
+        os.dup2(log_file.fileno(), _STDERR)
 
 
 def kill(process: subprocess.Popen[bytes]) -> None:

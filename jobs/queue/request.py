@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass
 
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import MAIN_LANE, Lane, Stage
 
 
 @dataclass(frozen=True)
@@ -12,12 +12,13 @@ class JobRequest:
     title: str
     stages: list[Stage]
     created: float  # seconds since the epoch
+    lane: Lane
 
     @classmethod
     def from_json(cls, text: str) -> "JobRequest":
         request = json.loads(text)
         stages = [Stage(**fields) for fields in request["stages"]]
-        return cls(request["title"], stages, request["created"])
+        return cls(request["title"], stages, request["created"], request.get("lane", MAIN_LANE))
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))

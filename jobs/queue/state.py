@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 APPLICATION = "kindof"
 VERSION = "1"  # DBOS's default is a hash of the source, which would strand unfinished jobs at every upgrade
-QUEUE = "jobs"
 WORKFLOW = "job"
 PROGRESS = "progress"  # the event that holds the statuses of a job's stages
 
@@ -60,9 +59,8 @@ class StateFolder:
     def worker_lease(self) -> Path:
         return self.path / "worker.lock"
 
-    @property
-    def stage_lease(self) -> Path:
-        return self.path / "stage.lock"
+    def stage_lease(self, lane: str) -> Path:
+        return self.path / f"{lane}.lock"
 
     @property
     def uploads(self) -> Path:

@@ -1,8 +1,7 @@
-"""The worker process. It stands by until it has a lease, then runs one job at a time."""
+"""The worker process. It stands by until it has a lease, then runs one job of each lane at a time."""
 
 import os
 import sys
-import threading
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -10,19 +9,18 @@ from pathlib import Path
 from kindof.jobs.queue.failures import explain_error
 from kindof.jobs.queue.leases import SharedLease, SoleLease
 from kindof.jobs.queue.processes import attach
+from kindof.jobs.queue.runner import Runner
 from kindof.jobs.queue.state import StateFolder
 from kindof.jobs.queue.supervisor import DEDICATED, READY
-
-_CLOSING_SECONDS = 2  # for a running stage to be stopped, so that nothing outlives the command
+from kindof.jobs.stage import LANES
 
 
 def main(state: StateFolder, dedicated: bool) -> None:
-    busy = threading.Lock()  # held while a stage's process exists
-    closing = threading.Event()
+    runners = {lane: Runner(state, lane) for lane in LANES}
 
     def close() -> None:
-        closing.set()
-        busy.acquire(timeout=_CLOSING_SECONDS)
+        for runner in runners.values():  # so that nothing outlives the command
+            runner.close()
         os._exit(0)
 
     channel = attach(when_orphaned=close)
@@ -30,7 +28,7 @@ def main(state: StateFolder, dedicated: bool) -> None:
         lease = SharedLease(state, dedicated) if state.shared_url else SoleLease(state)
         from kindof.jobs.queue.workflow import Executor  # imports DBOS, which a worker on standby does not need
 
-        executor = Executor(state, lease, busy, closing)
+        executor = Executor(state, lease, runners)
         executor.launch()
         print(READY, file=channel)
         executor.run_until_stalled()

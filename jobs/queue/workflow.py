@@ -1,8 +1,7 @@
 """A job as a DBOS workflow with one step for each stage, so that recovery skips the stages that had finished."""
 
-import os
-import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -12,34 +11,32 @@ from kindof.engine.errors import KindofError
 from kindof.jobs.queue.failures import explain_error
 from kindof.jobs.queue.leases import Lease
 from kindof.jobs.queue.request import JobRequest
-from kindof.jobs.queue.runner import run_stage
-from kindof.jobs.queue.state import APPLICATION, PROGRESS, QUEUE, VERSION, WORKFLOW, StateFolder
+from kindof.jobs.queue.runner import Runner
+from kindof.jobs.queue.state import APPLICATION, PROGRESS, VERSION, WORKFLOW, StateFolder
 from kindof.jobs.queue.status import StageStatus, dump_stages, load_stages
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import Lane
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.25
 _STALL_SECONDS = 10  # of idling with work to do, after which the worker gives way to a new one
 
 
 class Executor:
-    def __init__(self, state: StateFolder, lease: Lease, busy: threading.Lock, closing: threading.Event) -> None:
-        """It holds `busy` while a stage's process exists, and stops the stage once `closing` is set."""
+    def __init__(self, state: StateFolder, lease: Lease, runners: Mapping[Lane, Runner]) -> None:
         self._state = state
         self._lease = lease
-        self._busy = busy
-        self._closing = closing
-        self._last_busy = time.monotonic()
+        self._runners = runners
         self._client = state.connect()
 
     def launch(self) -> None:
         """Starts DBOS, which runs jobs on threads of its own."""
-        # The queue is registered before the launch, or DBOS takes a second to notice it.
-        self._client.register_queue(
-            QUEUE,
-            global_concurrency=None if self._state.shared_url else 1,  # keeps a recovered job ahead of later ones
-            worker_concurrency=1,  # holds the next job back until a cancelled one has stopped
-            polling_interval_sec=_POLL_SECONDS,
-        )
+        # The queues are registered before the launch, or DBOS takes a second to notice them.
+        for lane in self._runners:
+            self._client.register_queue(
+                lane,
+                global_concurrency=None if self._state.shared_url else 1,  # keeps a recovered job ahead of later ones
+                worker_concurrency=1,  # holds the next job back until a cancelled one has stopped
+                polling_interval_sec=_POLL_SECONDS,
+            )
         DBOS(
             config={
                 "name": APPLICATION,
@@ -54,15 +51,15 @@ class Executor:
         )
 
         @DBOS.step(name="stage")
-        def step(stages: list[Stage], index: int) -> str | None:
+        def step(request: JobRequest, index: int) -> str | None:
             assert DBOS.workflow_id
-            return self._run_stage(DBOS.workflow_id, stages, index)
+            return self._run_stage(DBOS.workflow_id, request, index)
 
         @DBOS.workflow(name=WORKFLOW)
-        def job(request: str) -> None:
-            stages = JobRequest.from_json(request).stages
-            for index in range(len(stages)):
-                error = step(stages, index)
+        def job(request_json: str) -> None:
+            request = JobRequest.from_json(request_json)
+            for index in range(len(request.stages)):
+                error = step(request, index)
                 if error is not None:
                     raise KindofError(error)
 
@@ -78,16 +75,19 @@ class Executor:
             last_check = time.monotonic()
             time.sleep(1)
             self._lease.recover(self._client)
+            runners = self._runners.values()
+            for runner in runners:
+                runner.end_idle_child()
 
-            was_idle = not self._busy.locked() and self._last_busy < last_check
+            was_idle = all(not runner.is_busy and runner.last_busy < last_check for runner in runners)
             if was_idle and self._has_work():
                 stalled_seconds += 1
             else:
                 stalled_seconds = 0
 
-    def _run_stage(self, job_id: str, stages: list[Stage], index: int) -> str | None:
+    def _run_stage(self, job_id: str, request: JobRequest, index: int) -> str | None:
         """Runs one of the job's stages and publishes its progress. Returns its error, if it failed."""
-        statuses = load_stages(DBOS.get_event(job_id, PROGRESS, timeout_seconds=0), stages)
+        statuses = load_stages(DBOS.get_event(job_id, PROGRESS, timeout_seconds=0), request.stages)
 
         def publish(status: StageStatus) -> None:
             if status != statuses[index]:
@@ -96,21 +96,16 @@ class Executor:
                     DBOS.set_event(PROGRESS, dump_stages(statuses))
 
         def tick(status: StageStatus) -> bool:
-            if self._closing.is_set() or job_id not in self._held_job_ids():
+            if job_id not in self._held_job_ids():
                 return False
             publish(status)
             return True
 
-        with self._busy:
-            try:
-                status, error = run_stage(self._state, job_id, stages[index], statuses[index], tick)
-            except OSError as failure:
-                DBOS.logger.exception("A stage could not start")
-                return explain_error(failure, self._state.log("worker"))
-            finally:
-                self._last_busy = time.monotonic()
-                if self._closing.is_set():
-                    os._exit(0)  # with no outcome recorded, the next worker repeats the stage
+        try:
+            status, error = self._runners[request.lane].run(job_id, request.stages[index], statuses[index], tick)
+        except OSError as failure:
+            DBOS.logger.exception("A stage could not start")
+            return explain_error(failure, self._state.log("worker"))
 
         if job_id in self._held_job_ids():
             publish(status)

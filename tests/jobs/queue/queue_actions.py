@@ -15,6 +15,11 @@ def note(workspace, report, text):
         print(text, file=notes)
 
 
+def note_process(workspace, report, text):
+    print(text)
+    note(workspace, report, os.getpid())
+
+
 def train(workspace, report):
     """Does half of its steps, waits for a file named "go", then does the rest. Continues from its checkpoint."""
     checkpoint = workspace / "checkpoint"
@@ -64,3 +69,4 @@ def logged_run(workspace, report, **arguments):
 
     Store._publish = held
     make_run(workspace, report, **arguments)
+    Store._publish = publish  # the next stage may run in this process

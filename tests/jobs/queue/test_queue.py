@@ -12,7 +12,7 @@ import pytest
 
 from kindof.engine.errors import KindofError
 from kindof.jobs.queue.job_queue import JobQueue
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import LANGUAGE_LANE, Stage
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -122,6 +122,39 @@ def test_jobs_run_in_the_order_of_submission_and_are_listed_newest_first(queue):
     assert [job.title for job in queue.jobs()] == list("fedcba")
 
 
+@posix_only
+def test_the_main_lane_goes_on_beside_a_language_model_and_after_its_resumption(queue):
+    with queue.worker():
+        training = queue.submit("Build", [TRAIN], LANGUAGE_LANE)
+        behind = queue.submit("Behind", [note("behind")], LANGUAGE_LANE)
+        halfway(queue, training)
+        beside = queue.submit("Beside", [note("beside")])
+        until(lambda: queue.status(beside).state == "done")
+        assert queue.status(behind).state == "waiting"
+
+        queue.cancel(training)
+        resumed = queue.resume(training)
+        until(lambda: "train from 5" in notes(queue))
+        again = queue.submit("Again", [note("again")])
+        until(lambda: queue.status(again).state == "done")
+        finish(queue, resumed)
+    assert notes(queue) == ["train from 0", "beside", "behind", "train from 5", "again"]
+
+
+@posix_only
+def test_stages_share_a_process_until_one_fails_or_none_is_left_and_keep_their_own_logs(queue):
+    first, second, third = (Stage(text, "queue_actions:note_process", {"text": text}) for text in "abc")
+    failing = Stage("Fail", "queue_actions:fail", {"how": "bug"})
+    job_ids = [queue.submit("Build", [first, second, failing]), queue.submit("Later", [third])]
+    with queue.worker():
+        finish(queue, *job_ids)
+        pids = notes(queue)
+        until(lambda: not alive(*pids))
+    assert pids[0] == pids[1] != pids[2]
+    assert queue.state.log(job_ids[0]).read_text().startswith("a\nb\nTraceback")
+    assert queue.state.log(job_ids[1]).read_text() == "c\n"
+
+
 def test_the_same_stages_are_queued_again_only_after_their_job_has_ended(queue):
     first = queue.submit("Build", [note("a")])
     assert queue.submit("Build again", [note("a")]) == first
@@ -173,7 +206,7 @@ def test_a_cancelled_job_stops_and_resumes_from_its_checkpoint(queue):
     with queue.worker():
         job_id = queue.submit("Build", [TRAIN, note("after")])
         _, stage, helper = halfway(queue, job_id)
-        assert os.getpriority(os.PRIO_PROCESS, stage) >= min(os.nice(0) + 1, 19)
+        assert os.getpriority(os.PRIO_PROCESS, stage) == os.nice(0)  # or other programs would starve it
         with pytest.raises(KindofError, match="is running"):
             queue.resume(job_id)
         queue.cancel(job_id)
