@@ -8,6 +8,7 @@ from torch.nn import functional
 
 _COUNT_EXPONENT = 0.75
 _EMPTY_SLOT_LOGIT = -1e4  # gets no share of a softmax
+_ALIGNMENT = 8  # a GPU multiplies matrices fastest if their sides are multiples of this
 _MIN_PROBABILITY = 1e-30  # keeps the loss finite
 
 
@@ -61,8 +62,9 @@ def sampled_loss(
     spare_slot = len(negatives)
     slots = torch.searchsorted(negatives, targets).clamp(max=spare_slot - 1)
     slots = torch.where(negatives[slots] == targets, slots, spare_slot)
-    vectors = functional.pad(vectors.to(z.dtype), (0, 0, 0, 1))
-    offsets = functional.pad(offsets.to(z.dtype), (0, 1), value=_EMPTY_SLOT_LOGIT)
+    empty_slots = _ALIGNMENT - len(negatives) % _ALIGNMENT
+    vectors = functional.pad(vectors.to(z.dtype), (0, 0, 0, empty_slots))
+    offsets = functional.pad(offsets.to(z.dtype), (0, empty_slots), value=_EMPTY_SLOT_LOGIT)
 
     true_logits = true_logits.to(z.dtype)[:, None]
     loss: Tensor = _SampledLoss.apply(z, vectors, offsets, true_logits, slots[:, None])  # type: ignore[no-untyped-call]

@@ -8,8 +8,9 @@ Under torchrun every process draws the same batch, takes its share of the window
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ from torch.optim.adam import adam
 from kindof.engine.arrays import Floats, Ints
 from kindof.engine.errors import KindofError
 from kindof.engine.models.hardware import Hardware, reuse_freed_memory
+from kindof.engine.models.language.cuda_graphs import Replayed
 from kindof.engine.models.language.networks import NETWORKS, ContextNetwork
 from kindof.engine.models.language.sampled_softmax import NegativeSampler, sampled_loss, smoothing_loss
 from kindof.engine.models.language.windows import ResidentText, Windows
@@ -77,7 +79,10 @@ class _BatchLoss(nn.Module):
         self, network: ContextNetwork, rows: int, sampler: NegativeSampler, smoothing: float, hardware: Hardware
     ) -> None:
         super().__init__()
-        self.network = network
+        # The network itself is no submodule, or its whole tables would be sent to every process at every step.
+        self.network_weights = nn.ParameterList(network.parameters())
+        self._read = network.forward
+        self._blanks = network.blanks
         self.embeddings = nn.Parameter(torch.zeros(rows, network.embeddings.shape[1], device=hardware.device))
         self.biases = nn.Parameter(torch.zeros(rows, device=hardware.device))
         self._sampler = sampler
@@ -95,9 +100,9 @@ class _BatchLoss(nn.Module):
         biases = biases.view_as(windows)
 
         with self._hardware.autocast():
-            z = self.network(vectors, mask_draw).to(dtype)  # (blanks, batch, dim)
+            z = self._read(vectors, mask_draw).to(dtype)  # (blanks, batch, dim)
 
-        blanks = self.network.blanks(mask_draw)
+        blanks = self._blanks(mask_draw)
         targets = windows[1:-1][blanks].flatten()
         target_vectors = vectors[1:-1][blanks]
         target_biases = biases[1:-1][blanks]
@@ -145,7 +150,11 @@ class Trainer:
         self._batch_loss = _BatchLoss(self.model, rows, self._sampler, recipe.smoothing, hardware)
         self._compute_loss: nn.Module = self._batch_loss
         if self.processes > 1:
-            self._compute_loss = nn.parallel.DistributedDataParallel(self._batch_loss, broadcast_buffers=False)
+            self._compute_loss = nn.parallel.DistributedDataParallel(self._batch_loss)
+
+        # A graph can hold neither the exchange between processes, nor carried states, which each epoch drops.
+        self.replays = device.type == "cuda" and self.processes == 1 and not recipe.carry_state
+        self._graphs: dict[int | None, Replayed] = {}  # by the first blank, which a masking network varies
 
     def step(self) -> Tensor:
         """Train on one batch. The loss stays on the device, so that a GPU is not waited for."""
@@ -158,17 +167,10 @@ class Trainer:
         negatives = self._sampler.draw(random.uniform(1e-6, 1))
         mask_draw = int(random.integers(2**16))  # decides which words a masking network predicts
 
-        ids = torch.cat([windows.flatten(), negatives])
-        touched = ids if self.keep_repeats else ids.unique()
-        weights = self._copy_rows(touched)
-
-        loss: Tensor = self._compute_loss(windows[:, self._share], negatives, self._row_of_word, mask_draw)
-        (loss * (_LOSS_SCALE * self._share_weight)).backward()
-        gradients = self._take_gradients(weights, touched)
-
-        self._update(weights, gradients, touched)
+        rate = self._number(self.recipe.rate((self.steps_done + 0.5) / self.total_steps))
+        loss = self._learner(mask_draw)(windows, negatives, rate, self._number(self.steps_done))
         self.steps_done += 1
-        return loss.detach()
+        return loss
 
     @torch.no_grad()
     def held_out_loss(self) -> float:
@@ -201,6 +203,32 @@ class Trainer:
             tensor.copy_(torch.from_numpy(saved[name]))
         self.steps_done = int(saved["steps_done"])
 
+    def _number(self, value: float) -> Tensor:
+        """A graph would keep a plain number as it was when recorded."""
+        return torch.full((), value, dtype=torch.float32, device=self.hardware.device)
+
+    def _learner(self, mask_draw: int) -> Callable[..., Tensor]:
+        learn = partial(self._learn, mask_draw)
+        if not self.replays:
+            return learn
+        first_blank = self.model.blanks(mask_draw).start
+        if first_blank not in self._graphs:
+            self._graphs[first_blank] = Replayed(learn)
+        return self._graphs[first_blank]
+
+    def _learn(self, mask_draw: int, windows: Tensor, negatives: Tensor, rate: Tensor, steps_done: Tensor) -> Tensor:
+        """Update the weights from one batch, and return its loss."""
+        ids = torch.cat([windows.flatten(), negatives])
+        touched = ids if self.keep_repeats else ids.unique()
+        weights = self._copy_rows(touched)
+
+        loss: Tensor = self._compute_loss(windows[:, self._share], negatives, self._row_of_word, mask_draw)
+        (loss * (_LOSS_SCALE * self._share_weight)).backward()
+        gradients = self._take_gradients(weights, touched)
+
+        self._update(weights, gradients, touched, rate, steps_done)
+        return loss.detach()
+
     def _copy_rows(self, touched: Tensor) -> Tensors:
         """Copy the touched words' rows to the batch's loss. Returns all weights, with these in place of the tables."""
         rows = torch.arange(len(touched), device=touched.device)
@@ -225,43 +253,38 @@ class Trainer:
         return gradients
 
     @torch.no_grad()
-    def _update(self, weights: Tensors, gradients: Tensors, touched: Tensor) -> None:
+    def _update(self, weights: Tensors, gradients: Tensors, touched: Tensor, rate: Tensor, steps_done: Tensor) -> None:
         """Take a step of Adam, and write the touched rows back to the tables."""
         second_moments = dict(self._second_moments)
         for name in _TABLES:
             second_moments[name] = self._second_moments[name].index_select(0, touched)
 
-        rate = self.recipe.rate((self.steps_done + 0.5) / self.total_steps)
-        others = [name for name in weights if name != "embeddings"]
-        self._adam(["embeddings"], weights, gradients, second_moments, rate * _EMBEDDING_RATE, _EMBEDDING_DECAY)
-        self._adam(others, weights, gradients, second_moments, rate, decay=0)
+        def update(names: list[str], rate: Tensor, decay: float) -> None:
+            named_gradients = [gradients[name].contiguous() for name in names]
+            adam(
+                params=[weights[name] for name in names],
+                grads=named_gradients,
+                exp_avgs=named_gradients,  # without momentum the first moment is the gradient itself
+                exp_avg_sqs=[second_moments[name] for name in names],
+                max_exp_avg_sqs=[],
+                state_steps=list(steps_done.repeat(len(names))),  # it adds 1 to each
+                lr=rate,
+                beta1=0,
+                beta2=_ADAM_BETA2,
+                eps=_ADAM_EPSILON,
+                weight_decay=decay,
+                decoupled_weight_decay=True,
+                fused=True,
+                amsgrad=False,
+                maximize=False,
+            )
+
+        update(["embeddings"], rate * _EMBEDDING_RATE, _EMBEDDING_DECAY)
+        update([name for name in weights if name != "embeddings"], rate, decay=0)
 
         for name in _TABLES:
             self._weights[name].index_copy_(0, touched, weights[name])
             self._second_moments[name].index_copy_(0, touched, second_moments[name])
-
-    def _adam(
-        self, names: list[str], weights: Tensors, gradients: Tensors, second_moments: Tensors, rate: float, decay: float
-    ) -> None:
-        """Update the named weights and their second moments in place."""
-        named_gradients = [gradients[name].contiguous() for name in names]
-        adam(
-            params=[weights[name] for name in names],
-            grads=named_gradients,
-            exp_avgs=named_gradients,  # without momentum the first moment is the gradient itself
-            exp_avg_sqs=[second_moments[name] for name in names],
-            max_exp_avg_sqs=[],
-            state_steps=[torch.full((), float(self.steps_done), device=self.hardware.device) for _ in names],
-            lr=rate,
-            beta1=0,
-            beta2=_ADAM_BETA2,
-            eps=_ADAM_EPSILON,
-            weight_decay=decay,
-            decoupled_weight_decay=True,
-            fused=True,
-            amsgrad=False,
-            maximize=False,
-        )
 
 
 def _vocabulary_counts(counts: Ints, vocabulary: int) -> Tensor:
