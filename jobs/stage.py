@@ -25,6 +25,7 @@ class Stage:
     action: str  # "module:function"
     arguments: dict[str, Any]  # JSON; paths must be absolute, since another command's worker may run the stage
     uses: list[str] = field(default_factory=list)  # ids or names of what must not be deleted while the job is active
+    device: str = "auto"  # for all the models that it makes or loads
 
     @classmethod
     def calling(cls, title: str, action: Callable[..., str | None], uses: Iterable[str], **arguments: Any) -> "Stage":

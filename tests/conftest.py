@@ -12,6 +12,7 @@ import pytest
 
 from kindof.app.api import Workspace
 from kindof.engine.methods import METHODS, PAPER_METHODS
+from kindof.engine.models import devices
 from kindof.engine.progress import silent
 from kindof.jobs.plans import actions, builds
 
@@ -176,7 +177,9 @@ def jobs_run_here(monkeypatch):
         for job in plan.jobs:
             titles.append(job.title)
             for stage in job.stages:
-                pkgutil.resolve_name(stage.action)(workspace.path, silent, **json.loads(json.dumps(stage.arguments)))
+                arguments = json.loads(json.dumps(stage.arguments))
+                with devices.using(stage.device):
+                    pkgutil.resolve_name(stage.action)(workspace.path, silent, **arguments)
         return plan.run_ids
 
     monkeypatch.setattr(Workspace, "carry_out", carry_out)

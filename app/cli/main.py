@@ -20,6 +20,7 @@ from kindof.app.cli import (
 )
 from kindof.engine import advice
 from kindof.engine.errors import KindofError
+from kindof.engine.models import devices
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 cli.callback()(options.before_any_command)
@@ -54,7 +55,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or a file would get the locale's code page
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        cli()
+        with devices.explaining_full_gpu():
+            cli()
     except (KindofError, OSError) as error:
         from kindof.app.cli.printing import say
 

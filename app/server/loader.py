@@ -68,7 +68,7 @@ def _load(run: Run, after: list[threading.Thread]) -> None:
 def _prepare(run: Run) -> None:
     """Load what only some queries need. The run counts as ready meanwhile."""
     with suppress(KindofError):
-        run.scorer.prepare()
+        run.prepare()
 
 
 def _in_background(work: Callable[[Run], None], run: Run) -> threading.Thread:

@@ -18,7 +18,7 @@ from typing import Any, Literal
 from filelock import FileLock
 
 from kindof.engine.errors import KindofError
-from kindof.engine.store.disk import cache_folder
+from kindof.engine.store.disk import cache_folder, move
 
 _NOUN = "n"
 _NOT_NOUNS = ("v", "a", "r")  # verbs, adjectives and adverbs
@@ -62,7 +62,7 @@ def cached(name: str, collect: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         if not path.exists():
             draft = path.with_suffix(".draft")
             draft.write_text(json.dumps(collect()), "utf-8")
-            draft.replace(path)
+            move(draft, path)
     stored: dict[str, Any] = json.loads(path.read_bytes())
     return stored
 
@@ -189,5 +189,5 @@ def private_copy() -> Path:
                 copy = draft / source.name
                 copy.write_bytes(source.read_bytes().replace(b"\r\n", b"\n"))
                 copy.chmod(0o600)
-            draft.rename(folder)
+            move(draft, folder)
     return folder

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from kindof.engine.store import disk
+
 if TYPE_CHECKING:
     from torch import Generator, Tensor
     from torch.optim import Optimizer
@@ -53,7 +55,7 @@ class Checkpoint:
 
         partial = self.path.with_suffix(".partial")
         save_file(arrays, partial)
-        partial.replace(self.path)
+        disk.move(partial, self.path)
 
         self._saved_at = time.monotonic()
         self._save_seconds = self._saved_at - started

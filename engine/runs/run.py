@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 from kindof.engine import advice, settings
 from kindof.engine.corpus.corpus import Corpus
@@ -16,6 +16,7 @@ from kindof.engine.errors import ArtifactError, KindofError, PendingError, Unans
 from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Method, Scorer, Scores, Source, Voter
 from kindof.engine.methods.candidates import Candidates
+from kindof.engine.models import devices
 from kindof.engine.progress import Report
 from kindof.engine.runs.answers_so_far import AnswersSoFar
 from kindof.engine.runs.filters import Filters, Pool
@@ -24,7 +25,9 @@ from kindof.engine.store import tables
 from kindof.engine.store.artifacts import Artifact, Facts, Spec
 from kindof.engine.store.store import Draft, Store
 
+T = TypeVar("T")
 _DATA_ROLES = ("corpus", "gold", "vectors")  # every other input of a run is a voter, under its method's name
+_PROCESSOR_ONLY = "processor_only"  # a fact of a run built with device=cpu, which then also answers without a GPU
 _RECENT_TERMS = 64  # whose scores are kept, since pages ask for them again at every redraw
 _RECENT_POOLS = 8
 
@@ -83,7 +86,10 @@ def ensure_run(
             writer.append("lexicon_terms", {"term": sorted(fitted.lexicon_terms)})
             writer.append("labelled_terms", {"term": sorted(fitted.labelled_terms)})
         model_ids = {role: model.id for role, model in fitted.models.items()}
-        return {**fitted.facts, "models": model_ids, "learnt_from": list(fitted.learnt_from)}
+        facts = {**fitted.facts, "models": model_ids, "learnt_from": list(fitted.learnt_from)}
+        if devices.current().device == "cpu":
+            facts[_PROCESSOR_ONLY] = True
+        return facts
 
     return store.ensure(spec, make)
 
@@ -128,6 +134,7 @@ class Run:
         self.last_used = time.monotonic()
 
         self._store = store
+        self._device = "cpu" if artifact.facts.get(_PROCESSOR_ONLY) else "auto"
         self._scorer: Scorer | None = None
         self._scorer_lock = threading.Lock()
         self._recent_scores: OrderedDict[str, Scores] = OrderedDict()
@@ -153,13 +160,17 @@ class Run:
             if scorer is None:
                 self.check()
                 loading = Loading(self.artifact, self.corpus, self.candidates, self.model, self.voters)
-                scorer = self.method.scorer(loading)
+                scorer = self._computed(lambda: self.method.scorer(loading))
                 self._scorer = scorer
             return scorer
 
     @property
     def is_loaded(self) -> bool:
         return self._scorer is not None
+
+    def prepare(self) -> None:
+        """Load what only some queries need."""
+        self._computed(lambda: self.scorer.prepare())
 
     def unload(self) -> None:
         """Let go of its models and their files, even while a page holds the run. The next use loads them again."""
@@ -262,8 +273,21 @@ class Run:
         pending: dict[str, str] = {}
         for voter in self.voters.values():
             pending |= voter.pending(terms)
-        answers = zip(terms, self.scorer.score_terms(terms), strict=True)
+        answers = zip(terms, self._computed(lambda: self.scorer.score_terms(terms)), strict=True)
         return {term: _marked(answer, pending.get(term, "")) for term, answer in answers}
+
+    def _computed(self, work: Callable[[], T]) -> T:
+        """Do work that may load or run its models. If the GPU is full, the run moves to the processor."""
+        try:
+            with devices.using(self._device):
+                return work()
+        except RuntimeError as error:
+            if not devices.is_gpu_full(error):
+                raise
+        self._device = "cpu"
+        self.unload()
+        with devices.using(self._device):
+            return work()
 
     def _remember(self, answers: Mapping[str, Answer]) -> None:
         with self._recent_lock:

@@ -4,10 +4,11 @@ import errno
 import os
 import shutil
 import sys
+import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import platformdirs
 
@@ -17,6 +18,7 @@ DISK_FULL = "The disk is full. Free some space, then try again."
 # torch, DuckDB, safetensors and SQLite raise types of their own, which only their text gives away.
 _FULL_SIGNS = ("no space left on device", "quota exceeded", "disk is full", "not enough space on the", "file too large")
 _NO_ROOM_BYTES = 2**16
+_WAITS_FOR_OPEN_FILES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 3.2)  # seconds
 
 
 def is_full(error: BaseException) -> bool:
@@ -48,11 +50,28 @@ def replacing(path: Path) -> Iterator[Path]:
     """Where to write `path`, and any files beside it. They take existing files' places only once all are whole."""
     if not path.parent.is_dir():
         raise KindofError(f"There is no folder {path.parent} to write {path.name} into.")
-    with writing_to(path.parent), TemporaryDirectory(prefix=".", dir=path.parent) as drafts:
-        yield Path(drafts, path.name)
-        for written in list(Path(drafts).iterdir()):
-            sync(written)
-            written.replace(path.with_name(written.name))
+    # Not `tempfile`'s folder. On Windows that one tries names without end where writing is forbidden,
+    # and its files stay private to the writer after they have moved.
+    drafts = path.with_name(f".{uuid.uuid4().hex[:12]}")
+    with writing_to(path.parent):
+        drafts.mkdir()
+        try:
+            yield drafts / path.name
+            for written in list(drafts.iterdir()):
+                sync(written)
+                move(written, path.with_name(written.name))
+        finally:
+            shutil.rmtree(drafts, ignore_errors=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file, over any other, or a folder. Windows refuses while a virus scanner or an indexer has it open."""
+    for seconds in _WAITS_FOR_OPEN_FILES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
 
 
 def sync(path: Path) -> None:

@@ -150,6 +150,6 @@ class Store:
 
         artifact.path.parent.mkdir(exist_ok=True)
         self.discard(artifact.path)  # only a damaged one can be there
-        draft.folder.rename(artifact.path)
+        disk.move(draft.folder, artifact.path)
         disk.sync(artifact.path.parent)
         disk.sync(self.root)

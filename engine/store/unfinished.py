@@ -52,8 +52,10 @@ class Unfinished:
     def discard(self, path: Path) -> None:
         """Delete a folder. It is moved away first, so that no reader meets half a folder. This needs no free space."""
         self.folder.mkdir(exist_ok=True)
+        out_of_sight = self.folder / (_ONCE + uuid.uuid4().hex)
         with suppress(FileNotFoundError):  # another process was quicker
-            _delete(path.rename(self.folder / (_ONCE + uuid.uuid4().hex)))
+            disk.move(path, out_of_sight)
+            _delete(out_of_sight)
 
     def checkpoints(self) -> list[Path]:
         return sorted(self.folder.glob("*/"))

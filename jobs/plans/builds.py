@@ -9,6 +9,7 @@ from typing import Any
 from kindof.engine.datasets.gold import ScorerName
 from kindof.engine.errors import KindofError
 from kindof.engine.methods import find_method
+from kindof.engine.models import devices
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Artifact, Spec
@@ -34,6 +35,7 @@ def build(
     `values` are settings, as "name" for every method that has it or "method.name" for one. "preset" stands for several,
     and a list of values for `searches.SEARCHED` asks for a search. With `offline`, nothing is downloaded.
     """
+    device = devices.parse(values.get(devices.SETTING))
     specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
     if offline:
         _refuse_to_send(library, [spec for spec in specs if not is_done(library, spec, evaluating_gold_id)])
@@ -62,7 +64,7 @@ def build(
             planned.jobs.extend(_choose_best(library, forecast, tried, evaluating_gold_id))
     if gold_id:
         planned.jobs.extend(plan_runs(library, specs_to_tune(library, corpus_id, specs), gold_id).jobs)
-    return planned
+    return planned.on(device)
 
 
 def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:

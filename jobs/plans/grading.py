@@ -11,6 +11,7 @@ from typing import Any
 from kindof.engine.evaluation.grading.scores import ensure_run_scores
 from kindof.engine.methods import METHODS
 from kindof.engine.methods.graders.base import System
+from kindof.engine.models import devices
 from kindof.engine.progress import Report
 from kindof.engine.runs.run import run_title
 from kindof.engine.store.artifacts import Artifact, Spec
@@ -33,6 +34,7 @@ def plan_training(
 ) -> tuple[str, Plan]:
     """Name a variant, and plan the seeds that it lacks. Returns its name and the plan."""
     settings = {key.replace("-", "_"): value for key, value in values.items()}
+    device = devices.parse(settings.pop(devices.SETTING, None))
     specs = grader_specs(system, pair_set_id, corpus_id, pinned(library, system.settings, settings), seeds)
     name = name or _default_name(library, system, specs[0])
     library.name_variant(name, specs)
@@ -44,7 +46,7 @@ def plan_training(
     title = f"{name} on {library.name_of('pairs', pair_set_id)}"
     uses = [*grader_ids, *specs[0].inputs.values()]
     stage = Stage.calling(title, make_graders, uses, specs=[asdict(spec) for spec in specs])
-    return name, Plan(grader_ids, [Job(title, [stage])])
+    return name, Plan(grader_ids, [Job(title, [stage])]).on(device)
 
 
 def plan_evaluation(library: Library, pair_set_id: str, runs: Iterable[Artifact]) -> Plan:

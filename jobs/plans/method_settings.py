@@ -8,6 +8,7 @@ from typing import Any
 from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.methods.base import Method
+from kindof.engine.models import devices
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.workspace.library import Library
 
@@ -65,7 +66,7 @@ def _recipients(key: str, name: str, value: Any, methods: Sequence[Method]) -> l
         presets = sorted({preset for method in having for preset in method.presets})
         offered = ", ".join(presets) or "none"
         raise KindofError(f"None of the methods being built has the preset {value!r}. They have: {offered}.")
-    if not having:
+    if not having and key != devices.SETTING:  # which is also the whole build's
         raise KindofError(f"None of the methods being built has the setting {key!r}. {advice.METHOD_SETTINGS()}")
     return accepting or having  # a value that none offers is refused when it is parsed
 

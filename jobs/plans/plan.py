@@ -35,6 +35,11 @@ class Plan:
     specs: list[Spec] = field(default_factory=list)  # of those runs, if their jobs may fall back on others
     downloads: list[str] = field(default_factory=list)  # the pretrained models that its jobs will fetch
 
+    def on(self, device: str) -> "Plan":
+        """The same plan, with every stage computing on that device."""
+        jobs = [replace(job, stages=[replace(stage, device=device) for stage in job.stages]) for job in self.jobs]
+        return replace(self, jobs=jobs)
+
 
 def plan_runs(
     library: Library,

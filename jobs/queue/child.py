@@ -17,6 +17,7 @@ from typing import TextIO
 from filelock import FileLock
 
 from kindof.engine.errors import KindofError
+from kindof.engine.models import devices
 from kindof.engine.progress import Progress
 from kindof.jobs.queue.cores import ThreadFitter
 from kindof.jobs.queue.failures import OUTDATED_JOB, can_retry, explain_error
@@ -68,14 +69,15 @@ def main(state: StateFolder, lane: str) -> None:
                 function = stage.function()
                 if function is None:
                     raise KindofError(OUTDATED_JOB)
-                summary = function(state.workspace, report, **stage.arguments)
+                with devices.using(stage.device) as choice:
+                    summary = function(state.workspace, report, **stage.arguments)
             print_to(state.log("worker"))  # on Windows, a log that is open could not be deleted with its job
         except BaseException as error:
             with suppress(OSError):  # the disk may be full
                 traceback.print_exc()
             channel.send_outcome(explain_error(error, log), can_retry(error))
             die()
-        channel.send_outcome(None, summary=summary or "")
+        channel.send_outcome(None, summary=f"{summary or ''} {choice.notice}".strip())
         gc.collect()  # the stage's models and open files
 
 

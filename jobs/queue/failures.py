@@ -4,13 +4,10 @@ import signal
 from pathlib import Path
 
 from kindof.engine.errors import KindofError, RetryableError
+from kindof.engine.models import devices
 from kindof.engine.store import disk
 
 OUT_OF_MEMORY = "There was not enough memory. Close other programs or choose smaller settings, then try again."
-GPU_OUT_OF_MEMORY = (
-    "The GPU ran out of memory. Stop other programs that use it, lower the setting batch or dim, "
-    "or set CUDA_VISIBLE_DEVICES to nothing to use the processor. Then try again."
-)
 OUTDATED_JOB = (
     "This job was queued by another version of kindof, and this version cannot run or resume it. "
     "Ask for it again, by the same command or on the same page. Work that it had finished is kept."
@@ -18,7 +15,6 @@ OUTDATED_JOB = (
 
 # torch and DuckDB raise types of their own when memory runs out, which only their text gives away.
 _MEMORY_SIGNS = ("out of memory", "can't allocate memory", "cannot allocate memory", "not enough memory", "bad_alloc")
-_GPU_SIGNS = ("cuda out of memory", "cuda error: out of memory", "_status_alloc_failed")
 _SIGKILL = 9  # `signal` has no name for it on Windows
 
 
@@ -28,8 +24,8 @@ def explain_error(error: BaseException, log: Path) -> str:
         return str(error)
 
     text = str(error).strip()
-    if any(sign in text.lower() for sign in _GPU_SIGNS):
-        return GPU_OUT_OF_MEMORY
+    if devices.is_gpu_full(error):
+        return devices.GPU_OUT_OF_MEMORY
     if isinstance(error, MemoryError) or any(sign in text.lower() for sign in _MEMORY_SIGNS):
         return OUT_OF_MEMORY
     if disk.is_full(error):

@@ -15,6 +15,7 @@ from kindof.app.panels.board import SCRIPTS, Message, Panel, board, table
 from kindof.app.state.session import Session
 from kindof.engine import advice
 from kindof.engine.errors import KindofError
+from kindof.engine.models import devices
 
 NEXT_PAGE = "next page"  # the title of the page that a script asked for
 _REFUSAL = "refusal"
@@ -42,7 +43,8 @@ def error_text(message: str) -> str:
 def problems() -> Iterator[None]:
     """End the block at a user's mistake or an unusable file, and show why."""
     try:
-        yield
+        with devices.explaining_full_gpu():
+            yield
     except (KindofError, OSError) as error:
         st.error(error_text(str(error)))
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # so that measuring needs only torch and numpy
 WINDOW = 64
 MARGIN = 4  # words read on each side of a window, so that its first and last words have a context too
 _CPU_BATCH = 64  # windows
-_GPU_BATCH = 4096
+_GPU_BATCH = 1024  # no setting lowers it, so it is small enough for any card
 
 
 class CasedText(NamedTuple):

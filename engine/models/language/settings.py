@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kindof.engine.models.devices import device_setting
 from kindof.engine.settings import seed_setting, setting
 
 # The automatic number of epochs is a power law of the corpus's size.
@@ -24,7 +25,7 @@ class LanguageModelSettings:
     keep_case: bool = setting(False, "the model tells “Pop” from “pop”")
     vocabulary: int = setting(80_000, "how many of the most frequent words the model tells apart", low=3)
     min_count: int = setting(3, "rarer words are unknown to the model", low=1)
-    device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
+    device: str = device_setting()
     precision: str = setting("auto", "auto takes bf16 where the hardware has it", choices=("auto", "bf16", "fp32"))
     seed: int = seed_setting()
 

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from kindof.engine.arrays import Floats, Ints
+from kindof.engine.models import devices
 from kindof.engine.models.pretrained import model_files
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.store.disk import loading
@@ -26,7 +27,7 @@ _IN_USE: "WeakValueDictionary[tuple[Any, ...], Transformer]" = WeakValueDictiona
 
 def load_transformer(artifact: Artifact, auto_class: str) -> "Transformer":
     """The frozen model, of which all that use it share one copy. It is freed when the last of them lets go."""
-    key = (artifact.folder, artifact.created, auto_class)
+    key = (artifact.folder, artifact.created, auto_class, devices.current().device == "cpu")
     with _LOADING_LOCK:
         model = _IN_USE.get(key) or Transformer(artifact, auto_class)
         _IN_USE[key] = model

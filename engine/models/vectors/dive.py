@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from kindof.engine.arrays import Floats
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.models.counts.cooccurrences import CountSettings, count_seconds, ensure_counts
+from kindof.engine.models.devices import device_setting
 from kindof.engine.models.vectors.dive_objective import Objective
 from kindof.engine.progress import Report
 from kindof.engine.settings import narrowed, seed_setting, setting
@@ -29,7 +30,7 @@ class DiveSettings(CountSettings):
     dive_rate: float = setting(0.05, "DIVE: first learning rate", low=1e-6)
     dive_negatives: int = setting(30, "DIVE: negative samples", low=1)
     dive_filter: float = setting(30.0, "DIVE: a pair is kept if tokens · count(v, c) ≥ this · count(v) · count(c)")
-    device: str = setting("auto", "where to train", choices=("auto", "cpu", "cuda"))
+    device: str = device_setting()
     seed: int = seed_setting()
 
 

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from kindof.engine.arrays import Floats
+from kindof.engine.models import devices
 from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
 from kindof.engine.models.vectors.word_vectors import load_vectors
@@ -62,6 +63,7 @@ class EncoderVectors:
         self._artifact = vectors
         self._layer = vectors.spec.settings["layer"]
         self._encoder = encoder
+        self._device = devices.current().device  # the model is loaded later, if at all
         self._vectors = load_vectors(vectors)
         stored_texts = tables.read(self._artifact.folder, "SELECT word FROM vectors")["word"].tolist()
         self._rows = {text: row for row, text in enumerate(stored_texts)}
@@ -80,7 +82,8 @@ class EncoderVectors:
 
     @cached_property
     def _model(self) -> Transformer:
-        return load_transformer(self._encoder, "AutoModel")
+        with devices.using(self._device):
+            return load_transformer(self._encoder, "AutoModel")
 
     @cached_property
     def _projection(self) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from pathlib import Path
 from kindof.engine.progress import Progress
 
 TRAPS = Path(os.environ["TRAPS"])
-_init, _rename, _begun = Progress.__init__, Path.rename, set()
+_init, _replace, _begun = Progress.__init__, Path.replace, set()
 
 
 def hold(moment, done=0):
@@ -37,18 +37,18 @@ def init(progress, *arguments, **more):
         hold(progress.phase, progress.done)
 
 
-def rename(path, target):
+def replace(path, target):
     if Path(target).parent.name != "runs":
-        return _rename(path, target)
+        return _replace(path, target)
     hold("Before publishing")
-    renamed = _rename(path, target)
+    moved = _replace(path, target)
     hold("After publishing")
-    return renamed
+    return moved
 
 
 (TRAPS / "pids" / str(os.getpid())).touch()
 if "kindof.jobs.queue.worker" not in sys.orig_argv:  # which only passes progress on
-    Progress.__init__, Path.rename = init, rename
+    Progress.__init__, Path.replace = init, replace
 if "kindof.jobs.queue.child" in sys.orig_argv:
     from kindof.engine.models import checkpoints
 

@@ -10,7 +10,6 @@ from kindof.engine.models.language.measuring import ContextReader
 from kindof.engine.models.language.networks import NETWORKS
 from kindof.engine.models.language.training import Recipe, Trainer
 from kindof.engine.models.sdsn.network import SDSN
-from kindof.jobs.queue.failures import GPU_OUT_OF_MEMORY, explain_error
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 
@@ -72,11 +71,6 @@ def test_sdsn_grades_agree_within_a_twentieth():
     on_cpu = network.grade(vectors[0], vectors)
     on_gpu = network.cuda().grade(vectors[0], torch.tensor(vectors).cuda())
     np.testing.assert_allclose(on_gpu, on_cpu, atol=0.05)
-
-
-def test_a_full_gpu_is_named_with_what_to_do(tmp_path):
-    error = torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 20.00 GiB")
-    assert explain_error(error, tmp_path) == GPU_OUT_OF_MEMORY
 
 
 @needs_gpu

@@ -21,6 +21,7 @@ class Listed:
     """A version of a term list, from links such as "cat<animal" and bare terms."""
 
     journal_id = id = "list"
+    kind = "table"
     language = "en"
 
     def __init__(self, text, former=None, concepts=()):
