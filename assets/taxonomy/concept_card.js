@@ -28,6 +28,7 @@ class ConceptCard {
     const { concepts } = this.tree;
     try {
       const concept = place && (await concepts.concept(place.id));
+      await this.board.released; // a button that is replaced while it is down loses its click
       if (this.request !== request) return;
       this.concept = concept;
       this.draw();
