@@ -21,14 +21,13 @@ test-slow: $(INSTALLED)
 check: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy -p kindof
+	$(BIN)/mypy -p kindof -m install
 	$(BIN)/lint-imports --no-cache
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -c constraints.txt -e '.[dev]'
+	$(PYTHON) install.py
 	mkdir -p $(LINKS)/kindof
 	for part in app assets engine jobs; do ln -sfn ../../../$$part $(LINKS)/kindof/$$part; done
 	echo "$(CURDIR)/$(LINKS)" > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/kindof-links.pth"

@@ -20,7 +20,7 @@ DIM = 300
 WINDOW = 32
 CANDIDATES = 20_000
 SECONDS = 6  # of each timing
-WARM_UP_STEPS = 2
+WARM_UP_STEPS = 5 if torch.cuda.is_available() else 2  # on a GPU, until a step has been recorded
 NO_PHRASES = SimpleNamespace(phrases=[], starts=np.zeros(0, int), which=np.zeros(0, int))
 
 
@@ -103,6 +103,7 @@ def flops_a_token(recipe):
 def time_training(precisions, batch):
     fastest = precisions[0]
     tokens_a_step = batch * WINDOW
+    speeds = []
     for words in (24_000, 80_000):
         tokens = random_text(words)
         counts = np.bincount(tokens, minlength=words)
@@ -115,11 +116,13 @@ def time_training(precisions, batch):
         )
         for hardware in precisions:
             speed = tokens_a_step * steps_a_second(Trainer(tokens, counts, recipe, hardware).step)
+            speeds.append(speed)
             print(f"  kindof, {hardware.precision}: {speed:,.0f} tokens/s, {speed / plain_speed:.1f}x", flush=True)
 
     flops = best_flops(fastest)
     ceiling = flops / flops_a_token(recipe)
     print(f"ceiling in {fastest.precision}: {ceiling:,.0f} tokens/s, at {flops / 1e9:,.0f} GFLOP/s")
+    print(f"  kindof reaches {speeds[0] / ceiling:.0%} of it")
 
 
 def time_measuring(precisions, batch, words=24_000):

@@ -16,6 +16,11 @@ INDEXING = ("__getitem__", "__setitem__", "index_put_")  # these take their indi
 ACROSS_DEVICES = ("copy_", "__set__", "_has_compatible_shallow_copy_type", "_parse_to", "view_as", "expand_as")
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("cuda") and not torch.cuda.is_available():
+        pytest.skip("needs a CUDA GPU")
+
+
 def is_on_second(tensor):
     return tensor.layout == torch.strided and getattr(tensor.untyped_storage(), "on_second", False)
 

@@ -11,7 +11,7 @@ from kindof.engine.models.language.networks import NETWORKS
 from kindof.engine.models.language.training import Recipe, Trainer
 from kindof.engine.models.sdsn.network import SDSN
 
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+pytestmark = pytest.mark.cuda
 
 
 def cpu():
@@ -27,7 +27,6 @@ def new_trainer(corpus, network, hardware):
     return Trainer(corpus.tokens, corpus.counts, recipe, hardware)
 
 
-@needs_gpu
 @pytest.mark.parametrize("network", NETWORKS)
 def test_training_reaches_the_same_held_out_loss_within_a_tenth(corpus, network):
     on_cpu = new_trainer(corpus, network, cpu())
@@ -38,11 +37,21 @@ def test_training_reaches_the_same_held_out_loss_within_a_tenth(corpus, network)
     assert on_gpu.held_out_loss() == pytest.approx(on_cpu.held_out_loss(), abs=0.1)
 
 
-@needs_gpu
+@pytest.mark.parametrize("network", NETWORKS)
+def test_replayed_steps_give_the_losses_of_plain_ones(corpus, network):
+    def losses(replays):
+        trainer = new_trainer(corpus, network, Hardware.choose("cuda", "fp32"))
+        trainer.replays = replays
+        return torch.stack([trainer.step() for _ in range(60)]).tolist()
+
+    assert losses(replays=True) == pytest.approx(losses(replays=False), abs=0.02)
+
+
 @pytest.mark.parametrize("network", NETWORKS)
 def test_a_step_does_not_wait_for_the_gpu(corpus, network):
     trainer = new_trainer(corpus, network, gpu())
-    trainer.step()  # the first of an epoch uploads its order
+    while trainer.steps_done <= 3 * trainer.total_steps // 4:  # until the graphs are recorded
+        trainer.step()
     torch.cuda.set_sync_debug_mode("error")
     try:
         loss = trainer.step()
@@ -51,7 +60,6 @@ def test_a_step_does_not_wait_for_the_gpu(corpus, network):
     assert loss.is_cuda
 
 
-@needs_gpu
 @pytest.mark.parametrize("network", NETWORKS)
 def test_mean_contexts_agree_within_two_hundredths(corpus, network):
     model = NETWORKS[network](torch.zeros(80), 16)
@@ -64,7 +72,6 @@ def test_mean_contexts_agree_within_two_hundredths(corpus, network):
     np.testing.assert_allclose(mean_contexts(cpu()), mean_contexts(gpu()), atol=0.02)
 
 
-@needs_gpu
 def test_sdsn_grades_agree_within_a_twentieth():
     network = SDSN(32).eval()
     vectors = np.random.default_rng(0).normal(size=(3000, 32)).astype(np.float32) / 32**0.5
@@ -73,7 +80,6 @@ def test_sdsn_grades_agree_within_a_twentieth():
     np.testing.assert_allclose(on_gpu, on_cpu, atol=0.05)
 
 
-@needs_gpu
 def test_deleting_a_run_gives_back_its_memory_on_the_gpu(workspace, runs):
     before = torch.cuda.memory_allocated()
     workspace.query("cat", "farm", "sdsn")

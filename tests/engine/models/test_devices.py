@@ -1,4 +1,4 @@
-"""Every model on a simulated GPU, the choice of device, and a GPU that is full."""
+"""Every model on a GPU, simulated or real, the choice of device, and a GPU that is full."""
 
 import numpy as np
 import pytest
@@ -27,11 +27,31 @@ def fresh(jobs_run_here, samples, tmp_path):
     return workspace
 
 
+@pytest.fixture(
+    params=[pytest.param("simulated", marks=pytest.mark.slow), pytest.param("real", marks=pytest.mark.cuda)]
+)
+def gpu_was_used(request):
+    if request.param == "real":
+        torch.cuda.reset_peak_memory_stats()
+        return lambda: torch.cuda.max_memory_allocated() > torch.cuda.memory_allocated()
+    device = request.getfixturevalue("second_device")
+    return lambda: device.results > 0
+
+
+def agreement(run, on_processor):
+    """The correlation of their raw scores, and the share of their top ten that is common."""
+    rankings = [Ranking(each, "yellow bus", Filters()) for each in (run, on_processor)]
+    tops = [{row.candidate for row in ranking.top(0, 10)} for ranking in rankings]
+    scores = np.stack([ranking.scores.raw for ranking in rankings])
+    scores = scores[:, np.isfinite(scores).all(axis=0)]
+    correlation = 1 if np.array_equal(*scores) else np.corrcoef(scores)[0, 1]
+    return correlation, len(tops[0] & tops[1]) / len(tops[1])
+
+
 def ask_everything(run):
-    for term in ("cat", "yellow bus"):
-        ranking = Ranking(run, term, Filters())
-        first = ranking.top(0, 1)[0].candidate
-        inspection.evidence(ranking, inspection.standing(ranking, first, np.zeros(1)))
+    ranking = Ranking(run, "yellow bus", Filters())
+    first = ranking.top(0, 1)[0].candidate
+    inspection.evidence(ranking, inspection.standing(ranking, first, np.zeros(1)))
     run.scorer.score_pairs([("dog", "animal"), ("old van", "wheeled vehicle")])
 
 
@@ -46,21 +66,28 @@ def test_the_simulated_device_refuses_what_cuda_does(second_device):
     assert (there[here.long()].cpu() + here).numpy().tolist() == [2, 2, 2]
 
 
-@pytest.mark.slow
-def test_every_method_is_built_and_answers_on_a_second_device(fresh, quick, tiny_model, tiny_chat_model, second_device):
+def test_every_method_is_built_on_a_gpu_and_answers_as_on_the_processor(
+    fresh, quick, tiny_model, tiny_chat_model, gpu_was_used
+):
     models = dict.fromkeys(("model", "encoder", "vector_encoder"), str(tiny_model))
     settings = quick | BRIEFLY | models | {"llm.model": str(tiny_chat_model), "dive_steps": 4, "dive_negatives": 1}
     methods = [name for name, method in METHODS.items() if method.tier != "imported"]
     built = fresh.build("farm", methods, gold="kinds", settings=settings | {"judge": False})
     assert set(built["method"]) == set(methods)
 
-    for run_id in built["run"]:
-        ask_everything(fresh.library.run(run_id))
-    assert second_device.results
+    reopened = Workspace(fresh.path, progress=False)
+    correlations = {}
+    for run in map(fresh.library.run, built["run"]):
+        ask_everything(run)
+        with devices.using("cpu"):
+            correlations[run.name], common = agreement(run, reopened.library.run(run.id))
+        print(f"{run.name}: scores correlate at {correlations[run.name]:.4f}; {common:.0%} of the top ten is common")
+    assert min(correlations.values()) > 0.98
+    assert gpu_was_used()
 
 
 @pytest.mark.parametrize("system", ["sdsn", "encoder"])
-def test_graders_train_and_score_on_a_second_device(fresh, tiny_model, tmp_path, system, second_device):
+def test_graders_train_and_score_on_a_gpu(fresh, tiny_model, tmp_path, system, gpu_was_used):
     rows = {"train": "dog,animal", "validation": "axe,tool", "test": "van,vehicle"}
     for split, row in rows.items():
         term = row.partition(",")[0]
@@ -72,7 +99,7 @@ def test_graders_train_and_score_on_a_second_device(fresh, tiny_model, tmp_path,
     }
     fresh.pairs.train("few", system, corpus="farm" if system == "sdsn" else None, seeds=1, settings=settings[system])
     assert fresh.pairs.score([("cat", "animal")], "few")["score"].between(0, 10).all()
-    assert second_device.results
+    assert gpu_was_used()
 
 
 @pytest.mark.parametrize("method", ["sdsn", "cloze"])

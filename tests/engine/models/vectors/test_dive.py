@@ -75,10 +75,8 @@ def test_steps_average_to_the_gradient_of_the_objective_with_its_inclusion_shift
     assert (errors < 0.03 * weights.grad.norm(dim=(1, 2))).all()
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 def test_training_reaches_the_known_optimum_where_a_general_word_includes_its_kinds(device, tmp_path):
-    if device == "cuda" and not torch.cuda.is_available():
-        pytest.skip("needs a CUDA GPU")
     # Word 0 occurs wherever the others do. The best v · c is max(0, log n / (weight · P(c))), and that has rank 2.
     kinds = np.array([[1, 1], [1, 0], [0.8, 0], [0.6, 0], [0, 1], [0, 0.8], [0, 0.6], [0, 0.5]])
     best = kinds @ np.array([[2, 1.5, 1, 1, 0, 0, 0, 0], [0, 0, 0, 0, 1, 1, 1.5, 2]])
