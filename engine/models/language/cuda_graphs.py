@@ -1,5 +1,6 @@
 """Replay a step's hundreds of small kernels as one CUDA graph, since launching each takes longer than running it."""
 
+import logging
 from collections.abc import Callable
 
 import torch
@@ -15,6 +16,7 @@ class Replayed:
     """
 
     def __init__(self, function: Callable[..., Tensor]) -> None:
+        self.has_failed = False  # to be recorded, so that it goes on being run as it is
         self._function = function
         self._stream = torch.cuda.Stream()  # the default stream cannot be recorded
         self._warm_up_calls_left = _WARM_UP_CALLS
@@ -27,7 +29,11 @@ class Replayed:
             self._warm_up_calls_left -= 1
             return self._warm_up(inputs)
 
-        self._graph = self._graph or self._record(inputs)
+        if self._graph is None and not self.has_failed:
+            self._record(inputs)
+        if self._graph is None:
+            return self._function(*inputs)
+
         for recorded, given in zip(self._inputs, inputs, strict=True):
             recorded.copy_(given)
         self._graph.replay()
@@ -40,10 +46,16 @@ class Replayed:
         torch.cuda.current_stream().wait_stream(self._stream)
         return output
 
-    def _record(self, inputs: tuple[Tensor, ...]) -> torch.cuda.CUDAGraph:
+    def _record(self, inputs: tuple[Tensor, ...]) -> None:
         """Nothing is computed while it is recorded."""
         self._inputs = [given.clone() for given in inputs]
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, stream=self._stream):
-            self._output = self._function(*self._inputs)
-        return graph
+        try:
+            # The outer block restores the current stream, which a recording that fails does not.
+            with torch.cuda.stream(self._stream), torch.cuda.graph(graph, stream=self._stream):
+                self._output = self._function(*self._inputs)
+        except RuntimeError as error:  # which kernels can be recorded depends on the versions of CUDA and cuDNN
+            logging.getLogger("kindof").warning("Training goes on without a CUDA graph: %s", error)
+            self.has_failed = True
+        else:
+            self._graph = graph

@@ -220,11 +220,12 @@ class Trainer:
         """Update the weights from one batch, and return its loss."""
         ids = torch.cat([windows.flatten(), negatives])
         touched = ids if self.keep_repeats else ids.unique()
+        self._batch_loss.zero_grad()
         weights = self._copy_rows(touched)
 
         loss: Tensor = self._compute_loss(windows[:, self._share], negatives, self._row_of_word, mask_draw)
         (loss * (_LOSS_SCALE * self._share_weight)).backward()
-        gradients = self._take_gradients(weights, touched)
+        gradients = self._gradients(weights, touched)
 
         self._update(weights, gradients, touched, rate, steps_done)
         return loss.detach()
@@ -241,10 +242,9 @@ class Trainer:
             weights[name].data = self._weights[name].index_select(0, touched)
         return weights
 
-    def _take_gradients(self, weights: Tensors, touched: Tensor) -> Tensors:
-        """Return the gradients of the last backward pass, and clear them for the next."""
+    def _gradients(self, weights: Tensors, touched: Tensor) -> Tensors:
+        """The gradients of the last backward pass."""
         gradients = {name: tensor.grad for name, tensor in weights.items() if tensor.grad is not None}
-        self._batch_loss.zero_grad()
         if self.keep_repeats:
             # A word's first row took its whole gradient. All its rows are written back, so all must change alike.
             first_rows = self._row_of_word[touched]

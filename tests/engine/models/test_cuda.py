@@ -38,13 +38,14 @@ def test_training_reaches_the_same_held_out_loss_within_a_tenth(corpus, network)
 
 
 @pytest.mark.parametrize("network", NETWORKS)
-def test_replayed_steps_give_the_losses_of_plain_ones(corpus, network):
+def test_replayed_steps_give_the_losses_of_plain_ones(corpus, network, caplog):
     def losses(replays):
         trainer = new_trainer(corpus, network, Hardware.choose("cuda", "fp32"))
         trainer.replays = replays
         return torch.stack([trainer.step() for _ in range(60)]).tolist()
 
     assert losses(replays=True) == pytest.approx(losses(replays=False), abs=0.02)
+    assert "without a CUDA graph" not in caplog.text
 
 
 @pytest.mark.parametrize("network", NETWORKS)
