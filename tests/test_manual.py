@@ -27,7 +27,7 @@ ROOT = Path(__file__).absolute().parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These never return, or need the public data sets. Here their words are checked; other tests run them.
 NOT_RUN = ("serve", "demo", "worker", "reproduce")
-SET_UP = ("source", "export", "python3", "pip", "torchrun")
+SET_UP = ("source", "export", "python3", "pip", "pytest", "torchrun")
 
 
 def parts(page, kind):
