@@ -24,6 +24,7 @@ from kindof.engine.runs.run import Run
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import ChosenAlpha, EvaluatedRun, Library
+from kindof.jobs.plans import previews
 
 T = TypeVar("T")
 NO_GOLD = "none"  # asks for no gold set at all, where "" asks for the corpus's current one
@@ -172,6 +173,8 @@ class Chooser:
     def runs_to_pick_from(self, gold_id: str | None, shown: Collection[str]) -> list[Artifact]:
         """Choose the runs that a menu offers. Those that differ only by the gold set that evaluates them count as one.
 
+        A preview is offered only until the full run has taken its place.
+
         Args:
             gold_id: The gold set in use. Of such runs, the one that was made for it is offered.
             shown: The ids of the runs on show, which are always offered.
@@ -181,6 +184,7 @@ class Chooser:
         """
         offered = []
         for twins in twin_groups(self.all_runs):
+            twins = [run for run in twins if run.id in shown or not self._is_superseded_preview(run)]
             fitting = [run for run in twins if run.spec.inputs.get("gold") == gold_id]
             offered += [run for run in twins if run.id in shown] or (fitting or twins)[:1]
         return offered
@@ -327,6 +331,12 @@ class Chooser:
             current = self.current_runs(sample.id, gold_id)
             run_ids += [run.id for name, run in current.items() if name in methods]
         return self.evaluated_runs(run_ids, gold_id)
+
+    def _is_superseded_preview(self, run: Artifact) -> bool:
+        if not previews.full_run_id(run):
+            return False
+        current = self._library.current_runs(run.spec.inputs["corpus"])
+        return run not in current.values()
 
     def _how_to_build(self, corpus: str, method: str = "") -> str:
         """The advice for a corpus that lacks a method's run, or any run."""

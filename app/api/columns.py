@@ -13,6 +13,7 @@ from kindof.engine.methods import METHODS
 from kindof.engine.runs.run import Run, is_outdated, run_name
 from kindof.engine.store.artifacts import Artifact
 from kindof.engine.workspace.library import ChosenAlpha, Library
+from kindof.jobs.plans import previews
 
 # One for each method, in the order of METHODS.
 COLOURS = (
@@ -130,6 +131,8 @@ def _distinctive_traits(library: Library, run: Artifact, runs: Sequence[Artifact
 
 def _traits(library: Library, run: Artifact) -> list[str]:
     """The settings that differ from the defaults, and the gold set that the run was built with."""
+    if previews.full_run_id(run):
+        return ["first answer"]
     traits = [setting for setting in changed_settings(library, run).split(", ") if setting]
     gold_id = run.spec.inputs.get("gold")
     if gold_id:
@@ -145,9 +148,10 @@ def method_colour(name: str) -> str:
 def run_colour(run: Artifact, all_runs: Sequence[Artifact]) -> str:
     """A method's first run has the method's colour. Later ones take shades of it, but twins share theirs.
 
-    `all_runs` are the workspace's, oldest first.
+    `all_runs` are the workspace's, oldest first. A preview takes no shade away from the full run.
     """
     groups = [twins for twins in twin_groups(all_runs) if twins[0].spec.maker == run.spec.maker]
+    groups = [twins for twins in groups if not previews.full_run_id(twins[0])]
     places = [place for place, twins in enumerate(groups) if run.id in {twin.id for twin in twins}]
     earlier_runs = places[0] if places else len(groups)
     hue_shift, lightness_shift = _SHADES[earlier_runs % len(_SHADES)]

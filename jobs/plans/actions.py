@@ -45,8 +45,8 @@ def make_run(
         run_spec = _make_nearest(library, run_spec, voters, offline, report)
     else:
         for voter in voters:
-            _ensure_with_voters(library, voter, report)
-        _ensure_with_voters(library, run_spec, report, lack)
+            ensure_with_voters(library, voter, report)
+        ensure_with_voters(library, run_spec, report, lack)
 
     if gold_id:
         gold = library.gold(gold_id)
@@ -54,7 +54,7 @@ def make_run(
         if fall_back and find_method(run_spec.maker).can_lack_voters:  # its voters have no jobs of their own
             evaluated += voter_ids(run_spec).values()
         for run in map(library.run, evaluated):
-            its_report = report if run.id == run_spec.id else _under_title(run.title, report)
+            its_report = report if run.id == run_spec.id else under_title(run.title, report)
             ensure_evaluation(library.store, run, gold, gold_filters(gold), its_report)
     return library.store.get("runs", run_spec.id).facts.get(fallbacks.LACKED)
 
@@ -123,23 +123,23 @@ def _make_nearest(library: Library, spec: Spec, voters: Sequence[Spec], offline:
     def make(planned: Spec, nearest: Spec, lack: Facts) -> None:
         if nearest != planned:
             library.put_in_place_of(nearest.id, planned.id)
-        its_report = report if planned == spec else _under_title(find_method(planned.maker).title, report)
-        _ensure_with_voters(library, nearest, its_report, lack)
+        its_report = report if planned == spec else under_title(find_method(planned.maker).title, report)
+        ensure_with_voters(library, nearest, its_report, lack)
 
     return fallbacks.Fallbacks(library, [*voters, spec], offline, fetch, make).nearest(spec)
 
 
-def _under_title(title: str, report: Report) -> Report:
+def under_title(title: str, report: Report) -> Report:
     """A voter's progress within another run's stage. Its losses would be taken for that run's."""
     return lambda progress: report(Progress(f"{title}: {progress.phase}", progress.done, progress.total))
 
 
-def _ensure_with_voters(library: Library, spec: Spec, report: Report, lack: Facts | None = None) -> None:
+def ensure_with_voters(library: Library, spec: Spec, report: Report, lack: Facts | None = None) -> None:
     """A stored voter that has become unusable is made again first, from its own record."""
     stored = {run.id: run for run in library.runs(spec.inputs["corpus"])}
     for voter_id in voter_ids(spec).values():
         if voter_id in stored:
-            _ensure_with_voters(library, stored[voter_id].spec, report, fallbacks.lack_of(stored[voter_id]))
+            ensure_with_voters(library, stored[voter_id].spec, report, fallbacks.lack_of(stored[voter_id]))
     if library.store.is_usable("runs", spec.id):
         return
 

@@ -15,7 +15,7 @@ from kindof.engine.runs.run import voter_ids
 from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace import versions
 from kindof.engine.workspace.library import Library
-from kindof.jobs.plans import actions, method_settings, searches, sending
+from kindof.jobs.plans import actions, method_settings, previews, searches, sending
 from kindof.jobs.plans.fallbacks import Forecast, lack_of
 from kindof.jobs.plans.plan import Job, Plan, is_done, job_title, lane_of, making, plan_runs
 from kindof.jobs.plans.specs import asked_methods, run_specs, specs_on_corpus, specs_to_evaluate, specs_to_tune
@@ -29,11 +29,13 @@ def build(
     gold_id: str | None,
     values: Mapping[str, Any],
     offline: bool = False,
+    with_preview: bool = False,
 ) -> Plan:
     """Plan the methods' runs, and make them the current ones.
 
     `values` are settings, as "name" for every method that has it or "method.name" for one. "preset" stands for several,
     and a list of values for `searches.SEARCHED` asks for a search. With `offline`, nothing is downloaded.
+    `with_preview` is for a build that someone watches on a page: see `previews`.
     """
     device = devices.parse(values.get(devices.SETTING))
     specs, evaluating_gold_id = run_specs(library, corpus_id, methods, gold_id, values)
@@ -57,7 +59,7 @@ def build(
     wanted = [spec for spec in specs if spec.maker not in mere_voters]
     forecast = Forecast(library, specs, offline, wanted)
     gold_by_run = {spec.id: evaluating_gold_id for spec in wanted}
-    planned = _plan_nearest(library, forecast, gold_by_run)
+    planned = _plan_nearest(library, forecast, gold_by_run, with_preview)
     for method, run_count in runs_by_method.items():
         if evaluating_gold_id and run_count > 1:
             tried = [spec for spec in specs if spec.maker == method]
@@ -67,7 +69,7 @@ def build(
     return planned.on(device)
 
 
-def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:
+def rebuild(library: Library, corpus_id: str, offline: bool = False, with_preview: bool = False) -> Plan:
     """Plan the current runs of a corpus's earlier versions on this one, with their settings, gold set and saved α."""
     library.corpus(corpus_id)  # if it cannot be read, that is reported once, before anything is queued
     gold_id = library.current_gold(corpus_id)
@@ -99,7 +101,7 @@ def rebuild(library: Library, corpus_id: str, offline: bool = False) -> Plan:
     with_jobs = [spec.id for spec in planned if spec.maker not in mere_voters]
     gold_by_run = {run_id: gold_id if run_id in evaluated_ids else None for run_id in with_jobs}
     forecast = Forecast(library, planned, offline, [specs[run_id] for run_id in with_jobs])
-    jobs = _plan_nearest(library, forecast, gold_by_run).jobs
+    jobs = _plan_nearest(library, forecast, gold_by_run, with_preview).jobs
     expected = [forecast.expected(specs[run_id]) for run_id in current_ids if run_id in with_jobs]
     return Plan([spec.id for spec in expected], jobs, expected, forecast.downloads)
 
@@ -204,16 +206,22 @@ def note_mere_voters(library: Library, corpus_id: str, specs: Sequence[Spec], me
     library.set_mere_voters(corpus_id, (library.mere_voters(corpus_id) | new) - shown)
 
 
-def _plan_nearest(library: Library, forecast: Forecast, gold_by_run: Mapping[str, str | None]) -> Plan:
+def _plan_nearest(
+    library: Library, forecast: Forecast, gold_by_run: Mapping[str, str | None], with_preview: bool
+) -> Plan:
     """A job for each of these runs, with the gold set that evaluates it, unless the nearest that can be made is done.
 
     A job gets the run as it was asked for, since only then does it turn out what can be downloaded.
     """
+    jobs = []
+    if with_preview:
+        for run_id in gold_by_run:
+            jobs += previews.plan(library, forecast.planned[run_id], forecast.planned)
+
     for planned_id, nearest in forecast.by_planned_id.items():
         if nearest.id != planned_id:
             library.put_in_place_of(nearest.id, planned_id)
 
-    jobs = []
     expected = []
     for run_id, gold_id in gold_by_run.items():
         spec = forecast.planned[run_id]

@@ -41,6 +41,12 @@ def lack_of(run: Artifact) -> Facts:
     return {name: run.facts[name] for name in (LACKED, _ASKED_SETTINGS) if name in run.facts}
 
 
+def lack_in(made: Spec, asked: Spec, sentences: str) -> Facts:
+    """The facts of a run that is made in place of the one that was asked for."""
+    changed = {name: value for name, value in asked.settings.items() if made.settings[name] != value}
+    return {LACKED: sentences, _ASKED_SETTINGS: changed}
+
+
 def asked_settings(run: Artifact) -> dict[str, Any]:
     return {**run.spec.settings, **run.facts.get(_ASKED_SETTINGS, {})}
 

@@ -73,13 +73,15 @@ class Building(JobControl):
     ) -> list[str]:
         """Queue a build without waiting for it.
 
+        If it is the corpus's first Consensus, one of the quick voters answers until the full one is ready.
+
         Args:
             corpus, methods, gold, settings, offline: As for `build`.
 
         Returns:
             The jobs' ids. There are none if everything is built already.
         """
-        plan = self._plan_build(corpus, methods, gold, settings, offline)
+        plan = self._plan_build(corpus, methods, gold, settings, offline, with_preview=True)
         return self.start(plan.jobs)
 
     def make_current(
@@ -249,11 +251,17 @@ class Building(JobControl):
         return self.id_of("corpora", corpus), gold_id
 
     def _plan_build(
-        self, corpus: str, methods: Names, gold: str | None, settings: Settings | None, offline: bool
+        self,
+        corpus: str,
+        methods: Names,
+        gold: str | None,
+        settings: Settings | None,
+        offline: bool,
+        with_preview: bool = False,
     ) -> Plan:
         """Planning also records the runs and the gold set as the corpus's current ones."""
         corpus_id, gold_id = self._corpus_and_gold_ids(corpus, gold)
-        return builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {}, offline)
+        return builds.build(self.library, corpus_id, as_list(methods), gold_id, settings or {}, offline, with_preview)
 
     def _built_runs(self, corpus_id: str, runs: Sequence[Artifact]) -> pd.DataFrame:
         frame = frames.runs(self.library, runs)

@@ -96,4 +96,4 @@ class Versions(WorkspaceBase):
         Returns:
             The jobs' ids. There are none if nothing is left to build.
         """
-        return self.start(builds.rebuild(self.library, self.id_of("corpora", corpus)).jobs)
+        return self.start(builds.rebuild(self.library, self.id_of("corpora", corpus), with_preview=True).jobs)

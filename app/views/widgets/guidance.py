@@ -7,6 +7,7 @@ from kindof.app.views.data import steps
 from kindof.app.views.widgets import navigation, pickers, progress
 from kindof.app.views.widgets.components import error_text, escaped, refusing
 from kindof.app.wording import TOY_CORPUS
+from kindof.jobs.plans import previews
 
 
 def to_data(session: Session, label: str, section: str) -> None:
@@ -53,6 +54,7 @@ def has_runs(session: Session) -> bool:
     has_columns = bool(session.corpus and session.columns)
     with st.container():  # always one element, or a notice that comes or goes would close the menus under it
         _outdated_view_notices(session)
+        _preview_notice(session)
         awaits_rebuild = _version_notice(session)
     if has_columns:
         return True
@@ -108,6 +110,15 @@ def _outdated_view_notices(session: Session) -> None:
         st.button("Show the latest runs", type="tertiary", on_click=view.follow_latest_runs)
     elif session.has_superseded_runs:
         st.button("Newer runs exist. Show the latest", type="tertiary", on_click=view.follow_latest_runs)
+
+
+def _preview_notice(session: Session) -> None:
+    """Say so if a column is a first answer, and its full run is on the way."""
+    for column in session.columns:
+        full_run_id = previews.full_run_id(column.run.artifact)
+        if full_run_id and any(job.active and full_run_id in job.uses for job in session.workspace.jobs()):
+            then = "" if session.view.runs else ", and will take this one's place"
+            st.caption(f":material/hourglass_top: A fuller {column.run.title} is being built{then}.")
 
 
 def _version_notice(session: Session) -> bool:
