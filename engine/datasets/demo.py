@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Iterator
-from typing import Any
+from functools import cache
 
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.corpus.stand_ins import THIN_EVIDENCE
 from kindof.engine.datasets.gold import Split
 from kindof.engine.datasets.gold_files import Entry
 from kindof.engine.lexicon import wordnet
+from kindof.engine.lexicon.hierarchy import hierarchy
+from kindof.engine.lexicon.noun_synsets import noun_synsets
 
 NAME = "wordnet-demo"  # of the corpus and of the gold set
 METHODS = ("consensus", "lm-measure", "clogp", "sdsn")
@@ -23,23 +25,20 @@ SETTINGS = {
 EXAMPLES = ("shirt", "whale", "cheese", "silk", "oak")
 ALPHA_EXAMPLE = "oak"  # its first answer changes with α
 
-_EVERYDAY_TOPICS = {f"noun.{topic}" for topic in ("animal", "artifact", "body", "food", "person", "plant", "substance")}
+_EVERYDAY_TOPICS = {5, 6, 8, 13, 18, 20, 27}  # animals, artifacts, the body, food, people, plants and substances
 _GOLD_TERMS = 500  # in both splits together
-# Links from a term up to a gold hypernym. Further up they are all frequent words, and α is tuned to its slider's end.
-_MAX_DISTANCE = 1
 _MIN_DEPTH = 3  # links from WordNet's root down to a gold hypernym; above that they are as vague as "entity"
 
 
 def sentences() -> Iterator[str]:
     """A passage for each noun sense: "The dog, or domestic dog, is <definition>.", then its examples."""
-    for synset in wordnet.reader().all_synsets("n"):
+    for synset in noun_synsets():
         # Proper and Latin names would double the training time and teach little.
-        names = [name for name in wordnet.lemma_names(synset) if name.islower()]
+        names = [name for name in synset.names if name.islower()]
         if not names:
             continue
-        definition = synset.definition().strip("; ")
-        examples = [_as_sentence(example) for example in synset.examples() if example]
-        yield " ".join([f"The {_with_synonyms(names)} is {definition}.", *examples])
+        examples = [_as_sentence(example) for example in synset.examples if example]
+        yield " ".join([f"The {_with_synonyms(names)} is {synset.definition}.", *examples])
 
 
 def gold_splits(corpus: Corpus) -> dict[Split, list[Entry]]:
@@ -69,19 +68,33 @@ def _as_sentence(example: str) -> str:
 
 
 def _gold_entry(word: str, corpus: Corpus) -> Entry | None:
-    """The word with the hypernyms of its commonest sense. None unless that sense is an everyday thing."""
-    senses: list[Any] = wordnet.reader().lemmas(word)
-    if not senses or corpus.spelling(word) != word:
+    """The word with the hypernyms of its commonest sense. None unless that sense is an everyday thing.
+
+    Only direct hypernyms count. Further up they are all frequent words, and α would be tuned to its slider's end.
+    """
+    nouns = hierarchy()
+    synsets = noun_synsets()
+    if word not in nouns.senses or corpus.spelling(word) != word:
         return None
-    commonest = max(senses, key=lambda sense: sense.count()).synset()
-    if commonest.lexname() not in _EVERYDAY_TOPICS:
+    uses = {sense: wordnet.sense_counts().get(synsets[sense].sense_key(word), 0) for sense in nouns.senses[word]}
+    commonest = max(uses, key=uses.__getitem__)
+    if uses[commonest] < _most_uses_as_no_noun().get(word, 0) or synsets[commonest].topic not in _EVERYDAY_TOPICS:
         return None
 
-    names = []
-    for ancestor, distance in wordnet.ancestors(commonest, min_depth=_MIN_DEPTH).items():
-        if distance <= _MAX_DISTANCE:
-            names += wordnet.lemma_names(ancestor)
+    parents = [parent for parent in nouns.parents[commonest] if nouns.depths[parent] >= _MIN_DEPTH]
+    names = [name for parent in parents for name in synsets[parent].names]
     hypernyms = tuple(name for name in dict.fromkeys(names) if name != word and name in corpus.ids)
     if not hypernyms:
         return None
     return Entry(word, "concept", hypernyms)
+
+
+@cache
+def _most_uses_as_no_noun() -> dict[str, int]:
+    """By word, the count of its commonest sense as a verb, an adjective or an adverb."""
+    most: dict[str, int] = {}
+    for sense_key, count in wordnet.sense_counts().items():
+        word, _, sense = sense_key.partition("%")
+        if not sense.startswith(wordnet.NOUN_SENSE):
+            most[word] = max(count, most.get(word, 0))
+    return most

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from kindof.engine.lexicon import wordnet
+from kindof.engine.lexicon.noun_synsets import noun_synsets
 
 _TOP_LEVELS = 4  # are left out: "entity", "object", "whole" and their like are true of everything
 _STEP_FACTOR = 0.75  # what is left of a hypernym's weight one step further up
@@ -96,25 +97,21 @@ def _ancestors(sense: int, parents: list[list[int]]) -> dict[int, int]:
 
 def _collect() -> dict[str, Any]:
     """The fields of `Hierarchy`, ready for JSON."""
-    reader = wordnet.reader()
-    synsets = list(reader.all_synsets("n"))
-    sense_of = {synset.offset(): sense for sense, synset in enumerate(synsets)}
+    synsets = noun_synsets()
+    sense_of = {synset.offset: sense for sense, synset in enumerate(synsets)}
+    parents = [sorted(sense_of[offset] for offset in synset.parent_offsets) for synset in synsets]
 
-    parents = []
-    for synset in synsets:
-        above = synset.hypernyms() + synset.instance_hypernyms()
-        parents.append(sorted(sense_of[parent.offset()] for parent in above))
+    senses = {}
+    for name, _, count, *fields in sorted(map(str.split, wordnet.lines("index.noun"))):
+        offsets = fields[-int(count) :]  # the commonest sense first
+        senses[name.replace("_", " ")] = [sense_of[int(offset)] for offset in offsets]
 
     ancestors = [_ancestors(sense, parents) for sense in range(len(synsets))]
     kinds = Counter(ancestor for distances in ancestors for ancestor in distances)
-    offsets = reader._lemma_pos_offset_map  # name -> part of speech -> offsets, the commonest sense first
     return {
-        "senses": {
-            name.replace("_", " "): [sense_of[offset] for offset in offsets[name]["n"]]
-            for name in sorted(reader.all_lemma_names("n"))
-        },
-        "names": [[name.lower() for name in wordnet.lemma_names(synset)] for synset in synsets],
-        "glosses": [synset.definition() for synset in synsets],
+        "senses": senses,
+        "names": [[name.lower() for name in synset.names] for synset in synsets],
+        "glosses": [synset.definition for synset in synsets],
         "parents": parents,
         # The one sense without parents is the root.
         "depths": [sum(steps for above, steps in found.items() if not parents[above]) for found in ancestors],
