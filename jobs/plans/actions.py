@@ -148,4 +148,5 @@ def ensure_with_voters(library: Library, spec: Spec, report: Report, lack: Facts
         return replace(fitted, facts=fitted.facts | (lack or {}))
 
     corpus = library.corpus(spec.inputs["corpus"])
+    report(Progress("Building"))  # this stands while another job makes the same run
     ensure_run(library.store, spec, corpus, report, fit, library.voters(spec))

@@ -139,8 +139,9 @@ def test_voters_are_left_out_added_or_listed(shed):
 def test_the_demo_begins_with_consensus_and_needs_no_model(shed, samples, network, tmp_path):
     shed.add_corpus(demo.NAME, tmp_path / "shed.txt", subject="tools")
     shed.add_gold(demo.NAME, validation=samples / "validation.tsv", test=samples / "test.tsv")
-    (job,) = build_demo(shed.library)
-    job.stages[1].function()(shed.path, silent, **job.stages[1].arguments)
+    job, _ = build_demo(shed.library)
+    for stage in job.stages[:2]:
+        stage.function()(shed.path, silent, **stage.arguments)
     assert set(shed.runs()["method"]) - shed.mere_voters(demo.NAME) == {"consensus"}
 
     specs, _ = run_specs(shed.library, shed.id_of("corpora", demo.NAME), demo.METHODS, None, demo.SETTINGS)
