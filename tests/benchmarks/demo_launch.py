@@ -1,66 +1,65 @@
-"""Seconds from launching `kindof demo` to the page and to each column, in Chromium: first with no cache, then again.
+"""Seconds until lists show in Chromium, beside a release's. Each version starts with no workspace and no cache.
 
-Usage: python tests/benchmarks/demo_launch.py [FOLDER]
-With ONEDNN_MAX_CPU_ISA=AVX2 in the environment, it times a processor without bf16.
+Usage: python tests/benchmarks/demo_launch.py DATA RELEASE [demo] [own-text]
+"demo" counts from launching `kindof demo`. "own-text" counts from adding medical-small on the Data page, and goes on
+through the default build as a quick user would.
 """
 
-import os
-import shutil
-import socket
-import subprocess
 import sys
-import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from installations import installation, new_page, print_ratio, wait_for
+
+LIST = ".column ol li"
+CONSENSUS = '.column[data-method="consensus"] ol li'
+DEMO_LISTS = 4  # in both versions
+JOBS = ".st-key-jobs"
 
 
-@contextmanager
-def browser_and_server():
-    """Yields Chromium, and a function that serves `kindof ARGUMENTS...` for a block and gives its link."""
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium")), _serving
+def demo(kindof):
+    """Seconds by moment."""
+    with new_page() as page:
+        started = time.perf_counter()
+        with kindof.serving("demo") as link:
+            page.goto(link)
+            wait_for(page, LIST)
+            times = {"demo, first list": time.perf_counter() - started}
+            wait_for(page, '.column[data-method="sdsn"] ol li')  # until then, voters may stand in for the four
+            wait_for(page, ".column:has(ol li)", DEMO_LISTS)
+            times["demo, all lists"] = time.perf_counter() - started
+            wait_for(page, JOBS, 0)
+            times["demo, all evaluated"] = time.perf_counter() - started
+    return times
 
 
-@contextmanager
-def _serving(*arguments):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [str(Path(sys.executable).with_name("kindof")), *arguments, "--no-browser", "--port", str(port)]
-    process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-    try:
-        link = process.stdout.readline().removeprefix("kindof is at ").split()[0]
-        while process.poll() is None:
-            with socket.socket() as client:
-                if client.connect_ex(("127.0.0.1", port)) == 0:
-                    break
-            time.sleep(0.05)
-        yield link
-    finally:
-        process.terminate()
-        process.wait()
+def own_text(kindof, data, useful_list):
+    with new_page() as page, kindof.serving() as link:
+        page.goto(link)
+        page.get_by_role("button", name="Add your text").click()
+        upload = page.get_by_test_id("stFileUploader").filter(has_text="Text files")
+        upload.locator("input[type=file]").set_input_files(data / "corpora" / "medical-small.txt.gz")
+        page.get_by_role("button", name="Add this corpus").click()
+
+        started = time.perf_counter()
+        page.get_by_role("button", name="Choose methods").click()
+        page.get_by_role("button", name="Start building").click()
+        page.locator("[class*=st-key-job-]").filter(has_text="LM-Measure on").wait_for()
+        page.get_by_test_id("stTopNavLink").filter(has_text="Explore").click()
+        wait_for(page, useful_list)
+        return {"own text, first useful list": time.perf_counter() - started}
 
 
-def main(folder):
-    os.environ.update({f"KINDOF_{name.upper()}": str(Path(folder, name)) for name in ("workspace", "state", "cache")})
-    with browser_and_server() as (browser, serving):
-        for launch in ("first", "second"):
-            page, started = browser.new_page(), time.perf_counter()
-            with serving("demo") as link:
-                page.goto(link)
-                page.get_by_text("toy corpus").wait_for()
-                times = [f"page {time.perf_counter() - started:.1f} s"]
-                for count in (1, 2, 3):
-                    while page.locator(".column ol").count() < count:
-                        page.wait_for_timeout(250)
-                    times.append(f"column {count} {time.perf_counter() - started:.1f} s")
-                page.locator(".st-key-jobs").wait_for(state="detached", timeout=600_000)
-                print(f"{launch} launch: {', '.join(times)}", flush=True)
-            page.close()
+def main(data, release, *rows):
+    for row in rows or ("demo", "own-text"):
+        with installation() as current, installation(release) as old:
+            if row == "demo":
+                now, before = demo(current), demo(old)
+            else:
+                now, before = own_text(current, Path(data), CONSENSUS), own_text(old, Path(data), LIST)
+        for moment in now:
+            print_ratio(moment, before[moment], now[moment])
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1] if sys.argv[1:] else scratch)
+    main(*sys.argv[1:])
