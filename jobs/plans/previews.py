@@ -16,15 +16,16 @@ from kindof.engine.store.artifacts import Artifact, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import actions, fallbacks, voter_choice
 from kindof.jobs.plans.plan import Job
-from kindof.jobs.stage import Stage
+from kindof.jobs.stage import LANGUAGE_LANE, MAIN_LANE, Lane, Stage
 
 # The voters that train nothing and download nothing, each with the settings that this takes
 _QUICK_VOTERS: dict[str, dict[str, Any]] = {
     "definitions": {},
-    "wordnet": {"encoder": ""},
     "patterns": {"siblings": 0},
     "head-words": {},
+    "wordnet": {"encoder": ""},
 }
+_SLOWEST_VOTER = "wordnet"  # it takes as long as the others together, so the other lane makes it meanwhile
 _FULL_RUN = "preview_of"  # a fact of a preview and of the voters that were made for it alone
 
 
@@ -34,7 +35,7 @@ def full_run_id(run: Artifact) -> str | None:
 
 
 def plan(library: Library, full: Spec, planned: Mapping[str, Spec]) -> list[Job]:
-    """The job that makes a run's preview, if it can have one and nothing answers for its method yet.
+    """The jobs that make a run's preview, if it can have one and nothing answers for its method yet.
 
     `planned` has its voters, by id.
     """
@@ -43,11 +44,12 @@ def plan(library: Library, full: Spec, planned: Mapping[str, Spec]) -> list[Job]
     if not method.can_lack_voters or not corpus.english or method.name in library.current_runs(corpus.id):
         return []
 
-    full_voters = {name: planned[run_id] for name, run_id in voter_ids(full).items() if name in _QUICK_VOTERS}
+    full_ids = voter_ids(full)
+    full_voters = {name: planned[full_ids[name]] for name in _QUICK_VOTERS if name in full_ids}
     voters = {name: _quickened(library, voter) for name, voter in full_voters.items()}
     values = full.settings | method.without_models | voter_choice.as_setting(method, list(voters))
     ids = {name: voter.id for name, voter in voters.items()}
-    if not voters or ids == voter_ids(full):  # the full run is quick itself
+    if not voters or ids == full_ids:  # the full run is quick itself
         return []
     preview = run_spec(method, corpus.id, full.inputs.get("gold"), values, ids)
 
@@ -57,15 +59,20 @@ def plan(library: Library, full: Spec, planned: Mapping[str, Spec]) -> list[Job]
     library.make_current(preview.id)
     library.make_current(full.id)  # asked for last, so it wins as soon as it exists
 
-    runs = [[asdict(voters[name]), asdict(full_voters[name])] for name in voters]
-    runs.append([asdict(preview), asdict(full)])
-    title = f"A first {method.title}"
-    stage = Stage.calling(title, make_preview, [preview.id, *preview.inputs.values()], runs=runs)
-    return [Job(f"{title} on {library.name_of('corpora', corpus.id)}", [stage])]
+    def job(title: str, runs: list[list[actions.SpecAsJSON]], lane: Lane) -> Job:
+        stage = Stage.calling(title, make_preview, [preview.id, *preview.inputs.values()], runs=runs)
+        return Job(f"{title} on {library.name_of('corpora', corpus.id)}", [stage], lane)
+
+    pairs = {name: [asdict(voters[name]), asdict(full_voters[name])] for name in voters}
+    jobs = [job(f"A first {method.title}", [*pairs.values(), [asdict(preview), asdict(full)]], MAIN_LANE)]
+    if _SLOWEST_VOTER in pairs:
+        title = f"{find_method(_SLOWEST_VOTER).title} for a first {method.title}"
+        jobs.append(job(title, [pairs[_SLOWEST_VOTER]], LANGUAGE_LANE))
+    return jobs
 
 
 def make_preview(workspace: Path, report: Report, runs: list[list[actions.SpecAsJSON]]) -> None:
-    """`runs` has each voter and lastly the preview, as a pair: the run to make, and the one that was asked for."""
+    """Each of `runs`, voters first, is a pair: the run to make, and the one that was asked for."""
     library = Library(workspace)
     for quick_json, full_json in runs:
         quick = Spec(**quick_json)

@@ -25,6 +25,7 @@ from kindof.jobs.queue.processes import attach, die, print_to
 from kindof.jobs.queue.state import StateFolder
 from kindof.jobs.stage import Stage
 
+_ALLOCATIONS_A_COLLECTION = 50_000  # at Python's 700, imports and long lists of words spend much of their time on it
 
 class WorkerChannel:
     """Messages to the worker. A stage may report from several threads."""
@@ -52,6 +53,7 @@ def main(state: StateFolder, lane: str) -> None:
     requests: SimpleQueue[bytes] = SimpleQueue()
     channel = WorkerChannel(attach(when_orphaned=die, on_line=requests.put))
     threads = ThreadFitter()
+    gc.set_threshold(_ALLOCATIONS_A_COLLECTION)
 
     def report(progress: Progress) -> None:
         channel.send_progress(progress)

@@ -37,6 +37,7 @@ def own_text(kindof, data, useful_list):
     with new_page() as page, kindof.serving() as link:
         page.goto(link)
         page.get_by_role("button", name="Add your text").click()
+        page.wait_for_timeout(5000)  # the user looks for the file
         upload = page.get_by_test_id("stFileUploader").filter(has_text="Text files")
         upload.locator("input[type=file]").set_input_files(data / "corpora" / "medical-small.txt.gz")
         page.get_by_role("button", name="Add this corpus").click()
