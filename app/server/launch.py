@@ -18,7 +18,7 @@ from kindof.app.api.workspace import Workspace
 from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
 from kindof.app.server.answerer import Answerer
 from kindof.app.server.guard import Guard
-from kindof.app.server.loader import Loader, keep_tidy
+from kindof.app.server.loader import Loader, keep_tidy, prepare_for_first_run
 from kindof.app.server.pacer import Pacer
 from kindof.app.server.routes import routes
 from kindof.app.server.token_file import TokenFile, write_privately
@@ -127,12 +127,14 @@ def _open_in_browser(link: str, redirect_page: Path) -> None:
 def _warm_up(server: Server) -> None:
     """Do in advance what the first page would wait for: connect to the queue, and load the runs that it shows."""
     workspace = server.workspace
-    with suppress(KindofError):  # the first page meets the same error, and shows it
+    with suppress(KindofError, OSError):  # the first page meets the same error, and shows it
         if server.started_as_demo:
             workspace.start_demo()
         workspace.jobs()
         first_page = Selection(workspace, View(), server.started_as_demo)
         server.loader.pending([column.run for column in first_page.columns])
+        if not first_page.columns and not server.started_as_demo:
+            prepare_for_first_run()
 
 
 def _welcome(url: str, owners_link: str, sharing: Sharing | None) -> str:

@@ -9,10 +9,12 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from kindof.app.api.workspace import Workspace
 from kindof.engine.errors import KindofError
+from kindof.engine.lexicon.hierarchy import hierarchy
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
 
 _TIDY_SECONDS = 5
+_FIRST_PAGE_SECONDS = 2  # left to the first page, which loading would slow down
 
 
 class Loader:
@@ -44,6 +46,13 @@ class Loader:
             if run not in self._threads:
                 self._threads[run] = _in_background(partial(_load, after=after), run)
             return self._threads[run]
+
+
+def prepare_for_first_run() -> None:
+    """While the user adds their text, load what a Consensus needs whatever the corpus: torch, and WordNet's nouns."""
+    time.sleep(_FIRST_PAGE_SECONDS)
+    hierarchy()
+    import torch  # noqa: F401
 
 
 def keep_tidy(workspace: Workspace) -> None:

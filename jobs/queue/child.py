@@ -27,6 +27,7 @@ from kindof.jobs.stage import Stage
 
 _ALLOCATIONS_A_COLLECTION = 50_000  # at Python's 700, imports and long lists of words spend much of their time on it
 
+
 class WorkerChannel:
     """Messages to the worker. A stage may report from several threads."""
 

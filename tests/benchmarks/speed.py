@@ -9,7 +9,6 @@ import tempfile
 from pathlib import Path
 
 import dashboard
-import demo_launch
 import growth
 import import_speed
 import query_speed
@@ -25,7 +24,6 @@ def main(data, workspace, *wanted):
         "queries": lambda scratch: query_speed.main(data, workspace, scratch),
         "dashboard": lambda scratch: dashboard.main(workspace, query_speed.prepare(data, workspace, query_speed.LARGE)),
         "growth": lambda scratch: growth.main(data, scratch),
-        "demo": demo_launch.main,
     }
     for name in wanted or parts:
         print(f"\n## {name}", flush=True)

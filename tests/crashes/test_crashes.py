@@ -52,8 +52,8 @@ def strike_at_each(rig, moments, strike, carry_on):
         struck[trap.moment] = trap.done
     assert struck.keys() == set(moments)
     for phase in struck.keys() & TRAINING:
-        first, again = rig.starts(phase)
-        assert first < struck[phase] <= again
+        starts = rig.starts(phase)  # a strike at one lane's moment may cut off the other lane's work too
+        assert starts[0] < struck[phase] <= starts[-1]
 
 
 def repeating(rig, *arguments):
@@ -118,8 +118,9 @@ def test_an_import_command_is_struck(rig, samples, strike):
 def test_the_servers_jobs_are_struck(rig, samples, settings, strike, moments):
     queue = rig.workspace.queue
     upload = uploads.stage(queue, "upload", "new.txt", (samples / "corpus.txt").read_bytes())
-    for job in (imports.corpus_job("new", [upload], ReadOptions(), "farming"), *plan_build(rig, settings).jobs):
-        queue.submit(job.title, job.stages)
+    rig.workspace.start(
+        [imports.corpus_job("new", [upload], ReadOptions(), "farming"), *plan_build(rig, settings).jobs]
+    )
 
     def carry_on():
         if not rig.commands or rig.commands[-1].poll() is not None:

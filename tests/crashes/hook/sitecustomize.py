@@ -9,22 +9,30 @@ import sys
 import time
 from pathlib import Path
 
+from filelock import FileLock
+
 from kindof.engine.progress import Progress
 
 TRAPS = Path(os.environ["TRAPS"])
 _init, _replace, _begun = Progress.__init__, Path.replace, set()
+_one_at_a_time = FileLock(TRAPS / "holding.lock")
 
 
 def hold(moment, done=0):
     claimed = TRAPS / moment
+    if not (TRAPS / "armed" / moment).exists():
+        return
+    _one_at_a_time.acquire()  # until this process dies, or a strike at it would end the other lane's before its turn
     try:
         (TRAPS / "armed" / moment).replace(claimed)
     except FileNotFoundError:
+        _one_at_a_time.release()
         return
     claimed.write_text(json.dumps({"moment": moment, "done": done, "pid": os.getpid(), "parent": os.getppid()}))
     claimed.replace(TRAPS / "sprung" / moment)
     while not (TRAPS / "go").exists():
         time.sleep(0.02)
+    _one_at_a_time.release()
 
 
 def init(progress, *arguments, **more):
