@@ -15,6 +15,7 @@ from kindof.engine.methods import METHODS, PAPER_METHODS
 from kindof.engine.models import devices
 from kindof.engine.progress import silent
 from kindof.jobs.plans import actions, builds
+from kindof.jobs.stage import MAIN_LANE
 
 # No test, and no process that one starts, reaches the hub or finds the models that this machine happens to have.
 # The hub's client reads these when it is first imported.
@@ -94,7 +95,9 @@ def built(samples, private_folders, tmp_path_factory):
     workspace = Workspace(tmp_path_factory.mktemp("built"), progress=False)
     workspace.add_corpus("farm", samples / "corpus.txt")
     workspace.add_gold("kinds", validation=samples / "validation.tsv", test=samples / "test.tsv")
-    workspace.build("farm", PAPER_METHODS, gold="kinds", settings=QUICK)
+    with pytest.MonkeyPatch.context() as patch:  # in one lane, so that the runs are always listed in the same order
+        patch.setattr(builds, "lane_of", lambda library, spec: MAIN_LANE)
+        workspace.build("farm", PAPER_METHODS, gold="kinds", settings=QUICK)
     return workspace
 
 

@@ -51,6 +51,11 @@ class Column:
         return f"{self.run.title} ({self.detail})" if self.detail else self.run.title
 
     @property
+    def full_run_id(self) -> str | None:
+        """If the run is a first answer from the quick voters: the run that is to take its place."""
+        return previews.full_run_id(self.run.artifact)
+
+    @property
     def has_alpha(self) -> bool:
         return self.initial_alpha is not None
 

@@ -33,7 +33,7 @@ def build_demo(library: Library) -> list[Job]:
 
     methods = [find_method(name) for name in demo.METHODS]
     stages = [Stage.calling("Corpus and patterns", make_first_list, [demo.NAME])]
-    language_stages = []
+    language_stages: list[Stage] = []
     for method in methods:
         stage = Stage.calling(method.title, make_demo_run, [demo.NAME], method=method.name, evaluate=not method.slow)
         (language_stages if method.network else stages).append(stage)

@@ -7,7 +7,6 @@ from kindof.app.views.data import steps
 from kindof.app.views.widgets import navigation, pickers, progress
 from kindof.app.views.widgets.components import error_text, escaped, refusing
 from kindof.app.wording import TOY_CORPUS
-from kindof.jobs.plans import previews
 
 
 def to_data(session: Session, label: str, section: str) -> None:
@@ -115,7 +114,7 @@ def _outdated_view_notices(session: Session) -> None:
 def _preview_notice(session: Session) -> None:
     """Say so if a column is a first answer, and its full run is on the way."""
     for column in session.columns:
-        full_run_id = previews.full_run_id(column.run.artifact)
+        full_run_id = column.full_run_id
         if full_run_id and any(job.active and full_run_id in job.uses for job in session.workspace.jobs()):
             then = "" if session.view.runs else ", and will take this one's place"
             st.caption(f":material/hourglass_top: A fuller {column.run.title} is being built{then}.")
