@@ -15,7 +15,7 @@ from kindof.jobs.plans.plan import is_done
 from kindof.jobs.plans.searches import SEARCHED
 from kindof.jobs.plans.specs import asked_methods, run_specs, specs_to_tune
 
-_SECONDS_A_GOLD_TERM = 0.02  # to evaluate one run
+_SECONDS_A_GOLD_TERM = 0.005  # to evaluate one run
 _SECONDS_A_GOLD_TERM_IF_SLOW = 0.3
 
 

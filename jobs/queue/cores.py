@@ -14,7 +14,7 @@ import psutil
 
 # For a stage's process, unless the user has set them
 ENVIRONMENT = {
-    "GOMP_SPINCOUNT": "30000",  # torch's idle threads sleep after a fraction of a millisecond, rather than several
+    "GOMP_SPINCOUNT": "30000",  # torch's idle threads sleep ten times sooner than by default
     "OPENBLAS_NUM_THREADS": "1",  # numpy's threads spin long after each product, and cannot be fitted
 }
 _MEASURING_SECONDS = 0.5

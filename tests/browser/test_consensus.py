@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from kindof.app.api import Workspace
 from kindof.app.state.selection import Selection
 from kindof.app.state.view import View
+from kindof.jobs.plans import builds
 
 pytestmark = pytest.mark.slow
 
@@ -94,6 +95,27 @@ def search(page, term):
 def scored(shared):
     log = shared.folder / "scored"
     return log.read_text().split() if log.exists() else []
+
+
+def test_a_first_consensus_says_that_a_fuller_is_coming_and_gives_way_to_it(page, serve, samples, tmp_path):
+    workspace = Workspace(tmp_path / "workspace", progress=False)
+    workspace.add_corpus("farm", samples / "corpus.txt")
+    settings = {"voters": "definitions,patterns,clogp", "judge": False, "vector_dim": 8, "vector_epochs": 1}
+    (full_id,) = builds.build(
+        workspace.library, workspace.id_of("corpora", "farm"), ["consensus"], None, settings
+    ).run_ids
+    coming = page.get_by_text("A fuller Consensus is being built")
+    with workspace.library.store.unfinished.lock(full_id):  # holds the full run up
+        workspace.start_build("farm", "consensus", settings=settings)
+        page.goto(f"{serve(workspace.path)}/?term=bus")
+        expect(column(page).locator("ol.answer")).to_contain_text("vehicle", timeout=120_000)
+        expect(coming).to_be_visible()
+
+    expect(column(page)).to_have_attribute("data-run", full_id, timeout=120_000)
+    expect(column(page).locator("ol.answer")).to_contain_text("vehicle")
+    expect(coming).to_have_count(0)
+    page.get_by_role("button", name="Runs").click()
+    expect(page.get_by_test_id("stCheckbox").filter(has_text="Consensus")).to_have_count(1)
 
 
 def test_the_other_columns_never_wait_and_a_second_term_never_gets_the_firsts_answer(page, shared, farm):
