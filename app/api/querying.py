@@ -21,7 +21,6 @@ from kindof.engine.runs import matrix_export, preparing
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.run import Run
 from kindof.engine.workspace.library import EvaluatedRun
-from kindof.engine.workspace.taxonomies import Taxonomy
 from kindof.jobs.plans import builds
 
 _MAX_ALPHA = 1000
@@ -155,6 +154,7 @@ class Querying(WorkspaceBase):
             The same rows as `terms`.
         """
         from kindof.app.api.corpus_terms import corpus_terms
+        from kindof.engine.workspace.taxonomies import Taxonomy
 
         is_wanted = Taxonomy(self.library, missing_from, corpus_id).matcher().lacks if missing_from else bool
         return corpus_terms(self.library.corpus(corpus_id), top, defined, sentences, is_wanted)

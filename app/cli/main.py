@@ -1,5 +1,7 @@
 """The `kindof` command: its entry point, and its commands in the order that `--help` lists them."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -21,6 +23,8 @@ from kindof.app.cli import (
 from kindof.engine import advice
 from kindof.engine.errors import KindofError
 from kindof.engine.models import devices
+
+_OBJECTS_A_COLLECTION = 20_000  # at Python's own 700, collecting takes a tenth of the time that libraries load in
 
 cli = Typer(help="What is this term a kind of?", no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 cli.callback()(options.before_any_command)
@@ -52,6 +56,8 @@ term_lists.list_commands.add_typer(concepts.commands)
 
 def main() -> None:
     """Run a command. An error that the user can cause ends in a message and status 1, with no traceback."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)  # as much again would go on collecting the libraries at the end
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a pipe or a file would get the locale's code page
         sys.stdout.reconfigure(encoding="utf-8")
     try:

@@ -1,16 +1,15 @@
 """Results on standard output, as tables for people or as CSV or JSON for programs."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from itertools import zip_longest
 from typing import Any, Literal
 
 import pandas as pd
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
+from kindof.app.cli.text_table import table_lines
 from kindof.app.export import tables
 from kindof.app.wording import (
     ALPHA_ORIGINS,
@@ -29,35 +28,32 @@ from kindof.engine.text.tokens import normalise
 
 Format = Literal["table", "csv", "json"]
 
-_PIPED_WIDTH = 200  # characters; rich would otherwise fold a piped table to 80
+Row = dict[str, Any]  # of a frame, with None for a gap
+
+_PIPED_WIDTH = 200  # characters
 
 
-def plain(text: str) -> Text:
-    """Users' text, with no markup and no terminal control codes."""
-    return Text("".join(char if char.isprintable() or char == "\n" else "\ufffd" for char in text))
+def plain(text: str) -> str:
+    """Users' text, with no terminal control codes."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(char if char.isprintable() or char == "\n" else "\ufffd" for char in text)
 
 
 def say(text: str, error: bool = False) -> None:
-    Console(stderr=error, soft_wrap=True).print(plain(text))
+    print(plain(text), file=sys.stderr if error else sys.stdout, flush=True)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    grid = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in headings:
-        grid.add_column(plain(heading), overflow="fold")
-    for row in rows:
-        cells = [plain(_cell(value)) for value in row]
-        grid.add_row(*cells)
-
-    console = Console()
-    if not console.is_terminal:
-        console = Console(width=_PIPED_WIDTH)
-    console.print(grid)
+    cells = [[plain(_cell(value)) for value in row] for row in rows]
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else _PIPED_WIDTH
+    lines = table_lines([plain(heading) for heading in headings], cells, width)
+    print("\n".join(lines), flush=True)
 
 
 def whole_table(frame: pd.DataFrame) -> None:
     headings = [name.replace("_", " ") for name in frame.columns]
-    table(headings, frame.itertuples(index=False))
+    table(headings, _values(frame))
 
 
 def result(frame: pd.DataFrame, form: Format, for_people: Callable[[pd.DataFrame], None] = whole_table) -> None:
@@ -89,10 +85,16 @@ def terms(frame: pd.DataFrame) -> None:
 def candidates(frame: pd.DataFrame) -> None:
     """The result of `Workspace.query`: a table for each term, with the methods side by side."""
     distinct = frame.drop_duplicates(["term", "run", "rank"])  # a term may have been asked twice
-    for term, rows in distinct.groupby("term", sort=False):
-        _term_candidates(term, rows)
-    for row in frame[frame["lacked"] != ""].drop_duplicates(["run", "lacked"]).itertuples():
-        say(f"{_method_title(str(row.method))}: {row.lacked}")
+    rows_by_term: dict[str, dict[str, list[Row]]] = {}  # and then by run
+    names = list(frame.columns)
+    for values in _values(distinct):
+        row = dict(zip(names, values, strict=True))
+        rows_by_term.setdefault(row["term"], {}).setdefault(row["run"], []).append(row)
+
+    for term, rows_by_run in rows_by_term.items():
+        _term_candidates(term, list(rows_by_run.values()))
+    for lacking in frame[frame["lacked"] != ""].drop_duplicates(["run", "lacked"]).itertuples():
+        say(f"{_method_title(str(lacking.method))}: {lacking.lacked}")
 
 
 def metrics(frame: pd.DataFrame) -> None:
@@ -132,29 +134,31 @@ def alpha_notes(frame: pd.DataFrame) -> None:
         say(f"{row.method}, α {row.alpha:.3g}. {ALPHA_ORIGINS[str(row.alpha_origin)]}")
 
 
-def _term_candidates(term: str, rows: pd.DataFrame) -> None:
-    say(f"{term} ({counted(rows['term_count'].iloc[0], 'time')} in the corpus)")
+def _values(frame: pd.DataFrame) -> list[list[Any]]:
+    """The rows as plain lists, with None for a gap. Asking pandas for each row would take longer than the query."""
+    rows: list[list[Any]] = frame.astype(object).to_numpy(na_value=None).tolist()
+    return rows
 
-    notes = []
-    columns = []
-    for _, run_rows in rows.groupby("run", sort=False):
-        first = run_rows.iloc[0]
+
+def _term_candidates(term: str, rows_by_run: list[list[Row]]) -> None:
+    first_rows = [rows[0] for rows in rows_by_run]
+    notes = [f"{term} ({counted(first_rows[0]['term_count'], 'time')} in the corpus)"]
+    for first in first_rows:
         notes += _notes(term, first) + _first_answer(first)
-        if pd.isna(first["unanswered_because"]):
-            columns.append(_run_column(run_rows))
+    say("\n".join(dict.fromkeys(notes)))
 
-    for note in dict.fromkeys(notes):
-        say(note)
-    if columns:
-        side_by_side = pd.concat(columns, axis=1)
-        ranked_rows = [[place + 1, *cells] for place, *cells in side_by_side.itertuples()]
-        table(["", *side_by_side.columns], ranked_rows)
+    answers = [rows for rows in rows_by_run if rows[0]["unanswered_because"] is None]
+    if answers:
+        headings = [_run_heading(rows[0]) for rows in answers]
+        columns = [map(_scored_candidate, rows) for rows in answers]
+        ranked_rows = [[rank, *cells] for rank, cells in enumerate(zip_longest(*columns), start=1)]
+        table(["", *headings], ranked_rows)
 
 
-def _notes(term: str, row: pd.Series) -> list[str]:
+def _notes(term: str, row: Row) -> list[str]:
     """Why a run has no answer for the term, or how its answer should be read. Any of its rows says so."""
     notes = [row["acronym_note"]] if row["acronym_note"] else []
-    if pd.notna(row["unanswered_because"]):
+    if row["unanswered_because"] is not None:
         return [*notes, f"{_method_title(row['method'])}: {row['unanswered_because']}"]
     if row["scored_as"].lower() != normalise(term):
         notes.append(f"Scored as “{row['scored_as']}” by {_method_title(row['method'])}.")
@@ -165,39 +169,36 @@ def _notes(term: str, row: pd.Series) -> list[str]:
     return notes
 
 
-def _first_answer(row: pd.Series) -> list[str]:
+def _first_answer(row: Row) -> list[str]:
     """What a run that gives probabilities answers, who voted for it, and its sentence if that was asked for."""
-    if pd.isna(row["confident"]) or pd.isna(row["candidate"]):
+    if row["confident"] is None or row["candidate"] is None:
         return []
     method = METHODS[row["method"]]
     line = f"{method.title}: “{row['candidate']}”, with probability {row['raw_score']:.2f}."
     if not row["confident"]:
         guess = doubted_answer(row["candidate"], row["raw_score"], method.confident_from or 0)
         line = f"{method.title}: {NO_CONFIDENT_ANSWER} {guess}"
-    if pd.notna(row["voters"]):
+    if row["voters"] is not None:
         line += " " + votes_sentence([row["voters"]] if row["voters"] else [])
-    if pd.isna(row.get("sentence")):
+    if row.get("sentence") is None:
         return [line]
     return [line, f"  {row['sentence']} ({row['source']})"]
 
 
-def _run_column(rows: pd.DataFrame) -> pd.Series:
-    """One run's scores and candidates, headed by its method and α."""
-    first = rows.iloc[0]
-    heading = _method_title(first["method"])
-    if pd.notna(first["alpha"]):
-        heading += f", α {first['alpha']:.3g}"
-    cells = [_scored_candidate(row) for row in rows.itertuples()]
-    return pd.Series(cells, name=heading)
+def _run_heading(row: Row) -> str:
+    title = _method_title(row["method"])
+    return title if row["alpha"] is None else f"{title}, α {row['alpha']:.3g}"
 
 
-def _scored_candidate(row: Any) -> str:
+def _scored_candidate(row: Row) -> str:
     """A word that was scored against itself gets no figure."""
-    figure = "     –" if row.same_word else f"{row.score:6.2f}"
-    if row.candidate_scored_as.lower() != normalise(row.candidate):
-        return f"{figure}  {row.candidate} (as “{row.candidate_scored_as}”)"
-    remark = " (same word)" if row.same_word else ""
-    return f"{figure}  {row.candidate}{remark}"
+    candidate = row["candidate"]
+    scored_as = row["candidate_scored_as"]
+    figure = "     –" if row["same_word"] else f"{row['score']:6.2f}"
+    if scored_as != candidate and scored_as.lower() != normalise(candidate):
+        return f"{figure}  {candidate} (as “{scored_as}”)"
+    remark = " (same word)" if row["same_word"] else ""
+    return f"{figure}  {candidate}{remark}"
 
 
 def _method_title(name: str) -> str:
@@ -206,6 +207,8 @@ def _method_title(name: str) -> str:
 
 
 def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return value
     if pd.isna(value):
         return ""
     if isinstance(value, float):
