@@ -40,7 +40,7 @@ JOIN sentences ON sentences.rowid = number GROUP BY ALL ORDER BY first_sentence
 _CUED_SENTENCES = """
 WITH cued AS MATERIALIZED (
     SELECT rowid AS number, text, source, {is_emphasised} AS is_emphasised FROM sentences
-    WHERE regexp_matches(text, '{any_cue}') OR is_emphasised
+    WHERE {has_any_cue} OR is_emphasised
 ), judged AS (
     SELECT *, is_emphasised OR {has_sentence_cue} AS may_define,
         CASE WHEN regexp_matches(text, '{entry_cue}') THEN lower(regexp_extract(text, '{entry_cue}', 1)) END AS label
@@ -198,7 +198,8 @@ def _scan(facts: Mapping[str, Any]) -> str:
         for cue, unless in SENTENCE_CUES.items()
     ]
     return _CUED_SENTENCES.format(
-        any_cue="|".join([*SENTENCE_CUES, ENTRY_CUE]),
+        # As one pattern, they take RE2 twice as long.
+        has_any_cue=" OR ".join(f"regexp_matches(text, '{cue}')" for cue in [*SENTENCE_CUES, ENTRY_CUE]),
         has_sentence_cue=" OR ".join(cues),
         is_emphasised="rowid IN (SELECT sentence FROM emphasis)" if facts.get("emphasised") else "false",
         entry_cue=ENTRY_CUE,

@@ -2,7 +2,8 @@
 
 Word ids depend on the final counts. So the text first goes to a scratch file as ids of spellings, and is renumbered
 once the vocabulary is known. A helper thread splits the next batch and writes the last one's sentences, which lets
-Arrow and DuckDB work on a second core while Python has the first.
+Arrow and DuckDB work on a second core while Python has the first. It finishes the tables while Python makes the
+vocabulary.
 """
 
 import hashlib
@@ -112,17 +113,17 @@ class _Importer:
             marks.create_tables(writer)
             with ThreadPoolExecutor(1) as helper:
                 sentence_writes = self._read_text(writer, helper)
+                finishing = helper.submit(_finish_sentences, writer)
                 self._report(Progress("Counting the words"))
                 _require_enough(self._length - self._sentences, self._passages.repeats, self._passages.left_out)
                 vocabulary = build_vocabulary(list(self._encoder.spellings), self._counts)
                 _require_words(vocabulary, self._passages.repeats, self._passages.left_out)
+                self._write_tokens(vocabulary)
             for write in sentence_writes:
                 write.result()  # raises the helper's error, if it had one
             writer.append("vocabulary", vocabulary.columns)
             self._write_left_out(writer)
-            facts = {**self._facts(vocabulary), **marks.counts(writer)}
-            facts["definitions"] = write_definitions(writer, facts)
-        self._write_tokens(vocabulary)
+            facts = {**self._facts(vocabulary), **finishing.result()}
         self.keeps_capitals = any(word != word.lower() for word in vocabulary.columns["word"])
         return facts
 
@@ -224,6 +225,14 @@ def _write_sentences(
     columns = {"start": bounds[:-1], "stop": bounds[1:], "source": sources, "text": texts}
     writer.append("sentences", {**columns, "starts_passage": starts_passage})
     marks.write(writer, batch.marked, encoded, texts, sentences_before)
+
+
+def _finish_sentences(writer: tables.TableWriter) -> Facts:
+    """Once all are written, collect those that may define something, and compress the tables."""
+    facts = marks.counts(writer)
+    facts["definitions"] = write_definitions(writer, facts)
+    writer.execute("CHECKPOINT")
+    return facts
 
 
 def _require_words(vocabulary: Vocabulary, repeats: int, unread: Sequence[LeftOut] = ()) -> None:

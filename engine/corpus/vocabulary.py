@@ -111,9 +111,11 @@ def _is_ordinary_word(word: str, lexicon: PartsOfSpeech) -> bool:
 
 def _lemma(word: str, spelling: str, corpus_words: set[str], lexicon: PartsOfSpeech) -> str:
     """An acronym's spelling shows whether it is a plural: "CTs" is, and "PCOS" is not."""
+    if not word.endswith(("s", "S")):
+        return morphology.singular(word, corpus_words, lexicon)
     if word.upper() in corpus_words and word[:-1] in morphology.singular_guesses(word) and word[:-1] in lexicon.nouns:
         return word[:-1]  # WordNet has "aids" as a noun only for "AIDS"
-    if not word.endswith(("s", "S")) or not spelling[:-1].isupper() or not is_acronym(spelling):
+    if not spelling[:-1].isupper() or not is_acronym(spelling):
         return morphology.singular(word, corpus_words, lexicon)
     is_plural = acronym_singular(spelling) != spelling
     return word[:-1] if is_plural and (word.islower() or word[:-1] in corpus_words) else word

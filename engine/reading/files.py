@@ -171,7 +171,8 @@ def split_lines(file: File, chunks: Iterable[Chunk], cut_at: int | None = None) 
     """As `lines`, from the file's `decoded_chunks`."""
     unfinished = ""  # the start of a line that goes on in the next chunk
     for line_number, text in chunks:
-        finished = unicodedata.normalize("NFC", unfinished + text).split("\n")
+        # A line at a time, since only the few lines that are not composed already then take any work.
+        finished = [unicodedata.normalize("NFC", line) for line in (unfinished + text).split("\n")]
         unfinished = finished.pop()
         if cut_at is None:
             yield from finished

@@ -38,6 +38,7 @@ _NOT_PROSE = {
 }
 _WAITING_FOR_EACH_PARSER = 16  # documents, so that a slow one does not idle the other parsers
 _WAITING_BYTES = 100_000_000
+_PASSAGES_A_POSITION = 50  # asking a file for its position takes longer than reading a line
 _NAMED_IN_ERROR = 5  # of the files that were left out
 _WORDS_IN_PROSE = 4  # a column holds prose if its cells have at least so many words on average
 _TELLING_CELLS = 20  # fewer cannot show that a column holds only ids or numbers
@@ -193,8 +194,8 @@ class Passages:
         file, packed_size, size = member
         has_begun = False
         try:
-            for passage in self._read_file(file):
-                if size:  # a pipe has neither a size nor a position
+            for number, passage in enumerate(self._read_file(file)):
+                if size and number % _PASSAGES_A_POSITION == 0:  # a pipe has neither a size nor a position
                     position = start + packed_size * file.raw.tell() // size
                     self.done = max(self.done, min(end, position))
                 has_begun = True

@@ -29,6 +29,9 @@ _CAPITALS = r"[A-Z]{2}"
 _ABBREVIATION = (
     r"^[^\pL\pN_]*([A-Z]\.|([A-Za-z]\.){2,}|(Mr|Mrs|Ms|Dr|Prof|St|Jr|Sr|No|Fig|Op|Vol|vs|cf|al|ca|approx)\.)$"
 )
+# Most chunks are one plain word with marks around it. Arrow tokenises those, each mark as a token of its own.
+_MARKS = '()[]",.;:!?'
+_PLAIN_WORD = r'^[(\["]*[A-Za-z0-9]+(-[A-Za-z0-9]+)*[)\]",.;:!?]*$'
 # An acronym is a noun, and so follows these. A word that is in capitals for emphasis, as in "you MUST", does not.
 _ARTICLES = ("the", "The", "a", "A", "an", "An")
 _BEFORE_A_NOUN = ("(", *_ARTICLES, "of", "with", "in", "on", "for", "from", "by", "as", "about", "against", "has")
@@ -142,8 +145,7 @@ class Encoder:
     def _ids_of(self, distinct_chunks: pa.Array) -> Ints:
         """The id of each chunk. Chunks that no earlier batch had are tokenised here."""
         first_new_id = len(self._chunk_ids)
-        looked_up = map(self._chunk_ids.__getitem__, distinct_chunks.to_pylist())
-        ids = np.fromiter(looked_up, np.int64, len(distinct_chunks))
+        ids = _look_up(self._chunk_ids, distinct_chunks)
 
         new_chunks = distinct_chunks.filter(ids >= first_new_id)
         self._add_tokens(new_chunks)
@@ -151,14 +153,14 @@ class Encoder:
         return ids
 
     def _add_tokens(self, new_chunks: pa.Array) -> None:
-        split = split_tokenised if self._tokenised else tokenise
-        tokens_by_chunk = list(map(split, new_chunks.to_pylist()))
+        tokens_by_chunk = _tokens_of(new_chunks, self._tokenised)
+        lengths = tokens_by_chunk.value_lengths().to_numpy()
+        ends = self._chunk_offsets[-1] + np.cumsum(lengths, dtype=np.int64)
+        self._chunk_offsets.frombytes(ends.tobytes())
 
-        last_offset = self._chunk_offsets.pop()  # `accumulate` yields it again
-        self._chunk_offsets.extend(itertools.accumulate(map(len, tokens_by_chunk), initial=last_offset))
-
-        tokens = itertools.chain.from_iterable(tokens_by_chunk)
-        self._chunk_tokens.extend(map(self.spellings.__getitem__, tokens))
+        tokens = tokens_by_chunk.flatten().dictionary_encode()
+        ids = _look_up(self.spellings, tokens.dictionary).astype(np.int32)
+        self._chunk_tokens.frombytes(ids[tokens.indices.to_numpy()].tobytes())
 
     def _add_marks(self, new_chunks: pa.Array) -> None:
         if self._tokenised:
@@ -169,6 +171,27 @@ class Encoder:
         self._can_start = np.append(self._can_start, _matching(new_chunks, _SENTENCE_START))
         self._has_small_letter = np.append(self._has_small_letter, _matching(new_chunks, _SMALL_LETTER))
         self._has_capitals = np.append(self._has_capitals, _matching(new_chunks, _CAPITALS))
+
+
+def _tokens_of(chunks: pa.Array, tokenised: bool) -> pa.ListArray:
+    """A list of tokens for each chunk."""
+    list_type = pa.list_(pa.large_string())
+    if tokenised:
+        return pa.array(map(split_tokenised, chunks.to_pylist()), list_type)
+
+    is_plain = _matching(chunks, _PLAIN_WORD)
+    spaced = chunks.filter(is_plain).cast(pa.large_string())
+    for mark in _MARKS:
+        spaced = pc.replace_substring(spaced, mark, f" {mark} ")
+    plain_tokens = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(spaced))
+    other_tokens = pa.array(map(tokenise, chunks.filter(~is_plain).to_pylist()), list_type)
+
+    places = np.concatenate([np.flatnonzero(is_plain), np.flatnonzero(~is_plain)])
+    return pa.concat_arrays([plain_tokens, other_tokens]).take(np.argsort(places, kind="stable"))
+
+
+def _look_up(ids: dict[str, int], keys: pa.Array) -> Ints:
+    return np.fromiter(map(ids.__getitem__, keys.to_pylist()), np.int64, len(keys))
 
 
 def _matching(chunks: pa.Array, pattern: str) -> Bools:

@@ -23,6 +23,7 @@ _VERB_AND_ADJECTIVE_ENDINGS = [
     *((ending, "e") for ending in ("s", "es", "ed", "ing", "er", "est")),
     *((ending, "y") for ending in ("ies", "ied", "ier", "iest")),
 ]
+_ANY_VERB_OR_ADJECTIVE_ENDING = tuple({ending for ending, _ in _VERB_AND_ADJECTIVE_ENDINGS})
 
 
 class WordClass(IntEnum):
@@ -66,6 +67,8 @@ def word_class(lemma: str, lexicon: PartsOfSpeech) -> WordClass:
         return WordClass.SELDOM_NOUN if lemma in lexicon.seldom_nouns else WordClass.NOUN
     if lemma in lexicon.others:
         return WordClass.OTHER
+    if not lemma.endswith(_ANY_VERB_OR_ADJECTIVE_ENDING):  # a fast path, which most names take
+        return WordClass.UNKNOWN
     if lexicon.others.isdisjoint(_base_forms(lemma, _VERB_AND_ADJECTIVE_ENDINGS)):
         return WordClass.UNKNOWN
     return WordClass.OTHER

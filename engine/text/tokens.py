@@ -81,6 +81,8 @@ def normalise(term: str) -> str:
 
 def is_word(token: str) -> bool:
     """False for markers, numbers and punctuation, which are never offered as candidates."""
+    if token.isascii() and token.isalpha():  # a fast path, which most tokens take
+        return True
     return bool(_LETTER.search(token)) and token[0] not in "<'" and not _NUMBER.fullmatch(token)
 
 

@@ -1,6 +1,12 @@
-"""From raw text: importing it beside gensim, and the time to a first useful model from the command line."""
+"""From raw text: importing it beside gensim, and the time to a first useful model from the command line.
+
+Usage: python tests/benchmarks/import_speed.py DATA [CORPUS...]
+"""
 
 import gzip
+import sys
+import tempfile
+from pathlib import Path
 
 from gensim.models import Word2Vec
 from gensim.utils import simple_preprocess
@@ -8,6 +14,8 @@ from quality import add_task
 from timing import kindof, seconds
 
 from kindof.app.api import Workspace
+
+TRIES = {"medical-small": 3}  # the best counts, since the first also loads modules; one try for any other corpus
 
 
 def with_gensim(path):
@@ -19,14 +27,16 @@ def with_gensim(path):
     Word2Vec(min_count=3).build_vocab(Lines())
 
 
-def importing(data, scratch):
-    for name in ("medical-small", "general"):
+def importing(data, scratch, *names):
+    for name in names or ("medical-small", "general"):
         path = data / "corpora" / f"{name}.txt.gz"
-        baseline = seconds(with_gensim, path)
-        own = seconds(Workspace(scratch / name, progress=False).add_corpus, name, path)
+        workspaces = [Workspace(scratch / f"{name}-{n}", progress=False) for n in range(TRIES.get(name, 1))]
+        baseline = min(seconds(with_gensim, path) for _ in workspaces)
+        own = min(seconds(workspace.add_corpus, name, path) for workspace in workspaces)
         command = seconds(kindof, "corpus", "add", name, path, "--workspace", scratch / f"{name}-command")
         print(
-            f"{name}: gensim {baseline:.2f} s; Python {own:.2f} s, {baseline / own:.1f}x; command line {command:.2f} s"
+            f"{name}: gensim {baseline:.2f} s; Python {own:.2f} s, {baseline / own:.1f}x; command line {command:.2f} s",
+            flush=True,
         )
 
 
@@ -41,3 +51,8 @@ def first_result(data, scratch):
         print(
             f"{' '.join(settings) or 'defaults'}: MAP {figure:.2f} at α 0, {taken:.1f} s from the raw text", flush=True
         )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        importing(Path(sys.argv[1]), Path(folder), *sys.argv[2:])
