@@ -125,12 +125,13 @@ function rankedList(board, column, agreement) {
   let previousOrder = [];
 
   board.follow(run.id, (step) => {
-    const { order, scores, figures } = column.frames[step];
+    const { order, hundredths, thousandths } = column.frames[step];
+    const scores = thousandths.map((score) => score / 1000);
     const [low, high] = run.scale ?? scoreBarRange(scores);
     const rows = order.map((word, place) => {
       rowByWord[word] ??= new CandidateRow(board, column, column.words[word], agreement);
       const row = rowByWord[word];
-      row.showScore(figures[place], (scores[place] - low) / (high - low));
+      row.showScore(scoreFigure(hundredths[place]), (scores[place] - low) / (high - low));
       row.showPlace(place, homeOrder.indexOf(word));
       if (previousOrder.includes(word)) row.slideUp(previousOrder.indexOf(word) - place);
       return row;
@@ -144,6 +145,10 @@ function rankedList(board, column, agreement) {
     previousOrder = order;
   });
   return list;
+}
+
+function scoreFigure(hundredths) {
+  return (hundredths / 100).toFixed(2).replace("-", "−");
 }
 
 // The scores of an empty bar and of a full one, for a run that has no fixed scale.

@@ -1,11 +1,14 @@
 """A term's candidate lists, ranked at every step of α, and charts of how their ranks change with α.
 
 A list has "words", every candidate that reaches the top at some α, and "frames", one for each step of α. A frame has
-"order", indices into the words with the best first, their "scores" for the bars, and the "figures" to print. A list
-that the run could not make has a "reason" instead of both.
+"order", indices into the words with the best first, and their scores as whole numbers, which are quicker to send:
+"hundredths" to print and "thousandths" for the bars. A list that the run could not make has a "reason" instead.
+
+Streamlit draws the whole page again after any action, such as releasing a slider. So recent lists are kept.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Hashable, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -13,7 +16,7 @@ import numpy as np
 
 from kindof.app.api.columns import COLOURS, Column, method_colour
 from kindof.app.api.frames import NOTHING_LEFT, lacked
-from kindof.app.panels.board import Panel, number, row
+from kindof.app.panels.board import Panel, row
 from kindof.app.panels.charts import Trace, alpha_chart, label
 from kindof.app.wording import CIRCULAR, NO_CONFIDENT_ANSWER, counted, votes_sentence
 from kindof.engine.arrays import Floats, Ints
@@ -33,6 +36,10 @@ _CHARTED_RANKS = 8
 _CHART_WIDTH_IN_LETTERS = 90
 # The lists are what a reader waits for, and may be replaced at once, so the charts below them are drawn after a pause.
 _CHART_DELAY_MS = 700
+_RECENT_LISTS = 300  # enough for the longest comparison
+
+_recent_lists: dict[Hashable, ListData] = {}  # oldest first
+_recent_lock = threading.Lock()
 
 
 def lists(columns: Sequence[Column], term: str, filters: Filters, top: int, gold: Gold | None) -> Panel:
@@ -47,9 +54,26 @@ def lists_of_terms(
     notices = [f"{column.label}: {lacked(column.run)}" for column in columns if lacked(column.run)]
     panels: list[Panel] = [{"kind": "lists", "term": term, "notices": notices, "columns": []} for term in terms]
     for column in columns:
-        for panel, ranking in zip(panels, rankings(column, terms, filters), strict=True):
-            panel["columns"].append(candidate_list(column, panel["term"], ranking, top, gold))
+        for panel, candidates in zip(panels, candidate_lists(column, terms, filters, top, gold), strict=True):
+            panel["columns"].append(candidates)
     return panels
+
+
+def candidate_lists(
+    column: Column, terms: Sequence[str], filters: Filters, top: int, gold: Gold | None
+) -> list[ListData]:
+    """A run's list for each term. Lists are shared between visitors, and must not be changed."""
+    # A run that was deleted and built again has the same id, but may hold other weights.
+    request = (column.run.id, column.run.artifact.created, filters, top, gold and (gold.id, gold.scorer))
+    with _recent_lock:
+        list_by_term = {term: _recent_lists[request, term] for term in terms if (request, term) in _recent_lists}
+
+    new_terms = [term for term in terms if term not in list_by_term or column.waiting]
+    for term, ranking in zip(new_terms, rankings(column, new_terms, filters), strict=True):
+        list_by_term[term] = _candidate_list(column, term, ranking, top, gold)
+        if isinstance(ranking, Ranking) and not ranking.scores.lacking:  # any other may be better next time
+            _keep((request, term), list_by_term[term])
+    return [list_by_term[term] for term in terms]
 
 
 def rankings(column: Column, terms: Sequence[str], filters: Filters) -> list[Ranking | str]:
@@ -65,7 +89,7 @@ def rankings(column: Column, terms: Sequence[str], filters: Filters) -> list[Ran
         return [f"No answer. {error}" for _ in terms]
 
 
-def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, gold: Gold | None) -> ListData:
+def _candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, gold: Gold | None) -> ListData:
     """A run's list for a term, from the term's entry in `rankings`."""
     corpus = column.run.corpus
     key = without_remark(corpus.read(term))
@@ -90,7 +114,7 @@ def candidate_list(column: Column, term: str, ranking: Ranking | str, top: int, 
         "thin": ranking.thin,
         "doubt": doubt,
         "words": [_word(ranking, place, gold, hypernyms) for place in word_places.tolist()],
-        "frames": [_frame(order, step_scores) for order, step_scores in zip(orders, scores, strict=True)],
+        "frames": _frames(orders, scores),
     }
 
 
@@ -103,13 +127,20 @@ def rank_charts(columns: Sequence[Column], panel: Panel) -> Panel:
     return row(*charts)
 
 
-def _frame(order: Ints, scores: Floats) -> dict[str, Any]:
+def _keep(key: Hashable, candidates: ListData) -> None:
+    with _recent_lock:
+        _recent_lists[key] = candidates
+        if len(_recent_lists) > _RECENT_LISTS:
+            del _recent_lists[next(iter(_recent_lists))]
+
+
+def _frames(orders: Ints, scores: Floats) -> list[dict[str, Any]]:
     """Figures are rounded here and only here, so that they agree with the drawer's and the terminal's."""
-    return {
-        "order": order.tolist(),
-        "scores": scores.astype(float).round(3).tolist(),
-        "figures": [number(score) for score in scores.tolist()],
-    }
+    exact = scores.astype(float)  # (alphas, top)
+    hundredths = np.rint(exact * 100).astype(np.int64).tolist()
+    thousandths = np.rint(exact * 1000).astype(np.int64).tolist()
+    steps = zip(orders.tolist(), hundredths, thousandths, strict=True)
+    return [{"order": order, "hundredths": figures, "thousandths": bars} for order, figures, bars in steps]
 
 
 def _gold_hypernyms(gold: Gold | None, *spellings: str) -> Sequence[str]:

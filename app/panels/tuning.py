@@ -7,7 +7,7 @@ from kindof.app.panels import judged_figures
 from kindof.app.panels.board import Panel, card, number, numeric, table, text
 from kindof.app.panels.charts import DASHES, Trace, alpha_chart, numbers
 from kindof.app.panels.leaderboard import metric_cells, metric_tooltips, scope_line
-from kindof.app.panels.lists import candidate_list, rankings
+from kindof.app.panels.lists import candidate_lists
 from kindof.app.wording import ALPHA_ORIGINS, SAVED_ALPHA
 from kindof.engine.arrays import Floats
 from kindof.engine.datasets.gold import Gold
@@ -115,9 +115,9 @@ def _short_lists(column: Column, terms: Sequence[str], filters: Filters, gold: G
     if gold and not gold.is_judged and scope.split != "test":
         hidden_terms = {entry.term for entry in gold.splits["test"]}
 
-    lists = []
-    for term, ranking in zip(terms, rankings(column, terms, filters), strict=True):
-        key = normalise(term)
-        is_hidden = key in hidden_terms or column.run.corpus.lemma(key) in hidden_terms
-        lists.append(candidate_list(column, term, ranking, _LISTED_CANDIDATES, None if is_hidden else gold))
-    return {"kind": "shortLists", "columns": lists}
+    hidden = [term for term in terms if {normalise(term), column.run.corpus.lemma(normalise(term))} & hidden_terms]
+    marked = [term for term in terms if term not in hidden]
+    lists = candidate_lists(column, marked, filters, _LISTED_CANDIDATES, gold)
+    lists += candidate_lists(column, hidden, filters, _LISTED_CANDIDATES, None)
+    list_by_term = {candidates["term"]: candidates for candidates in lists}
+    return {"kind": "shortLists", "columns": [list_by_term[term] for term in terms]}

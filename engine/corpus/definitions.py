@@ -7,9 +7,9 @@ waits until they are needed, and a look-up of one term reads only those that cou
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -152,12 +152,19 @@ class _Collected:
                 plain_entries.append((entry, number, text, source))
         self.entry_rows += _plain_entries(plain_entries)
 
-    def sentence_rows(self, wanted: Callable[[str], object]) -> Iterator[_Row]:
-        """What the sentences define whose text is `wanted`."""
-        for number, text, source in self._sentences:
-            if wanted(text):
-                for defined in defined_in(text, self._emphasised.get(number, ())):
-                    yield from _rows("sentence", defined, number, text, source)
+    def sentence_rows(self, stems: Collection[str] | None = None) -> Iterator[_Row]:
+        """What the sentences define: all of them, or those that have one of the `stems`."""
+        places: Iterable[int] = range(len(self._sentences))
+        if stems is not None:
+            places = sorted({place for stem in stems for place, text in enumerate(self._normalised) if stem in text})
+        for place in places:
+            number, text, source = self._sentences[place]
+            for defined in defined_in(text, self._emphasised.get(number, ())):
+                yield from _rows("sentence", defined, number, text, source)
+
+    @cached_property
+    def _normalised(self) -> list[str]:
+        return [normalise(text) for _, text, _ in self._sentences]
 
 
 _collected = lru_cache(4)(_Collected)
@@ -167,7 +174,7 @@ _collected = lru_cache(4)(_Collected)
 def definitions_of(corpus: Corpus) -> Definitions:
     """All of a corpus's definitions."""
     collected = _collected(corpus)
-    return _indexed(corpus, [*collected.entry_rows, *collected.sentence_rows(bool)])
+    return _indexed(corpus, [*collected.entry_rows, *collected.sentence_rows()])
 
 
 @lru_cache(256)
@@ -180,9 +187,8 @@ def definitions_of_term(corpus: Corpus, term: str) -> list[Definition]:
     # A sentence that defines the term has a word of it, perhaps with another ending.
     longest_words = {max(key.split(" "), key=len) for key in keys}
     forms = {form for word in longest_words for form in [word, *corpus.inflections(word)]}
-    stems = re.compile("|".join(re.escape(form.lower().removesuffix("y")) for form in forms))
-    sentence_rows = collected.sentence_rows(lambda text: stems.search(normalise(text)))
-    return _indexed(corpus, [*entry_rows, *sentence_rows]).of(term)
+    stems = {form.lower().removesuffix("y") for form in forms}
+    return _indexed(corpus, [*entry_rows, *collected.sentence_rows(stems)]).of(term)
 
 
 def write_definitions(writer: tables.TableWriter, facts: Mapping[str, Any]) -> int:

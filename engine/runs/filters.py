@@ -1,5 +1,6 @@
 """Which of a run's candidates take part in a ranking, and under which names."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,8 +84,15 @@ class Pool:
     def best_form(self, name: str, raw: Floats) -> int:
         """The row of the candidate table whose score `name` took."""
         place = self.index[name]
-        rows = np.append(self._first_rows[place], self._further_rows[self._further_places == place])
-        return int(rows[np.nanargmax(raw[rows])])
+        rows = [int(self._first_rows[place]), *self._further_rows_by_place.get(place, ())]
+        return max((row for row in rows if not math.isnan(raw[row])), key=raw.item)
+
+    @cached_property
+    def _further_rows_by_place(self) -> dict[int, list[int]]:
+        rows: dict[int, list[int]] = {}
+        for place, row in zip(self._further_places.tolist(), self._further_rows.tolist(), strict=True):
+            rows.setdefault(place, []).append(row)
+        return rows
 
     def hidden_kinds(self, term_forms: Iterable[str]) -> list[int]:
         """The places of the term's own kinds, if the filters hide them. `term_forms` are the term's spellings."""

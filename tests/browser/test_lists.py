@@ -19,7 +19,7 @@ SHOW_NAMES = """names => {
   const run = Object.values(board.runs).find((run) => !run.alpha);
   const words = names.map((text) => ({ key: text, text, count: 12345, gold: true }));
   const order = [...names.keys()];
-  const frames = [{ order, scores: order.map(() => 5), figures: order.map(() => "−10.00") }];
+  const frames = [{ order, thousandths: order.map(() => 5000), hundredths: order.map(() => -1000) }];
   const columns = Array(4).fill({ run: run.id, term: "drug", notes: [], words, frames });
   board.redraw({ panels: [{ kind: "lists", notices: [], columns, digest: "names" }], steps: board.steps });
   board.held = true;

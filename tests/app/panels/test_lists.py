@@ -5,6 +5,7 @@ import pytest
 
 from kindof.app.panels.lists import lists, rank_charts
 from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.ranking import Ranking
 
 
 def only_list(column, term, gold=None, filters=None):
@@ -21,7 +22,7 @@ def test_each_frame_is_the_answer_of_a_query_at_its_alpha(built, clogp, step):
     expected = built.query("cat", "farm", "clogp", alpha=float(clogp.grid[step]), top=5)
     assert [word["text"] for word in words] == expected["candidate"].tolist()
     assert [word["count"] for word in words] == expected["candidate_count"].tolist()
-    assert frame["scores"] == pytest.approx(expected["score"].tolist(), abs=0.001)
+    assert frame["thousandths"] == pytest.approx((1000 * expected["score"]).tolist(), abs=1)
 
 
 def test_gold_hypernyms_are_marked_for_a_plural_too(selection, clogp):
@@ -39,6 +40,16 @@ def test_a_list_that_cannot_be_made_gives_the_reason(clogp):
     assert only_list(clogp, "unicorn")["reason"].startswith("No answer. ")
     assert only_list(clogp, "cat", filters=Filters(min_count=10**9))["reason"] == "No candidate passes the filters."
     assert only_list(replace(clogp, waiting="Loading…"), "cat")["reason"] == "Loading…"
+
+
+def test_moving_alpha_ranks_nothing_again_but_other_filters_do(clogp, monkeypatch):
+    before = only_list(clogp, "dog")
+    fewer = only_list(clogp, "dog", filters=Filters(max_count=before["words"][0]["count"] - 1))
+    assert before["words"][0] not in fewer.get("words", [])
+
+    monkeypatch.delattr(Ranking, "tops")
+    assert only_list(replace(clogp, wanted_alpha=0.5), "dog") == before
+    assert only_list(replace(clogp, waiting="Loading…"), "dog")["reason"] == "Loading…"
 
 
 def test_a_rank_chart_draws_the_corners_of_each_words_line(clogp, sdsn):
@@ -62,7 +73,7 @@ def test_a_figure_is_rounded_once(built, columns):
     for column in columns[:2]:
         (candidates,) = lists([column], "cat", Filters(), 100, None)["columns"]
         scores = built.query("cat", "farm", column.run.id, alpha=column.alpha, top=100)["score"]
-        figures = [float(text.replace("−", "-")) for text in candidates["frames"][column.step()]["figures"]]
+        figures = [figure / 100 for figure in candidates["frames"][column.step()]["hundredths"]]
         assert figures == [round(score, 2) for score in scores.tolist()]
 
 
