@@ -45,6 +45,26 @@ class Search {
     this.question.textContent = data.question;
   }
 
+  // Goes on from the box that first_page.html showed while Streamlit was starting.
+  takeOver(firstBox) {
+    const early = firstBox.querySelector("input");
+    const hadFocus = document.activeElement === early;
+    const { value, selectionStart, selectionEnd } = early;
+    const { state } = early.dataset;
+    firstBox.remove();
+
+    if (hadFocus) this.input.focus({ preventScroll: true });
+    if (state === "entered" && value.trim()) {
+      this.submit(value);
+    } else if (state === "typed") {
+      this.input.value = value;
+      this.input.setSelectionRange(selectionStart, selectionEnd);
+      if (hadFocus) this.fetchSuggestions();
+    } else if (hadFocus) {
+      this.input.select(); // the next key must replace the example term, which was not there at the click
+    }
+  }
+
   // A link that was followed may be gone from the new rows. Its focus then passes to the first of them.
   showOffers(offers) {
     const hadFocus = this.offers.contains(document.activeElement);
@@ -127,4 +147,7 @@ function mountSearch({ parentElement, data, setTriggerValue }) {
     setTriggerValue("message", message);
   };
   parentElement.search.receive(data);
+
+  const firstBox = document.getElementById("first-box");
+  if (firstBox) parentElement.search.takeOver(firstBox);
 }

@@ -17,6 +17,7 @@ from kindof.app.api.read_only import read_only
 from kindof.app.api.workspace import Workspace
 from kindof.app.server.access import LOCAL_HOSTS, Access, Sharing, Unshared
 from kindof.app.server.answerer import Answerer
+from kindof.app.server.first_page import FirstPage
 from kindof.app.server.guard import Guard
 from kindof.app.server.loader import Loader, keep_tidy, prepare_for_first_run
 from kindof.app.server.pacer import Pacer
@@ -110,6 +111,7 @@ def _make_app(server: Server, access: Access, state_folder: Path, open_browser: 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=["*"] if server.sharing else LOCAL_HOSTS),
         Middleware(Guard, access),
+        Middleware(FirstPage),
         Middleware(Pacer),
     ]
     return st.App(page, lifespan=on_start, routes=routes(server.workspace, server.sharing), middleware=middleware)
