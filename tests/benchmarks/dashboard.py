@@ -1,28 +1,45 @@
-"""The dashboard's response times in Chromium, on a built workspace.
+"""The dashboard's response times in Chromium, beside the release's where it can be compared.
 
-Usage: python tests/benchmarks/dashboard.py WORKSPACE CORPUS
-Times are taken inside the page, from the key or click to the frame that shows the result.
+Usage: python tests/benchmarks/dashboard.py DATA RELEASE [ROW...] [--workspace FOLDER] [--corpus NAME]
+RELEASE is a virtual environment with 0acaf2f installed. It builds the workspace that both versions serve, with hardly
+any training, since only the sizes matter. With --workspace, that is kept for the next time.
+
+The rows with a ratio are first-paint, new-term and alpha, which are the default. The others are evidence, pages,
+verdicts and visitors. Times are taken inside the page, up to the frame that shows the result.
 """
 
-import json
+import argparse
+import os
 import random
+import shutil
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
-from demo_launch import browser_and_server
+import psutil
+from playwright.sync_api import sync_playwright
 
 from kindof.app.api import Workspace
-from kindof.engine.methods import PAPER_METHODS
 
+TODAY = Path(sys.prefix)
+QUICK_SETTINGS = ("epochs=0.3", "vector_epochs=2", "vector_negatives=2", "steps=30", "validation_pairs=false")
+VISITS = 5
+ACTIONS = 20  # new terms, or moves of a slider
 VISITORS = 10
+
 HELPERS = """
 window.until = (ready) => new Promise((resolve) => {
   const started = performance.now();
   const look = () => ready() ? setTimeout(() => resolve(performance.now() - started)) : requestAnimationFrame(look);
   requestAnimationFrame(look);
 });
+window.shownAt = (ready) => until(ready).then(() => performance.now());
+window.searchBoxAt = shownAt(() => document.querySelector(".search input"));
+window.listsAt = shownAt(() => document.querySelectorAll(".column ol").length >= 3);
 window.ask = (term) => {
   const box = document.querySelector(".search input");
   box.value = term;
@@ -30,6 +47,12 @@ window.ask = (term) => {
   return until(() => document.querySelectorAll(`ol[aria-label$="for ${term}"]`).length >= 3);
 };
 """
+RELEASE_SLIDER = """(step) => {
+  const slider = document.querySelector("input[type=range]"), address = location.search;
+  slider.value = step;
+  for (const type of ["input", "change"]) slider.dispatchEvent(new Event(type));
+  return until(() => location.search !== address);
+}"""
 ALPHA_STEPS = """async () => {
   const slider = document.querySelector("input[type=range]"), times = [];
   for (let step = 0; step <= slider.max; step++) {
@@ -47,7 +70,7 @@ ASK_AT = """([term, at]) => {
 }"""
 EVIDENCE = """() => {
   document.querySelector('[data-method="lm-measure"] button.word').click();
-  return until(() => document.querySelector(".drawer mark"));
+  return until(() => document.querySelector(".drawer .evidence"));
 }"""
 SWITCH = """([title, selector]) => {
   const links = [...document.querySelectorAll('[data-testid="stTopNavLink"]')];
@@ -55,10 +78,9 @@ SWITCH = """([title, selector]) => {
   return until(() => document.querySelector(selector));
 }"""
 PAGES = {
-    "Evaluate": ".short .word",
-    "Taxonomy": ".proposal",
+    "Evaluate": ".st-key-evaluate-bar",
     "Present": ".slides .word",
-    "Data": '[data-testid="stCheckbox"]',
+    "Data": ".st-key-data-bar",
     "Explore": ".lists .follow",
 }
 VERDICT = """() => {
@@ -69,8 +91,54 @@ VERDICT = """() => {
 }"""
 
 
+class Dashboard:
+    """One version's server, and visits to it."""
+
+    def __init__(self, browser, server, workspace, corpus_name):
+        self.browser = browser
+        self.link = server.stdout.readline().removeprefix("kindof is at ").split()[0]
+        self.process = psutil.Process(server.pid)
+        while server.poll() is None and not any(port.status == "LISTEN" for port in self.process.net_connections()):
+            time.sleep(0.05)
+        self.workspace = workspace
+        self.corpus_name = corpus_name
+
+        # No term is asked twice, so that no answer comes from a cache. Both versions get the same terms.
+        corpus = workspace.library.corpus(workspace.id_of("corpora", corpus_name))
+        self.terms = [word for word in corpus.words[200:8000] if word.isalpha() and len(word) > 5]
+        random.Random(0).shuffle(self.terms)
+
+    def open(self, path=""):
+        """A page in a browser that has cached nothing."""
+        page = self.browser.new_page(viewport={"width": 1440, "height": 900})
+        page.add_init_script(HELPERS)
+        address, _, token = self.link.partition("?")
+        page.goto(f"{address.rstrip('/')}/{path}?{token}", wait_until="commit")
+        return page
+
+    def explore(self):
+        """Explore, with its three lists filled in."""
+        page = self.open()
+        page.evaluate("listsAt")
+        page.wait_for_timeout(500)
+        return page
+
+    def processor_time(self, page, script, arguments):
+        """The server's milliseconds for each call of the script, and what the calls returned."""
+        results = []
+        before = sum(self.process.cpu_times()[:2])
+        for argument in arguments:
+            results.append(page.evaluate(script, argument))
+            page.wait_for_timeout(100)  # the server finishes the page after it has sent the lists
+        return 1000 * (sum(self.process.cpu_times()[:2]) - before) / len(results), results
+
+
 def show(name, milliseconds):
     print(f"{name}: median {statistics.median(milliseconds):.0f} ms, worst {max(milliseconds):.0f} ms", flush=True)
+
+
+def compare(name, release, today):
+    print(f"{name}: release {release:.0f} ms, today {today:.0f} ms, {release / today:.1f}x", flush=True)
 
 
 def after_pause(page, milliseconds, script, argument=None):
@@ -79,124 +147,146 @@ def after_pause(page, milliseconds, script, argument=None):
     return page.evaluate(script, argument)
 
 
-class Benchmark:
-    def __init__(self, browser, workspace, corpus_name):
-        self.browser = browser
-        self.link = None  # the server's, with its token, once it runs
-        self.workspace = workspace
-        self.corpus_name = corpus_name
-
-        chooser = workspace.chooser()
-        self.corpus = chooser.corpus(workspace.id_of("corpora", corpus_name))
-        current = chooser.current_runs(self.corpus.id, chooser.gold_id(self.corpus.id))
-        self.all_runs = [run.id for run in current.values()]
-        self.three_runs = [current[name].id for name in PAPER_METHODS]
-
-        # No term is asked twice, so that no answer comes from a cache.
-        self.terms = [word for word in self.corpus.words[200:8000] if word.isalpha() and len(word) > 5]
-        random.Random(0).shuffle(self.terms)
-
-    def new_page(self):
-        page = self.browser.new_page(viewport={"width": 1440, "height": 900})
-        page.add_init_script(HELPERS)
-        return page
-
-    def visit(self, run_ids=None):
-        """Explore with its lists filled in, and the milliseconds until its search box was there."""
-        address = f"{self.link}&corpus={self.corpus.id}"
-        if run_ids:
-            address += f"&runs={json.dumps(run_ids)}"
-        page = self.new_page()
-        started = time.perf_counter()
-        page.goto(address)
-        page.locator(".search input").wait_for()
-        first_paint = 1000 * (time.perf_counter() - started)
-
-        page.locator(".column ol").nth(2).wait_for(timeout=120_000)
-        page.get_by_text("Loading…").first.wait_for(state="detached", timeout=120_000)
-        return page, first_paint
-
-    def cold_start(self):
-        page, first_paint = self.visit(self.all_runs)
+def first_paint(release, today):
+    names = ("first paint of the search box", "first lists", "search box on a reload", "lists on a reload")
+    visits = {release: [], today: []}
+    for dashboard in [release, today] * VISITS:
+        page = dashboard.open()
+        first = page.evaluate("Promise.all([searchBoxAt, listsAt])")
+        page.wait_for_timeout(500)
+        page.reload(wait_until="commit")
+        visits[dashboard].append(first + page.evaluate("Promise.all([searchBoxAt, listsAt])"))
         page.close()
-        show(f"first paint, while the server loads {len(self.all_runs)} runs", [first_paint])
+    for place, name in enumerate(names):
+        compare(name, *(statistics.median(times[place] for times in visits[version]) for version in (release, today)))
 
-    def default_columns(self):
-        page, _ = self.visit()
-        page.wait_for_timeout(3000)
-        show("a new term, default columns", [after_pause(page, 400, "ask", self.terms.pop()) for _ in range(15)])
+
+def new_term(release, today):
+    processor = []
+    waits = []
+    for dashboard in (release, today):
+        page = dashboard.explore()
+        page.evaluate("ask", dashboard.terms.pop())
+        taken, times = dashboard.processor_time(page, "ask", [dashboard.terms.pop() for _ in range(ACTIONS)])
+        processor.append(taken)
+        waits.append(statistics.median(times))
         page.close()
+    compare("a new term in three columns, the server's processor time", *processor)
+    compare("a new term in three columns, the wait", *waits)
 
-    def three_columns(self):
-        page, _ = self.visit(self.three_runs)
-        new_terms = []
-        evidence = []
-        for _ in range(15):
-            new_terms.append(page.evaluate("ask", self.terms.pop()))
-            evidence.append(after_pause(page, 400, EVIDENCE))
-            page.wait_for_timeout(200)
-        show("a new term, three columns", new_terms)
-        show("evidence", evidence)
 
-        page.keyboard.press("Escape")
-        page.wait_for_timeout(1000)
-        page.context.set_offline(True)
-        show("a step of α, offline", page.evaluate(ALPHA_STEPS))
-        page.close()
+def alpha(release, today):
+    pages = {dashboard: dashboard.explore() for dashboard in (release, today)}
+    page = pages[today]
+    processor = [
+        dashboard.processor_time(pages[dashboard], RELEASE_SLIDER, range(1, ACTIONS))[0] for dashboard in pages
+    ]
+    compare("releasing α, the server's processor time", *processor)
 
-    def verdicts(self):
-        """On a new list of 300 terms each time, since verdicts are kept."""
-        terms = random.sample(self.workspace.taxonomies.characteristic_terms(self.corpus_name, 400), 300)
-        self.workspace.taxonomies.add(f"benchmark {time.time_ns()}", terms)
-        page = self.new_page()
-        started = time.perf_counter()
-        page.goto(f"{self.link.replace('/?', '/taxonomy?')}&corpus={self.corpus_name}")
-        page.locator("li.proposed").wait_for(timeout=120_000)
-        show("proposals for 300 terms", [1000 * (time.perf_counter() - started)])
+    pages[release].close()
+    page.context.set_offline(True)
+    show("a step of α, offline", page.evaluate(ALPHA_STEPS))
+    page.close()
 
-        page.wait_for_timeout(3000)
-        times = [after_pause(page, 400, VERDICT) for _ in range(30)]
-        show("a verdict, to the next term", [to_next_term for to_next_term, _ in times])
-        show("a verdict, saved and learnt from", [to_saved for _, to_saved in times])
-        page.close()
 
-    def page_switches(self):
-        """Returns the time to its own first paint."""
-        page, first_paint = self.visit()
-        times = {title: after_pause(page, 800, SWITCH, [title, ready]) for title, ready in PAGES.items()}
-        show(f"a page switch (slowest: {max(times, key=times.get)})", list(times.values()))
-        page.close()
-        return first_paint
+def evidence(_, today):
+    page = today.explore()
+    times = []
+    for _ in range(ACTIONS):
+        page.evaluate("ask", today.terms.pop())
+        times.append(after_pause(page, 300, EVIDENCE))
+    show("evidence", times)
+    page.close()
 
-    def many_visitors(self, earlier_first_paint):
-        visits = [self.visit(self.three_runs) for _ in range(VISITORS)]
-        show("first paint", [earlier_first_paint, *(first_paint for _, first_paint in visits)])
-        pages = [page for page, _ in visits]
-        for spread in (0, 3000):
-            times = self.ask_together(pages, spread) + self.ask_together(pages, spread)
-            show(f"a new term for each of {VISITORS} visitors, within {spread} ms", times)
 
-    def ask_together(self, pages, spread):
-        """Each visitor asks once, at a random moment within `spread` milliseconds."""
-        pages[0].wait_for_timeout(3000)
-        start = time.time() * 1000 + 500
+def pages(_, today):
+    page = today.explore()
+    times = {title: after_pause(page, 800, SWITCH, [title, ready]) for title, ready in PAGES.items()}
+    show(f"a page switch (slowest: {max(times, key=times.get)})", list(times.values()))
+    page.close()
+
+
+def verdicts(_, today):
+    terms = today.workspace.terms(today.corpus_name, top=300)["term"].tolist()
+    today.workspace.taxonomies.add("benchmark", terms)
+    page = today.open("taxonomy")
+    show("proposals for 300 terms", [page.evaluate("shownAt(() => document.querySelector('.proposal .offer li'))")])
+
+    page.wait_for_timeout(3000)
+    times = [after_pause(page, 400, VERDICT) for _ in range(ACTIONS)]
+    show("a verdict, to the next term", [to_next_term for to_next_term, _ in times])
+    show("a verdict, saved and learnt from", [to_saved for _, to_saved in times])
+    page.close()
+
+
+def visitors(_, today):
+    """Each visitor asks once, at a random moment within `spread` milliseconds."""
+    pages = [today.explore() for _ in range(VISITORS)]
+    for spread in (0, 3000):
+        start = time.time() * 1000 + 1000
         for page in pages:
-            page.evaluate(ASK_AT, [self.terms.pop(), start + random.uniform(0, spread)])
-        return [page.evaluate("window.asked") for page in pages]
+            page.evaluate(ASK_AT, [today.terms.pop(), start + random.uniform(0, spread)])
+        times = [page.evaluate("window.asked") for page in pages]
+        show(f"a new term for each of {VISITORS} visitors, within {spread} ms", times)
+    for page in pages:
+        page.close()
 
 
-def main(folder, corpus_name):
-    with browser_and_server() as (browser, serving), ExitStack() as stack:
-        benchmark = Benchmark(browser, Workspace(folder), corpus_name)
-        # The server starts last, so that the first visit finds it cold.
-        benchmark.link = stack.enter_context(serving("serve", "--workspace", folder))
-        benchmark.cold_start()
-        benchmark.default_columns()
-        benchmark.three_columns()
-        benchmark.verdicts()
-        first_paint = benchmark.page_switches()
-        benchmark.many_visitors(first_paint)
+ROWS = {
+    row.__name__.replace("_", "-"): row for row in (first_paint, new_term, alpha, evidence, pages, verdicts, visitors)
+}
+
+
+def start(venv, *arguments):
+    """`kindof ARGUMENTS...` from a virtual environment. The release must not find today's source."""
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH" or venv == TODAY}
+    return subprocess.Popen([venv / "bin" / "kindof", *arguments], env=variables, stdout=subprocess.PIPE, text=True)
+
+
+def build(data, release, folder, corpus_name):
+    settings = [f"--set={setting}" for setting in QUICK_SETTINGS]
+    text = data / "corpora" / f"{corpus_name}.txt.gz"
+    for arguments in (["corpus", "add", corpus_name, text], ["build", corpus_name, *settings]):
+        with start(release, *arguments, "--workspace", folder) as command:
+            command.communicate()
+        assert command.returncode == 0
+
+
+@contextmanager
+def serving(venv, folder, port):
+    with start(venv, "serve", "--no-browser", f"--port={port}", "--workspace", folder) as server:
+        try:
+            yield server
+        finally:
+            server.terminate()
+
+
+def main(options, scratch):
+    os.environ["KINDOF_STATE"] = str(scratch / "state")
+    built = options.workspace or scratch / "built"
+    if not built.exists():
+        build(options.data, options.release, built, options.corpus)
+
+    with sync_playwright() as playwright, ExitStack() as stack:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        dashboards = []
+        for port, venv in enumerate([options.release, TODAY], options.port):
+            folder = shutil.copytree(built, scratch / str(port))  # today's first write raises the format
+            server = stack.enter_context(serving(venv, folder, port))
+            dashboard = Dashboard(browser, server, Workspace(folder, progress=False), options.corpus)
+            dashboard.explore().close()  # it loads the runs
+            dashboards.append(dashboard)
+        for name in options.rows or ("first-paint", "new-term", "alpha"):
+            ROWS[name](*dashboards)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("release", type=Path)
+    parser.add_argument("rows", nargs="*")
+    parser.add_argument("--workspace", type=Path)
+    parser.add_argument("--corpus", default="medical-small")
+    parser.add_argument("--port", type=int, default=8670, help="the release's; today's is the next")
+    with tempfile.TemporaryDirectory() as temporary:
+        main(parser.parse_args(), Path(temporary))

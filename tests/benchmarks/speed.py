@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-import dashboard
 import growth
 import import_speed
 import query_speed
@@ -22,7 +21,6 @@ def main(data, workspace, *wanted):
         "import": lambda scratch: import_speed.importing(data, scratch),
         "first-result": lambda scratch: import_speed.first_result(data, scratch),
         "queries": lambda scratch: query_speed.main(data, workspace, scratch),
-        "dashboard": lambda scratch: dashboard.main(workspace, query_speed.prepare(data, workspace, query_speed.LARGE)),
         "growth": lambda scratch: growth.main(data, scratch),
     }
     for name in wanted or parts:
