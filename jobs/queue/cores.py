@@ -32,10 +32,12 @@ class Usage(NamedTuple):
 class ThreadFitter:
     def __init__(self) -> None:
         self._usage = measure_usage()
-        self._most: int | None = None  # torch's own choice, which heeds OMP_NUM_THREADS
+        self._most: int | None = None  # torch's own choice
 
     def fit(self) -> None:
         """Call it often. It acts only in the main thread, since OpenMP keeps the number for each calling thread."""
+        if "OMP_NUM_THREADS" in os.environ:  # training repeats exactly only on a fixed number of threads
+            return
         if threading.current_thread() is not threading.main_thread():
             return
         if time.monotonic() - self._usage.clock < _MEASURING_SECONDS:
