@@ -6,11 +6,12 @@ Nothing is stored. One scan of the token ids finds the brackets, and only those 
 from collections import Counter
 from collections.abc import Callable
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kindof.engine.arrays import Ints
+from kindof.engine.arrays import Bools, Ints
 from kindof.engine.text.acronyms import LONGEST_LONG_FORM, is_acronym, long_form_length
 from kindof.engine.text.heads import head_word
 from kindof.engine.text.morphology import WordClass, singular_guesses
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _MOST_READ = 200  # brackets for one acronym or long form
 _ALIKE = 0.85  # the share of letters that two spellings of one long form have in common
 _MEANINGS_SHOWN = 3
+_RECENT_TERMS = 4096
 _CLOSERS = (")", ",", ";")  # what may follow the acronym: "(CMB; see below)"
 
 
@@ -28,6 +30,7 @@ class Acronyms:
     def __init__(self, corpus: "Corpus") -> None:
         self._corpus = corpus
         self._long_forms: dict[str, list[str]] = {}
+        self.short_forms = lru_cache(_RECENT_TERMS)(self._read_short_forms)  # one query asks several times
         self._closer_ids = [corpus.ids[mark] for mark in _CLOSERS if mark in corpus.ids]
 
         # Each array has an entry for each bracket. The text ends with a marker, so the next token is in range.
@@ -35,7 +38,7 @@ class Acronyms:
         self._opens = opens[opens > 0]
         self._word_before = corpus.tokens[self._opens - 1]
         self._word_after = corpus.tokens[self._opens + 1]
-        self._holds_one_word = np.isin(corpus.tokens.take(self._opens + 2, mode="clip"), self._closer_ids)
+        self._holds_one_word = _is_among(corpus.tokens.take(self._opens + 2, mode="clip"), self._closer_ids)
 
     def long_forms(self, acronym: str) -> list[str]:
         """What a word stands for, in the singular, the most often explained first."""
@@ -43,13 +46,13 @@ class Acronyms:
             self._long_forms[acronym] = self._read_long_forms(acronym)
         return self._long_forms[acronym]
 
-    def short_forms(self, term: str) -> list[str]:
+    def _read_short_forms(self, term: str) -> list[str]:
         """The acronyms that stand for a term, which is in the singular."""
         corpus = self._corpus
         encoded = [ids for ids in map(corpus.encode, corpus.inflections(term)) if ids]
         if not encoded:
             return []
-        ends_term = np.isin(self._word_before, [ids[-1] for ids in encoded])
+        ends_term = _is_among(self._word_before, [ids[-1] for ids in encoded])
         starts_term = self._word_after == encoded[0][0]
         beside = np.concatenate([self._word_after[ends_term & self._holds_one_word], self._word_before[starts_term]])
 
@@ -64,8 +67,8 @@ class Acronyms:
     def _read_long_forms(self, acronym: str) -> list[str]:
         corpus = self._corpus
         word_ids = [corpus.ids[form] for form in corpus.inflections(acronym)]
-        after_long_form = self._opens[np.isin(self._word_after, word_ids) & self._holds_one_word]
-        before_long_form = self._opens[np.isin(self._word_before, word_ids)]
+        after_long_form = self._opens[_is_among(self._word_after, word_ids) & self._holds_one_word]
+        before_long_form = self._opens[_is_among(self._word_before, word_ids)]
         found = _read(acronym, after_long_form, self._before) + _read(acronym, before_long_form, self._inside)
 
         # "electrocardiographic (ECG) signs" uses the acronym as a modifier, and names no term.
@@ -113,6 +116,11 @@ def acronym_note(corpus: "Corpus", typed: str) -> str:
         return f"Short for {long_forms[0]}."
     acronyms = [f"“{corpus.spelling(short)}”" for short in corpus.synonyms(written)[1:]]
     return f"Also written {' or '.join(acronyms)}." if acronyms else ""
+
+
+def _is_among(words: Ints, few_words: list[int]) -> Bools:
+    """numpy's default for integers builds a table, which takes ten times as long as comparing with a few."""
+    return np.isin(words, few_words, kind="sort")
 
 
 def _read(acronym: str, brackets: Ints, read: Callable[[str, int], list[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """An imported corpus: its tokens, vocabulary and counts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,8 @@ TOKENS_FILE = "tokens.npy"
 _UNSEEN_COUNT = 0.5  # what a term that never occurs is counted as, so that its logarithm is finite
 _COMPLETED_WORDS = 200_000  # the most frequent words, from which completions are taken
 _FAR_COMMONER = 4  # times; then a word that is typed in lower case means the acronym
+_RECENT_WORDS = 512  # whose positions are kept,
+_MOST_KEPT_POSITIONS = 50_000  # if they have no more than these
 _FEW_PHRASES = 10  # up to this many, a scan for each phrase is faster than one scan for all
 
 
@@ -63,6 +65,7 @@ class Corpus:
         self._acronyms_apart = {word.lower(): word for word in self.ids if word[0].isupper()}
         for lower_case, acronym in self._acronyms_apart.items():
             self.ids.setdefault(lower_case, self.ids[acronym])  # "led" is "LED" in a text without the verb
+        self._recent_positions = lru_cache(_RECENT_WORDS)(self._scan_for)
 
     @cached_property
     def tokens(self) -> Ints:
@@ -100,7 +103,15 @@ class Corpus:
         ids = self.encode(term)
         if not ids:
             return np.zeros(0, np.int64)
-        return occurrences.positions(self.tokens, ids)
+        return self._positions(ids)
+
+    def _positions(self, ids: Sequence[int]) -> Ints:
+        """A term's forms share their words, and each column of a page asks again. So a rare word is found once."""
+        is_rare = self.counts[max(ids)] <= _MOST_KEPT_POSITIONS
+        return occurrences.positions(self.tokens, ids, self._recent_positions if is_rare else None)
+
+    def _scan_for(self, word_id: int) -> Ints:
+        return occurrences.positions(self.tokens, [word_id])
 
     def spans(self, term: str) -> occurrences.Occurrences:
         """Where the term occurs in any of its `forms`."""
@@ -108,7 +119,7 @@ class Corpus:
         starts: list[Ints] = [np.zeros(0, np.int64)]
         lengths = [np.zeros(0, np.int64)]
         for ids in sorted(encoded):
-            starts.append(occurrences.positions(self.tokens, ids))
+            starts.append(self._positions(ids))
             lengths.append(np.full(len(starts[-1]), len(ids)))
         order = np.argsort(np.concatenate(starts), kind="stable")
         return occurrences.Occurrences(np.concatenate(starts)[order], np.concatenate(lengths)[order])
@@ -123,7 +134,7 @@ class Corpus:
 
     def _count_phrases(self, phrases: list[tuple[int, ...]]) -> list[int]:
         if len(phrases) <= _FEW_PHRASES:
-            return [len(occurrences.positions(self.tokens, phrase)) for phrase in phrases]
+            return [len(self._positions(phrase)) for phrase in phrases]
         counts = np.zeros(len(phrases), np.int64)
         for _, which in occurrences.matches(self.tokens, phrases, len(self.words)):
             counts += np.bincount(which, minlength=len(phrases))
@@ -167,7 +178,10 @@ class Corpus:
             return in_capitals if self.count([in_capitals])[0] else as_typed
         if not typed.islower() and len(words) == 1:  # "Co"
             return as_typed
-        typed_count, capitals_count = self.count([as_typed, in_capitals])
+        (capitals_count,) = self.count([in_capitals])
+        if not capitals_count:  # as is usual, which spares a second scan
+            return as_typed
+        (typed_count,) = self.count([as_typed])
         return in_capitals if capitals_count > _FAR_COMMONER * typed_count else as_typed
 
     def term(self, typed: str) -> str:

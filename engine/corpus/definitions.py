@@ -7,7 +7,7 @@ waits until they are needed, and a look-up of one term reads only those that cou
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Any, Literal, NamedTuple
@@ -141,6 +141,7 @@ class _Collected:
         sql = "FROM defining_sentences" if "definitions" in facts else _scan(facts)
         in_entries = {number for number, *_ in marked}
         self._sentences: list[tuple[int, str, str]] = []
+        self._rows_by_place: dict[int, list[_Row]] = {}
         plain_entries = []
         for number, text, source, may_define, may_be_entry in _records(read(sql)) if corpus.english else []:
             if number in in_entries:
@@ -152,15 +153,19 @@ class _Collected:
                 plain_entries.append((entry, number, text, source))
         self.entry_rows += _plain_entries(plain_entries)
 
-    def sentence_rows(self, stems: Collection[str] | None = None) -> Iterator[_Row]:
-        """What the sentences define: all of them, or those that have one of the `stems`."""
-        places: Iterable[int] = range(len(self._sentences))
-        if stems is not None:
-            places = sorted({place for stem in stems for place, text in enumerate(self._normalised) if stem in text})
-        for place in places:
-            number, text, source = self._sentences[place]
-            for defined in defined_in(text, self._emphasised.get(number, ())):
-                yield from _rows("sentence", defined, number, text, source)
+    def sentence_rows(self, places: Iterable[int] | None = None) -> Iterator[_Row]:
+        """What the sentences at these places define, or all of them. Each is read once."""
+        for place in range(len(self._sentences)) if places is None else places:
+            if place not in self._rows_by_place:
+                number, text, source = self._sentences[place]
+                found = defined_in(text, self._emphasised.get(number, ()))
+                rows = [row for defined in found for row in _rows("sentence", defined, number, text, source)]
+                self._rows_by_place[place] = rows
+            yield from self._rows_by_place[place]
+
+    def places_with(self, stems: Iterable[str]) -> set[int]:
+        """Of the sentences that have any of the stems."""
+        return {place for stem in stems for place, text in enumerate(self._normalised) if stem in text}
 
     @cached_property
     def _normalised(self) -> list[str]:
@@ -184,11 +189,17 @@ def definitions_of_term(corpus: Corpus, term: str) -> list[Definition]:
     collected = _collected(corpus)
     entry_rows = [row for row in collected.entry_rows if row.key in keys]
 
-    # A sentence that defines the term has a word of it, perhaps with another ending.
-    longest_words = {max(key.split(" "), key=len) for key in keys}
-    forms = {form for word in longest_words for form in [word, *corpus.inflections(word)]}
-    stems = {form.lower().removesuffix("y") for form in forms}
-    return _indexed(corpus, [*entry_rows, *collected.sentence_rows(stems)]).of(term)
+    # A sentence that defines the term has each word of it, perhaps with another ending.
+    places: set[int] = set()
+    for key in keys:
+        places_by_word = [collected.places_with(_stems(word, corpus)) for word in key.split(" ")]
+        places |= set.intersection(*places_by_word)
+    return _indexed(corpus, [*entry_rows, *collected.sentence_rows(sorted(places))]).of(term)
+
+
+def _stems(word: str, corpus: Corpus) -> set[str]:
+    stems = {form.lower().removesuffix("y") for form in [word, *corpus.inflections(word)]}
+    return {stem for stem in stems if not any(other != stem and other in stem for other in stems)}
 
 
 def write_definitions(writer: tables.TableWriter, facts: Mapping[str, Any]) -> int:

@@ -1,6 +1,6 @@
 """Where words and phrases occur. Scanning the token ids is fast enough that no index is stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +17,15 @@ class Occurrences(NamedTuple):
     lengths: Ints  # tokens
 
 
-def positions(tokens: Ints, phrase: Sequence[int]) -> Ints:
-    """Where each occurrence of one word or phrase starts."""
+def positions(tokens: Ints, phrase: Sequence[int], find_word: Callable[[int], Ints] | None = None) -> Ints:
+    """Where each occurrence of one word or phrase starts. `find_word` gives a word's positions in place of a scan."""
     rarest = int(np.argmax(phrase))  # ids rise as counts fall
-    possible_starts = max(len(tokens) - len(phrase) + 1, 0)
-    starts = np.flatnonzero(tokens[rarest : rarest + possible_starts] == phrase[rarest])
+    word_positions = find_word(phrase[rarest]) if find_word else np.flatnonzero(tokens == phrase[rarest])
+    starts = word_positions - rarest
+    starts = starts[(starts >= 0) & (starts + len(phrase) <= len(tokens))]
     for offset, word in enumerate(phrase):
-        starts = starts[tokens[starts + offset] == word]
+        if offset != rarest:
+            starts = starts[tokens[starts + offset] == word]
     return starts
 
 
