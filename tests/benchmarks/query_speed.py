@@ -1,7 +1,12 @@
-"""Queries, evaluation and exports, from Python and from the command line, on a small and a large corpus."""
+"""Queries, evaluation and exports, from Python and from the command line, on a small and a large corpus.
+
+Usage: python tests/benchmarks/query_speed.py WORKSPACE CORPUS
+That times only the formats of a long query, on a corpus that has LM-Measure built. speed.py runs all the rest.
+"""
 
 import random
 import statistics
+import sys
 import time
 
 import numpy as np
@@ -36,6 +41,18 @@ def one_term(workspace, corpus, method, terms, label):
     print(f"{corpus}, {label}: a term takes {statistics.median(times):.1f} ms, worst {max(times):.1f}", flush=True)
 
 
+def some_terms(workspace, corpus):
+    words = workspace.library.corpus(workspace.library.resolve("corpora", corpus)).words[100:8000]
+    return random.Random(1).sample([word for word in words if word.isalpha()], 1000)
+
+
+def formats(workspace, corpus):
+    terms = some_terms(workspace, corpus)
+    query = ("query", *terms, "-m", "lm-measure", "--corpus", corpus, "--workspace", workspace.path)
+    as_csv, as_table = (min(seconds(kindof, *query, "--format", form) for _ in range(3)) for form in ("csv", "table"))
+    print(f"{corpus}, 1,000 terms: CSV {as_csv:.2f} s; table {as_table:.2f} s, {as_table / as_csv:.2f}x", flush=True)
+
+
 def alpha_sweep(workspace, corpus, scratch):
     library = workspace.library
     run = library.run(library.current_runs(library.resolve("corpora", corpus))["lm-measure"].id)
@@ -64,8 +81,7 @@ def main(data, folder, scratch):
     time.sleep(2)  # a workspace that has just changed is read anew for each query
     print(f"kindof --help: {min(seconds(kindof, '--help') for _ in range(3)):.2f} s")
     for corpus, methods in ((SMALL, PAPER_METHODS), (LARGE, (*PAPER_METHODS, *OTHERS))):
-        words = workspace.library.corpus(workspace.library.resolve("corpora", corpus)).words[100:8000]
-        terms = random.Random(1).sample([word for word in words if word.isalpha()], 1000)
+        terms = some_terms(workspace, corpus)
         for method in methods:
             one_term(workspace, corpus, method, terms, method)
         for method, run in zip(wide["method"], wide["run"], strict=True) if corpus == LARGE else ():
@@ -73,16 +89,20 @@ def main(data, folder, scratch):
         alpha_sweep(workspace, corpus, scratch)
         for label, arguments in (
             ("a term, LM-Measure", ["asthma", "-m", "lm-measure"]),
-            ("1,000 terms, LM-Measure", [*terms, "-m", "lm-measure"]),
             ("a term, SDSN", ["asthma", "-m", "sdsn"]),
         ):
             taken = statistics.median(
                 seconds(kindof, "query", *arguments, "--corpus", corpus, "--format=csv", *where) for _ in range(3)
             )
             print(f"{corpus}, kindof query, {label}: {taken:.2f} s")
+        formats(workspace, corpus)
         for suffix in ("npy", "parquet"):
             path = scratch / f"{corpus}.{suffix}"
             taken = seconds(kindof, "matrix", corpus, path, "--rows", "0:5000", "--columns", "0:20000", *where)
             print(
                 f"{corpus}, kindof matrix, 5,000 rows as {suffix}: {taken:.1f} s, {path.stat().st_size / 1e6:,.0f} MB"
             )
+
+
+if __name__ == "__main__":
+    formats(Workspace(sys.argv[1]), sys.argv[2])
