@@ -20,6 +20,7 @@ from kindof.engine.methods.combined import voting
 from kindof.engine.methods.combined.learned_features import START, TermSignals, shortlist
 from kindof.engine.methods.combined.transfer import Transfer
 from kindof.engine.models.pretrained import model_copies
+from kindof.engine.models.pretrained.defaults import LARGE_SENTENCE_ENCODER
 from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
 from kindof.engine.progress import Progress
 from kindof.engine.settings import seed_setting, setting
@@ -35,9 +36,7 @@ _BATCH = 25
 
 @dataclass(frozen=True)
 class Settings:
-    encoder: str = setting(
-        "sentence-transformers/all-mpnet-base-v2", "a sentence encoder on the hub, or its folder", model=True
-    )
+    encoder: str = setting(LARGE_SENTENCE_ENCODER, "a sentence encoder on the hub, or its folder", model=True)
     folds: int = setting(5, "folds of the validation split", low=2)
     seed: int = seed_setting()
 

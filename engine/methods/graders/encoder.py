@@ -14,6 +14,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.methods.graders.base import Learner, System, TrainingTask
 from kindof.engine.models.checkpoints import Checkpoint
 from kindof.engine.models.pretrained import model_copies
+from kindof.engine.models.pretrained.defaults import ENTAILMENT_MODEL, PINNED
 from kindof.engine.progress import Progress, Report
 from kindof.engine.settings import setting
 from kindof.engine.store.artifacts import Artifact, Facts
@@ -22,13 +23,10 @@ from kindof.engine.store.store import Store
 if TYPE_CHECKING:
     from kindof.engine.models.pretrained.pair_encoder import PairEncoder
 
-# Having learnt entailment between sentences, it needs few pairs to learn entailment between words.
-_DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
-
 
 @dataclass(frozen=True)
 class Settings:
-    model: str = setting(_DEFAULT_MODEL, "an encoder's name on the Hugging Face hub, or its folder", model=True)
+    model: str = setting(ENTAILMENT_MODEL, "an encoder's name on the Hugging Face hub, or its folder", model=True)
     template: str = setting("{term} is a type of {candidate}", "the text that a pair is read as")
     layers: int = setting(8, "how many of the top layers are trained", low=1)
     rate: float = setting(6e-5, "peak learning rate", low=1e-9)
@@ -71,7 +69,10 @@ class EncoderLearner(Learner):
 SYSTEM = System(
     name="encoder",
     title="Pair encoder",
-    explanation="A pretrained encoder, fine-tuned on the pair as one short text. The default downloads 380 MB.",
+    explanation=(
+        "A pretrained encoder, fine-tuned on the pair as one short text. "
+        f"The default downloads {PINNED[ENTAILMENT_MODEL].megabytes} MB."
+    ),
     version=1,
     settings=Settings,
     learner=EncoderLearner,
