@@ -20,9 +20,10 @@ from kindof.engine.store.store import Draft, Store
 from kindof.engine.text.tokens import tokenise
 
 _LOOK_UP_SECONDS = 5
-_STARTING_SECONDS = 3
-# CBOW took 243 seconds on 2 cores for 15 passes over 16.3 million tokens, with 100 dimensions and 25 negatives.
-_SECONDS_A_TOKEN = 243 / (16.3e6 * 15)
+_STARTING_SECONDS = 1.5
+# For CBOW on one core, with 100 dimensions and 25 negatives.
+_SECONDS_A_TOKEN = 5e-7
+_SKIP_GRAM_COST = 2  # for each word of its window, relative to CBOW
 _TIMED_DIM = 100
 _TIMED_NEGATIVES = 25
 
@@ -60,7 +61,8 @@ def ensure_vectors(store: Store, corpus: Corpus, settings: VectorSettings, repor
         spec = Spec("models", "looked up", 1, {"corpus": corpus.id, "vectors": settings.vectors})
         return store.ensure(spec, look_up)
     maker = "skip-gram" if settings.skip_gram else "word2vec"
-    spec = Spec("models", maker, 1, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
+    version = 1 if settings.skip_gram else 2
+    spec = Spec("models", maker, version, {"corpus": corpus.id}, narrowed(settings, Word2VecSettings))
     return store.ensure(spec, train)
 
 
@@ -70,7 +72,7 @@ def vector_seconds(corpus: Corpus, settings: VectorSettings) -> dict[str, float]
         return {"looking up vectors": _LOOK_UP_SECONDS}
     effort = settings.vector_dim / _TIMED_DIM * settings.vector_negatives / _TIMED_NEGATIVES
     if settings.skip_gram:
-        effort *= settings.vector_window
+        effort *= _SKIP_GRAM_COST * settings.vector_window
     seconds = _STARTING_SECONDS + _SECONDS_A_TOKEN * corpus.size * word2vec.epochs(corpus, settings) * effort
     name = "skip-gram vectors" if settings.skip_gram else "word vectors"
     return {name: seconds}

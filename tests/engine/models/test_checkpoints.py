@@ -18,7 +18,7 @@ from kindof.engine.models.language.settings import LanguageModelSettings
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.vectors import encoder_vectors
 from kindof.engine.models.vectors.dive import DiveSettings, ensure_dive
-from kindof.engine.models.vectors.word_vectors import VectorSettings, ensure_vectors, load_vectors
+from kindof.engine.models.vectors.word_vectors import SkipGramSettings, VectorSettings, ensure_vectors, load_vectors
 from kindof.engine.runs.run import ensure_run, run_spec
 from kindof.engine.store.artifacts import Spec
 from kindof.engine.store.store import Store
@@ -70,9 +70,17 @@ def test_the_language_model_resumes_and_ends_with_the_same_weights(corpus, tmp_p
     assert_same_weights(*unbroken_and_resumed(train, tmp_path, "Training the language model"))
 
 
-def test_word2vec_resumes_and_ends_with_nearly_the_same_cosines(corpus, tmp_path):
+def test_cbow_resumes_and_ends_with_the_same_vectors(corpus, tmp_path):
     def train(store, report):
-        return load_vectors(ensure_vectors(store, corpus, VECTORS, report))
+        return load_vectors(ensure_vectors(store, corpus, replace(VECTORS, vector_epochs=2), report))
+
+    np.testing.assert_allclose(*unbroken_and_resumed(train, tmp_path, "Training word vectors"), atol=1e-4)
+
+
+def test_skip_gram_resumes_and_ends_with_nearly_the_same_cosines(corpus, tmp_path):
+    def train(store, report):
+        settings = SkipGramSettings(vector_dim=16, vector_epochs=10, vector_sample=0)
+        return load_vectors(ensure_vectors(store, corpus, settings, report))
 
     unbroken, resumed = unbroken_and_resumed(train, tmp_path, "Training word vectors")
     words = [corpus.ids[word] for word in ("dog", "cat", "axe", "rake", "plum", "pear", "bus", "van")]
