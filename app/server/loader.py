@@ -69,7 +69,7 @@ def _load(run: Run, after: list[threading.Thread]) -> None:
         thread.join()
     with suppress(KindofError):  # the run's column meets the same error, and shows it
         run.pool(Filters())
-        _ = run.scorer
+        run.load()
         run.corpus.inflections("")
         _in_background(_prepare, run)
 

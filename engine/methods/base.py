@@ -134,6 +134,11 @@ class Fitting:
     report: Report
     voters: dict[str, Voter]  # by method
 
+    def gold_terms(self) -> list[str]:
+        """The terms that the run will be evaluated on. What is slow for a term is best done now, for all at once."""
+        splits = self.gold.splits.values() if self.gold else ()
+        return sorted({self.corpus.term(entry.term) for split in splits for entry in split})
+
     def phrase_candidates(self) -> list[str]:
         """The gold set's candidate list if there is one, else the corpus's frequent phrases."""
         if self.gold and self.gold.candidates:
@@ -206,6 +211,9 @@ class Scorer(ABC):
     def factors(self) -> Factors | None:
         """All of its raw scores, if they form a low-rank matrix."""
         return None
+
+    def load_models(self) -> None:  # noqa: B027 (most have none)
+        """Load now the pretrained models that only a term without a stored answer needs."""
 
     def prepare(self) -> None:  # noqa: B027 (most have nothing more to load)
         """Load now what `explain` would load on first use."""

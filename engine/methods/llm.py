@@ -16,7 +16,6 @@ from kindof.engine.errors import KindofError, PendingError, RetryableError, Unan
 from kindof.engine.lexicon.hierarchy import hierarchy
 from kindof.engine.methods.base import Evidence, Fitted, Fitting, Loading, Method, Scores, TermByTermScorer
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.methods.masked.model import gold_terms
 from kindof.engine.models.chat import addresses, chat, prompt
 from kindof.engine.models.chat.chat import Chat, Settings
 from kindof.engine.models.pretrained import model_copies
@@ -58,7 +57,7 @@ def fit(fitting: Fitting) -> Fitted:
     if not settings.address:
         models[_ROLE] = model_copies.ensure(fitting.store, settings.model, fitting.report)
     model = Chat(fitting.store.root, fitting.corpus, settings, models.get(_ROLE), _BUILD_PATIENCE)
-    said = _ask_all(model, gold_terms(fitting) or [_TRIAL_TERM], fitting.report)
+    said = _ask_all(model, fitting.gold_terms() or [_TRIAL_TERM], fitting.report)
 
     fitting.report(Progress("Gathering candidates"))
     names = fitting.phrase_candidates()

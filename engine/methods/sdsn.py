@@ -7,15 +7,16 @@ fine-tuned without it.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from kindof.engine.arrays import Floats
+from kindof.engine.arrays import Bools, Floats, Ints
 from kindof.engine.corpus.corpus import Corpus
 from kindof.engine.datasets.pair_sets import SCALE, Pair
 from kindof.engine.errors import UnanswerableError
-from kindof.engine.methods.base import Fitted, Fitting, Loading, Method, Scores, Source, TermByTermScorer
+from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Method, Scorer, Scores, Source
 from kindof.engine.methods.candidates import Candidates
 from kindof.engine.methods.scored_as import averaged_words
 from kindof.engine.models.counts.ppmi import space_seconds
@@ -23,6 +24,9 @@ from kindof.engine.models.sdsn.settings import NO_FOLD, RankerSettings
 from kindof.engine.models.sdsn.vectors import TermVectors, WordVectors
 from kindof.engine.models.vectors.word_vectors import vector_seconds
 from kindof.engine.store import tables
+
+if TYPE_CHECKING:
+    from kindof.engine.models.sdsn.shortlist import Shortlister
 
 _WORDS_ENCODED_PER_SECOND = 2000
 
@@ -43,6 +47,9 @@ def fit(fitting: Fitting) -> Fitted:
     fitting.tables.append("candidates", columns)
     folds = np.array(list(inputs.fold_of.values()), np.int32)
     fitting.tables.append("folds", {"term": list(inputs.fold_of), "fold": folds})
+    encoded = fitting.gold_terms() if fitting.settings.vector_encoder else []
+    if encoded:  # so that evaluating loads no encoder
+        fitting.tables.append("terms", {"term": encoded, "vector": inputs.vectors_of_terms(encoded)})
 
     learnt_from: list[Source] = ["corpus"]
     if fitting.settings.has_pretrained_vectors:
@@ -54,7 +61,11 @@ def fit(fitting: Fitting) -> Fitted:
     return Fitted(
         models=inputs.models,
         learnt_from=tuple(learnt_from),
-        facts={"lexicon_pairs": len(inputs.lexicon_pairs), "validation_pairs": len(inputs.validation_pairs)},
+        facts={
+            "lexicon_pairs": len(inputs.lexicon_pairs),
+            "validation_pairs": len(inputs.validation_pairs),
+            "encoded_terms": len(encoded),
+        },
         lexicon_terms=frozenset(inputs.texts[pair.term] for pair in inputs.lexicon_pairs),
         labelled_terms=frozenset(inputs.fold_of),
     )
@@ -66,9 +77,7 @@ class _ReadablePair(NamedTuple):
     candidate: str
 
 
-class SDSNScorer(TermByTermScorer):
-    """One term with all its candidates is a batch already, so only pairs are batched."""
-
+class SDSNScorer(Scorer):
     def __init__(self, loading: Loading) -> None:
         from kindof.engine.models.sdsn.network import load_networks
 
@@ -85,6 +94,14 @@ class SDSNScorer(TermByTermScorer):
         folds = tables.read(folder, "SELECT term, fold FROM folds")
         self._fold_by_lemma = dict(zip(map(self.corpus.term, folds["term"]), folds["fold"], strict=True))
 
+        self._stored_vectors: dict[str, Floats] = {}
+        if loading.run.facts.get("encoded_terms"):
+            encoded = tables.read(folder, "SELECT term, vector FROM terms")
+            self._stored_vectors = dict(zip(encoded["term"], encoded["vector"], strict=True))
+
+        self._shortlist_length = loading.run.spec.settings.get("shortlist", 0)  # an older run grades all
+        self._shortlister = cache(self._make_shortlister)
+
         settings = RankerSettings(**loading.run.spec.settings)
         self._features = None
         if settings.sparse_features:
@@ -94,20 +111,24 @@ class SDSNScorer(TermByTermScorer):
             self._features = SparseFeatures(self.corpus, spaces, settings.sparse_contexts)
             self._candidate_feature_rows = self._features.rows(loading.candidates.candidate.tolist())
 
-    def score(self, term: str) -> Scores:
-        scored_as = self._vectors.scored_as(term)
-        features = None
-        if self._features:
-            term_row = int(self._features.rows([scored_as])[0])
-            features = self._features.of_term(term_row, self._candidate_feature_rows)
+    def score_terms(self, terms: Sequence[str]) -> list[Answer]:
+        answers: dict[str, Answer] = {}
+        scored_as = {}
+        for term in terms:
+            try:
+                scored_as[term] = self._vectors.scored_as(term)
+            except UnanswerableError as reason:
+                answers[term] = reason
 
-        fold = self._fold_of(term)
-        (vector,) = self._vectors.of_terms([scored_as])
-        grades = self._networks[fold].grade(vector, self._candidate_tensor, features)
-        held_out = fold != NO_FOLD
-        if held_out:
-            grades[self._sole_folds == fold] = np.nan
-        return Scores(grades, scored_as, held_out=held_out)
+        vectors = self._term_vectors(list(scored_as.values()))
+        fold_of = {term: self._fold_of(term) for term in scored_as}
+        for fold in set(fold_of.values()):
+            its_terms = [term for term in fold_of if fold_of[term] == fold]
+            its_vectors = np.array([vectors[scored_as[term]] for term in its_terms])
+            for term, vector, rows in zip(its_terms, its_vectors, self._shortlists(its_vectors, fold), strict=True):
+                grades = self._grade_rows(scored_as[term], vector, rows, fold)
+                answers[term] = Scores(grades, scored_as[term], held_out=fold != NO_FOLD)
+        return [answers[term] for term in terms]
 
     def score_pairs(self, pairs: Sequence[Pair]) -> Floats:
         """Each fold's network grades the pairs of its terms in one pass."""
@@ -138,6 +159,38 @@ class SDSNScorer(TermByTermScorer):
         if self._features:
             features = self._features.of_candidate(self._candidate_feature_rows, self._candidate_feature_rows[row])
         return self._networks[NO_FOLD].grade(self._candidate_tensor, self._candidate_tensor[row], features)
+
+    def _term_vectors(self, terms: Sequence[str]) -> dict[str, Floats]:
+        vectors = {term: self._stored_vectors[term] for term in terms if term in self._stored_vectors}
+        new_terms = [term for term in terms if term not in vectors]
+        if new_terms:
+            vectors.update(zip(new_terms, self._vectors.of_terms(new_terms), strict=True))
+        return vectors
+
+    def _shortlists(self, vectors: Floats, fold: int) -> list[Ints]:
+        """For each term, the rows of the candidates to grade. The first pass knows nothing of sparse features."""
+        offered = np.flatnonzero(~self._withheld_from(fold))
+        if self._features or not 0 < self._shortlist_length < len(offered):
+            return [offered] * len(vectors)
+        return list(self._shortlister(fold).rows(vectors, self._shortlist_length))
+
+    def _make_shortlister(self, fold: int) -> "Shortlister":
+        from kindof.engine.models.sdsn.shortlist import Shortlister
+
+        return Shortlister(self._networks[fold], self._candidate_tensor, self._withheld_from(fold))
+
+    def _withheld_from(self, fold: int) -> Bools:
+        is_withheld: Bools = (self._sole_folds == fold) & (fold != NO_FOLD)
+        return is_withheld
+
+    def _grade_rows(self, term: str, vector: Floats, rows: Ints, fold: int) -> Floats:
+        """The term's raw scores, of which only these rows are filled."""
+        features = None
+        if self._features:
+            term_row = int(self._features.rows([term])[0])
+            features = self._features.of_term(term_row, self._candidate_feature_rows[rows])
+        grades = self._networks[fold].grade(vector, self._candidate_tensor[rows], features)
+        return self.loading.candidates.dense(rows, grades)
 
     def _grade(self, pairs: list[_ReadablePair], fold: int) -> Floats:
         terms = [pair.term for pair in pairs]
@@ -177,7 +230,7 @@ def _seconds(corpus: Corpus, settings: RankerSettings) -> dict[str, float]:
         seconds |= space_seconds(corpus, "window")
         seconds |= space_seconds(corpus, "offset")
         seconds["SDSN's sparse features"] = 200
-    seconds["SDSN"] = 50
+    seconds["SDSN"] = 35
     return seconds
 
 
@@ -185,7 +238,7 @@ METHOD = Method(
     name="sdsn",
     title="SDSN",
     explanation="A network's 0 to 10 grade of “is a kind of”, learnt from known pairs.",
-    version=4,
+    version=5,
     settings=RankerSettings,
     fit=fit,
     scorer=SDSNScorer,

@@ -81,12 +81,14 @@ def _standing_as_scored(ranking: Ranking, candidate: str, alphas: Floats) -> Sta
         return Standing(raw, adjustments, ranks, len(ranking), row=best_row, scored_as=scored_as)
 
     row = run.candidates.rows.get(typed, run.candidates.rows.get(name))
-    raw = float(run.scorer.score_pairs([(ranking.term, name)])[0] if row is None else ranking.scores.raw[row])
     form = name if row is None else run.candidates.candidate[row]
+    raw = math.nan if row is None else float(ranking.scores.raw[row])
+    if math.isnan(raw):
+        raw = float(run.scorer.score_pairs([(ranking.term, form)])[0])
     scored_as = "" if math.isnan(raw) else run.scorer.candidate_scored_as(form)
     adjustments = alphas * _alpha_slopes(run, [name], [_own_slope(ranking.scores, row)])[0]
     no_ranks = np.zeros(len(alphas), np.int64)
-    return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row), row, scored_as)
+    return Standing(raw, adjustments, no_ranks, len(ranking), _why_absent(ranking, name, row, raw), row, scored_as)
 
 
 def _candidate_name(candidate: str, run: Run, filters: Filters, pool: Pool) -> str:
@@ -99,7 +101,7 @@ def _candidate_name(candidate: str, run: Run, filters: Filters, pool: Pool) -> s
     return next((option for option in options if option in pool.index), name)
 
 
-def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
+def _why_absent(ranking: Ranking, name: str, row: int | None, raw: float) -> str:
     if name in ranking.own_forms:
         return "It is the term itself."
     if ranking.pool.index.get(name) in ranking.hidden_kinds:
@@ -110,7 +112,7 @@ def _why_absent(ranking: Ranking, name: str, row: int | None) -> str:
         return "It is not among this run's candidates."
     if ranking.scores.ballots is not None:
         return "It is not among the candidates that its voters put forward."
-    return "This run does not score it."
+    return "This run does not score it." if math.isnan(raw) else "It is not on this run's shortlist for the term."
 
 
 def scored_pairs(run: Run, pairs: Sequence[Pair]) -> list[ScoredPair]:

@@ -164,6 +164,12 @@ class Run:
                 self._scorer = scorer
             return scorer
 
+    def load(self) -> None:
+        """Load now all that a new term would load, in its voters too."""
+        self._computed(lambda: self.scorer.load_models())
+        for voter in self.voters.values():
+            voter.load()
+
     @property
     def is_loaded(self) -> bool:
         return self._scorer is not None

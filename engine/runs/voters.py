@@ -74,7 +74,7 @@ class VotingRun:
 
     def load(self) -> None:
         self._run.pool(self._filters)
-        self._run.scorer  # noqa: B018 (reading the property loads it)
+        self._run.load()
 
     def _ballot(self, ranking: Ranking) -> Ballot:
         (places,), (scores,) = ranking.tops(self._alphas, DEPTH)

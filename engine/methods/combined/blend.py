@@ -31,8 +31,6 @@ class BlendScorer(Scorer):
         super().__init__(loading)
         self._rows = loading.candidates.rows
         self._weights = loading.run.facts["weights"]
-        for voter in loading.voters.values():
-            voter.load()
 
     def score_terms(self, terms: Sequence[str]) -> list[Answer]:
         answers: list[Answer] = []

@@ -21,7 +21,7 @@ from kindof.engine.methods.combined.learned_features import START, TermSignals, 
 from kindof.engine.methods.combined.transfer import Transfer
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.pretrained.defaults import LARGE_SENTENCE_ENCODER
-from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
+from kindof.engine.models.pretrained.transformer import Transformer, load_transformer, on_first_use
 from kindof.engine.progress import Progress
 from kindof.engine.settings import seed_setting, setting
 from kindof.engine.store import tables
@@ -68,7 +68,12 @@ def fit(fitting: Fitting) -> Fitted:
     terms = list(hypernyms_by_term)
 
     model = model_copies.ensure(fitting.store, settings.encoder, fitting.report)
-    signals = _gather_signals(fitting, load_transformer(model, "AutoModel"), terms)
+    encoder = load_transformer(model, "AutoModel")
+    fitting.report(Progress("Encoding the terms"))
+    encoded = list(dict.fromkeys(terms + fitting.gold_terms()))
+    vectors = _embed(encoder, encoded)
+    fitting.tables.append("terms", {"term": encoded, "vector": vectors})  # so that evaluating loads no encoder
+    signals = _gather_signals(fitting, terms, vectors[: len(terms)])
     labelled = LabelledTerms(
         terms=terms,
         vectors=np.array([term_signals.vector for term_signals in signals]),
@@ -90,7 +95,8 @@ def fit(fitting: Fitting) -> Fitted:
     fitting.tables.append("candidates", Candidates.of(corpus, candidates).columns())
 
     learnt_from = voting.learnt_from(fitting.voters, "pretrained model", "labels")
-    return Fitted({"encoder": model}, learnt_from, {"terms": len(terms)}, labelled_terms=frozenset(terms))
+    facts = {"terms": len(terms), "encoded_terms": len(encoded)}
+    return Fitted({"encoder": model}, learnt_from, facts, labelled_terms=frozenset(terms))
 
 
 def _training_labels(fitting: Fitting, labels: Labels) -> dict[str, list[str]]:
@@ -107,18 +113,18 @@ def _training_labels(fitting: Fitting, labels: Labels) -> dict[str, list[str]]:
     return hypernyms_by_term
 
 
-def _gather_signals(fitting: Fitting, encoder: Transformer, terms: list[str]) -> list[TermSignals]:
+def _gather_signals(fitting: Fitting, terms: list[str], vectors: Floats) -> list[TermSignals]:
     voters = voting.with_their_voters(fitting.voters)
     signals: list[TermSignals] = []
     for start in range(0, len(terms), _BATCH):
         fitting.report(Progress("Asking the other methods", start, len(terms)))
         batch = terms[start : start + _BATCH]
-        signals += map(TermSignals, batch, _embed(encoder, batch), voting.collect(voters, batch))
+        signals += map(TermSignals, batch, vectors[start : start + _BATCH], voting.collect(voters, batch))
     return signals
 
 
 def _embed(encoder: Transformer, terms: Sequence[str]) -> Floats:
-    return encoder.embed([encoder.shortened(term) for term in terms])
+    return encoder.embed_each([encoder.shortened(term) for term in terms])
 
 
 def _train_reranker(labelled: LabelledTerms, signals: list[TermSignals], fold: int, seed: int) -> "Reranker":
@@ -149,16 +155,19 @@ class LearnedScorer(Scorer):
             folds=stored["fold"],
         )
         self._fold_of = dict(zip(map(self.corpus.term, stored["term"]), self._labelled.folds.tolist(), strict=True))
-        self._stored_vectors = dict(zip(self._labelled.terms, self._labelled.vectors, strict=True))
+        # An older run has only the vectors of its labelled terms.
+        encoded = tables.read(loading.run.folder, "FROM terms") if "encoded_terms" in loading.run.facts else stored
+        self._stored_vectors = dict(zip(encoded["term"], encoded["vector"], strict=True))
 
         folds = range(loading.run.spec.settings["folds"] + 1)
         self._transfers = [self._labelled.transfer_without(fold) for fold in folds]
         self._rerankers = load_rerankers(loading.run.folder, len(folds))
-        self._encoder = load_transformer(loading.model("encoder"), "AutoModel")
+        self._encoder = on_first_use(lambda: load_transformer(loading.model("encoder"), "AutoModel"))
         self._rows = loading.candidates.rows
         self._voters = voting.with_their_voters(loading.voters)
-        for voter in loading.voters.values():
-            voter.load()
+
+    def load_models(self) -> None:
+        self._encoder()
 
     def score_terms(self, terms: Sequence[str]) -> list[Answer]:
         answers: dict[str, Answer] = {}
@@ -211,9 +220,7 @@ class LearnedScorer(Scorer):
 
     def _vectors(self, terms: Sequence[str]) -> list[Floats]:
         new_terms = [term for term in terms if term not in self._stored_vectors]
-        embedded: dict[str, Floats] = {}
-        for batch in self._encoder.batches_of_equal_length(new_terms, _BATCH):
-            embedded.update(zip(batch, _embed(self._encoder, batch), strict=True))
+        embedded = dict(zip(new_terms, _embed(self._encoder(), new_terms), strict=True)) if new_terms else {}
         return [embedded[term] if term in embedded else self._stored_vectors[term] for term in terms]
 
 

@@ -17,6 +17,7 @@ from kindof.engine.methods.consensus.cases import CaseReader, candidate_table
 from kindof.engine.methods.consensus.features import Case, features, links
 from kindof.engine.methods.consensus.meanings import KeptVectors, MeaningReader
 from kindof.engine.methods.consensus.shortlist import VOTERS
+from kindof.engine.models.consensus import WEIGHTS_FILE
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
 from kindof.engine.models.pretrained.transformer import load_transformer
@@ -33,8 +34,6 @@ class Settings:
 
 
 def fit(fitting: Fitting) -> Fitted:
-    from kindof.engine.models.consensus.weights import WEIGHTS_FILE, Weights
-
     with as_file(files("kindof.assets") / WEIGHTS_FILE) as shipped:
         shutil.copyfile(shipped, fitting.folder / WEIGHTS_FILE)
     allowed = fitting.gold.candidates if fitting.gold else None
@@ -42,6 +41,8 @@ def fit(fitting: Fitting) -> Fitted:
     models = {}
     classes: list[str] = []
     if fitting.settings.judge:
+        from kindof.engine.models.consensus.weights import Weights
+
         models["encoder"] = model_copies.ensure(fitting.store, SENTENCE_ENCODER, fitting.report)
         fitting.report(Progress("Encoding the judge's classes"))
         classes = Weights.load(fitting.folder / WEIGHTS_FILE).classes
@@ -61,14 +62,12 @@ def fit(fitting: Fitting) -> Fitted:
 
 class ConsensusScorer(Scorer):
     def __init__(self, loading: Loading) -> None:
-        from kindof.engine.models.consensus.weights import WEIGHTS_FILE, Weights
+        from kindof.engine.models.consensus.weights import Weights
 
         super().__init__(loading)
         folder = loading.run.folder
         with loading_from(folder):
             self._weights = Weights.load(folder / WEIGHTS_FILE)
-        for voter in loading.voters.values():
-            voter.load()
 
         meanings = None
         if "encoder" in loading.run.facts["models"]:

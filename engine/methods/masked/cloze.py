@@ -42,7 +42,7 @@ class ClozePrompter(Prompter):
 class ClozeScorer(PromptedScorer):
     @cached_property
     def prompter(self) -> ClozePrompter:
-        return ClozePrompter(self.model, self.corpus, self.vocabulary)
+        return ClozePrompter(self.model(), self.corpus, self.vocabulary)
 
     def explain(self, term: str, row: int) -> Evidence:
         (answer,) = self.score_terms([term])

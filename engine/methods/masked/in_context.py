@@ -103,7 +103,7 @@ class InContextPrompter(Prompter):
 class InContextScorer(PromptedScorer):
     @cached_property
     def prompter(self) -> InContextPrompter:
-        return InContextPrompter(self.model, self.corpus, self.vocabulary)
+        return InContextPrompter(self.model(), self.corpus, self.vocabulary)
 
     def explain(self, term: str, row: int) -> Evidence:
         candidate = self.loading.candidates.candidate[row]

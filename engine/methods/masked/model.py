@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from kindof.engine.errors import KindofError
 from kindof.engine.lexicon.stop_words import stop_words
 from kindof.engine.lexicon.wordnet import parts_of_speech
-from kindof.engine.methods.base import Fitting
 from kindof.engine.models.pretrained.defaults import MASKED_MODEL
 from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
 from kindof.engine.settings import setting
@@ -42,9 +41,3 @@ def noun_lemmas(words: dict[int, str]) -> dict[int, str]:
     return {
         token: lemma for token, lemma in lemmas.items() if morphology.word_class(lemma, lexicon) >= WordClass.UNKNOWN
     }
-
-
-def gold_terms(fitting: Fitting) -> list[str]:
-    """A run answers these once, as it is made, since every run that builds on it asks for them again."""
-    splits = fitting.gold.splits.values() if fitting.gold else ()
-    return sorted({fitting.corpus.term(entry.term) for split in splits for entry in split})

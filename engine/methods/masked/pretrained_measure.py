@@ -13,7 +13,7 @@ Reading a term takes a tenth of a second, so only the commonest terms' m are sto
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +42,11 @@ from kindof.engine.methods.masked.model import (
     ROLE,
     ModelSettings,
     content_words,
-    gold_terms,
     load_model,
     noun_lemmas,
 )
 from kindof.engine.models.pretrained import model_copies
-from kindof.engine.models.pretrained.transformer import Transformer
+from kindof.engine.models.pretrained.transformer import Transformer, on_first_use
 from kindof.engine.progress import Progress
 from kindof.engine.settings import setting
 from kindof.engine.store import tables
@@ -135,7 +134,7 @@ def fit(fitting: Fitting) -> Fitted:
 
 def _store_terms(fitting: Fitting, model: Transformer, layer: OutputLayer) -> None:
     corpus = fitting.corpus
-    terms = dict.fromkeys([*characteristic_terms(corpus, fitting.settings.stored_terms), *gold_terms(fitting)])
+    terms = dict.fromkeys([*characteristic_terms(corpus, fitting.settings.stored_terms), *fitting.gold_terms()])
     rows = []
     for done, term in enumerate(terms):
         fitting.report(Progress("Reading blanks", done, len(terms)))
@@ -164,7 +163,11 @@ class PretrainedMeasureScorer(TermByTermScorer):
         self._layer = OutputLayer(layer["word"].tolist(), layer["embedding"], layer["bias"])
         self._terms = tables.read(loading.run.folder, "FROM terms")
         self._stored = {row[0]: TermRow(*row) for row in zip(*self._terms.values(), strict=True)}
-        self._blanks = lru_cache(_CACHED_TERMS)(partial(read_blanks, load_model(loading.model(ROLE)), self.corpus))
+        self._model = on_first_use(lambda: load_model(loading.model(ROLE)))  # stored terms need none
+        self._blanks = lru_cache(_CACHED_TERMS)(self._read_blanks)
+
+    def load_models(self) -> None:
+        self._model()
 
     def score(self, term: str) -> Scores:
         row = self._stored.get(term) or _term_row(term, self._blanks(term), self._layer)
@@ -197,6 +200,9 @@ class PretrainedMeasureScorer(TermByTermScorer):
             f"The raw score is the mean of these figures: {contributions.mean():.2f}.",
             {"Sentences, the greatest contribution first": quoted},
         )
+
+    def _read_blanks(self, term: str) -> Blanks:
+        return read_blanks(self._model(), self.corpus, term)
 
 
 METHOD = Method(

@@ -17,9 +17,9 @@ from kindof.engine.corpus.stand_ins import require_words
 from kindof.engine.errors import UnanswerableError
 from kindof.engine.methods.base import Answer, Fitted, Fitting, Loading, Scorer, Scores
 from kindof.engine.methods.candidates import Candidates
-from kindof.engine.methods.masked.model import ROLE, content_words, gold_terms, load_model, noun_lemmas
+from kindof.engine.methods.masked.model import ROLE, content_words, load_model, noun_lemmas
 from kindof.engine.models.pretrained import model_copies
-from kindof.engine.models.pretrained.transformer import Transformer
+from kindof.engine.models.pretrained.transformer import Transformer, on_first_use
 from kindof.engine.progress import Progress
 from kindof.engine.store import tables
 from kindof.engine.text.heads import head_word
@@ -137,7 +137,7 @@ def _vocabulary(model: Transformer, phrases: Sequence[str]) -> Vocabulary:
 
 
 def _store_gold_answers(fitting: Fitting, prompter: Prompter) -> None:
-    terms = gold_terms(fitting)
+    terms = fitting.gold_terms()
     answers: dict[str, SparseScores] = {}
     for batch in prompter.batches(terms):
         fitting.report(Progress("Filling prompts", len(answers), len(terms)))
@@ -155,7 +155,7 @@ class PromptedScorer(Scorer, ABC):
     def __init__(self, loading: Loading) -> None:
         super().__init__(loading)
         folder = loading.run.folder
-        self.model = load_model(loading.model(ROLE))
+        self.model = on_first_use(lambda: load_model(loading.model(ROLE)))  # stored answers need none
         self.vocabulary = Vocabulary(
             names=loading.candidates.candidate.tolist(),
             token_rows=tables.read(folder, "FROM pieces")["row"],
@@ -170,6 +170,9 @@ class PromptedScorer(Scorer, ABC):
     @property
     @abstractmethod
     def prompter(self) -> Prompter: ...
+
+    def load_models(self) -> None:
+        self.model()
 
     def score_terms(self, terms: Sequence[str]) -> list[Answer]:
         """Stored answers are used as they are. The other terms go through the model, in batches."""
@@ -186,7 +189,7 @@ class PromptedScorer(Scorer, ABC):
             else:
                 new_terms.add(term)
 
-        for batch in self.prompter.batches(sorted(new_terms)):
+        for batch in self.prompter.batches(sorted(new_terms)) if new_terms else ():
             for term, sparse in self.prompter.score(batch).items():
                 answers[term] = self._dense(term, sparse)
         return [answers[term] for term in terms]

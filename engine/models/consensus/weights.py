@@ -11,10 +11,9 @@ from safetensors.torch import load_file, save_file
 from torch import nn
 
 from kindof.engine.arrays import Floats
+from kindof.engine.models.consensus import WEIGHTS_FILE
 from kindof.engine.models.consensus.judge import Judge
 from kindof.engine.models.consensus.ranker import Ranker
-
-WEIGHTS_FILE = "consensus.safetensors"
 
 
 @dataclass(frozen=True)

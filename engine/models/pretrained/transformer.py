@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -31,6 +32,18 @@ def load_transformer(artifact: Artifact, auto_class: str) -> "Transformer":
     with _LOADING_LOCK:
         model = _IN_USE.get(key) or Transformer(artifact, auto_class)
         _IN_USE[key] = model
+    return model
+
+
+def on_first_use(load: Callable[[], "Transformer"]) -> Callable[[], "Transformer"]:
+    """A function that loads the model when it is first called, on the device that is chosen now."""
+    device = devices.current().device
+
+    @cache
+    def model() -> Transformer:
+        with devices.using(device):
+            return load()
+
     return model
 
 
@@ -69,11 +82,9 @@ class Transformer:
 
     def embed_each(self, texts: Sequence[str]) -> Floats:
         """As `embed`, for any number of texts. None is padded, so no vector depends on the other texts."""
-        with self._lock:
-            encoded = self.tokenizer(list(texts), truncation=True, max_length=_MAX_TEXT_TOKENS)["input_ids"]
         rows_by_length: dict[int, list[int]] = {}
-        for row, ids in enumerate(encoded):
-            rows_by_length.setdefault(len(ids), []).append(row)
+        for row, length in enumerate(self.lengths(texts)):
+            rows_by_length.setdefault(length, []).append(row)
 
         vectors = np.zeros((len(texts), self.model.config.hidden_size), np.float32)
         for length, rows in rows_by_length.items():
@@ -82,6 +93,14 @@ class Transformer:
                 batch = rows[start : start + size]
                 vectors[batch] = self.embed([texts[row] for row in batch])
         return vectors
+
+    def lengths(self, texts: Sequence[str]) -> list[int]:
+        """How many tokens the model reads for each text."""
+        if not texts:
+            return []
+        with self._lock:
+            encoded = self.tokenizer(list(texts), truncation=True, max_length=_MAX_TEXT_TOKENS)["input_ids"]
+        return [len(ids) for ids in encoded]
 
     def embed_tokens(self, texts: Sequence[str]) -> Floats:
         """(texts, dim): the mean of each text's input embeddings, at unit length. No layer of the model runs."""
@@ -118,9 +137,15 @@ class Transformer:
         return np.asarray(layer.weight[tokens].float().cpu()), np.asarray(layer.bias[tokens].float().cpu())
 
     def _at_masks(self, texts: Sequence[str], with_logits: bool) -> tuple[Any, Any]:
+        from kindof.engine.models.pretrained import bert  # imports torch
+
         with self._lock:
             batch = self._encode(texts)
             is_mask = batch["input_ids"] == self.tokenizer.mask_token_id
+            if bert.is_bert(self.model):
+                at_masks = bert.mask_states(self.model, batch["input_ids"], batch["attention_mask"].bool(), is_mask)
+                return at_masks, self.model.get_output_embeddings()(at_masks) if with_logits else None
+
             states = []
 
             def keep_masks(layer: Any, inputs: tuple[Any, ...]) -> Any:
@@ -146,10 +171,11 @@ class Transformer:
 
     def shortened(self, term: str) -> str:
         """The term, fit for a prompt: only its end if it is very long, and nothing that reads as a special token."""
-        with self._lock:
-            ids = self.tokenizer(term, add_special_tokens=False, split_special_tokens=True)["input_ids"]
-            if len(ids) > _MAX_TERM_TOKENS:
-                term = str(self.tokenizer.decode(ids[-_MAX_TERM_TOKENS:]))
+        if len(term) >= _MAX_TERM_TOKENS or not term.isascii():  # else it has too few characters for so many tokens
+            with self._lock:
+                ids = self.tokenizer(term, add_special_tokens=False, split_special_tokens=True)["input_ids"]
+                if len(ids) > _MAX_TERM_TOKENS:
+                    term = str(self.tokenizer.decode(ids[-_MAX_TERM_TOKENS:]))
         return term.translate(_BRACKETS_TO_PARENTHESES)
 
     def batches_of_equal_length(self, terms: Iterable[str], size: int) -> Iterator[list[str]]:

@@ -72,14 +72,14 @@ class SDSN(nn.Module):
             candidates = candidates * self.term_gate(terms).sigmoid()
             terms = gated_terms
 
-        mapped_terms = self.term_mapping(terms).tanh()
-        mapped_candidates = self.candidate_mapping(candidates).tanh()
+        mapped_terms = _tanh(self.term_mapping(terms))
+        mapped_candidates = _tanh(self.candidate_mapping(candidates))
         hidden = self.hidden(mapped_terms * mapped_candidates)
         if features is not None:
             standardised = (features - self.feature_mean) / self.feature_spread
             hidden = hidden + self.sparse(standardised.to(hidden.dtype))
 
-        outputs = self.output(hidden.tanh().float()).squeeze(-1)
+        outputs = self.output(_tanh(hidden).float()).squeeze(-1)
         logits: Tensor = self.slope * outputs.float()
         return logits
 
@@ -109,11 +109,22 @@ class SDSN(nn.Module):
 
     def _scale_and_drop(self, vectors: Tensor) -> Tensor:
         # Unit vectors have tiny components. Scaled, they have a variance of 1, as the initial weights assume.
-        scaled = vectors * vectors.shape[-1] ** 0.5
-        return nn.functional.dropout(scaled, self.dropout, self.training)
+        scale: float = vectors.shape[-1] ** 0.5
+        if not self.training:
+            return vectors * scale
+        # Drawing is slow, so the examples that go with one true pair, along the second axis, lose the same features.
+        shape = (len(vectors), 1, vectors.shape[-1]) if vectors.ndim == 3 else vectors.shape
+        return vectors * nn.functional.dropout(vectors.new_full(shape, scale), self.dropout)
 
     def _block_of(self, vectors: Floats | Tensor, block: slice) -> Tensor:
         return self.as_input(vectors[None] if vectors.ndim == 1 else vectors[block])
+
+
+def _tanh(values: Tensor) -> Tensor:
+    """On a processor, torch's sigmoid takes a third of its tanh's time. In bf16 this would round too coarsely."""
+    if values.is_cpu and values.dtype == torch.float32:
+        return (values * 2).sigmoid_().mul(2).sub_(1)
+    return values.tanh()
 
 
 def save_networks(networks: list[SDSN], folder: Path) -> None:

@@ -110,13 +110,15 @@ class Examples:
 
 
 def _nearest_candidates(inputs: RankerInputs) -> Ints:
-    """(rows, at most _NEAREST): for each row, the corpus's candidates with the most similar vectors."""
-    vectors = torch.tensor(inputs.vectors)
-    candidates = vectors[inputs.corpus_candidates]
+    """(rows, at most _NEAREST): for each row in a true pair, the corpus's candidates with the most similar vectors."""
+    rows = np.unique([(pair.term, pair.hypernym) for pair in inputs.lexicon_pairs + inputs.validation_pairs])
+    candidates = torch.tensor(inputs.vectors[inputs.corpus_candidates])
     count = min(_NEAREST, len(candidates))
-    places = [(block @ candidates.T).topk(count).indices for block in vectors.split(_BLOCK)]
-    nearest: Ints = torch.cat(places).numpy()
-    return inputs.corpus_candidates[nearest]
+    blocks = torch.tensor(inputs.vectors[rows]).split(_BLOCK)
+    places = torch.cat([(block @ candidates.T).topk(count).indices for block in blocks])
+    nearest = np.zeros((len(inputs.vectors), count), np.int64)
+    nearest[rows] = inputs.corpus_candidates[places.numpy()]
+    return nearest
 
 
 def _pair_keys(terms: Ints, candidates: Ints) -> Ints:

@@ -4,7 +4,7 @@ The gold set's terms are withheld from WordNet's pairs. Terms and candidates are
 that the labels add come last, so that the labels change nothing in what is learnt from WordNet.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -50,6 +50,7 @@ class RankerInputs:
     texts: list[str]  # what each row stands for
     vectors: Floats  # (rows, dim), as candidates
     term_vectors: Floats  # the same rows as terms
+    vectors_of_terms: Callable[[Sequence[str]], Floats]  # for any other terms
     features: PairFeatures | None
     candidates: dict[str, int]  # name -> row: the corpus's, then the hypernyms that the labels add
     corpus_candidates: Ints  # the rows of those that do not come from the labels, the most frequent words first
@@ -122,6 +123,7 @@ def gather_ranker_inputs(
         texts=texts,
         vectors=vocabulary.vectors(texts),
         term_vectors=vocabulary.vectors.of_terms(texts),
+        vectors_of_terms=vocabulary.vectors.of_terms,
         features=features,
         candidates=candidates,
         corpus_candidates=np.array(list(from_corpus.values())),

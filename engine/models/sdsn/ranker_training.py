@@ -5,6 +5,7 @@ one for each fold without that fold's, so that every validation term has a netwo
 """
 
 import copy
+import math
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from kindof.engine.models.checkpoints import Checkpoint
-from kindof.engine.models.hardware import Hardware
+from kindof.engine.models.hardware import Hardware, reuse_freed_memory
 from kindof.engine.models.sdsn.features import FEATURES
 from kindof.engine.models.sdsn.network import SDSN
 from kindof.engine.models.sdsn.ranker_examples import Batches, Examples, Source
@@ -43,9 +44,10 @@ def train_ranker(inputs: RankerInputs, settings: RankerSettings, folder: Path, r
 
     `folder` is the run's draft, beside which the checkpoints are kept.
     """
+    reuse_freed_memory()
     lexicon_steps = _lexicon_steps(len(inputs.lexicon_pairs), settings)
-    network_count = settings.folds + 1 if inputs.validation_pairs else 0
-    total_steps = lexicon_steps + network_count * settings.tuning_steps
+    tuning_steps = _tuning_steps(settings) if inputs.validation_pairs else []
+    total_steps = lexicon_steps + sum(tuning_steps)
     trainer = _Trainer(inputs, settings.seed, folder, report, total_steps)
 
     base = _untrained_network(inputs, settings)
@@ -54,14 +56,14 @@ def train_ranker(inputs: RankerInputs, settings: RankerSettings, folder: Path, r
         return [base]
 
     networks = []
-    for fold in range(network_count):
+    for fold, steps in enumerate(tuning_steps):
         other_folds = [pair for pair in inputs.validation_pairs if pair.fold != fold]
         sources = [
             Source(other_folds, _VALIDATION_SHARE, _VALIDATION_POWER),
             Source(inputs.lexicon_pairs, 1 - _VALIDATION_SHARE, _LEXICON_POWER),
         ]
         network = copy.deepcopy(base)
-        trainer.train(network, sources, settings.tuning_steps, settings.sdsn_rate / 2)
+        trainer.train(network, sources, steps, settings.sdsn_rate / 2)
         networks.append(network)
     return networks
 
@@ -70,6 +72,12 @@ def _lexicon_steps(pair_count: int, settings: RankerSettings) -> int:
     if not pair_count:
         return 0
     return settings.steps or int(np.clip(pair_count // _PAIRS_PER_STEP, _FEWEST_STEPS, _MOST_STEPS))
+
+
+def _tuning_steps(settings: RankerSettings) -> list[int]:
+    """By fold. A network that lacks a fold's pairs takes fewer steps, so that it sees each of the others as often."""
+    without_a_fold = math.ceil(settings.tuning_steps * (1 - 1 / settings.folds))
+    return [settings.tuning_steps] + [without_a_fold] * settings.folds
 
 
 def _untrained_network(inputs: RankerInputs, settings: RankerSettings) -> SDSN:

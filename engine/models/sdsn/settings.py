@@ -38,9 +38,10 @@ class RankerSettings(NetworkSettings):
     phrase_candidates: int = setting(3000, "with an encoder: how many of the most frequent phrases are, too")
     lexicon_nouns: int = setting(15_000, "with an encoder: how many of WordNet's nouns it learns from", low=1)
     validation_pairs: bool = setting(True, "learn from the gold set's validation pairs too")
-    folds: int = setting(5, "folds of the validation split", low=2)
+    shortlist: int = setting(1000, "how many candidates are graded for each term; 0 for all")
+    folds: int = setting(3, "folds of the validation split", low=2)
     steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(500, "further steps with the validation pairs", low=1)
+    tuning_steps: int = setting(500, "further steps with all the validation pairs", low=1)
     sdsn_rate: float = setting(4e-3, "peak learning rate", low=1e-6)
     dropout: float = setting(0.25, "share of input features dropped")
 

@@ -12,9 +12,8 @@ from functools import cached_property
 import numpy as np
 
 from kindof.engine.arrays import Floats
-from kindof.engine.models import devices
 from kindof.engine.models.checkpoints import Checkpoint
-from kindof.engine.models.pretrained.transformer import Transformer, load_transformer
+from kindof.engine.models.pretrained.transformer import Transformer, load_transformer, on_first_use
 from kindof.engine.models.vectors.word_vectors import load_vectors
 from kindof.engine.progress import Progress, Report, silent
 from kindof.engine.store import tables
@@ -62,8 +61,7 @@ class EncoderVectors:
     def __init__(self, vectors: Artifact, encoder: Artifact) -> None:
         self._artifact = vectors
         self._layer = vectors.spec.settings["layer"]
-        self._encoder = encoder
-        self._device = devices.current().device  # the model is loaded later, if at all
+        self._model = on_first_use(lambda: load_transformer(encoder, "AutoModel"))
         self._vectors = load_vectors(vectors)
         stored_texts = tables.read(self._artifact.folder, "SELECT word FROM vectors")["word"].tolist()
         self._rows = {text: row for row, text in enumerate(stored_texts)}
@@ -74,16 +72,11 @@ class EncoderVectors:
 
         new_texts = list(dict.fromkeys(text for text in texts if text not in self._rows))
         if new_texts:
-            raw = _embed(self._model, new_texts, self._layer, silent)
+            raw = _embed(self._model(), new_texts, self._layer, silent)
             vector_of = dict(zip(new_texts, _project(raw, *self._projection), strict=True))
             new_indices = [index for index, text in enumerate(texts) if text in vector_of]
             vectors[new_indices] = [vector_of[texts[index]] for index in new_indices]
         return vectors
-
-    @cached_property
-    def _model(self) -> Transformer:
-        with devices.using(self._device):
-            return load_transformer(self._encoder, "AutoModel")
 
     @cached_property
     def _projection(self) -> tuple[Floats, Floats]:
@@ -95,14 +88,15 @@ def _embed(
     model: Transformer, texts: Sequence[str], layer: str, report: Report, checkpoint: Checkpoint | None = None
 ) -> Floats:
     """(texts, the encoder's width), with zeros for an empty text."""
-    embed = model.embed_tokens if layer == "input" else model.embed
+    embed = model.embed_tokens if layer == "input" else model.embed_each
     saved = checkpoint.load() if checkpoint else {}
     raw = saved["raw"] if saved else np.zeros((len(texts), _width(model, layer)), np.float32)
     done = int(saved["done"]) if saved else 0
 
     shortened = {row: model.shortened(text) for row, text in enumerate(texts) if text}
-    # Texts of like length share a batch, so that little is padded.
-    rows_by_length = sorted(shortened, key=lambda row: len(model.tokenizer.tokenize(shortened[row])))
+    # Only texts of one length go through the model together, so they are sorted.
+    lengths = dict(zip(shortened, model.lengths(list(shortened.values())), strict=True))
+    rows_by_length = sorted(lengths, key=lengths.__getitem__)
     for start in range(done, len(rows_by_length), _BATCH):
         report(Progress("Encoding words", start, len(rows_by_length)))
         rows = rows_by_length[start : start + _BATCH]

@@ -11,11 +11,15 @@ from kindof.engine.errors import KindofError, UnanswerableError
 from kindof.engine.methods import find_method
 from kindof.engine.models.pretrained.defaults import SENTENCE_ENCODER
 from kindof.engine.models.pretrained.model_copies import import_folder
+from kindof.engine.models.pretrained.transformer import Transformer
 from kindof.engine.models.sdsn.network import load_networks
 from kindof.engine.models.sdsn.ranker_examples import Examples, Source
 from kindof.engine.models.sdsn.ranker_inputs import TruePair, gather_ranker_inputs
 from kindof.engine.models.sdsn.settings import GraderSettings, RankerSettings
 from kindof.engine.progress import silent
+from kindof.engine.runs.filters import NO_FILTERS
+from kindof.engine.runs.inspection import standing
+from kindof.engine.runs.ranking import Ranking
 from kindof.engine.runs.run import ensure_run, run_spec
 from kindof.engine.store import tables
 
@@ -105,6 +109,29 @@ def test_a_ranker_with_sparse_features_and_encoder_vectors_grades_a_pair_alike_e
     assert run.learnt_from == ["corpus", "pretrained model", "lexicon"]
     (network,) = load_networks(run.artifact.folder)
     assert (network.gating, network.sparse.in_features) == (False, 10)
+
+
+def test_a_shortlist_has_the_best_candidates_with_their_full_grades_and_any_other_can_be_asked_about(workspace, corpus):
+    whole = build(workspace, corpus, None, {**SETTINGS, "shortlist": 0}).score("dog").raw
+    run = build(workspace, corpus, None, {**SETTINGS, "shortlist": 20})
+    short = run.score("dog").raw
+    is_listed = ~np.isnan(short)
+    assert is_listed.sum() == 20 < len(whole) / 3
+    assert is_listed[np.argsort(-whole)[:5]].all()
+    np.testing.assert_allclose(short[is_listed], whole[is_listed], atol=0.05)
+
+    worst = int(whole.argmin())
+    found = standing(Ranking(run, "dog", NO_FILTERS), run.candidates.candidate[worst], np.zeros(1))
+    assert found.raw == pytest.approx(whole[worst], abs=0.05)
+    assert "shortlist" in found.absent_because
+
+
+def test_a_gold_set_s_terms_are_scored_without_the_encoder_as_they_would_be_with_it(encoded, monkeypatch):
+    run, _ = encoded
+    (expected,) = run.scorer.score_pairs([("pit-bull terrier", "tool")])
+    monkeypatch.delattr(Transformer, "embed_each")
+    (scores,) = run.scorer.score_terms(["pit-bull terrier"])
+    assert scores.raw[run.candidates.rows["tool"]] == pytest.approx(expected, abs=0.05)
 
 
 @pytest.fixture(scope="module")

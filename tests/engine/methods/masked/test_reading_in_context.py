@@ -81,7 +81,7 @@ def test_in_context_fills_two_blanks_in_each_sentence_and_in_a_bare_prompt(all_r
 
 
 def test_the_masked_methods_share_one_loaded_model(all_runs):
-    assert all_runs["cloze"].scorer.model is all_runs["in-context"].scorer.model
+    assert all_runs["cloze"].scorer.model() is all_runs["in-context"].scorer.model()
 
 
 def test_a_terms_uses_are_different_sentences(corpus):
