@@ -1,8 +1,8 @@
 """The dashboard's response times in Chromium, beside the release's where it can be compared.
 
 Usage: python tests/benchmarks/dashboard.py DATA RELEASE [ROW...] [--workspace FOLDER] [--corpus NAME]
-RELEASE is a virtual environment with 0acaf2f installed. It builds the workspace that both versions serve, with hardly
-any training, since only the sizes matter. With --workspace, that is kept for the next time.
+RELEASE is a virtual environment with 0acaf2f installed. Each version builds the paper's three methods, with hardly
+any training, since only the sizes matter. With --workspace, both workspaces are kept in that folder for the next time.
 
 The rows with a ratio are first-paint, new-term and alpha, which are the default. The others are evidence, pages,
 verdicts and visitors. Times are taken inside the page, up to the frame that shows the result.
@@ -26,13 +26,22 @@ from playwright.sync_api import sync_playwright
 from kindof.app.api import Workspace
 
 TODAY = Path(sys.prefix)
-QUICK_SETTINGS = ("epochs=0.3", "vector_epochs=2", "vector_negatives=2", "steps=30", "validation_pairs=false")
+QUICK_SETTINGS = (
+    "epochs=0.3",
+    "vector_epochs=2",
+    "vector_negatives=2",
+    "steps=30",
+    "validation_pairs=false",
+    "vector_encoder=",  # word2vec's vectors in both versions
+)
+METHODS = ("--method=lm-measure", "--method=clogp", "--method=sdsn")
 VISITS = 5
 ACTIONS = 20  # new terms, or moves of a slider
 VISITORS = 10
 
 HELPERS = """
-window.until = (ready) => new Promise((resolve) => {
+window.until = (ready) => new Promise((resolve, reject) => {
+  setTimeout(() => reject(new Error(`Still waiting for ${ready}`)), 120_000);
   const started = performance.now();
   const look = () => ready() ? setTimeout(() => resolve(performance.now() - started)) : requestAnimationFrame(look);
   requestAnimationFrame(look);
@@ -85,7 +94,7 @@ PAGES = {
 }
 VERDICT = """() => {
   const [before, term] = [".placed b", ".proposal h2"].map((selector) => document.querySelector(selector).textContent);
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "a", bubbles: true }));
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "1", bubbles: true }));
   const changed = (selector, text) => until(() => document.querySelector(selector)?.textContent !== text);
   return Promise.all([changed(".proposal h2", term), changed(".placed b", before)]);
 }"""
@@ -213,7 +222,7 @@ def verdicts(_, today):
     show("proposals for 300 terms", [page.evaluate("shownAt(() => document.querySelector('.proposal .offer li'))")])
 
     page.wait_for_timeout(3000)
-    times = [after_pause(page, 400, VERDICT) for _ in range(ACTIONS)]
+    times = [after_pause(page, 600, VERDICT) for _ in range(ACTIONS)]
     show("a verdict, to the next term", [to_next_term for to_next_term, _ in times])
     show("a verdict, saved and learnt from", [to_saved for _, to_saved in times])
     page.close()
@@ -243,11 +252,11 @@ def start(venv, *arguments):
     return subprocess.Popen([venv / "bin" / "kindof", *arguments], env=variables, stdout=subprocess.PIPE, text=True)
 
 
-def build(data, release, folder, corpus_name):
+def build(data, venv, folder, corpus_name):
     settings = [f"--set={setting}" for setting in QUICK_SETTINGS]
     text = data / "corpora" / f"{corpus_name}.txt.gz"
-    for arguments in (["corpus", "add", corpus_name, text], ["build", corpus_name, *settings]):
-        with start(release, *arguments, "--workspace", folder) as command:
+    for arguments in (["corpus", "add", corpus_name, text], ["build", corpus_name, *METHODS, *settings]):
+        with start(venv, *arguments, "--workspace", folder) as command:
             command.communicate()
         assert command.returncode == 0
 
@@ -263,21 +272,23 @@ def serving(venv, folder, port):
 
 def main(options, scratch):
     os.environ["KINDOF_STATE"] = str(scratch / "state")
+    venvs = {"release": options.release, "today": TODAY}
     built = options.workspace or scratch / "built"
-    if not built.exists():
-        build(options.data, options.release, built, options.corpus)
+    for name, venv in venvs.items():
+        if not (built / name).exists():
+            build(options.data, venv, built / name, options.corpus)
 
     with sync_playwright() as playwright, ExitStack() as stack:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         dashboards = []
-        for port, venv in enumerate([options.release, TODAY], options.port):
-            folder = shutil.copytree(built, scratch / str(port))  # today's first write raises the format
+        for port, (name, venv) in enumerate(venvs.items(), options.port):
+            folder = shutil.copytree(built / name, scratch / name)  # verdicts must not be kept
             server = stack.enter_context(serving(venv, folder, port))
             dashboard = Dashboard(browser, server, Workspace(folder, progress=False), options.corpus)
             dashboard.explore().close()  # it loads the runs
             dashboards.append(dashboard)
-        for name in options.rows or ("first-paint", "new-term", "alpha"):
-            ROWS[name](*dashboards)
+        for row in options.rows or ("first-paint", "new-term", "alpha"):
+            ROWS[row](*dashboards)
 
 
 if __name__ == "__main__":
