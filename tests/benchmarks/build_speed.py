@@ -12,6 +12,7 @@ import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from dashboard import HELPERS
 from installations import installation, new_page, print_ratio, wait_for
 from timing import seconds
 
@@ -57,9 +58,7 @@ def print_waits_for_terms(name, page, terms):
     waits = []
     for term in terms:
         page.wait_for_timeout(1000)
-        page.locator(".search input").fill(term)
-        page.keyboard.press("Enter")
-        waits.append(1000 * seconds(page.locator(f'ol[aria-label$="for {term}"]').nth(2).wait_for))
+        waits.append(page.evaluate("(term) => ask(term)", term))
     print(f"a new term on the page, {name}: median {statistics.median(waits):.0f} ms, worst {max(waits):.0f} ms")
 
 
@@ -71,6 +70,7 @@ def on_a_busy_machine(data):
         print(f"busy: {busy / quiet:.1f}x the quiet time", flush=True)
 
         with first.serving() as link, new_page() as page:
+            page.add_init_script(HELPERS)
             page.goto(link)
             wait_for(page, ".column ol", 3)
             print_waits_for_terms("quiet", page, TERMS[::2])

@@ -32,7 +32,8 @@ class Installation:
     @contextmanager
     def running(self, *arguments):
         command = [self.scripts / "kindof", *map(str, arguments)]
-        with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, env=self.environment, text=True, **streams) as process:
             try:
                 yield process
             finally:
