@@ -55,14 +55,14 @@ def evaluate(folder, run_id, gold_id):
     from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
     from kindof.engine.evaluation.results import Evaluation, Scope
     from kindof.engine.progress import silent
-    from kindof.engine.store.store import Store
 
     library = Workspace(folder, progress=False).library
     gold = library.gold(gold_id)
     with tempfile.TemporaryDirectory() as scratch:
+        store = type(library.store)(Path(scratch))  # the release has that class in another module
         started = time.perf_counter()
         processor_started = time.process_time()
-        stored = ensure_evaluation(Store(Path(scratch)), library.run(run_id), gold, gold_filters(gold), silent)
+        stored = ensure_evaluation(store, library.run(run_id), gold, gold_filters(gold), silent)
         seconds = time.perf_counter() - started
         processor_seconds = time.process_time() - processor_started
         return seconds, processor_seconds, float(Evaluation(stored).curves(Scope())[0, 0])

@@ -18,7 +18,8 @@ def test_a_row_has_each_runs_first_five_candidates(built, columns):
     assert panel["title"] == "2 terms"
     assert [row[0]["text"] for row in panel["rows"]] == ["cat", "axe"]
     for column, cell in zip(columns, panel["rows"][1][2:], strict=True):
-        assert cell.split(", ") == built.query("axe", "farm", column.run.id, top=5)["candidate"].tolist()
+        candidates = [shown.partition(" (as ")[0] for shown in cell.split(", ")]
+        assert candidates == built.query("axe", "farm", column.run.id, top=5)["candidate"].tolist()
 
 
 def test_thin_evidence_and_missing_answers_are_stated(clogp):
