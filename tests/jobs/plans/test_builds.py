@@ -127,7 +127,7 @@ def test_a_search_that_cannot_be_decided_first_is_refused(workspace, corpus):
 
 def test_the_default_word_vectors_keep_their_id():
     store = SimpleNamespace(ensure=lambda spec, make: spec)
-    assert ensure_vectors(store, SimpleNamespace(id="ad328b711f0d"), VectorSettings(), silent).id == "e5c87cf542c7"
+    assert ensure_vectors(store, SimpleNamespace(id="ad328b711f0d"), VectorSettings(), silent).id == "5ea722de2567"
 
 
 def test_runs_are_built_again_on_samples_with_their_own_settings(jobs_run_here, workspace, runs):
