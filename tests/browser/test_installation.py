@@ -51,5 +51,6 @@ def test_the_installed_demo_shows_its_lists(source, columns, repository, scripts
     with serving(tmp_path / "workspace", command=(scripts / "kindof", "demo")) as (url,):
         page.goto(url)
         expect(page.locator("ol.answer").nth(columns - 1)).to_be_visible(timeout=1_800_000)
+        page.get_by_text("Chart rank against α").click()
         expect(page.locator(".chart .trace").first).to_be_attached()
         expect(page.get_by_text("This is a toy corpus")).to_be_visible()
