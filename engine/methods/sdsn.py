@@ -230,7 +230,7 @@ def _seconds(corpus: Corpus, settings: RankerSettings) -> dict[str, float]:
         seconds |= space_seconds(corpus, "window")
         seconds |= space_seconds(corpus, "offset")
         seconds["SDSN's sparse features"] = 200
-    seconds["SDSN"] = 35
+    seconds["SDSN"] = 25
     return seconds
 
 

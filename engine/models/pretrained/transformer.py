@@ -72,6 +72,8 @@ class Transformer:
             with loading(folder):
                 self.tokenizer, self.model = model_files.load(folder, auto_class, dtype)
         self.model.to(self._hardware.device).eval().requires_grad_(False)
+        if not self._hardware.on_gpu:
+            self.model.set_attn_implementation("eager")  # with torch's fused attention, terms take half as long again
         self._lock = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Floats:

@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from kindof.engine.arrays import Bools, Ints
+from kindof.engine.models.hardware import Hardware
 from kindof.engine.models.sdsn.ranker_inputs import RankerInputs, TruePair
 
 _BATCH = 128  # true pairs
@@ -112,12 +113,14 @@ class Examples:
 def _nearest_candidates(inputs: RankerInputs) -> Ints:
     """(rows, at most _NEAREST): for each row in a true pair, the corpus's candidates with the most similar vectors."""
     rows = np.unique([(pair.term, pair.hypernym) for pair in inputs.lexicon_pairs + inputs.validation_pairs])
-    candidates = torch.tensor(inputs.vectors[inputs.corpus_candidates])
+    hardware = Hardware.choose()
+    vectors = torch.tensor(inputs.vectors).to(hardware.device, hardware.dtype)
+    candidates = vectors[inputs.corpus_candidates]
     count = min(_NEAREST, len(candidates))
-    blocks = torch.tensor(inputs.vectors[rows]).split(_BLOCK)
+    blocks = vectors[rows].split(_BLOCK)
     places = torch.cat([(block @ candidates.T).topk(count).indices for block in blocks])
     nearest = np.zeros((len(inputs.vectors), count), np.int64)
-    nearest[rows] = inputs.corpus_candidates[places.numpy()]
+    nearest[rows] = inputs.corpus_candidates[places.cpu().numpy()]
     return nearest
 
 

@@ -23,6 +23,7 @@ from kindof.engine.models.sdsn.settings import RankerSettings
 from kindof.engine.progress import Progress, Report
 
 _WARM_UP_PARTS = 20  # the learning rate rises over the first of this many parts of the steps
+_TUNING_RATE = 1.5  # times the rate on WordNet's pairs; at 0.5, the same MAP takes two thirds more steps
 _VALIDATION_SHARE = 0.75  # of each batch in fine-tuning; WordNet's pairs fill the rest, so that they are not forgotten
 
 # Borrowed hypernyms are drawn by a power of their frequency. At 1, being a common hypernym counts for nothing.
@@ -63,7 +64,7 @@ def train_ranker(inputs: RankerInputs, settings: RankerSettings, folder: Path, r
             Source(inputs.lexicon_pairs, 1 - _VALIDATION_SHARE, _LEXICON_POWER),
         ]
         network = copy.deepcopy(base)
-        trainer.train(network, sources, steps, settings.sdsn_rate / 2)
+        trainer.train(network, sources, steps, settings.sdsn_rate * _TUNING_RATE)
         networks.append(network)
     return networks
 
@@ -116,7 +117,7 @@ class _Trainer:
         hardware = Hardware.choose()
         term_vectors = torch.tensor(self._inputs.term_vectors).to(hardware.device, hardware.dtype)
         vectors = torch.tensor(self._inputs.vectors).to(hardware.device, hardware.dtype)
-        terms = torch.from_numpy(batches.terms).to(hardware.device)
+        terms = torch.from_numpy(batches.terms[:, :, [0, -1]]).to(hardware.device)  # the rest repeat the first
         candidates = torch.from_numpy(batches.candidates).to(hardware.device)
         truth = torch.from_numpy(batches.truth).to(hardware.device)
         steps = len(terms)
@@ -132,9 +133,11 @@ class _Trainer:
             features = None
             if self._inputs.features:
                 figures = self._inputs.features(batches.terms[step].ravel(), batches.candidates[step].ravel())
-                features = torch.tensor(figures, device=hardware.device).unflatten(0, terms[step].shape)
+                features = torch.tensor(figures, device=hardware.device).unflatten(0, candidates[step].shape)
+            step_terms = functional.embedding(terms[step], term_vectors)  # several times quicker than indexing
+            step_candidates = functional.embedding(candidates[step], vectors)
             with hardware.autocast():
-                logits = _logits(network, term_vectors[terms[step]], vectors[candidates[step]], features)
+                logits = _logits(network, step_terms, step_candidates, features)
             loss = _loss(logits, truth[step])
             optimizer.zero_grad()
             loss.backward()
@@ -144,11 +147,11 @@ class _Trainer:
 
 
 def _logits(network: SDSN, terms: Tensor, candidates: Tensor, features: Tensor | None) -> Tensor:
-    """(true pairs, examples for each). All examples but the last share their term, which is gated and dropped once."""
+    """(true pairs, examples for each). `terms` has two for each true pair: the last example's, after all others'."""
     logits = []
-    for examples in (slice(0, -1), slice(-1, None)):
+    for term, examples in zip(terms.split(1, dim=1), (slice(0, -1), slice(-1, None)), strict=True):
         own_features = None if features is None else features[:, examples]
-        logits.append(network(terms[:, examples][:, :1], candidates[:, examples], own_features))
+        logits.append(network(term, candidates[:, examples], own_features))
     return torch.cat(logits, dim=1)
 
 

@@ -41,8 +41,8 @@ class RankerSettings(NetworkSettings):
     shortlist: int = setting(1000, "how many candidates are graded for each term; 0 for all")
     folds: int = setting(3, "folds of the validation split", low=2)
     steps: int | None = setting(None, "training steps on WordNet's pairs", kind=int, low=1)
-    tuning_steps: int = setting(500, "further steps with all the validation pairs", low=1)
-    sdsn_rate: float = setting(4e-3, "peak learning rate", low=1e-6)
+    tuning_steps: int = setting(300, "further steps with all the validation pairs", low=1)
+    sdsn_rate: float = setting(4e-3, "peak learning rate on WordNet's pairs", low=1e-6)
     dropout: float = setting(0.25, "share of input features dropped")
 
     def __post_init__(self) -> None:
