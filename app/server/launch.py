@@ -30,6 +30,7 @@ from kindof.app.views import dashboard
 from kindof.engine.errors import KindofError
 from kindof.engine.limits import UPLOAD_MEGABYTES
 from kindof.engine.models.chat import asking
+from kindof.jobs.queue.cores import rest_idle_threads
 from kindof.jobs.queue.state import user_folder
 
 _FIRST_PORT = 8501
@@ -75,6 +76,7 @@ def serve(
         shared_as: The name by which colleagues reach this machine. With it, the server listens on every interface.
         sentences: Whether visitors of a shared dashboard may read the corpus's sentences.
     """
+    rest_idle_threads()
     state_folder = user_folder()
     token_file = TokenFile(state_folder)
     token_file.prepare(reset_token)  # first, so that a reset holds even if a running server has the port

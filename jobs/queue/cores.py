@@ -55,6 +55,15 @@ class ThreadFitter:
             torch.set_num_threads(threads)
 
 
+def rest_idle_threads() -> None:
+    """For the dashboard, before it loads torch. Spinning after each short query would take the browser's core.
+
+    Stages inherit this, but their GOMP_SPINCOUNT goes first. Only Linux's torch heeds that variable.
+    """
+    if sys.platform == "linux":
+        os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
+
 def fitting_threads(before: Usage, after: Usage, most: int) -> int:
     """The cores that this process used between two measurements, and those that nothing did."""
     seconds_to_be_had = (after.own - before.own) + (after.idle - before.idle)
