@@ -164,7 +164,7 @@ def _term_result(
         listed = [name for name in names if ranking.place(name) is not None]
         if listed:
             ranks[row] = ranking.ranks(listed, alphas).min(axis=0)
-    labels_seen = run.saw_labels(entry.term, ranking.scores)
+    labels_seen = run.saw_labels(ranking.term, ranking.scores)
     unknowns = Unknowns.of(ranking, entry, gold, alphas) if gold.is_judged else Unknowns.none(alphas)
     return _TermResult(split, entry, ranks, unknowns, scored_as=ranking.scores.scored_as, labels_seen=labels_seen)
 

@@ -170,7 +170,7 @@ def on_the_page(kindof, folder, terms):
 
         workspace.taxonomies.add("nouns", folder / "nouns.csv")
         with timed("the vocabulary's tree"):
-            page.goto(f"{address}/taxonomy")
+            page.goto(f"{address}/taxonomy?stage=tree")
             page.get_by_role("treeitem").first.wait_for()
 
 

@@ -3,8 +3,14 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from kindof.engine.datasets.gold import Gold, import_gold
+from kindof.engine.datasets.gold_files import Entry
+from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
 from kindof.engine.evaluation.frequency import Bins
 from kindof.engine.evaluation.metrics import METRICS, score_answers
+from kindof.engine.evaluation.results import Evaluation
+from kindof.engine.progress import silent
+from kindof.engine.store.store import Store
 
 
 @pytest.fixture(scope="module")
@@ -45,3 +51,18 @@ def test_bins_are_of_equal_width_in_log_count():
     bins = Bins.spanning([np.array([0, 1, 255])])
     assert bins.labels == ["1", "2–3", "4–7", "8–15", "16–31", "32–63", "64–127", "128–255"]
     assert bins.of(np.array([1, 3, 4, 64, 255])).tolist() == [0, 1, 2, 6, 7]
+
+
+def test_a_plural_term_with_a_kept_answer_is_evaluated_without_asking_the_voters(all_runs, tmp_path):
+    consensus = all_runs["consensus"]
+    consensus.score_terms(["cat", "dog"])
+    asked = []
+    store = Store(tmp_path)
+    splits = {"validation": [Entry("cats", "concept", ("animal",))], "test": [Entry("dogs", "concept", ("animal",))]}
+    gold = Gold(import_gold(store, splits, ()))
+    with pytest.MonkeyPatch.context() as patch:
+        for name, voter in consensus.voters.items():
+            patch.setattr(voter, "saw_labels", lambda term, name=name: asked.append(name))
+        evaluation = Evaluation(ensure_evaluation(store, consensus, gold, gold_filters(gold), silent))
+    assert list(evaluation.terms["scored_as"]) == ["cat", "dog"]
+    assert not asked
