@@ -34,15 +34,18 @@ def lacks_supports(run: Run, terms: Sequence[str], filters: Filters) -> bool:
     return any(inspection.kept_support(ranking, name) is None for ranking, name in _first_answers(run, terms, filters))
 
 
-def store_answers(run: Run, terms: Sequence[str], filters: Filters, report: Report) -> None:
-    """Work out and store what is missing."""
+def store_answers(run: Run, terms: Sequence[str], filters: Filters, report: Report, with_supports: bool = True) -> None:
+    """Work out and store what is missing. Looking for the supports takes as long again."""
     missing = missing_terms(run, terms, filters)
     done = len(set(terms)) - len(missing)
     for start in range(0, len(missing), _STORED_TOGETHER):
         batch = missing[start : start + _STORED_TOGETHER]
         for place in range(0, len(batch), BATCH):
             report(Progress("Answering", done + start + place, done + len(missing)))
-            find_supports(run, batch[place : place + BATCH], filters)
+            together = batch[place : place + BATCH]
+            run.score_terms(together)
+            if with_supports:
+                find_supports(run, together, filters)
         run.kept.store(batch)
 
 

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from kindof.engine.corpus.samples import ensure_sample, sample_name
-from kindof.engine.datasets.gold import ScorerName
-from kindof.engine.evaluation.evaluating import ensure_evaluation, gold_filters
+from kindof.engine.datasets.gold import Gold, ScorerName
+from kindof.engine.evaluation.evaluating import ensure_evaluation, evaluation_spec, gold_filters
 from kindof.engine.methods import find_method
 from kindof.engine.methods.base import Fitted, Fitting
 from kindof.engine.models.pretrained import model_copies
 from kindof.engine.progress import Progress, Report
-from kindof.engine.runs.run import ensure_run, voter_ids
+from kindof.engine.runs import preparing
+from kindof.engine.runs.filters import Filters
+from kindof.engine.runs.run import Run, ensure_run, voter_ids
 from kindof.engine.store.artifacts import Facts, Spec
 from kindof.engine.workspace.library import Library
 from kindof.jobs.plans import fallbacks, searches
@@ -55,7 +57,7 @@ def make_run(
             evaluated += voter_ids(run_spec).values()
         for run in map(library.run, evaluated):
             its_report = report if run.id == run_spec.id else under_title(run.title, report)
-            ensure_evaluation(library.store, run, gold, gold_filters(gold), its_report)
+            _evaluate(library, run, gold, gold_filters(gold), its_report)
     return library.store.get("runs", run_spec.id).facts.get(fallbacks.LACKED)
 
 
@@ -70,7 +72,16 @@ def evaluate_run(
     """`filters` holds those that differ from the gold set's own, and `scorer` is None for its own."""
     library = Library(workspace)
     gold = library.gold(gold_id).scored_by(scorer)
-    ensure_evaluation(library.store, library.run(run_id), gold, replace(gold_filters(gold), **filters), report)
+    _evaluate(library, library.run(run_id), gold, replace(gold_filters(gold), **filters), report)
+
+
+def _evaluate(library: Library, run: Run, gold: Gold, filters: Filters, report: Report) -> None:
+    """A slow combined run's answers are stored first. They then serve other filters, and the runs that it votes in."""
+    is_evaluated = library.store.is_usable("evaluations", evaluation_spec(run.id, gold, filters).id)
+    if run.method.slow and run.voters and not is_evaluated:
+        terms = [entry.term for entries in gold.splits.values() for entry in entries]
+        preparing.store_answers(run, terms, filters, report, with_supports=False)
+    ensure_evaluation(library.store, run, gold, filters, report)
 
 
 def choose_run(

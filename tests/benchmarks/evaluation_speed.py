@@ -4,7 +4,7 @@ Usage: python tests/benchmarks/evaluation_speed.py DATA RELEASE [METHOD...] [--t
 RELEASE is a virtual environment with 0acaf2f installed.
 
 Each version builds the runs on `medical-small`, untimed. A new process then loads one run and evaluates it.
-A masked model answers a gold set's terms while its run is built. To time that too, --unseen builds with other terms.
+Cloze and Learned answer a gold set's terms while they are built. To time that too, --unseen builds with other terms.
 """
 
 import argparse

@@ -1,6 +1,7 @@
 """Gathers all that is known of a term: its voters' ballots, its shortlist, and what the encoder makes of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,24 +41,31 @@ class CaseReader:
 
     def cases(self, terms: Sequence[str]) -> list[Case]:
         by_method = {method: voter.ballots(terms) for method, voter in self._voters.items()}
-        return [
-            self._case(term, {method: ballots[place] for method, ballots in by_method.items()})
-            for place, term in enumerate(terms)
-        ]
-
-    def _case(self, term: str, ballots: dict[str, Ballot]) -> Case:
-        occurrences = int(self._corpus.count(self._corpus.forms(term)).sum())
+        ballots = [{method: cast[place] for method, cast in by_method.items()} for place in range(len(terms))]
         if self._meanings is None:
-            shortlist = draw_up(term, ballots, [], self._ask, self._table.rows)
-            return Case(term, occurrences, ballots, shortlist, None, self._is_closed)
+            return [self._case(term, its_ballots, []) for term, its_ballots in zip(terms, ballots, strict=True)]
 
+        # The encoder reads all the terms, and then all their candidates: a term's few texts would leave it idle.
+        meanings = self._meanings
+        term_vectors = meanings.term_vectors(terms, [self._definition(term) for term in terms])
+        cases = list(map(self._case, terms, ballots, map(meanings.proposals, term_vectors)))
+        meanings.encode([candidate for case in cases for candidate in case.shortlist.candidates])
+        for place, case in enumerate(cases):
+            shortlist = case.shortlist
+            if shortlist.candidates:
+                read = meanings.read(term_vectors[place], shortlist.candidates, len(shortlist.leaders))
+                cases[place] = replace(case, meanings=read)
+        return cases
+
+    def _case(self, term: str, ballots: dict[str, Ballot], proposals: list[str]) -> Case:
+        """As yet without its meanings."""
+        occurrences = int(self._corpus.count(self._corpus.forms(term)).sum())
+        shortlist = draw_up(term, ballots, proposals, self._ask, self._table.rows)
+        return Case(term, occurrences, ballots, shortlist, None, self._is_closed)
+
+    def _definition(self, term: str) -> str:
         definitions = definitions_of(self._corpus).of(term)
-        vectors = self._meanings.term_vectors(term, definitions[0].body if definitions else "")
-        shortlist = draw_up(term, ballots, self._meanings.proposals(vectors), self._ask, self._table.rows)
-        meanings = None
-        if shortlist.candidates:
-            meanings = self._meanings.read(vectors, shortlist.candidates, len(shortlist.leaders))
-        return Case(term, occurrences, ballots, shortlist, meanings, self._is_closed)
+        return definitions[0].body if definitions else ""
 
     def _ask(self, method: str, terms: Sequence[str]) -> list[Ballot]:
         return self._voters[method].ballots(terms)

@@ -55,9 +55,17 @@ class MeaningReader:
         self._classes = classes
         self._class_outputs = judge.class_outputs(class_vectors)
 
-    def term_vectors(self, term: str, definition: str) -> Floats:
-        """(2, width): of the term alone, and with its definition. Without one they are the same."""
-        return self._embed([term, defined_text(term, definition) if definition else term])
+    def term_vectors(self, terms: Sequence[str], definitions: Sequence[str]) -> list[Floats]:
+        """Each is (2, width): of the term alone, and with its definition. Without one they are the same."""
+        texts = []
+        for term, definition in zip(terms, definitions, strict=True):
+            texts += [term, defined_text(term, definition) if definition else term]
+        vectors = self._embed(texts)
+        return [vectors[start : start + 2] for start in range(0, len(texts), 2)]
+
+    def encode(self, candidates: Sequence[str]) -> None:
+        """Encode them in one go, so that `read` finds their vectors kept."""
+        self._embed(list(dict.fromkeys(candidates)))
 
     def proposals(self, term_vectors: Floats) -> list[str]:
         """The common classes that the judge likes best for the term."""

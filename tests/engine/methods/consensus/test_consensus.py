@@ -1,5 +1,6 @@
 """Consensus as a run, with the shipped weights."""
 
+import shutil
 from importlib.resources import files
 
 import pytest
@@ -7,6 +8,7 @@ from huggingface_hub import constants
 
 from kindof.app.api import Workspace
 from kindof.engine.errors import UnanswerableError
+from kindof.engine.methods.consensus.method import ConsensusScorer
 from kindof.engine.models.consensus.weights import WEIGHTS_FILE
 from kindof.engine.runs.filters import Filters
 from kindof.engine.runs.ranking import Ranking
@@ -48,6 +50,14 @@ def test_what_the_text_states_outright_comes_first_with_its_probability(all_runs
 def test_a_term_that_nothing_knows_is_unanswered(all_runs):
     with pytest.raises(UnanswerableError, match="no voter knows it"):
         Ranking(all_runs["consensus"], "xyzzyq", Filters())
+
+
+def test_a_gold_sets_terms_are_worked_out_once_for_all_filters(everything, jobs_run_here, tmp_path, monkeypatch):
+    workspace = Workspace(shutil.copytree(everything.path, tmp_path / "copy"), progress=False)
+    monkeypatch.setattr(ConsensusScorer, "score_terms", lambda scorer, terms: pytest.fail(f"{terms} were scored"))
+    figures = workspace.evaluate("farm", "listed", "consensus", filters=Filters(hide_own_kinds=False))
+    assert jobs_run_here
+    assert figures["MAP"][0] > 0
 
 
 def test_a_run_keeps_its_own_copy_of_the_weights_which_are_small(all_runs):
