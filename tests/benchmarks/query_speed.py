@@ -1,16 +1,16 @@
-"""Queries, evaluation and exports, from Python and from the command line, on a small and a large corpus.
+"""Queries, evaluation and exports, from Python and from the command line.
 
 Usage: python tests/benchmarks/query_speed.py WORKSPACE CORPUS
-That times only the formats of a long query, on a corpus that has LM-Measure built. speed.py runs all the rest.
+The corpus needs LM-Measure, ClogP and SDSN, built with a gold set, as quality.py leaves them.
 """
 
 import random
 import statistics
 import sys
-import time
+import tempfile
+from pathlib import Path
 
 import numpy as np
-from quality import add_task
 from timing import kindof, seconds
 
 from kindof.app.api import Filters, Workspace
@@ -22,23 +22,13 @@ from kindof.engine.progress import silent
 from kindof.engine.runs.ranking import Ranking
 from kindof.engine.store.store import Store
 
-SMALL, LARGE = "medical-small", "medical-abstracts"
-OTHERS = ("wds", "adapt", "apsyn", "balapinc", "slqs", "clarkede", "most-frequent", "patterns", "head-words")
-# Only the sizes matter to a query, so these are hardly trained.
-WIDE = {"dim": 300, "epochs": 0.05, "vector_dim": 300, "vector_epochs": 1, "vector_negatives": 1, "steps": 20}
 AFRESH = 10  # terms that the baseline ranks; it would take minutes for all
 
 
-def prepare(data, folder, corpus, methods=PAPER_METHODS):
-    workspace = Workspace(folder, progress=False)
-    workspace.build(corpus, methods, gold=add_task(workspace, data, corpus))
-    return corpus
-
-
-def one_term(workspace, corpus, method, terms, label):
+def one_term(workspace, corpus, method, terms):
     workspace.query(terms[-2:], corpus, method)  # loads the run
     times = [1000 * seconds(workspace.query, term, corpus, method) for term in terms[1:101]]
-    print(f"{corpus}, {label}: a term takes {statistics.median(times):.1f} ms, worst {max(times):.1f}", flush=True)
+    print(f"{corpus}, {method}: a term takes {statistics.median(times):.1f} ms, worst {max(times):.1f}", flush=True)
 
 
 def some_terms(workspace, corpus):
@@ -73,36 +63,24 @@ def alpha_sweep(workspace, corpus, scratch):
     print(f"{corpus}: 500 terms at {len(alphas)} α take {own:.2f} s; afresh {baseline:.0f} s, {baseline / own:.0f}x")
 
 
-def main(data, folder, scratch):
-    workspace, where = Workspace(folder, progress=False), ("--workspace", folder)
-    prepare(data, folder, SMALL)
-    wide = workspace.build(prepare(data, folder, LARGE), settings=WIDE | {"validation_pairs": False})
-    prepare(data, folder, LARGE, (*PAPER_METHODS, *OTHERS))
-    time.sleep(2)  # a workspace that has just changed is read anew for each query
+def main(folder, corpus, scratch):
+    workspace = Workspace(folder, progress=False)
+    where = ("--workspace", folder)
     print(f"kindof --help: {min(seconds(kindof, '--help') for _ in range(3)):.2f} s")
-    for corpus, methods in ((SMALL, PAPER_METHODS), (LARGE, (*PAPER_METHODS, *OTHERS))):
-        terms = some_terms(workspace, corpus)
-        for method in methods:
-            one_term(workspace, corpus, method, terms, method)
-        for method, run in zip(wide["method"], wide["run"], strict=True) if corpus == LARGE else ():
-            one_term(workspace, corpus, run, terms, f"{method} at 300 dimensions")
-        alpha_sweep(workspace, corpus, scratch)
-        for label, arguments in (
-            ("a term, LM-Measure", ["asthma", "-m", "lm-measure"]),
-            ("a term, SDSN", ["asthma", "-m", "sdsn"]),
-        ):
-            taken = statistics.median(
-                seconds(kindof, "query", *arguments, "--corpus", corpus, "--format=csv", *where) for _ in range(3)
-            )
-            print(f"{corpus}, kindof query, {label}: {taken:.2f} s")
-        formats(workspace, corpus)
-        for suffix in ("npy", "parquet"):
-            path = scratch / f"{corpus}.{suffix}"
-            taken = seconds(kindof, "matrix", corpus, path, "--rows", "0:5000", "--columns", "0:20000", *where)
-            print(
-                f"{corpus}, kindof matrix, 5,000 rows as {suffix}: {taken:.1f} s, {path.stat().st_size / 1e6:,.0f} MB"
-            )
+    terms = some_terms(workspace, corpus)
+    for method in PAPER_METHODS:
+        one_term(workspace, corpus, method, terms)
+        query = ("query", "asthma", "-m", method, "--corpus", corpus, "--format=csv", *where)
+        taken = statistics.median(seconds(kindof, *query) for _ in range(3))
+        print(f"{corpus}, kindof query, {method}: {taken:.2f} s")
+    alpha_sweep(workspace, corpus, scratch)
+    formats(workspace, corpus)
+    for suffix in ("npy", "parquet"):
+        path = scratch / f"{corpus}.{suffix}"
+        taken = seconds(kindof, "matrix", corpus, path, "--rows", "0:5000", "--columns", "0:20000", *where)
+        print(f"{corpus}, kindof matrix, 5,000 rows as {suffix}: {taken:.1f} s, {path.stat().st_size / 1e6:,.0f} MB")
 
 
 if __name__ == "__main__":
-    formats(Workspace(sys.argv[1]), sys.argv[2])
+    with tempfile.TemporaryDirectory() as scratch_folder:
+        main(sys.argv[1], sys.argv[2], Path(scratch_folder))

@@ -1,7 +1,6 @@
-"""Every timing in docs/performance.md, each beside its baseline where it has one. Run it on a quiet machine.
+"""The engine's timings, each beside its baseline where it has one. Run it on a quiet machine.
 
-Usage: python tests/benchmarks/speed.py DATA WORKSPACE [PART...]
-The parts that query build what they need in WORKSPACE first, untimed; that takes about 20 minutes once.
+Usage: python tests/benchmarks/speed.py DATA [training] [import] [first-result] [growth]
 """
 
 import sys
@@ -10,17 +9,15 @@ from pathlib import Path
 
 import growth
 import import_speed
-import query_speed
 import training_speed
 
 
-def main(data, workspace, *wanted):
+def main(data, *wanted):
     data = Path(data)
     parts = {
         "training": lambda scratch: training_speed.main(),
         "import": lambda scratch: import_speed.importing(data, scratch),
         "first-result": lambda scratch: import_speed.first_result(data, scratch),
-        "queries": lambda scratch: query_speed.main(data, workspace, scratch),
         "growth": lambda scratch: growth.main(data, scratch),
     }
     for name in wanted or parts:
