@@ -1,6 +1,6 @@
 """Times reading documents against their libraries alone, and measures memory from 100 to 10,000 files.
 
-    python tests/benchmarks/document_speed.py ../shared/data/documents [speed|memory]
+    python tests/benchmarks/document_speed.py DATA/documents [speed|memory]
 
 The bare library extracts each file in turn, in a process of its own. Both sides pay for starting Python.
 """
