@@ -15,8 +15,9 @@ from kindof.engine.methods.consensus.method import ConsensusScorer
 from kindof.engine.runs import inspection
 from kindof.engine.runs.ranking import Ranking
 
-KINDS = ["dog", "cat", "horse", "sheep", "rabbit", "tiger", "wolf", "camel", "hammer", "wrench", "chisel", "drill"]
-TERMS = [*KINDS, "spade", "wagon", "bus", "xyzzyq"]
+# None is in the gold set, whose answers the build has stored.
+LONG_LIST = [f"{age} {kind}" for age in ("old", "new") for kind in ("dog", "cat", "horse", "hammer", "bus", "wagon")]
+LONG_LIST += ["wolf", "camel", "xyzzyq"]
 
 
 @pytest.fixture
@@ -76,11 +77,17 @@ def test_a_query_gives_the_voters_and_only_on_request_the_sentence(everything, c
 
 def test_a_long_list_is_stored_and_never_scored_again(everything, tmp_path, monkeypatch):
     folder = shutil.copytree(everything.path, tmp_path / "copy")
-    first = Workspace(folder, progress=False).query(TERMS, "farm", "consensus", alpha=0.5)
+    first = Workspace(folder, progress=False).query(LONG_LIST, "farm", "consensus", alpha=0.5)
 
     monkeypatch.delattr(ConsensusScorer, "_score")
-    again = Workspace(folder, progress=False).query(TERMS, "farm", "consensus", alpha=0.5)
+    again = Workspace(folder, progress=False).query(LONG_LIST, "farm", "consensus", alpha=0.5)
     pd.testing.assert_frame_equal(again, first)
+
+
+def test_a_gold_sets_terms_are_not_scored_again_after_its_evaluation(everything, monkeypatch):
+    monkeypatch.delattr(ConsensusScorer, "_score")
+    frame = Workspace(everything.path, progress=False).query(["dog", "bus"], "farm", "consensus")
+    assert set(frame.dropna(subset="candidate")["term"]) == {"dog", "bus"}
 
 
 def test_mere_voters_answer_only_when_they_are_named(everything, monkeypatch):
