@@ -18,8 +18,9 @@ pytestmark = pytest.mark.slow
 
 SENTENCE = "A bus is a vehicle."
 OTHERS = '.column:not([data-method="consensus"]) ol.answer'
+# Terms that must be worked out are not in the gold set, whose answers the build has stored.
 KINDS = ["dog", "cat", "horse", "sheep", "rabbit", "tiger", "wolf", "camel", "hammer", "wrench", "chisel", "drill"]
-TERMS = [*KINDS, "spade", "wagon", "bus", "xyzzyq"]
+TERMS = [*(f"small {kind}" for kind in KINDS), "axe", "rake", "scooter", "xyzzyq"]
 # `kindof serve`, with Consensus held up for as long as a file exists. It notes each term that it scores.
 HELD_UP = """
 import pathlib, sys, time
@@ -120,7 +121,7 @@ def test_a_first_consensus_says_that_a_fuller_is_coming_and_gives_way_to_it(page
 
 def test_the_other_columns_never_wait_and_a_second_term_never_gets_the_firsts_answer(page, shared, farm):
     (shared.folder / "scoring").touch()
-    page.goto(f"{shared.owner}&term=plum")
+    page.goto(f"{shared.owner}&term=melon")
     expect(page.locator(OTHERS)).to_have_count(3)
     expect(column(page)).to_contain_text("Loading…")
 
@@ -133,7 +134,7 @@ def test_the_other_columns_never_wait_and_a_second_term_never_gets_the_firsts_an
     (shared.folder / "scoring").unlink()
     expect(column(page).locator(".word")).to_have_text(list(farm.query("tram", "farm", "consensus")["candidate"]))
     expect(page.locator(".column").first).to_have_attribute("data-method", "consensus")
-    expect(first_answer(page)).not_to_contain_text("plum")
+    expect(first_answer(page)).not_to_contain_text("melon")
 
 
 def test_the_first_answer_has_its_voters_and_its_sentence_and_the_drawer_has_them_too(page, ready, farm):
