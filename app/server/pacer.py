@@ -1,7 +1,10 @@
-"""Let a page's poll through only once its earlier requests have been answered.
+"""Let a page's poll through only once its earlier requests have been answered, and without the widgets' values.
 
 A browser polls by the clock, however far behind the server is. If a poll reaches Streamlit after a draw has ended but
 before its messages are on their way, Streamlit throws them away. A poll that is left out is soon followed by another.
+
+A poll would also send every widget's value. An old one would pass for an edit. A new one may overtake the request
+that reports the edit, which would then seem to change nothing.
 """
 
 import time
@@ -35,8 +38,16 @@ class _PacedSocket:
     async def receive(self) -> Message:
         while True:
             message = await self._receive()
-            if self._admits(message.get("bytes") or b""):
+            try:
+                request = BackMsg.FromString(message.get("bytes") or b"")
+            except Exception:  # Streamlit meets the same error, and closes the socket
                 return message
+            if not self._admits(request):
+                continue
+            if request.rerun_script.is_auto_rerun:
+                request.rerun_script.ClearField("widget_states")
+                return {**message, "bytes": request.SerializeToString()}
+            return message
 
     async def send(self, message: Message) -> None:
         reply = ForwardMsg.FromString(message.get("bytes") or b"")
@@ -46,11 +57,7 @@ class _PacedSocket:
             self._under_way.clear()
         await self._send(message)
 
-    def _admits(self, frame: bytes) -> bool:
-        try:
-            request = BackMsg.FromString(frame)
-        except Exception:  # Streamlit meets the same error, and closes the socket
-            return True
+    def _admits(self, request: BackMsg) -> bool:
         if not request.HasField("rerun_script"):
             return True
 

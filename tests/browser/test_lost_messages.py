@@ -1,7 +1,8 @@
-"""A page catches up with the server, whichever of the server's messages fail to arrive."""
+"""A page catches up with the server, whichever messages come late or fail to arrive."""
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 pytestmark = pytest.mark.slow
@@ -15,11 +16,26 @@ class LossyLine:
         self.polls = 0
         self.loses = None
         self.times = 1
+        self.holds_actions = False
+        self._held = []
         self._is_drawing = False
         page.route_web_socket("**/_stcore/stream", self._connect)
 
+    def release_actions(self):
+        self.holds_actions = False
+        for frame in self._held:
+            self._server_end.send(frame)
+
     def _connect(self, browser_end):
-        browser_end.connect_to_server().on_message(lambda frame: self._pass_on(frame, browser_end))
+        self._server_end = browser_end.connect_to_server()
+        self._server_end.on_message(lambda frame: self._pass_on(frame, browser_end))
+        browser_end.on_message(self._request)
+
+    def _request(self, frame):
+        if self.holds_actions and not BackMsg.FromString(frame).rerun_script.is_auto_rerun:
+            self._held.append(frame)
+        else:
+            self._server_end.send(frame)
 
     def _pass_on(self, frame, browser_end):
         message = ForwardMsg.FromString(frame)
@@ -62,6 +78,22 @@ def test_a_draw_that_is_lost_is_made_again(page, site, times):
     page.keyboard.press("Enter")
     expect(page.locator(".column").first).to_contain_text("fruit")
     page.wait_for_url(lambda url: "term=plum" in url)
+
+
+def test_drawing_again_does_not_undo_what_the_lost_draw_changed(page, site):
+    line = open_and_settle(page, site)
+    line.loses = lambda message: True
+    page.locator(".column").first.get_by_role("button", name="animal", exact=True).click()
+    expect(page.get_by_label("Find a candidate")).to_have_value("animal")
+
+
+def test_a_click_counts_though_a_poll_has_overtaken_it(page, site):
+    line = open_and_settle(page, site)
+    line.holds_actions = True
+    page.locator(".st-key-explore-sections").get_by_text("List").click()
+    wait_for_polls(page, line, 3)
+    line.release_actions()
+    expect(page.get_by_label("Paste terms")).to_be_visible()
 
 
 def test_polls_that_have_stopped_start_again(page, site, built):

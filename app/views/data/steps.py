@@ -36,10 +36,11 @@ def first_section(session: Session, jobs: Sequence[JobStatus]) -> str:
 
 def show_started_jobs(session: Session, corpus: str = "") -> None:
     """Turn to the jobs that were just queued. `corpus` names the corpus that the next steps are about."""
-    if corpus:
-        st.session_state[_LATEST_CORPUS] = corpus
+    # The view comes first: if another request has come during the queueing, Streamlit ends this draw at its next call.
     session.view.follow_new_work()
     session.view.turn_to(JOBS)
+    if corpus:
+        st.session_state[_LATEST_CORPUS] = corpus
     st.rerun()
 
 

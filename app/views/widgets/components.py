@@ -18,6 +18,7 @@ from kindof.engine.errors import KindofError
 from kindof.engine.models import devices
 
 NEXT_PAGE = "next page"  # the title of the page that a script asked for
+WATCHDOG = "unseen draw"  # the key of the component that asks for a lost draw again
 _REFUSAL = "refusal"
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # In escaped text, the starts of what Streamlit would make into a link, an emoji or an arrow.
@@ -68,15 +69,22 @@ def tied(key: str, value: Any, on_edit: Callable[[Any], object]) -> dict[str, An
     """Arguments for a widget that shows `value`, and gives the user's changes to `on_edit`."""
 
     def on_change() -> None:
-        # The jobs' progress is polled by a fragment, and each poll sends every widget's value. One that left the
-        # browser before `value` arrived carries the old value, which Streamlit takes for an edit.
-        context = get_script_run_ctx()
-        is_poll = context and context.fragment_ids_this_run
-        if not is_poll and st.session_state[key] != value:
+        if _may_report_edit() and st.session_state[key] != value:
             on_edit(st.session_state[key])
 
     st.session_state[key] = value
     return {"key": key, "on_change": on_change}
+
+
+def _may_report_edit() -> bool:
+    """Every request sends every widget's value, and Streamlit takes an old one for an edit.
+
+    The watchdog's request has old values, since its page has missed a draw. A fragment's is about its own buttons.
+    """
+    context = get_script_run_ctx()
+    is_fragment = context and context.fragment_ids_this_run
+    is_watchdog = st.session_state.get(WATCHDOG, {}).get("message") is not None
+    return not is_fragment and not is_watchdog
 
 
 def draw_board(

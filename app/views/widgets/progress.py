@@ -5,7 +5,7 @@ import time
 import streamlit as st
 
 from kindof.app.state.session import Session
-from kindof.app.views.widgets.components import component, error_text, escaped, mount, problems
+from kindof.app.views.widgets.components import WATCHDOG, component, error_text, escaped, mount, problems
 from kindof.app.wording import stage_line
 from kindof.jobs.queue.status import JobStatus
 
@@ -24,7 +24,7 @@ def watch(session: Session, fingerprint: object, with_jobs: bool) -> None:
 
     is_soon = session.awaited_runs or any(not question.is_long for question in session.awaited_answers)
     draw = time.monotonic()
-    _tell_watchdog("unseen draw", {"draw": draw})
+    _tell_watchdog(WATCHDOG, {"draw": draw})
 
     @st.fragment(run_every=_POLL_SECONDS_WHILE_LOADING if is_soon else _POLL_SECONDS)
     @problems()

@@ -59,6 +59,12 @@ def test_nothing_but_a_repeated_poll_is_held_up():
     assert admitted(CLICK, b"\xff") == [*framed(CLICK), b"\xff"]
 
 
+def test_only_a_poll_loses_the_widgets_values():
+    values = BackMsg(rerun_script={"widget_states": {"widgets": [{"id": "section", "string_value": "List"}]}})
+    poll = BackMsg.FromString(b"".join(framed(POLL, values)))  # joined frames are merged
+    assert admitted(poll, values) == framed(POLL, values)
+
+
 def test_a_request_that_is_never_answered_does_not_end_the_polls(monkeypatch):
     monkeypatch.setattr(pacer, "_PATIENCE_SECONDS", 0)
     assert admitted(CLICK, POLL, POLL) == framed(CLICK, POLL, POLL)
