@@ -22,7 +22,11 @@ def press(place, name):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    menu = page.get_by_role("combobox", name=label)
+    menu.wait_for()
+    # A fold that is still opening scrolls, and that closes its menus.
+    page.wait_for_function("[...document.querySelectorAll('details')].every((fold) => !fold.getAnimations().length)")
+    menu.click()
     page.get_by_role("option", name=option, exact=True).click()
 
 
