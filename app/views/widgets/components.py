@@ -77,7 +77,7 @@ def tied(key: str, value: Any, on_edit: Callable[[Any], object]) -> dict[str, An
 
 
 def _may_report_edit() -> bool:
-    """Every request sends every widget's value, and Streamlit takes an old one for an edit.
+    """Every request but a poll sends every widget's value, and Streamlit takes an old one for an edit.
 
     The watchdog's request has old values, since its page has missed a draw. A fragment's is about its own buttons.
     """
